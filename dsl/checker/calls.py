@@ -1,0 +1,190 @@
+"""Checks what is written with brackets: `count(own)`, `price(tile)`, `best(own by cost)`."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from .. import builtins
+from .. import checked as c
+from .. import syntax as s
+from .. import types as t
+from ..checked import Variable
+from ..diagnostics import either
+from ..source import Span
+from ..types import Type
+from . import effects, expressions, names
+from .scope import Scope, builtin, mistake
+
+
+def call(node: s.Call, scope: Scope) -> c.Expression:
+    function, span = node.function, node.span
+    if isinstance(function, s.Member):
+        return _member_call(function, node, scope)
+    if not isinstance(function, s.Name):
+        return _not_a_function(function, scope)
+    if function.text in scope.vocabulary.values:
+        return _value(function, scope.player(span), node, scope)
+    if function.text == "try":
+        return _try(node, scope)
+    if function.text in ("min", "max"):
+        return _extreme(function.text, node, scope)
+    if function.text in builtins.FUNCTION_NAMES:
+        found = builtin_call(function, node, scope)
+        if found.type == t.EFFECTS:
+            return scope.error("wrong-type", f"{function.text} is an effect, not a value", span)
+        return found
+    return _not_a_function(function, scope)
+
+
+def arguments(
+    name: s.Name, parameters: tuple[Variable, ...], node: s.Expression, scope: Scope
+) -> tuple[c.Expression, ...] | None:
+    """The arguments of `node`, a call or a bare name, made to fit the parameters."""
+    written = node.arguments if isinstance(node, s.Call) else ()
+    if not names.takes(name, parameters, len(written), node.span, scope):
+        return None
+    pairs = zip(written, parameters, strict=True)
+    return tuple(expressions.check(argument, scope, wanted.type) for argument, wanted in pairs)
+
+
+def builtin_call(name: s.Name, node: s.Call, scope: Scope) -> c.Expression:
+    forms = [function for function in builtins.FUNCTIONS if function.name == name.text]
+    form = next((form for form in forms if len(form.parameters) == len(node.arguments)), None)
+    if form is None:
+        usage = either([form.usage for form in forms])
+        message = f"{name.text} is given the wrong number of things"
+        return scope.error("wrong-arguments", message, node.span, f"write {usage}")
+    given = [
+        _track_name(argument, scope)
+        if wanted is builtins.TRACK
+        else expressions.check(argument, scope, wanted)
+        for argument, wanted in zip(node.arguments, form.parameters, strict=True)
+    ]
+    return builtin(node.span, _result(form.result, given[0]), name.text, *given)
+
+
+def comprehension(node: s.Comprehension, scope: Scope) -> c.Expression:
+    name = _one_of(node.function, builtins.COMPREHENSIONS, "`... for x in ...`", scope)
+    source, type = expressions.items_of(node.source, scope)
+    each = Variable(node.variable.text, type)
+    if name is None:
+        return mistake(node.span)
+    item = expressions.check(node.item, scope.binding(each), builtins.COMPREHENSIONS[name].type)
+    if name == "sum" and item.type.base in ("list", "zone"):
+        name, item = "joined", scope.fit(item, t.ANY_LIST)
+    elif name == "sum":
+        item = scope.fit(item, t.NUMBER)
+    result = t.list_of(item.type) if name == "list" else item.type
+    return c.Each(node.span, result, name, each, source, (item,))
+
+
+def ranking(node: s.Ranking, scope: Scope) -> c.Expression:
+    name = _one_of(node.function, builtins.RANKINGS, "`... by ...`", scope)
+    if name is None:
+        return mistake(node.span)
+    source, type = expressions.items_of(node.arguments[0], scope)
+    further = (t.list_of(t.list_of(type)), t.NUMBER) if name == "cheapest" else ()
+    if len(node.arguments) != 1 + len(further) or (further and len(node.measures) > 1):
+        usage = "needed, alternatives, waived by rate" if further else "list by measure"
+        message = f"{name} is given the wrong number of things"
+        return scope.error("wrong-arguments", message, node.span, f"write {name}({usage})")
+    others = zip(node.arguments[1:], further, strict=True)
+    candidate = Variable("it", type if source.type != t.UNKNOWN else t.PIECE)
+    inner = scope.looking_at(candidate)
+    return c.Each(
+        node.span,
+        _result(builtins.RANKINGS[name].type, source),
+        name,
+        candidate,
+        source,
+        tuple(_measure(measure, inner) for measure in node.measures),
+        tuple(expressions.check(argument, scope, wanted) for argument, wanted in others),
+    )
+
+
+def _measure(node: s.Expression, scope: Scope) -> c.Expression:
+    """A number; or a condition, where holding counts for more than not holding."""
+    measure = expressions.infer(node, scope)
+    return measure if measure.type == t.TRUTH else scope.fit(measure, t.NUMBER)
+
+
+def _result(declared: Type, source: c.Expression) -> Type:
+    if declared is builtins.ITEM:
+        return source.type.item or t.UNKNOWN
+    return source.type if declared is builtins.SAME else declared
+
+
+def _value(name: s.Name, player: c.Expression, node: s.Call, scope: Scope) -> c.Expression:
+    declared = scope.vocabulary.values.get(name.text, name.span)
+    given = declared and arguments(name, declared.parameters, node, scope)
+    return names.value(name, player, given, node.span, scope) if given else mistake(node.span)
+
+
+def _member_call(function: s.Member, node: s.Call, scope: Scope) -> c.Expression:
+    """`P2.price(tile)` works a value out for a player, and `goal.most(P2)` a field."""
+    subject = expressions.infer(function.subject, scope)
+    if subject.type == t.PLAYER and function.name.text in scope.vocabulary.values:
+        return _value(function.name, subject, node, scope)
+    field = names.member(subject, function.name, node.span, scope)
+    if field.type == t.UNKNOWN:
+        return field
+    if not isinstance(field, c.Field):
+        return _not_a_function(function, scope)
+    given = arguments(function.name, (Variable("player", t.PLAYER),), node, scope)
+    return evolve(field, player=given[0], named=True) if given else mistake(node.span)
+
+
+def _try(node: s.Call, scope: Scope) -> c.Expression:
+    if len(node.arguments) != 2:
+        message = "try is given the wrong number of things"
+        return scope.error("wrong-arguments", message, node.span, "write try(effect, measure)")
+    effect = effects.simple(node.arguments[0], scope)
+    measure = expressions.infer(node.arguments[1], scope)
+    return c.Try(node.span, measure.type, effect, measure) if effect else mistake(node.span)
+
+
+def _extreme(name: str, node: s.Call, scope: Scope) -> c.Expression:
+    if len(node.arguments) == 1:
+        numbers = expressions.check(node.arguments[0], scope, t.NUMBERS)
+    else:
+        numbers = expressions.gather(node.span, node.arguments, scope, t.NUMBER)
+    return builtin(node.span, t.NUMBER, name, numbers)
+
+
+def _track_name(node: s.Expression, scope: Scope) -> c.Expression:
+    tracks = scope.vocabulary.tracks
+    if node.span.text not in tracks:
+        scope.vocabulary.unknown("track", s.Name(node.span, node.span.text), tracks.written)
+    return c.Constant(node.span, t.TEXT, node.span.text)
+
+
+def _one_of(
+    function: s.Expression, known: dict[str, builtins.Word], form: str, scope: Scope
+) -> str | None:
+    name = function.span.text
+    if name in known:
+        return name
+    help = "write count(own where ...)" if name == "count" else None
+    message = f"{form} goes with {either(list(known))}, not with {name}"
+    scope.vocabulary.report.unknown(name, message, function.span, known, otherwise=help)
+    return None
+
+
+def _not_a_function(function: s.Expression, scope: Scope) -> c.Expression:
+    span: Span = function.span
+    name, vocabulary = span.text, scope.vocabulary
+    if name in builtins.COMPREHENSIONS:
+        usage = f"write {name}(... for x in ...)"
+        return scope.error("wrong-arguments", f"{name} goes through a list", span, usage)
+    if name in builtins.RANKINGS:
+        return scope.error(
+            "wrong-arguments", f"{name} needs a measure", span, f"write {name}(... by ...)"
+        )
+    if name in vocabulary.steps:
+        return scope.error("wrong-type", f"{name} is a step, but this needs a value", span)
+    if not isinstance(function, s.Name) or name in names.visible(scope):
+        help = "for an amount, write its sign first, as in +(2 * 3)"
+        return scope.error("wrong-arguments", f"`{name}` takes nothing in brackets", span, help)
+    known = [*sorted(builtins.FUNCTION_NAMES), *vocabulary.values.written, *vocabulary.steps]
+    vocabulary.unknown("value", function, known)
+    return mistake(span)

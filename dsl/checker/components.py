@@ -1,0 +1,170 @@
+"""Checks kinds, and each component against its kind."""
+
+from collections.abc import Iterator, Mapping
+
+from attrs import evolve, frozen
+
+from .. import builtins, limits
+from .. import checked as c
+from .. import rules as r
+from .. import syntax as s
+from .. import types as t
+from ..diagnostics import closest, either
+from ..types import Type
+from . import expressions
+from .abilities import check_rules
+from .fields import Fields, field_value
+from .scope import Scope
+from .vocabulary import Vocabulary
+
+
+@frozen
+class Template:
+    """What a kind gives to each of its components."""
+
+    kind: r.Kind
+    defaults: Mapping[str, c.Expression | c.Effects]
+    # Of each of these, a component gives exactly one.
+    required: tuple[tuple[str, ...], ...]
+    rules: tuple[r.Rule, ...]
+
+
+def declare_fields(kind: s.Definition, vocabulary: Vocabulary) -> None:
+    assert kind.name is not None
+    fields = vocabulary.kinds[kind.name.text]
+    for item in kind.items:
+        if isinstance(item, s.FieldType):
+            type = vocabulary.type_of(item.type, kinds_are_names=True)
+            for name in item.names:
+                if _is_free(name, type, fields, vocabulary):
+                    fields[name.text] = type
+
+
+def _is_free(name: s.Name, type: Type, fields: Mapping[str, Type], vocabulary: Vocabulary) -> bool:
+    if name.text in (*fields, *builtins.COMMON_FIELDS, *builtins.PROPERTIES["piece"]):
+        vocabulary.report.error("duplicate", f'there is already a field "{name.text}"', name.span)
+        return False
+    # `x.cost` must have one type, whatever kind of piece `x` turns out to be.
+    other = builtins.KNOWN_FIELDS.get(name.text) or vocabulary.fields_of(()).get(name.text)
+    if other and _shape(other) != _shape(type) and t.UNKNOWN not in (type, other):
+        message = f'elsewhere "{name.text}" is {other}, so it cannot be {type} here'
+        vocabulary.report.error("wrong-type", message, name.span, "give this field another name")
+        return False
+    return True
+
+
+def _shape(type: Type) -> tuple[str, ...]:
+    return (type.base, *_shape(type.item)) if type.item else (type.base,)
+
+
+def declare_counter(counter: s.Counter, vocabulary: Vocabulary) -> None:
+    name, scope = counter.name, Scope(vocabulary)
+    type = expressions.infer(counter.start, scope).type
+    # `counter victim = none` remembers a piece.
+    type = t.PIECE if type == t.NONE else Type(type.base, item=type.item)
+    taken = (*vocabulary.fields_of(()), *builtins.COMMON_FIELDS, *builtins.PROPERTIES["piece"])
+    declared = (vocabulary.tracks, vocabulary.zones, vocabulary.values, vocabulary.settings)
+    if name.text in (*taken, *builtins.RESERVED) or any(name.text in names for names in declared):
+        scope.error("duplicate", f'"{name.text}" already means something else', name.span)
+    else:
+        vocabulary.counters.setdefault(name.text, type)
+
+
+def counter_starts(items: tuple[s.Node, ...], vocabulary: Vocabulary) -> dict[str, c.Expression]:
+    starts: dict[str, c.Expression] = {}
+    scope = Scope(vocabulary)
+    for item in items:
+        if isinstance(item, s.Counter) and item.name.text in vocabulary.counters:
+            start = expressions.check(item.start, scope, vocabulary.counters[item.name.text])
+            if not isinstance(start, c.Constant):
+                help = "to work it out, set it in a rule"
+                scope.error("wrong-type", "a counter's start is written out", start.span, help)
+            starts[item.name.text] = start
+    return starts
+
+
+def check_kind(definition: s.Definition, vocabulary: Vocabulary) -> Template:
+    assert definition.name is not None
+    name = definition.name.text
+    scope, types = Scope(vocabulary, (name,)), vocabulary.kinds[name]
+    defaults: dict[str, c.Expression | c.Effects] = {**counter_starts(definition.items, vocabulary)}
+    required: list[tuple[str, ...]] = []
+    for item in definition.items:
+        if isinstance(item, s.FieldType):
+            names = tuple(name.text for name in item.names if name.text in types)
+            if item.default is None:
+                required += [names] if names else []
+            else:
+                for field in names:
+                    defaults[field] = field_value(item.default, item.span, types[field], scope)
+    rules = tuple(check_rules(definition.items, scope))
+    return Template(r.Kind(definition.span, name, types), defaults, tuple(required), rules)
+
+
+def check_component(
+    definition: s.Definition, template: Template, vocabulary: Vocabulary
+) -> r.Component:
+    assert definition.name is not None
+    kind = template.kind
+    scope = Scope(vocabulary, (kind.name,))
+    given = Fields(definition.items, [*kind.fields, *builtins.COMMON_FIELDS], kind.name, scope)
+    fields = {**template.defaults, **counter_starts(definition.items, vocabulary)}
+    for name, type in kind.fields.items():
+        if name in given:
+            written = given.written[name]
+            fields[name] = field_value(written.values, written.span, type, scope)
+    for name in ("covers", "notches"):
+        if name in given:
+            given.constant(name, t.CELLS)
+    if "note" in given:
+        fields["note"] = c.Constant(definition.span, t.TEXT, given.constant("note", t.TEXT, ""))
+    if only_if := given.formula("only_if", t.TRUTH):
+        fields["only_if"] = only_if
+    for alternatives in template.required:
+        _require(alternatives, given, definition)
+    return r.Component(
+        definition.name.span,
+        kind.name,
+        definition.name.text,
+        _copies(given),
+        frozenset([kind.name, *_tags(given)]),
+        fields,
+        (*check_rules(definition.items, scope), *template.rules),
+    )
+
+
+def _require(alternatives: tuple[str, ...], given: Fields, definition: s.Definition) -> None:
+    assert definition.name is not None
+    present = [given.written[name] for name in alternatives if name in given]
+    names = either([f'"{name}"' for name in alternatives])
+    if len(present) > 1:
+        given.scope.error("repeated-field", f"give {names}, not both", present[1].name.span)
+    misspelt = any(closest(stray, alternatives) for stray in given.strays)
+    if not (present or misspelt or definition.damaged):
+        kind = definition.sort.text
+        type = given.scope.vocabulary.kinds[kind][alternatives[0]]
+        given.scope.error(
+            "missing-field",
+            f'the {kind} "{definition.name.text}" has no {names}',
+            evolve(definition.span, end=definition.name.span.end),
+            f"add a line `{alternatives[0]}: ...` with {type}",
+        )
+
+
+def _copies(given: Fields) -> int:
+    copies: int = given.constant("copies", t.NUMBER, 1)
+    if not 0 <= copies <= limits.COPIES:
+        span = given.written["copies"].span
+        given.scope.error("limit", f"copies go from 0 to {limits.COPIES:,}", span)
+        return 1
+    return copies
+
+
+def _tags(given: Fields) -> Iterator[str]:
+    scope = given.scope
+    for tag in given.expressions("tags"):
+        if not isinstance(tag, s.Name):
+            help = "write tags without quotes, with commas between them"
+            scope.error("wrong-type", f"`{tag.span.text}` is not a tag", tag.span, help)
+        elif tag.text != "none":
+            yield from expressions.tags_of([tag], scope)

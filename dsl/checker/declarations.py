@@ -1,0 +1,180 @@
+"""Checks the declarations of a game's words: tracks, zones, values, events and steps."""
+
+from collections.abc import Collection
+from typing import cast
+
+from .. import checked as c
+from .. import limits
+from .. import rules as r
+from .. import syntax as s
+from .. import types as t
+from ..types import Type
+from . import effects, expressions
+from .fields import Fields
+from .scope import Scope
+from .vocabulary import Vocabulary
+
+_PLANS = {
+    "row": ("size", t.NUMBER),
+    "tableau": ("rows", t.list_of(t.NUMBERS)),
+    "hex": ("blocked", t.CELLS),
+}
+
+
+def name_of(definition: s.Definition) -> str:
+    return definition.name.text if definition.name else ""
+
+
+def settings_of(
+    items: tuple[s.Item, ...], allowed: Collection[str], what: str, scope: Scope
+) -> Fields:
+    """The fields of a declaration, which can hold nothing else."""
+    for item in items:
+        if not isinstance(item, s.Field):
+            scope.error("misplaced", f"a {what} holds only fields", item.span)
+    return Fields(items, allowed, what, scope)
+
+
+def _fields(definition: s.Definition, vocabulary: Vocabulary, *allowed: str) -> Fields:
+    sort, scope = definition.sort.text, Scope(vocabulary)
+    if definition.parameters and sort in ("track", "zone"):
+        scope.error(
+            "misplaced", f"a {sort} takes nothing in brackets", definition.parameters[0].span
+        )
+    return settings_of(definition.items, allowed, sort, scope)
+
+
+def check_track(definition: s.Definition, vocabulary: Vocabulary) -> r.Track:
+    given = _fields(definition, vocabulary, "start", "min", "max", "owner", "holds", "shown")
+    holds = _type_field(given, "holds")
+    start = given.formula("start", holds or t.UNKNOWN)
+    if holds is None:
+        holds = Type(start.type.base, item=start.type.item) if start else t.NUMBER
+        holds = t.PIECE if holds == t.NONE else holds
+    low, high = given.constant("min", t.NUMBER), given.constant("max", t.NUMBER)
+    if (low is not None or high is not None) and not t.NUMBER.admits(holds):
+        given.scope.error("wrong-type", "only a number has a min and a max", definition.span)
+    elif low is not None and high is not None and low > high:
+        given.scope.error("wrong-type", "min is more than max", given.written["min"].span)
+    return r.Track(
+        definition.span,
+        name_of(definition),
+        holds,
+        given.word("owner", "player", "game") == "game",
+        given.scope.fit(start or c.Constant(definition.span, t.NONE, None), holds),
+        low,
+        high,
+        given.constant("shown", t.TRUTH, True),
+    )
+
+
+def _type_field(given: Fields, name: str) -> Type | None:
+    """A type in a field, where a list is written in square brackets: `holds: [goal]`."""
+
+    def type_of(node: s.Expression) -> Type:
+        if isinstance(node, s.Listing) and len(node.items) == 1:
+            return t.list_of(type_of(node.items[0]))
+        return given.scope.vocabulary.type_of(s.Name(node.span, node.span.text))
+
+    return next(map(type_of, given.expressions(name)), None)
+
+
+def check_zone(definition: s.Definition, vocabulary: Vocabulary) -> r.Zone:
+    plans = [field for field, _ in _PLANS.values()]
+    given = _fields(definition, vocabulary, "holds", "owner", "in_play", "seen_by", "shape", *plans)
+    shape = given.word("shape", "pile", *_PLANS)
+    plan = None
+    for of, (field, type) in _PLANS.items():
+        if of == shape:
+            plan = given.formula(field, type)
+            if plan is None and shape != "hex" and not (given.strays or definition.damaged):
+                given.scope.error("missing-field", f'a {shape} needs "{field}"', definition.span)
+        elif field in given and shape in given.written.get("shape", definition).span.text:
+            given.scope.error("misplaced", f'only a {of} has "{field}"', given.written[field].span)
+    kinds = Type("word", tuple(vocabulary.kinds))
+    return r.Zone(
+        definition.span,
+        name_of(definition),
+        given.constant("holds", t.list_of(kinds), ()),
+        given.word("owner", "game", "player") == "game",
+        given.constant("in_play", t.TRUTH, False),
+        given.word("seen_by", "all", "owner", "nobody"),
+        shape,
+        plan,
+    )
+
+
+def check_value(definition: s.Definition, vocabulary: Vocabulary) -> r.Value:
+    name, parameters = name_of(definition), vocabulary.parameters(definition.parameters)
+    scope = Scope(vocabulary, ()).binding(*parameters)
+    body = expressions.infer(cast(s.Expression, definition.value), scope)
+    given = _fields(definition, vocabulary, "min", "max")
+    if given.written:
+        body = scope.fit(body, t.NUMBER)
+    elif body.type == t.NONE:
+        body = scope.fit(body, t.PIECE)
+    # Values are written out where they are used, so one that doubles up could grow without end.
+    size = sum(
+        vocabulary.sizes.get(n.name, 1) if isinstance(n, c.Value) else 1 for n in c.walk(body)
+    )
+    if size > limits.VALUE_PARTS:
+        size, body = 1, scope.error("limit", f"{name} is too large to work out", definition.span)
+    vocabulary.sizes[name] = size
+    low, high = given.constant("min", t.NUMBER), given.constant("max", t.NUMBER)
+    return r.Value(definition.span, name, parameters, body, low, high)
+
+
+def check_setting(definition: s.Definition, vocabulary: Vocabulary) -> r.Setting:
+    name, scope = name_of(definition), Scope(vocabulary)
+    type = vocabulary.settings[name]
+    if type.base not in ("number", "truth", "word", "name", "unknown"):
+        message = "a setting is a number, a condition, a word or a component's name"
+        scope.error("wrong-type", message, (definition.type or definition).span)
+    default = expressions.check(cast(s.Expression, definition.value), scope, type)
+    return r.Setting(definition.span, name, type, default)
+
+
+def check_event(definition: s.Definition, vocabulary: Vocabulary) -> r.Event:
+    name = name_of(definition)
+    parameters = vocabulary.events[name]
+    given = _fields(definition, vocabulary, "order", "arrival")
+    arrival = given.constant("arrival", t.TRUTH, False)
+    if arrival and not (parameters and t.PIECE.admits(parameters[0].type)):
+        message = "the subject of an arrival is a piece"
+        given.scope.error("wrong-type", message, given.written["arrival"].span)
+    # The order is read from the subject's point of view.
+    scope = Scope(vocabulary, ())
+    order = tuple(expressions.check(each, scope, t.PIECES) for each in given.expressions("order"))
+    return r.Event(definition.span, name, parameters, order, arrival)
+
+
+def check_step(definition: s.Definition, vocabulary: Vocabulary) -> r.Step:
+    name = name_of(definition)
+    parameters = vocabulary.steps[name]
+    scope = Scope(vocabulary, menu=name).binding(*parameters)
+    return r.Step(definition.span, name, parameters, effects.block(definition.effects, scope))
+
+
+def check_expansion(definition: s.Definition, vocabulary: Vocabulary) -> r.Expansion:
+    given = _fields(definition, vocabulary, "author", "version", "note")
+    author, version = (given.constant(name, t.TEXT, "") for name in ("author", "version"))
+    given.constant("note", t.TEXT)
+    return r.Expansion(definition.span, name_of(definition), author, version)
+
+
+def check_seats(given: Fields, definition: s.Definition) -> range:
+    """`players: 2` or `players: 2..5`"""
+    match given.expressions("players"):
+        case [s.Number(value=most)]:
+            fewest = most
+        case [s.Binary(left=s.Number(value=fewest), operator="..", right=s.Number(value=most))]:
+            pass
+        case _:
+            fewest = most = 0
+    if 1 <= fewest <= most <= limits.PLAYERS:
+        return range(fewest, most + 1)
+    if not (given.strays or definition.damaged):
+        span = given.written.get("players", definition.sort).span
+        message = f"say how many play, from 1 to {limits.PLAYERS}"
+        given.scope.error("missing-field", message, span, "write `players: 2` or `players: 2..4`")
+    return range(1, limits.PLAYERS + 1)

@@ -1,0 +1,233 @@
+"""Checks effects. The grammar reads `income +1` as a sum; here it becomes a change to a track."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from .. import builtins
+from .. import checked as c
+from .. import syntax as s
+from .. import types as t
+from ..checked import Variable
+from ..rules import BOX
+from ..source import Span
+from ..types import Type
+from . import calls, expressions, names
+from .scope import Scope, builtin, local
+
+
+def block(written: s.Effects, scope: Scope) -> c.Effects:
+    checked: list[c.Effect] = []
+    for node in written:
+        if isinstance(node, s.Let):
+            value = expressions.infer(node.value, scope)
+            variable = Variable(node.name.text, value.type)
+            checked.append(c.Let(node.span, variable, value))
+            scope = scope.binding(variable)
+        else:
+            checked += _effect(node, scope)
+    return tuple(checked)
+
+
+def _effect(node: s.Effect, scope: Scope) -> Iterator[c.Effect]:
+    span = node.span
+    match node:
+        case s.If():
+            condition = expressions.check(node.condition, scope, t.TRUTH)
+            yield c.If(span, condition, block(node.then, scope), block(node.otherwise, scope))
+        case s.While():
+            condition = expressions.check(node.condition, scope, t.TRUTH)
+            yield c.While(span, condition, block(node.effects, scope))
+        case s.For() | s.Choose():
+            source, type = expressions.items_of(node.source, scope)
+            each = Variable(node.variable.text, type)
+            effects = block(node.effects, scope.binding(each))
+            if isinstance(node, s.For):
+                yield c.For(span, each, source, effects)
+            else:
+                otherwise = block(node.otherwise, scope)
+                yield c.Choose(span, scope.player(span), each, source, effects, otherwise)
+        case s.As():
+            player = Variable("owner", t.PLAYER)
+            yield c.Let(span, player, expressions.check(node.player, scope, t.PLAYER))
+            yield from block(node.effects, evolve(scope, owner=player))
+        case s.ChooseOne():
+            yield _choose_one(node, scope)
+        case s.ChooseAction():
+            menu = scope.menu or next(iter(scope.vocabulary.menus), "")
+            yield c.ChooseAction(span, scope.player(span), menu, block(node.otherwise, scope))
+        case s.Needs():
+            help = "on a component it is a field, `needs: ...`; elsewhere use `if`"
+            scope.error("misplaced", "`needs` lines go at the top of an action", span, help)
+        case _:
+            if effect := simple(node, scope):
+                yield effect
+
+
+def simple(node: s.Effect, scope: Scope) -> c.Effect | None:
+    span = node.span
+    match node:
+        case s.Assign():
+            return assign(node, scope)
+        case s.Move():
+            return _move(node, scope)
+        case s.Emit():
+            return _emit(node.event, scope)
+        case s.Repeat(piece=piece):
+            return c.Do(
+                span, "repeat", (expressions.check(piece, scope, t.PIECE), scope.player(span))
+            )
+        case s.Binary(operator="+" | "-" | "*" | "/"):
+            return _change(node, scope)
+        case s.Name() | s.Member() | s.Call():
+            return _run(node, scope)
+        case s.Binary(operator="=="):
+            scope.error(
+                "not-an-effect", "== asks a question", span, "to set a track, write a single ="
+            )
+        case _:
+            scope.error("not-an-effect", f"`{span.text}` does nothing", span, _example(scope))
+    return None
+
+
+def assign(node: s.Assign, scope: Scope) -> c.Assign | None:
+    target = _target(node.target, scope)
+    value = expressions.check(node.value, scope, target.type if target else t.UNKNOWN)
+    return target and c.Assign(node.span, target, value)
+
+
+def _change(node: s.Binary, scope: Scope) -> c.Effect | None:
+    """`money -2 + 1` reads as `money = money - 2 + 1`: a change by all that follows the track."""
+    spine = [node]
+    while isinstance(left := spine[-1].left, s.Binary) and left.operator in ("+", "-", "*", "/"):
+        spine.append(left)
+    target = _target(spine[-1].left, scope)
+    if target is None:
+        for term in spine:
+            expressions.infer(term.right, scope)
+        return None
+    if target.type != t.NUMBER:
+        return c.Assign(node.span, target, expressions.check(node, scope, target.type))
+    first, *rest = reversed(spine)
+    if first.operator in "*/":
+        total = expressions.check(node, scope, t.NUMBER)
+        return c.Change(node.span, target, builtin(node.span, t.NUMBER, "-", total, target))
+    amount = expressions.check(first.right, scope, t.NUMBER)
+    amount = expressions.negated(amount.span, amount) if first.operator == "-" else amount
+    for term in rest:
+        operand = expressions.check(term.right, scope, t.NUMBER)
+        amount = builtin(term.span, t.NUMBER, term.operator, amount, operand)
+    if rest and rest[0].operator in "*/":
+        # Brackets, as in `(money + 1) * 2`: the track is not a term of its own.
+        total = expressions.check(node, scope, t.NUMBER)
+        amount = builtin(node.span, t.NUMBER, "-", total, target)
+    return c.Change(node.span, target, amount)
+
+
+def _target(node: s.Expression, scope: Scope) -> c.Track | c.Counter | None:
+    vocabulary = scope.vocabulary
+    movable = [*vocabulary.tracks.written, *vocabulary.counters]
+    if isinstance(node, s.Name) and node.text not in names.visible(scope):
+        vocabulary.unknown("track", node, movable)
+        return None
+    target = expressions.infer(node, scope)
+    if isinstance(target, c.Track | c.Counter):
+        return target
+    if target.type != t.UNKNOWN:
+        help = "only tracks and counters move"
+        if isinstance(target, c.Value):
+            help = f"to alter a value, write: adjust {target.name}: +1"
+        scope.error("not-an-effect", f"`{node.span.text}` cannot be changed", node.span, help)
+    return None
+
+
+def _move(node: s.Move, scope: Scope) -> c.Effect:
+    pieces = expressions.infer(node.pieces, scope)
+    if pieces.type.base == "name":
+        pieces = builtin(pieces.span, Type("piece", pieces.type.options), "fetch", pieces)
+    zone = expressions.check(node.zone, scope, t.ZONE)
+    holds = Type("piece", zone.type.options)
+    many = pieces.type.base in ("list", "zone")
+    arguments = (scope.fit(pieces, t.list_of(holds) if many else holds), zone)
+    if node.place is not None:
+        arguments += (place_in(zone, node.place, scope),)
+    return c.Do(node.span, "move", arguments)
+
+
+def place_in(zone: c.Expression, node: s.Expression, scope: Scope) -> c.Expression:
+    if isinstance(zone, c.Zone) and zone.name != BOX:
+        declared = scope.vocabulary.zones.get(zone.name, zone.span)
+        is_hex = declared is not None and declared.shape == "hex"
+        return expressions.check(node, scope, t.CELL if is_hex else t.NUMBER)
+    place = expressions.infer(node, scope)
+    return place if place.type == t.CELL else scope.fit(place, t.NUMBER)
+
+
+def _emit(node: s.Expression, scope: Scope) -> c.Effect | None:
+    written = node.function if isinstance(node, s.Call) else node
+    name, events = s.Name(written.span, written.span.text), scope.vocabulary.events
+    if name.text not in events:
+        scope.vocabulary.unknown("event", name, events)
+        return None
+    given = calls.arguments(name, events[name.text], node, scope)
+    return None if given is None else c.Emit(node.span, name.text, scope.player(node.span), given)
+
+
+def _run(node: s.Name | s.Member | s.Call, scope: Scope) -> c.Effect | None:
+    """A step, a built-in effect, or a piece's field that holds effects."""
+    vocabulary, span = scope.vocabulary, node.span
+    function = node.function if isinstance(node, s.Call) else node
+    if isinstance(function, s.Name) and function.text in vocabulary.steps:
+        return _step(function, scope.player(span), node, scope)
+    if isinstance(function, s.Member) and function.name.text in vocabulary.steps:
+        subject = expressions.infer(function.subject, scope)
+        if subject.type == t.PLAYER:
+            return _step(function.name, subject, node, scope)
+    name = function.span.text
+    if isinstance(node, s.Call) and name in _BUILTIN_EFFECTS:
+        found = calls.builtin_call(s.Name(function.span, name), node, scope)
+        return c.Do(span, name, found.arguments) if isinstance(found, c.Builtin) else None
+    if isinstance(function, s.Name) and name not in (
+        *names.visible(scope),
+        *builtins.FUNCTION_NAMES,
+    ):
+        known = [*vocabulary.steps, *_BUILTIN_EFFECTS, *vocabulary.tracks.written]
+        vocabulary.unknown("step", function, known)
+        return None
+    value = expressions.infer(node, scope)
+    if isinstance(value, c.Field) and value.type == t.EFFECTS:
+        return c.RunField(span, value)
+    if value.type != t.UNKNOWN:
+        help = f"say by how much, as in {span.text} +1" if isinstance(value, c.Track) else None
+        scope.error("not-an-effect", f"`{span.text}` does nothing", span, help or _example(scope))
+    return None
+
+
+_BUILTIN_EFFECTS = [f.name for f in builtins.FUNCTIONS if f.result == t.EFFECTS]
+
+
+def _step(name: s.Name, player: c.Expression, node: s.Expression, scope: Scope) -> c.Effect | None:
+    given = calls.arguments(name, scope.vocabulary.steps[name.text], node, scope)
+    return None if given is None else c.RunStep(node.span, name.text, player, given)
+
+
+def _choose_one(node: s.ChooseOne, scope: Scope) -> c.Effect:
+    span: Span = node.span
+    labels = tuple(option.name.text for option in node.options)
+    answer = Variable("answer", Type("word", labels))
+    branches: list[c.Effect] = []
+    for place, option in enumerate(node.options):
+        label = c.Constant(option.name.span, answer.type, option.name.text)
+        if label.value in labels[:place]:
+            scope.error("duplicate", f'there are two options called "{label.value}"', label.span)
+        chosen = builtin(label.span, t.TRUTH, "==", local(label.span, answer), label)
+        branches.append(c.If(option.span, chosen, block(option.values, scope), ()))
+    options = c.Constant(span, t.list_of(answer.type), labels)
+    return c.Choose(span, scope.player(span), answer, options, tuple(branches), ())
+
+
+def _example(scope: Scope) -> str:
+    track = next(iter(scope.vocabulary.tracks.written), "points")
+    return f"an effect looks like: {track} +1"

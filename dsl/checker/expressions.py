@@ -1,0 +1,266 @@
+"""Checks expressions: literals, operators and selections."""
+
+from collections.abc import Iterable
+from functools import reduce
+
+from .. import checked as c
+from .. import syntax as s
+from .. import types as t
+from ..checked import Variable
+from ..source import Span
+from ..types import Type
+from . import calls, names
+from .scope import Scope, builtin, convert, listing, local, mistake, unify
+
+
+def check(node: s.Expression, scope: Scope, wanted: Type) -> c.Expression:
+    return scope.fit(infer(node, scope, wanted), wanted)
+
+
+def infer(node: s.Expression, scope: Scope, hint: Type | None = None) -> c.Expression:
+    """`hint` is the type that would fit here. It settles what a word or a quoted name means."""
+    span = node.span
+    match node:
+        case s.Name():
+            return names.resolve(node, scope, hint)
+        case s.Number(value=number):
+            return c.Constant(span, t.NUMBER, number)
+        case s.Text():
+            return _text(node, scope, hint)
+        case s.Cell():
+            return _cell(node, scope)
+        case s.Listing(items=items):
+            return gather(span, items, scope, hint.item if hint else None)
+        case s.Unary(operator="not", operand=operand):
+            return builtin(span, t.TRUTH, "not", check(operand, scope, t.TRUTH))
+        case s.Unary(operand=operand):
+            return negated(span, check(operand, scope, t.NUMBER))
+        case s.Binary():
+            return _binary(node, scope, hint)
+        case s.Is():
+            test = _is(node, scope)
+            return builtin(span, t.TRUTH, "not", test) if node.negated else test
+        case s.Conditional():
+            return _conditional(node, scope, hint)
+        case s.Selection():
+            return _selection(node, scope)
+        case s.Member(subject=subject, name=name):
+            return names.member(infer(subject, scope), name, span, scope)
+        case s.Index():
+            return _index(node, scope)
+        case s.Call():
+            return calls.call(node, scope)
+        case s.Comprehension():
+            return calls.comprehension(node, scope)
+        case s.Ranking():
+            return calls.ranking(node, scope)
+
+
+def items_of(node: s.Expression, scope: Scope) -> tuple[c.Expression, Type]:
+    """A list to go through, and the type of its items."""
+    source = check(node, scope, t.ANY_LIST)
+    return source, source.type.item or t.UNKNOWN
+
+
+def negated(span: Span, number: c.Expression) -> c.Expression:
+    if isinstance(number, c.Constant) and number.type == t.NUMBER:
+        return c.Constant(span, t.NUMBER, -number.value)
+    return builtin(span, t.NUMBER, "negate", number)
+
+
+def gather(
+    span: Span, nodes: Iterable[s.Expression], scope: Scope, hint: Type | None
+) -> c.Expression:
+    """A list of these items, all made one type."""
+    items = [infer(node, scope, hint) for node in nodes]
+    types = [item.type for item in items if item.type.base not in ("none", "unknown")]
+    wanted = Type(types[0].base, item=types[0].item and t.UNKNOWN) if types else t.UNKNOWN
+    if hint and hint.base != "unknown":
+        wanted = hint
+    items = [scope.fit(item, wanted) for item in items]
+    if types and not all(types[0].admits(type) for type in types if type.base == "list"):
+        items = [scope.fit(item, types[0]) for item in items]
+    return listing(span, reduce(Type.join, (item.type for item in items), t.UNKNOWN), tuple(items))
+
+
+def tags_of(written: Iterable[s.Name], scope: Scope) -> frozenset[str]:
+    vocabulary = scope.vocabulary
+    for name in written:
+        if not all(map(vocabulary.is_tag, vocabulary.expand([name]))):
+            names.unknown_tag(name, scope)
+    return frozenset(vocabulary.expand(written))
+
+
+def _text(node: s.Text, scope: Scope, hint: Type | None) -> c.Expression:
+    vocabulary = scope.vocabulary
+    wanted = (hint.item or hint) if hint else t.NAME
+    if wanted.base in ("text", "number", "truth"):
+        return c.Constant(node.span, t.TEXT, node.text)
+    if wanted.base == "word" and node.text in vocabulary.words:
+        message = f"{node.text} is a word of the game, so it takes no quotes"
+        return scope.error("wrong-type", message, node.span, f'did you mean "{node.text}"?')
+    if kinds := vocabulary.components.get(node.text):
+        return c.Constant(node.span, Type("name", tuple(kinds)), node.text)
+    options = wanted.options if wanted.base in ("name", "piece") else ()
+    known = (n for n, of in vocabulary.components.items() if not options or set(of) & set(options))
+    vocabulary.unknown(options[0] if len(options) == 1 else "component", node, known)
+    return mistake(node.span)
+
+
+def _cell(node: s.Cell, scope: Scope) -> c.Expression:
+    parts = tuple(check(part, scope, t.NUMBER) for part in node.parts)
+    if len(parts) > 3:
+        help = "a list goes in square brackets"
+        return scope.error("wrong-type", "a cell is (q, r) or (q, r, turns)", node.span, help)
+    together = listing(node.span, t.NUMBER, parts)
+    if isinstance(together, c.Constant):
+        return c.Constant(node.span, t.CELL, together.value)
+    return builtin(node.span, t.CELL, "[]", *parts)
+
+
+def _binary(node: s.Binary, scope: Scope, hint: Type | None) -> c.Expression:
+    span, operator = node.span, node.operator
+
+    def both(operands: Type, result: Type) -> c.Expression:
+        left, right = check(node.left, scope, operands), check(node.right, scope, operands)
+        return builtin(span, result, operator, left, right)
+
+    match operator:
+        case "and" | "or":
+            return both(t.TRUTH, t.TRUTH)
+        case "<" | "<=" | ">" | ">=":
+            return both(t.NUMBER, t.TRUTH)
+        case "*" | "/":
+            return both(t.NUMBER, t.NUMBER)
+        case "..":
+            return both(t.NUMBER, t.NUMBERS)
+        case "+" | "-":
+            return sum_of(span, infer(node.left, scope, hint), operator, node.right, scope)
+        case "in":
+            return _membership(node, scope)
+        case "not in":
+            return builtin(span, t.TRUTH, "not", _membership(node, scope))
+        case _:
+            return _equality(node, scope)
+
+
+def sum_of(
+    span: Span, left: c.Expression, operator: str, written: s.Expression, scope: Scope
+) -> c.Expression:
+    if left.type.base not in ("list", "zone", "unknown"):
+        left, right = scope.fit(left, t.NUMBER), check(written, scope, t.NUMBER)
+        return builtin(span, t.NUMBER, operator, left, right)
+    left = scope.fit(left, t.ANY_LIST)
+    right = infer(written, scope, left.type if left.type.item != t.UNKNOWN else None)
+    if left.type == t.UNKNOWN:
+        return mistake(span)
+    if operator == "-":
+        return builtin(span, left.type, "without", left, scope.fit(right, left.type))
+    if together := unify(left, right):
+        return builtin(span, together[2], "joined", together[0], together[1])
+    return (
+        scope.fit(right, left.type) if left.type.item != t.UNKNOWN else scope.fit(right, t.ANY_LIST)
+    )
+
+
+def _sides(node: s.Binary, scope: Scope) -> tuple[c.Expression, c.Expression]:
+    """Both sides of a comparison; a bare word takes its meaning from the other side."""
+    if isinstance(node.left, s.Name) and not isinstance(node.right, s.Name | s.Text | s.Listing):
+        right = infer(node.right, scope)
+        return infer(node.left, scope, right.type), right
+    left = infer(node.left, scope)
+    return left, infer(
+        node.right, scope, t.list_of(left.type) if "in" in node.operator else left.type
+    )
+
+
+def _equality(node: s.Binary, scope: Scope) -> c.Expression:
+    left, right = _sides(node, scope)
+    bases = {left.type.base, right.type.base}
+    if bases == {"piece", "name"}:
+        left, right = scope.fit(left, t.NAME), scope.fit(right, t.NAME)
+    elif left.type.base == "none":
+        left = scope.fit(left, right.type)
+    elif bases == {"zone", "list"}:
+        left, right = scope.fit(left, t.ANY_LIST), scope.fit(right, t.ANY_LIST)
+    if left.type.base == "piece" and right.type.base == "word":
+        help = f"to test a tag, write {left.span.text} is {right.span.text}"
+        return scope.error("wrong-type", "a piece is never equal to a word", node.span, help)
+    return builtin(node.span, t.TRUTH, node.operator, left, scope.fit(right, left.type))
+
+
+def _membership(node: s.Binary, scope: Scope) -> c.Expression:
+    item, among = _sides(node, scope)
+    among = scope.fit(among, t.ANY_LIST)
+    if item.type.base == "name" and (as_names := convert(among, t.list_of(t.NAME))):
+        among = as_names
+    return builtin(node.span, t.TRUTH, "in", scope.fit(item, among.type.item or t.UNKNOWN), among)
+
+
+def _is(node: s.Is, scope: Scope) -> c.Expression:
+    span, subject = node.span, infer(node.subject, scope)
+    if isinstance(node.tags, s.Text):
+        return builtin(
+            span, t.TRUTH, "==", scope.fit(subject, t.NAME), check(node.tags, scope, t.NAME)
+        )
+    if isinstance(node.tags, s.Member):
+        tag = check(node.tags, scope, t.WORD)
+        return builtin(span, t.TRUTH, "has_tag", scope.fit(subject, t.PIECE), tag)
+    first = node.tags[0]
+    if subject.type.base not in ("piece", "name") or first.text in ("none", "self"):
+        return builtin(span, t.TRUTH, "in", subject, gather(span, node.tags, scope, subject.type))
+    return _tagged(span, scope.fit(subject, t.PIECE), node.tags, scope)
+
+
+def _tagged(
+    span: Span, piece: c.Expression, tags: tuple[s.Name, ...], scope: Scope
+) -> c.Expression:
+    vocabulary, name = scope.vocabulary, tags[0].text
+    is_fixed = vocabulary.is_tag(name) or name in vocabulary.groups or name in vocabulary.words
+    is_variable = name in scope.locals and scope.locals[name].type.base == "word"
+    if len(tags) == 1 and (is_variable or (not is_fixed and name in names.visible(scope))):
+        return builtin(span, t.TRUTH, "has_tag", piece, check(tags[0], scope, t.WORD))
+    return c.Tagged(span, t.TRUTH, piece, tags_of(tags, scope))
+
+
+def _conditional(node: s.Conditional, scope: Scope, hint: Type | None) -> c.Expression:
+    condition = check(node.condition, scope, t.TRUTH)
+    then = infer(node.then, scope, hint)
+    otherwise = infer(node.otherwise, scope, hint or Type(then.type.base))
+    if together := unify(then, otherwise):
+        return builtin(node.span, together[2], "if", condition, together[0], together[1])
+    return scope.fit(otherwise, then.type)
+
+
+def _selection(node: s.Selection, scope: Scope) -> c.Expression:
+    if isinstance(node.source, s.Name) and _is_only_a_tag(node.source, scope):
+        help = f"say whose, as in: own {node.source.text}"
+        return scope.error("wrong-type", "a selection starts with a set", node.source.span, help)
+    source, item = items_of(node.source, scope)
+    if node.tags:
+        source = scope.fit(source, t.PIECES)
+        each = Variable("it", source.type.item or t.UNKNOWN)
+        test = _tagged(node.span, local(node.span, each), node.tags, scope)
+        kinds = tuple(name.text for name in node.tags)
+        item = Type("piece", kinds) if set(kinds) <= set(scope.vocabulary.kinds) else each.type
+        source = c.Each(node.span, t.list_of(item), "where", each, source, (test,))
+    if node.condition is None:
+        return source
+    candidate = Variable("it", item if item != t.UNKNOWN else t.PIECE)
+    condition = check(node.condition, scope.looking_at(candidate), t.TRUTH)
+    return c.Each(node.span, source.type, "where", candidate, source, (condition,))
+
+
+def _is_only_a_tag(name: s.Name, scope: Scope) -> bool:
+    return name.text in scope.vocabulary.tags and names.visible(scope).count(name.text) == 1
+
+
+def _index(node: s.Index, scope: Scope) -> c.Expression:
+    subject = infer(node.subject, scope)
+    if subject.type.base == "zone":
+        place = infer(node.place, scope)
+        place = place if place.type == t.CELL else scope.fit(place, t.NUMBER)
+        return builtin(node.span, Type("piece", subject.type.options), "at", subject, place)
+    subject = scope.fit(subject, t.ANY_LIST)
+    place = check(node.place, scope, t.NUMBER)
+    return builtin(node.span, subject.type.item or t.UNKNOWN, "item", subject, place)

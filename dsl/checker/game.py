@@ -1,0 +1,213 @@
+"""Checks a whole game: first what every name is, then everything that uses the names."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from .. import builtins, limits
+from .. import checked as c
+from .. import rules as r
+from .. import syntax as s
+from .. import types as t
+from ..changes import Definition, Key
+from ..diagnostics import Report
+from ..source import Span
+from . import components, declarations
+from .abilities import check_rules
+from .declarations import name_of, settings_of
+from .scope import Scope
+from .vocabulary import Lazy, Vocabulary
+
+_KEYWORDS = (
+    "game",
+    "expansion",
+    "kind",
+    "track",
+    "zone",
+    "setting",
+    "event",
+    "value",
+    "step",
+    "action",
+)
+_GAME_FIELDS = ("players", "score", "estimate", "automatic", "scenarios_skip")
+
+
+class GameChecker:
+    def __init__(
+        self, definitions: Mapping[Key, Definition], blocks: Sequence[s.Block], report: Report
+    ) -> None:
+        self.definitions = definitions
+        self.blocks = blocks
+        self.report = report
+        self.vocabulary = Vocabulary(report, Lazy(report), Lazy(report), Lazy(report))
+        self.by_sort: dict[str, list[s.Definition]] = {sort: [] for sort in _KEYWORDS}
+        self.components: list[s.Definition] = []
+        for definition in definitions.values():
+            if isinstance(definition, s.Definition):
+                self.by_sort.get(definition.sort.text, self.components).append(definition)
+
+    def check(self, files: tuple[s.File, ...]) -> r.Rules:
+        vocabulary, scope = self.vocabulary, Scope(self.vocabulary)
+        game = self.by_sort["game"][0]
+        vocabulary.game = name_of(game) or vocabulary.game
+        about = settings_of(game.items, _GAME_FIELDS, "game", scope)
+        seats = declarations.check_seats(about, game)
+        vocabulary.most_players = seats[-1]
+        self._declare_words()
+        self._declare_components()
+        self._declare_the_rest()
+
+        templates = {name_of(d): components.check_kind(d, vocabulary) for d in self.by_sort["kind"]}
+        steps = {name_of(d): declarations.check_step(d, vocabulary) for d in self.by_sort["step"]}
+        self._check_course_of_play(steps, game.span)
+        actions = [action for action in self.definitions.values() if isinstance(action, s.Action)]
+        others = [block for block in self.blocks if not isinstance(block, s.Action)]
+        rules = r.Rules(
+            span=game.span,
+            name=vocabulary.game,
+            seats=seats,
+            score=about.formula("score", t.NUMBER),
+            estimate=about.formula("estimate", t.NUMBER),
+            automatic=about.formula("automatic", t.PLAYERS),
+            scenarios_skip=about.constant("scenarios_skip", t.Type("word", tuple(steps))),
+            kinds={name: template.kind for name, template in templates.items()},
+            tags=vocabulary.tags,
+            groups=vocabulary.groups,
+            tracks=vocabulary.tracks.all(),
+            zones=vocabulary.zones.all(),
+            values=vocabulary.values.all(),
+            settings={
+                name_of(d): declarations.check_setting(d, vocabulary)
+                for d in self.by_sort["setting"]
+            },
+            events={
+                name_of(d): declarations.check_event(d, vocabulary) for d in self.by_sort["event"]
+            },
+            steps=steps,
+            counters=components.counter_starts(tuple(self.blocks), vocabulary),
+            rules=tuple(check_rules([*others, *actions], scope)),
+            components=tuple(
+                components.check_component(d, templates[d.sort.text], vocabulary)
+                for d in self.components
+            ),
+            expansions=tuple(
+                declarations.check_expansion(d, vocabulary) for d in self.by_sort["expansion"]
+            ),
+            files=files,
+            definitions=self.definitions,
+            vocabulary=vocabulary,
+        )
+        if sum(component.copies for component in rules.components) > limits.PIECES:
+            self.report.error("limit", f"a game may have {limits.PIECES:,} pieces", game.span)
+        return rules
+
+    def _declare_words(self) -> None:
+        vocabulary = self.vocabulary
+        vocabulary.kinds.update({name_of(kind): {} for kind in self.by_sort["kind"]})
+        for block in self.blocks:
+            if isinstance(block, s.Tags):
+                given = settings_of(block.items, ["colour"], "tag", Scope(vocabulary))
+                colour = given.constant("colour", t.TEXT, "")
+                # Two strangers may both want a `harbour` tag, and mean the same by it.
+                for name in block.names:
+                    if colour or name.text not in vocabulary.tags:
+                        vocabulary.tags[name.text] = r.Tag(name.span, name.text, colour)
+            elif isinstance(block, s.Group):
+                words = (
+                    *vocabulary.groups.get(block.name.text, ()),
+                    *vocabulary.expand(block.words),
+                )
+                vocabulary.groups[block.name.text] = tuple(dict.fromkeys(words))
+        grouped = [word for words in vocabulary.groups.values() for word in words]
+        vocabulary.words.update(dict.fromkeys([*vocabulary.tags, *vocabulary.kinds, *grouped]))
+        for kind in self.by_sort["kind"]:
+            components.declare_fields(kind, vocabulary)
+
+    def _declare_components(self) -> None:
+        vocabulary, named = self.vocabulary, list[s.Definition]()
+        for definition in self.components:
+            sort, name = definition.sort, definition.name
+            if sort.text not in vocabulary.kinds:
+                vocabulary.unknown("kind", sort, [*vocabulary.kinds, "scenario", *_KEYWORDS])
+                self.report.lost_words.add(name_of(definition))
+            elif name is None or not name.text.strip():
+                help = f'write {sort.text} "Its Name" {{'
+                self.report.error("missing-field", f"this {sort.text} has no name", sort.span, help)
+            else:
+                vocabulary.components.setdefault(name.text, []).append(sort.text)
+                named.append(definition)
+        self.components = named
+
+    def _declare_the_rest(self) -> None:
+        vocabulary = self.vocabulary
+        self._refuse_shared_names("track", "zone", "value", "setting")
+        self._refuse_shared_names("track", "event")
+        vocabulary.tracks.check = partial(declarations.check_track, vocabulary=vocabulary)
+        vocabulary.zones.check = partial(declarations.check_zone, vocabulary=vocabulary)
+        vocabulary.values.check = partial(declarations.check_value, vocabulary=vocabulary)
+        lazies = {"track": vocabulary.tracks, "zone": vocabulary.zones, "value": vocabulary.values}
+        for sort, lazy in lazies.items():
+            lazy.written.update({name_of(d): d for d in self.by_sort[sort]})
+        for d in self.by_sort["setting"]:
+            assert d.type is not None
+            vocabulary.settings[name_of(d)] = vocabulary.type_of(d.type, kinds_are_names=True)
+        for sort, table in (("event", vocabulary.events), ("step", vocabulary.steps)):
+            table.update(
+                {name_of(d): vocabulary.parameters(d.parameters) for d in self.by_sort[sort]}
+            )
+        vocabulary.menus += [name_of(d) for d in self.by_sort["step"] if _offers_actions(d.effects)]
+        holders = [*self.by_sort["kind"], *self.components]
+        for item in [*self.blocks, *(item for holder in holders for item in holder.items)]:
+            if isinstance(item, s.Counter):
+                components.declare_counter(item, vocabulary)
+
+    def _refuse_shared_names(self, *sorts: str) -> None:
+        first: dict[str, s.Definition] = {}
+        for definition in (d for sort in sorts for d in self.by_sort[sort]):
+            name, span = name_of(definition), (definition.name or definition).span
+            other = first.setdefault(name, definition)
+            if other is not definition:
+                message = f'"{name}" is already a {other.sort.text}, at {other.span}'
+                self.report.error("duplicate", message, span, "rename one of them")
+            elif definition.sort.text != "event" and name in (*builtins.RESERVED, "seed"):
+                self.report.error("duplicate", f'"{name}" is a word of the language', span)
+
+    def _check_course_of_play(self, steps: Mapping[str, r.Step], game: Span) -> None:
+        main = steps.get(r.MAIN_STEP)
+        if (main is None or main.parameters) and r.MAIN_STEP not in self.report.lost_words:
+            help = "write `step game { ... }`, which plays from set-up to the end"
+            self.report.error("missing-field", "this game has no course of play", game, help)
+        calls = {
+            name: [node for node in c.walk(*step.effects) if isinstance(node, c.RunStep)]
+            for name, step in steps.items()
+        }
+        for call, circle in _circles(calls):
+            message = f"these steps go round in a circle: {' runs '.join(circle)}"
+            self.report.error("circular", message, call.span, "to do something again, use `while`")
+
+
+def _circles(calls: Mapping[str, list[c.RunStep]]) -> Iterator[tuple[c.RunStep, list[str]]]:
+    finished: set[str] = set()
+    for start in calls:
+        path = {start: iter(calls[start])} if start not in finished else {}
+        while path:
+            step = next(reversed(path))
+            call = next(path[step], None)
+            if call is None:
+                finished.add(step)
+                del path[step]
+            elif call.step in path:
+                yield call, [*list(path)[list(path).index(call.step) :], call.step]
+            elif call.step not in finished:
+                path[call.step] = iter(calls[call.step])
+
+
+def _offers_actions(effects: s.Effects) -> bool:
+    return any(
+        isinstance(effect, s.ChooseAction)
+        or any(
+            _offers_actions(getattr(effect, part, ())) for part in ("then", "otherwise", "effects")
+        )
+        for effect in effects
+        if not isinstance(effect, s.Expression)
+    )

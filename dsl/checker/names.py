@@ -1,0 +1,237 @@
+"""What a word means: alone (`money`), or after a dot (`P1.money`, `tile.cost`)."""
+
+import re
+
+from .. import builtins
+from .. import checked as c
+from .. import syntax as s
+from .. import types as t
+from ..rules import BOX
+from ..source import Span
+from ..types import Player, Type
+from .scope import Scope, builtin, convert, local, mistake
+
+_SEAT = re.compile(r"P([0-9]{1,3})")
+_LITERALS = {"true": (t.TRUTH, True), "false": (t.TRUTH, False), "none": (t.NONE, None)}
+
+
+def resolve(name: s.Name, scope: Scope, hint: Type | None) -> c.Expression:
+    """A word is, in this order: a variable, a word of the kind that is wanted here, a field of
+    the candidate, a word of the game, a field of the rule's own piece, or a plain word."""
+    text, span, vocabulary = name.text, name.span, scope.vocabulary
+    wanted = (hint.item or hint) if hint else None
+    if text in scope.locals:
+        return local(span, scope.locals[text])
+    if wanted and wanted.base == "word" and text in (wanted.options or vocabulary.words):
+        return c.Constant(span, Type("word", (text,)), text)
+    if found := _bare(name, scope):
+        return found
+    if text in vocabulary.groups:
+        words = vocabulary.groups[text]
+        return c.Constant(span, t.list_of(Type("word", words)), words)
+    if wanted and wanted.base == "word" and wanted.options:
+        return _not_an_option(name, wanted, scope)
+    if text in vocabulary.words:
+        return c.Constant(span, Type("word", (text,)), text)
+    return _unknown(name, scope)
+
+
+def _bare(name: s.Name, scope: Scope) -> c.Expression | None:
+    text, span, vocabulary = name.text, name.span, scope.vocabulary
+    if text in _LITERALS:
+        return c.Constant(span, *_LITERALS[text])
+    if text == "owner":
+        return scope.player(span)
+    if text == "self" and scope.kinds is not None:
+        return scope.piece(span)
+    if seat := seat_of(name, scope):
+        return c.Constant(span, t.PLAYER, seat)
+    for candidate in scope.candidates:
+        if found := _attribute(local(span, candidate), name, span, scope):
+            return found
+    if text == BOX:
+        return c.Zone(span, t.ZONE, BOX, None)
+    if text in vocabulary.settings:
+        return c.Setting(span, vocabulary.settings[text], text)
+    if found := _of_player(scope.player(span), name, span, scope, bare=True):
+        return found
+    return _attribute(scope.piece(span), name, span, scope) if scope.kinds is not None else None
+
+
+def seat_of(name: s.Name, scope: Scope) -> Player | None:
+    found = _SEAT.fullmatch(name.text)
+    if found and not 1 <= int(found[1]) <= scope.vocabulary.most_players:
+        most = scope.vocabulary.most_players
+        scope.error(
+            "unknown-name", f"there is no {name.text}: the players are P1 to P{most}", name.span
+        )
+        return Player(1)
+    return Player(found[1]) if found else None
+
+
+def member(subject: c.Expression, name: s.Name, span: Span, scope: Scope) -> c.Expression:
+    if subject.type.base == "name":
+        subject = scope.fit(subject, t.PIECE)
+    if subject.type.base == "unknown":
+        return mistake(span)
+    if subject.type == t.PLAYER and (found := _of_player(subject, name, span, scope, bare=False)):
+        return found
+    if found := _attribute(subject, name, span, scope):
+        return found
+    message = f'`{subject.span.text}` is {subject.type}, which has no "{name.text}"'
+    help = None
+    if subject.type.base == "piece" and name.text in scope.vocabulary.tracks:
+        help = f"for its owner's, write {subject.span.text}.owner.{name.text}"
+    scope.vocabulary.report.unknown(
+        name.text, message, name.span, attributes(subject.type, scope), otherwise=help
+    )
+    return mistake(span)
+
+
+def attributes(type: Type, scope: Scope) -> list[str]:
+    """The words that can follow a dot after a value of this type."""
+    vocabulary = scope.vocabulary
+    if type == t.PLAYER:
+        declared = (vocabulary.tracks, vocabulary.zones, vocabulary.values)
+        return [*(name for lazy in declared for name in lazy.written), "own", "rival"]
+    properties = list(builtins.PROPERTIES.get(type.base, ()))
+    if type.base == "piece":
+        return [*vocabulary.fields_of(type.options), *vocabulary.counters, *properties]
+    return properties
+
+
+def _attribute(
+    subject: c.Expression, name: s.Name, span: Span, scope: Scope
+) -> c.Expression | None:
+    """What is printed on, or marked against, the subject itself."""
+    text, type, vocabulary = name.text, subject.type, scope.vocabulary
+    if type.base == "name" and (piece := convert(subject, t.PIECE)):
+        return _attribute(piece, name, span, scope)
+    if type == t.PLAYER and text in vocabulary.tracks:
+        track = vocabulary.tracks.get(text, span)
+        return c.Track(span, track.type, text, subject) if track and not track.shared else None
+    if word := builtins.PROPERTIES.get(type.base, {}).get(text):
+        return builtin(span, word.type, f".{text}", subject)
+    if type.base != "piece":
+        return None
+    if text in vocabulary.counters:
+        return c.Counter(span, vocabulary.counters[text], text, subject)
+    if field := vocabulary.fields_of(type.options).get(text):
+        return c.Field(span, field, text, subject, scope.player(span))
+    return None
+
+
+def _of_player(
+    player: c.Expression, name: s.Name, span: Span, scope: Scope, bare: bool
+) -> c.Expression | None:
+    text, vocabulary = name.text, scope.vocabulary
+    if word := builtins.WORDS.get(text):
+        if word.personal:
+            return builtin(span, word.type, text, player)
+        return builtin(span, word.type, text) if bare else None
+    if text in vocabulary.values:
+        return value(name, player, (), span, scope)
+    if text in vocabulary.tracks:
+        if (track := vocabulary.tracks.get(text, span)) is None:
+            return mistake(span)
+        found, shared = (
+            c.Track(span, track.type, text, None if track.shared else player),
+            track.shared,
+        )
+    elif text in vocabulary.zones:
+        if (zone := vocabulary.zones.get(text, span)) is None:
+            return mistake(span)
+        type = Type("zone", zone.holds)
+        found, shared = c.Zone(span, type, text, None if zone.shared else player), zone.shared
+    else:
+        return None
+    if shared and not bare:
+        return scope.error(
+            "wrong-type", f"{text} belongs to no player", span, f"write {text} alone"
+        )
+    return found
+
+
+def value(
+    name: s.Name,
+    player: c.Expression,
+    arguments: tuple[c.Expression, ...],
+    span: Span,
+    scope: Scope,
+) -> c.Expression:
+    declared = scope.vocabulary.values.get(name.text, name.span)
+    if declared is None or not takes(name, declared.parameters, len(arguments), span, scope):
+        return mistake(span)
+    return c.Value(span, declared.body.type, name.text, scope.piece(span), player, arguments)
+
+
+def takes(
+    name: s.Name, parameters: tuple[c.Variable, ...], given: int, span: Span, scope: Scope
+) -> bool:
+    """Whether `given` is the right number of arguments; if not, says how to write them."""
+    if given != len(parameters):
+        usage = f"({', '.join(parameter.name for parameter in parameters)})" if parameters else ""
+        amount = "few" if given < len(parameters) else "many"
+        message = f"{name.text} is given too {amount} things"
+        scope.error("wrong-arguments", message, span, f"write {name.text}{usage}")
+    return given == len(parameters)
+
+
+def visible(scope: Scope) -> list[str]:
+    """Every word that could stand alone here."""
+    vocabulary = scope.vocabulary
+    subjects = [candidate.type for candidate in scope.candidates]
+    if scope.kinds is not None:
+        subjects.append(Type("piece", scope.kinds))
+    return [
+        *scope.locals,
+        *attributes(t.PLAYER, scope),
+        *builtins.WORDS,
+        *(name for type in subjects for name in attributes(type, scope)),
+        *vocabulary.settings,
+        *vocabulary.groups,
+        *vocabulary.words,
+        *_LITERALS,
+        *(f"P{seat + 1}" for seat in range(vocabulary.most_players)),
+        "owner",
+        "self",
+        BOX,
+    ]
+
+
+def _not_an_option(name: s.Name, wanted: Type, scope: Scope) -> c.Expression:
+    if set(wanted.options) >= set(scope.vocabulary.tags) and scope.vocabulary.tags:
+        unknown_tag(name, scope)
+    else:
+        message = f'"{name.text}" is not {wanted}'
+        scope.vocabulary.report.unknown(name.text, message, name.span, wanted.options)
+    return mistake(name.span)
+
+
+def unknown_tag(name: s.Name, scope: Scope) -> None:
+    vocabulary = scope.vocabulary
+    vocabulary.report.unknown(
+        name.text,
+        f'{vocabulary.game} has no tag called "{name.text}"',
+        name.span,
+        [*vocabulary.tags, *vocabulary.kinds, *vocabulary.groups],
+        otherwise=f"for a new tag, add the line `tag {name.text}`",
+    )
+
+
+def _unknown(name: s.Name, scope: Scope) -> c.Expression:
+    text, vocabulary = name.text, scope.vocabulary
+    if text == "self":
+        return scope.error("misplaced", "there is no piece here for `self` to mean", name.span)
+    if text == "it":
+        return scope.error(
+            "misplaced", "`it` means something only after where, by or per", name.span
+        )
+    if text in vocabulary.steps:
+        return scope.error("wrong-type", f"{text} is a step, but this needs a value", name.span)
+    help = (
+        f'a component\'s name goes in quotes: "{text}"' if text in vocabulary.components else None
+    )
+    message = f'{vocabulary.game} has no word "{text}"'
+    vocabulary.report.unknown(text, message, name.span, visible(scope), otherwise=help)
+    return mistake(name.span)

@@ -1,0 +1,177 @@
+"""Checks a scenario's lines against the game that it plays."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import evolve
+
+from .. import checked as c
+from .. import rules as r
+from .. import script
+from .. import syntax as s
+from .. import types as t
+from ..types import Type
+from . import effects, expressions, names
+from .scope import Scope
+
+# The move that answers a `choose`.
+CHOOSE = "choose"
+
+
+class ScenarioChecker:
+    def __init__(self, rules: r.Rules) -> None:
+        self.rules = rules
+        self.vocabulary = rules.vocabulary
+        self.scope = Scope(rules.vocabulary)
+        self.actions: dict[str, list[r.Action]] = {}
+        for rule in rules.all_rules():
+            if isinstance(rule, r.Action):
+                self.actions.setdefault(rule.name, []).append(rule)
+
+    def check(self, node: s.Scenario) -> script.Scenario:
+        settings: dict[str, object] = {}
+        deals: dict[str, tuple[str, ...]] = {}
+        lines: list[script.Line] = []
+        for line in node.lines:
+            if isinstance(line, s.Setup):
+                self._setting(line, settings)
+            elif isinstance(line, s.Deal):
+                zone = self._zone(line.zone)
+                dealt = self._names(line.names, zone)
+                if zone:
+                    deals[zone.name] = (*deals.get(zone.name, ()), *dealt)
+            else:
+                lines += self._line(line)
+        return script.Scenario(node.name.span, node.name.text, settings, deals, tuple(lines))
+
+    def _setting(self, line: s.Setup, settings: dict[str, object]) -> None:
+        name = line.name.text
+        types = {"players": t.NUMBER, "seed": t.NUMBER, **self.vocabulary.settings}
+        if name not in types:
+            self.vocabulary.unknown("setting", line.name, types)
+            return
+        if name in settings:
+            self.scope.error("repeated-field", f'"{name}" is given twice', line.name.span)
+        value = settings[name] = self._constant(line.value, types[name])
+        if name == "players" and value is not None and value not in self.rules.seats:
+            self.scope.error("bad-setting", wrong_seats(self.rules, value), line.value.span)
+
+    def _line(self, line: s.Line) -> Iterator[script.Line]:
+        match line:
+            case s.Given(lines=lines):
+                checked = (
+                    self._put(each) if isinstance(each, s.Put) else effects.assign(each, self.scope)
+                    for each in lines
+                )
+                yield script.Given(line.span, tuple(each for each in checked if each))
+            case s.Turn():
+                yield self._turn(line)
+            case s.Refuse(turn=turn):
+                yield evolve(self._turn(turn), span=line.span, refused=True)
+            case s.Play(until=step):
+                yield script.Play(line.span, self._step(step))
+            case s.Do():
+                effects.block(line.effects, self.scope)
+                yield script.Do(
+                    line.span, line.span.source.text[line.span.start + 2 : line.span.end].strip()
+                )
+            case s.Expect(conditions=conditions):
+                checked = (expressions.check(each, self.scope, t.TRUTH) for each in conditions)
+                yield script.Expect(line.span, tuple(checked))
+            case _:
+                pass
+
+    def _put(self, line: s.Put) -> script.Put | None:
+        zone = self._zone(line.zone)
+        pieces = self._names(line.names, zone)
+        if zone is None:
+            return None
+        place = line.place and self._written_out(effects.place_in(zone, line.place, self.scope))
+        return script.Put(line.span, pieces, zone, place)
+
+    def _zone(self, node: s.Expression) -> c.Zone | None:
+        if isinstance(node, s.Name) and node.text not in names.visible(self.scope):
+            self.vocabulary.unknown("zone", node, self.rules.zones)
+            return None
+        zone = expressions.check(node, self.scope, t.ZONE)
+        if not isinstance(zone, c.Zone) and zone.type != t.UNKNOWN:
+            self.scope.error("wrong-type", "name the zone itself here", node.span)
+        return zone if isinstance(zone, c.Zone) else None
+
+    def _names(self, written: tuple[s.Text, ...], zone: c.Zone | None) -> tuple[str, ...]:
+        for name in written:
+            expressions.check(name, self.scope, Type("name", zone.type.options if zone else ()))
+        return tuple(name.text for name in written)
+
+    def _turn(self, line: s.Turn) -> script.Turn:
+        name = line.action.text
+        forms = [[choice.variable for choice in a.choices] for a in self.actions.get(name, ())]
+        if name == CHOOSE:
+            forms = [[c.Variable("option", t.UNKNOWN)]]
+        arguments: tuple[object, ...] = ()
+        if not forms:
+            self.vocabulary.unknown("action", line.action, [*self.actions, CHOOSE])
+        elif fitting := [form for form in forms if len(form) == len(line.arguments)]:
+            types = [v.type if len(fitting) == 1 else t.UNKNOWN for v in fitting[0]]
+            arguments = tuple(map(self._argument, line.arguments, types))
+        else:
+            usage = " ".join([name, *(variable.name.upper() for variable in forms[0])])
+            message = f"{name} is given the wrong number of things"
+            self.scope.error(
+                "wrong-arguments", message, line.span, f"write {line.seat.text}: {usage}"
+            )
+        seat = names.seat_of(line.seat, self.scope) or 0
+        return script.Turn(line.span, seat, name, arguments, line.until and self._step(line.until))
+
+    def _argument(self, argument: s.Argument, wanted: Type) -> object:
+        node = argument.value
+        if isinstance(node, s.Text):
+            kinds = wanted.options if wanted.base in ("piece", "name") else ()
+            name = expressions.check(node, self.scope, Type("name", kinds))
+            if wanted.base not in ("piece", "name"):
+                self.scope.fit(name, wanted if wanted.base != "cell" else t.NUMBER)
+            place = argument.place and self._constant(argument.place, t.UNKNOWN)
+            return script.Named(node.text, place)
+        if argument.place:
+            self.scope.error("misplaced", "`at` follows a piece's name", argument.place.span)
+        if isinstance(node, s.Name) and wanted == t.UNKNOWN:
+            return self._option(node)
+        # A piece may be given by its place alone.
+        by_place = wanted.base == "piece" and not isinstance(node, s.Name)
+        return self._constant(node, t.UNKNOWN if by_place else wanted)
+
+    def _option(self, name: s.Name) -> object:
+        """A bare word that answers a choice: a player, true or false, a word, or a label."""
+        known = [*self.vocabulary.words, *self._labels()]
+        if name.text in known:
+            return name.text
+        if name.text in ("true", "false") or names.seat_of(name, self.scope):
+            return self._constant(name, t.UNKNOWN)
+        self.vocabulary.unknown("option", name, known)
+        return None
+
+    def _labels(self) -> list[str]:
+        choices = (node for node in c.walk(*self.rules.bodies()) if isinstance(node, c.Choose))
+        return [label for choice in choices for label in choice.variable.type.options]
+
+    def _step(self, name: s.Name) -> str:
+        if name.text != script.END and name.text not in self.rules.steps:
+            self.vocabulary.unknown("step", name, [*self.rules.steps, script.END])
+        return name.text
+
+    def _constant(self, node: s.Expression, wanted: Type) -> Any:
+        return self._written_out(expressions.check(node, self.scope, wanted))
+
+    def _written_out(self, value: c.Expression) -> Any:
+        if isinstance(value, c.Constant):
+            return value.value
+        self.scope.error("wrong-type", "write the value itself here", value.span)
+        return None
+
+
+def wrong_seats(rules: r.Rules, players: object) -> str:
+    fewest, most = rules.seats[0], rules.seats[-1]
+    allowed = (
+        f"{fewest} to {most} players" if most > fewest else f"{most} player" + "s" * (most > 1)
+    )
+    return f"{rules.name} is for {allowed}, not {players}"

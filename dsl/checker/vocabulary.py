@@ -1,0 +1,129 @@
+"""The words that a game declares, as far as the checker has got with them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Generic, TypeVar
+
+from attrs import Factory, define
+
+from .. import rules as r
+from .. import syntax as s
+from .. import types as t
+from ..checked import Variable
+from ..diagnostics import Report
+from ..source import Span
+from ..types import Type
+
+T = TypeVar("T")
+
+_PLAIN_TYPES = {
+    "number": t.NUMBER, "condition": t.TRUTH, "player": t.PLAYER, "cell": t.CELL,
+    "text": t.TEXT, "piece": t.PIECE, "zone": t.ZONE, "effects": t.EFFECTS, "word": t.WORD,
+}  # fmt: skip
+_LONGEST_CHAIN = 16
+
+
+@define
+class Lazy(Generic[T]):
+    """Declarations that are checked when first used, since each one's type may need another's."""
+
+    report: Report
+    written: dict[str, s.Definition] = Factory(dict[str, s.Definition])
+    check: Callable[[s.Definition], T] | None = None
+    _done: dict[str, T] = Factory(dict[str, T])
+    _under_way: list[str] = Factory(list[str])
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.written
+
+    def get(self, name: str, span: Span) -> T | None:
+        if name in self._under_way:
+            circle = " needs ".join([*self._under_way[self._under_way.index(name) :], name])
+            self.report.error("circular", f"this goes round in a circle: {circle}", span)
+            return None
+        return self._done[name] if name in self._done else self._check(name, span)
+
+    def _check(self, name: str, span: Span) -> T | None:
+        assert self.check is not None
+        if len(self._under_way) >= _LONGEST_CHAIN:
+            message = f"more than {_LONGEST_CHAIN} values are built on one another here"
+            self.report.error("limit", message, span)
+            return None
+        self._under_way.append(name)
+        self._done[name] = self.check(self.written[name])
+        self._under_way.pop()
+        return self._done[name]
+
+    def all(self) -> dict[str, T]:
+        found = {name: self.get(name, written.span) for name, written in self.written.items()}
+        return {name: checked for name, checked in found.items() if checked is not None}
+
+
+@define
+class Vocabulary:
+    report: Report
+    tracks: Lazy[r.Track]
+    zones: Lazy[r.Zone]
+    values: Lazy[r.Value]
+    game: str = "this game"
+    most_players: int = 0
+    tags: dict[str, r.Tag] = Factory(dict[str, r.Tag])
+    groups: dict[str, tuple[str, ...]] = Factory(dict[str, tuple[str, ...]])
+    # Tags, kinds, and the members of groups and of `one of` types.
+    words: dict[str, None] = Factory(dict[str, None])
+    kinds: dict[str, dict[str, Type]] = Factory(dict[str, dict[str, Type]])
+    counters: dict[str, Type] = Factory(dict[str, Type])
+    settings: dict[str, Type] = Factory(dict[str, Type])
+    events: dict[str, tuple[Variable, ...]] = Factory(dict[str, tuple[Variable, ...]])
+    steps: dict[str, tuple[Variable, ...]] = Factory(dict[str, tuple[Variable, ...]])
+    # The steps that offer actions; the first is the default.
+    menus: list[str] = Factory(list[str])
+    # Each component's name, with the kinds that have one of that name.
+    components: dict[str, list[str]] = Factory(dict[str, list[str]])
+    # How many parts each value has, counting those of the values that it uses.
+    sizes: dict[str, int] = Factory(dict[str, int])
+
+    def is_tag(self, name: str) -> bool:
+        return name in self.tags or name in self.kinds
+
+    def fields_of(self, kinds: Iterable[str]) -> Mapping[str, Type]:
+        """The fields that a piece of any of these kinds has; no kinds means any piece."""
+        found: dict[str, Type] = {}
+        for kind in kinds or self.kinds:
+            for name, type in self.kinds.get(kind, {}).items():
+                found[name] = found[name].join(type) if name in found else type
+        return found
+
+    def expand(self, names: Iterable[s.Name]) -> tuple[str, ...]:
+        words = (word for name in names for word in self.groups.get(name.text, (name.text,)))
+        return tuple(dict.fromkeys(words))
+
+    def type_of(self, written: s.TypeName, kinds_are_names: bool = False) -> Type:
+        """In a field or a setting a kind means a component's name; elsewhere, a piece."""
+        match written:
+            case s.ListOf(item=item):
+                return t.list_of(self.type_of(item, kinds_are_names))
+            case s.OneOf(words=words):
+                self.words.update(dict.fromkeys(self.expand(words)))
+                return Type("word", self.expand(words))
+            case s.Name(text=name) if name in self.kinds:
+                return Type("name" if kinds_are_names else "piece", (name,))
+            case s.Name(text=name) if name in self.groups:
+                return Type("word", self.groups[name])
+            case s.Name(text="tag"):
+                return Type("word", (*self.tags, *self.kinds))
+            case s.Name(text=name) if name in _PLAIN_TYPES:
+                return _PLAIN_TYPES[name]
+            case s.Name(text=name):
+                known = [*_PLAIN_TYPES, "tag", *self.kinds, *self.groups]
+                self.report.unknown(name, f'there is no type called "{name}"', written.span, known)
+                return t.UNKNOWN
+
+    def parameters(self, written: Iterable[s.Parameter]) -> tuple[Variable, ...]:
+        """A parameter without a type is named after one: `price(tile)`."""
+        return tuple(Variable(p.name.text, self.type_of(p.type or p.name)) for p in written)
+
+    def unknown(self, what: str, name: s.Name | s.Text, known: Iterable[str]) -> None:
+        message = f'{self.game} has no {what} called "{name.text}"'
+        self.report.unknown(name.text, message, name.span, known)

@@ -1,0 +1,16 @@
+"""How big rules may be. Each limit is far above real use, so that strangers' files are safe."""
+
+FILE_BYTES = 5_000_000
+FILES = 200
+NESTING = 50
+COPIES = 1_000
+PIECES = 100_000
+PLAYERS = 9
+PLACES = 1_000
+NUMBER = 1_000_000_000
+# The parts of one value, counting those of the values that it uses.
+VALUE_PARTS = 5_000
+# Rules set off by rules, one inside another.
+CASCADE = 40
+# Effects run and list items looked at between two decisions.
+WORK = 1_000_000

@@ -1,0 +1,126 @@
+"""The way in: from modules and files to checked rules and scenarios."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import TypeVar
+
+from attrs import evolve, frozen
+
+from . import checked, script, syntax
+from .changes import gather
+from .checker import effects, expressions
+from .checker.game import GameChecker
+from .checker.scenarios import ScenarioChecker
+from .checker.scope import Scope
+from .diagnostics import Diagnostic, Report, RulesError
+from .modules import Loader, shipped_modules
+from .parser import parse_fragment
+from .rules import Rules
+from .source import Span
+
+Target = str | os.PathLike[str]
+T = TypeVar("T")
+
+
+@frozen
+class Checked:
+    diagnostics: list[Diagnostic]
+    # As far as they could be understood; fit to play only if `sound`.
+    rules: Rules | None = None
+    # Those of the files that were asked for, not of the files that they use.
+    scenarios: tuple[script.Scenario, ...] = ()
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        return [diagnostic for diagnostic in self.diagnostics if diagnostic.severity == "error"]
+
+    def sound(self) -> Rules:
+        if self.errors or self.rules is None:
+            raise RulesError(*self.errors)
+        return self.rules
+
+
+def load_rules(*targets: Target) -> Rules:
+    """The game that these modules and files make together. Raises RulesError."""
+    return check_rules(targets).sound()
+
+
+def check_rules(targets: Sequence[Target], unsaved: Mapping[Path, str] | None = None) -> Checked:
+    """Every mistake in these modules and files, taken together as one game."""
+    report = Report()
+    loader = Loader(report, unsaved or {})
+    loader.load(targets)
+    if not loader.complete:
+        return Checked(report.diagnostics)
+    has_game = any(_is_game(block) for block in loader.blocks)
+    definitions = gather(loader.blocks, loader.sees, report) if has_game else {}
+    if ("game", "") not in definitions:
+        _report_no_game(loader, report)
+        return Checked(report.diagnostics)
+    try:
+        rules = GameChecker(definitions, loader.blocks, report).check(tuple(loader.files.values()))
+        scenarios = _check_scenarios(rules, loader.asked, report)
+    except RecursionError:
+        report.error("limit", "these rules are nested too deeply to check", _top(loader))
+        return Checked(report.diagnostics)
+    return Checked(report.diagnostics, rules, scenarios)
+
+
+def game_of(target: Target) -> Path | None:
+    """The file that declares the game which a module or file is for."""
+    loader = Loader(Report())
+    loader.load([target])
+    return next((block.span.source.path for block in loader.blocks if _is_game(block)), None)
+
+
+@lru_cache(maxsize=256)
+def check_expression(rules: Rules, text: str) -> checked.Expression:
+    """An expression as a scenario would write it. Raises RulesError."""
+    written = parse_fragment(text, "expression")
+    return _checked(rules, lambda scope: expressions.infer(written, scope))
+
+
+def check_effects(rules: Rules, text: str) -> checked.Effects:
+    """Effects as a scenario would write them. Raises RulesError."""
+    written = parse_fragment(text, "effects")
+    return _checked(rules, lambda scope: effects.block(written, scope))
+
+
+def _checked(rules: Rules, check: Callable[[Scope], T]) -> T:
+    report = Report()
+    result = check(Scope(evolve(rules.vocabulary, report=report)))
+    if report.failed:
+        raise RulesError(*report.diagnostics)
+    return result
+
+
+def _check_scenarios(
+    rules: Rules, files: Sequence[syntax.File], report: Report
+) -> tuple[script.Scenario, ...]:
+    checker, scenarios = ScenarioChecker(rules), list[script.Scenario]()
+    for file in files:
+        first: dict[str, syntax.Scenario] = {}
+        for block in file.blocks:
+            if isinstance(block, syntax.Scenario):
+                if (other := first.setdefault(block.name.text, block)) is not block:
+                    message = f"there is already a scenario of this name, at {other.span}"
+                    report.error("duplicate", message, block.name.span)
+                scenarios.append(checker.check(block))
+    return tuple(scenarios)
+
+
+def _is_game(block: syntax.Block) -> bool:
+    return isinstance(block, syntax.Definition) and block.sort.text == "game"
+
+
+def _report_no_game(loader: Loader, report: Report) -> None:
+    # A `use` or `game` line that did not parse has been reported already.
+    if not report.failed:
+        help = "start it with `use` and one of: " + ", ".join(shipped_modules())
+        report.error("no-game", "this file does not say which game it is for", _top(loader), help)
+
+
+def _top(loader: Loader) -> Span | None:
+    return Span(loader.asked[0].source, 0, 0) if loader.asked else None
