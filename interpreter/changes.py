@@ -1,0 +1,216 @@
+"""The one door through which a state changes. It records each change and tells the listeners."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from attrs import evolve
+
+from ..dsl import limits
+from ..dsl.source import Span
+from ..dsl.types import Player
+from . import events, record
+from .areas import Gauge
+from .boards import Place, Row
+from .errors import Fault, GameOver
+from .faces import Face
+from .pieces import BOX, Piece, Spot
+from .state import State, quoted
+
+
+def change_track(
+    s: State, gauge: Gauge, player: Player, amount: int, cause: Piece | None, span: Span
+) -> None:
+    if not (amount and player):
+        return
+    applied: list[record.Cause] | None = [] if s.log else None
+    if modifiers := s.listeners.get(gauge.modifiers):
+        amount = events.modified(s, modifiers, (player,), amount, cause, applied)
+    index = gauge.first if gauge.shared else gauge.first + player
+    before = s.tracks[index]
+    # Clamp once per effect, not once per match: +3 then -1 at the limit differs from +2.
+    after = s.tracks[index] = _within_limits(gauge, before + amount, span)
+    entry = s.log and _note_track(s, gauge, player, before, amount, applied or (), span)
+    if gauge.event in s.listeners:
+        shortfall = max(0, after - before - amount)
+        if after != before or shortfall:
+            details = (player, after - before, cause, before, shortfall)
+            events.tell_of_track(s, gauge.event, details, after == before, entry)
+
+
+def set_track(
+    s: State, gauge: Gauge, player: Player, value: Any, cause: Piece | None, span: Span | None
+) -> None:
+    before = put_track(s, gauge, player, value, span)
+    after = s.tracks[gauge.first if gauge.shared else gauge.first + player]
+    if after != before and gauge.event in s.listeners:
+        amount = after - before if type(after) is int else 0
+        entry = s.log.entries[-1] if s.log else None
+        events.tell_of_track(s, gauge.event, (player, amount, cause, before, 0), False, entry)
+
+
+def put_track(s: State, gauge: Gauge, player: Player, value: Any, span: Span | None) -> Any:
+    """Sets a track without telling any rule, and returns what it held."""
+    index = gauge.first if gauge.shared else gauge.first + player
+    before = s.tracks[index]
+    if player:
+        s.tracks[index] = _within_limits(gauge, value, span) if type(value) is int else value
+        if s.log and s.tracks[index] != before:
+            _note_track(s, gauge, player, before, None, (), span)
+    return before
+
+
+def _within_limits(gauge: Gauge, value: int, span: Span | None) -> int:
+    if gauge.lowest is not None and value < gauge.lowest:
+        return gauge.lowest
+    if gauge.highest is not None and value > gauge.highest:
+        return gauge.highest
+    return not_too_large(value, span)
+
+
+def not_too_large(number: int, span: Span | None) -> int:
+    if -limits.NUMBER <= number <= limits.NUMBER:
+        return number
+    raise Fault("limit", f"this goes past {limits.NUMBER:,}, where numbers stop", span)
+
+
+def _note_track(
+    s: State,
+    gauge: Gauge,
+    player: Player,
+    before: Any,
+    asked: int | None,
+    modifiers: Iterable[record.Cause],
+    span: Span | None,
+) -> record.Entry:
+    assert s.log is not None
+    after = s.tracks[gauge.first if gauge.shared else gauge.first + player]
+    target, shown = gauge.label(player), gauge.track.shown
+    return s.log.add(
+        record.Changed(s.log.current, span, target, before, after, asked, tuple(modifiers), shown)
+    )
+
+
+def counter(s: State, piece: Piece | None, name: str) -> Any:
+    marked = s.marks.get((piece, name))
+    if marked is None:
+        return s.spots[piece].face.constants.get(name, s.program.counters[name])
+    return marked[0]
+
+
+def set_counter(s: State, piece: Piece | None, name: str, value: Any, span: Span | None) -> None:
+    if piece is None or value == (before := counter(s, piece, name)):
+        return
+    # In a tuple, so that a counter that holds none differs from one that was never set.
+    s.marks[piece, name] = (not_too_large(value, span) if type(value) is int else value,)
+    if s.log:
+        target = f"{s.show(piece)}.{name}"
+        s.log.add(record.Changed(s.log.current, span, target, before, value, None, (), True))
+
+
+def move(s: State, piece: Piece, area: int, place: Place | None, span: Span | None) -> None:
+    old, areas = s.spots[piece], s.program.areas
+    origin, destination = areas[old.area], areas[area]
+    witnesses = {p for p in s.players if s.sees(p, piece)} if s.log else None
+    if old.area != BOX:
+        s.boards[old.area] = s.boards[old.area].without(piece)
+        if s.script and area != old.area:
+            _strike_off(s, origin.name, piece.name)
+    if old.arrival:
+        _leave_play(s, piece, old)
+    if destination.name == "box":
+        _box(s, piece)
+    else:
+        try:
+            s.boards[area] = s.board(area).adding(piece, place)
+        except Fault as fault:
+            raise Fault(fault.code, f"{destination.label}: {fault.message}", span) from None
+        arrival = 0
+        if destination.in_play:
+            # A piece that only shifts within its zone keeps its age.
+            s.arrivals += 1
+            arrival = old.arrival if area == old.area else s.arrivals
+        spot = s.spots[piece] = Spot(area, destination.owner, old.face, old.tags, arrival)
+        if arrival:
+            _enter_play(s, piece, spot)
+    if s.log and witnesses is not None:
+        witnesses.update(p for p in s.players if s.sees(p, piece))
+        at = s.place_of(piece) if destination.shape != "pile" else None
+        labels, owned = (origin.label, destination.label), bool(old.owner or destination.owner)
+        s.log.add(
+            record.Moved(
+                s.log.current, span, old.face.name, *labels, at, owned, frozenset(witnesses)
+            )
+        )
+
+
+def _box(s: State, piece: Piece) -> None:
+    """A piece in the box is as it was printed."""
+    s.spots.pop(piece, None)
+    for name in s.program.counters:
+        s.marks.pop((piece, name), None)
+
+
+def _strike_off(s: State, zone: str, name: str) -> None:
+    names = list(s.script.get(zone, ()))
+    if name in names:
+        names.remove(name)
+        s.script = {**s.script, zone: tuple(names)}
+
+
+def _enter_play(s: State, piece: Piece, spot: Spot) -> None:
+    own = (*s.own[spot.owner], piece)
+    if spot.arrival != s.arrivals:
+        own = tuple(sorted(own, key=lambda each: s.spots[each].arrival))
+    s.own[spot.owner] = own
+    events.enrol(s, piece, spot.owner, spot.arrival, spot.face.listening)
+
+
+def _leave_play(s: State, piece: Piece, spot: Spot) -> None:
+    s.own[spot.owner] = tuple([other for other in s.own[spot.owner] if other is not piece])
+    events.dismiss(s, piece, spot.face.listening)
+
+
+def turn_over(s: State, piece: Piece, face: Face) -> None:
+    old = s.spots[piece]
+    spot = s.spots[piece] = evolve(old, face=face, tags=face.tags)
+    if old.arrival:
+        _leave_play(s, piece, old)
+        _enter_play(s, piece, spot)
+    if s.log:
+        s.log.add(record.Altered(s.log.current, old.face.name, f"becomes {quoted(face.name)}"))
+
+
+def retag(s: State, piece: Piece | None, tag: str, gains: bool) -> None:
+    old = s.spots[piece]
+    if piece and tag and (tag in old.tags) != gains:
+        s.spots[piece] = evolve(old, tags=old.tags ^ {tag})
+        if s.log:
+            how = f"{'gains' if gains else 'loses'} the tag {tag}"
+            s.log.add(record.Altered(s.log.current, old.face.name, how))
+
+
+def turn_places(s: State, pieces: Iterable[Piece | None], face_down: bool) -> None:
+    for piece in pieces:
+        area = s.spots[piece].area
+        board = s.boards[area]
+        if piece and type(board) is Row:
+            place = board.place_of(piece)
+            if (place in board.face_down) != face_down:
+                s.boards[area] = evolve(board, face_down=board.face_down ^ {place})
+
+
+def slide(s: State, area: int) -> None:
+    board = s.boards[area]
+    if type(board) is Row:
+        s.boards[area] = board.slid()
+
+
+def reorder(s: State, area: int, pieces: Iterable[Piece]) -> None:
+    s.boards[area] = s.boards[area].reordered(pieces)
+
+
+def end(s: State, winners: Iterable[Player], ending: str = "") -> None:
+    s.winners, s.ending = tuple(sorted(set(filter(None, winners)))), ending
+    if s.log:
+        s.log.add(record.Ended(s.log.current, s.winners, ending))
+    raise GameOver

@@ -1,0 +1,71 @@
+"""Random deals and picks, and how a scenario's `deal` line steers them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..dsl.diagnostics import plural
+from ..dsl.source import Span
+from . import changes
+from .chance import shuffled
+from .errors import Fault
+from .pieces import Piece
+from .state import State
+
+
+def deal(
+    s: State, area: int, source: Sequence[Piece | None], count: int | None, span: Span
+) -> None:
+    zone, board = s.program.areas[area], s.board(area)
+    pieces = _in_random_order(s, area, [p for p in source if p and s.spots[p].area != area])
+    if count is None:
+        count = len(board.gaps()) if zone.shape in ("row", "tableau") else len(pieces)
+        count = min(count, len(pieces))
+    elif count > len(pieces):
+        message = f"{zone.label} needs {plural(count, 'piece')}, but there are only {len(pieces)}"
+        raise Fault("too-few-pieces", message, span)
+    if s.script:
+        pieces = _scripted_first(s, zone.name, [*board.pieces, *pieces], board.pieces)
+    for piece in pieces[: max(0, count)]:
+        changes.move(s, piece, area, None, span)
+    if s.script.get(zone.name):
+        changes.reorder(s, area, _scripted_first(s, zone.name, s.boards[area].pieces))
+
+
+def shuffle(s: State, area: int) -> None:
+    pieces = _in_random_order(s, area, s.boards[area].pieces)
+    if s.script.get(name := s.program.areas[area].name):
+        pieces = _scripted_first(s, name, pieces)
+    changes.reorder(s, area, pieces)
+
+
+def at_random(s: State, items: Sequence[Any]) -> list[Any]:
+    s.rolls += 1
+    s.spend(len(items))
+    return shuffled(items, s.seed, "random", s.rolls)
+
+
+def _in_random_order(s: State, area: int, pieces: Sequence[Piece]) -> list[Piece]:
+    label = s.program.areas[area].label
+    number = s.marks[area] = s.marks.get(area, 0) + 1
+    s.spend(len(pieces))
+    return shuffled(list(dict.fromkeys(pieces)), s.seed, label, number)
+
+
+def _scripted_first(
+    s: State, zone: str, pieces: Sequence[Piece], dealt: Sequence[Piece] | None = None
+) -> list[Piece]:
+    """The pieces that the script names for this zone, in its order, then the rest.
+
+    When choosing what to deal, those already `dealt` are left out, and those that another zone
+    is waiting for go last.
+    """
+    rest, first = list(pieces), list[Piece]()
+    for name in s.script.get(zone, ()):
+        if piece := next((piece for piece in rest if piece.name == name), None):
+            rest.remove(piece)
+            first.append(piece)
+    if dealt is None:
+        return first + rest
+    awaited = {name for other, names in s.script.items() if other != zone for name in names}
+    rest.sort(key=lambda piece: piece.name in awaited)
+    return [piece for piece in first + rest if piece not in dealt]

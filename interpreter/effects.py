@@ -1,0 +1,147 @@
+"""Compiles the effects that never wait, each into one closure."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from ..dsl import checked as c
+from . import changes, dealing, events
+from .pieces import Piece
+from .state import Code, Locals, State
+
+if TYPE_CHECKING:
+    from .compiler import Compiler
+
+
+def block(effects: c.Effects, compiler: Compiler) -> Code:
+    codes = [effect(each, compiler) for each in effects]
+    if len(codes) == 1:
+        return codes[0]
+
+    def run(s: State, v: Locals) -> None:
+        for code in codes:
+            code(s, v)
+
+    return run
+
+
+def effect(node: c.Effect, compiler: Compiler) -> Code:
+    match node:
+        case c.Change() | c.Assign():
+            return _change(node, compiler)
+        case c.Let():
+            slot, value = compiler.slot(node.variable), compiler.code(node.value)
+            return lambda s, v: v.__setitem__(slot, value(s, v))
+        case c.If():
+            condition = compiler.code(node.condition)
+            then, otherwise = block(node.then, compiler), block(node.otherwise, compiler)
+            if not node.otherwise:
+                return lambda s, v: condition(s, v) and then(s, v)
+            return lambda s, v: then(s, v) if condition(s, v) else otherwise(s, v)
+        case c.For():
+            return _for(node, compiler)
+        case c.While():
+            return _while(node, compiler)
+        case c.Emit():
+            signal, actor = compiler.program.signals[node.event], compiler.code(node.player)
+            details = [compiler.code(argument) for argument in node.arguments]
+            return lambda s, v: events.emit(s, signal, actor(s, v), [d(s, v) for d in details])
+        case c.RunField(field=field):
+            return _run_field(field, compiler)
+        case c.Do():
+            do, arguments = _builtin(node), [compiler.code(each) for each in node.arguments]
+            return lambda s, v: do(s, *[argument(s, v) for argument in arguments])
+        case _:
+            raise AssertionError(f"{type(node).__name__} may wait, so it belongs in a routine")
+
+
+def _change(node: c.Change | c.Assign, compiler: Compiler) -> Code:
+    target, span = node.target, node.span
+    value = compiler.code(node.amount if isinstance(node, c.Change) else node.value)
+    if isinstance(target, c.Counter):
+        name, piece, now = target.name, compiler.code(target.piece), compiler.code(target)
+        if isinstance(node, c.Assign):
+            return lambda s, v: changes.set_counter(s, piece(s, v), name, value(s, v), span)
+        return lambda s, v: changes.set_counter(s, piece(s, v), name, now(s, v) + value(s, v), span)
+    gauge = compiler.program.gauges[target.name]
+    door = changes.change_track if isinstance(node, c.Change) else changes.set_track
+    if target.player is None:
+        return lambda s, v: door(s, gauge, v[1] or s.players[0], value(s, v), v[0], span)
+    player = compiler.code(target.player)
+    return lambda s, v: door(s, gauge, player(s, v), value(s, v), v[0], span)
+
+
+def _for(node: c.For, compiler: Compiler) -> Code:
+    slot, source = compiler.slot(node.variable), compiler.code(node.source)
+    body = block(node.effects, compiler)
+
+    def run(s: State, v: Locals) -> None:
+        items = source(s, v)
+        s.spend(len(items), node.span)
+        for v[slot] in items:
+            body(s, v)
+
+    return run
+
+
+def _while(node: c.While, compiler: Compiler) -> Code:
+    condition, body = compiler.code(node.condition), block(node.effects, compiler)
+
+    def run(s: State, v: Locals) -> None:
+        while condition(s, v):
+            s.spend(10, node.span)
+            body(s, v)
+
+    return run
+
+
+def _run_field(field: c.Field, compiler: Compiler) -> Code:
+    piece_of, player_of = compiler.code(field.piece), compiler.code(field.player)
+
+    def run(s: State, v: Locals) -> None:
+        piece = piece_of(s, v)
+        spot = s.spots[piece]
+        if reaction := spot.face.effects.get(field.name):
+            player = player_of(s, v) if field.named or not spot.owner else spot.owner
+            events.run_alone(s, reaction, piece, player)
+
+    return run
+
+
+def _builtin(node: c.Do) -> Callable[..., Any]:
+    span = node.span
+
+    def move(s: State, piece: Piece | None, area: int, place: Any = None) -> None:
+        if piece is not None:
+            changes.move(s, piece, area, place, span)
+
+    def move_all(s: State, pieces: list[Piece | None], area: int, place: Any = None) -> None:
+        s.spend(len(pieces), span)
+        for piece in pieces:
+            move(s, piece, area, place)
+            place = place + 1 if type(place) is int else None
+
+    def turn_over(s: State, piece: Piece | None, name: str) -> None:
+        face = s.program.face(name, node.arguments[1].type.options)
+        if piece and face:
+            changes.turn_over(s, piece, face)
+
+    def deal(s: State, area: int, pieces: list[Piece | None], count: int | None = None) -> None:
+        dealing.deal(s, area, pieces, count, span)
+
+    by_name: dict[str, Callable[..., Any]] = {
+        "move": move_all if node.arguments[0].type.base == "list" else move,
+        "repeat": events.repeat,
+        "deal": deal,
+        "shuffle": dealing.shuffle,
+        "slide": changes.slide,
+        "hide": partial(changes.turn_places, face_down=True),
+        "reveal": partial(changes.turn_places, face_down=False),
+        "turn_over": turn_over,
+        "add_tag": partial(changes.retag, gains=True),
+        "remove_tag": partial(changes.retag, gains=False),
+        "end": changes.end,
+    }
+    return by_name[node.name]

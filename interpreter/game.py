@@ -1,0 +1,216 @@
+"""One game in play: the face that programs see."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Self, TypeVar
+
+from ..dsl import checked as c
+from ..dsl.diagnostics import Diagnostic, suggestion
+from ..dsl.loading import check_expression
+from ..dsl.rules import Rules
+from ..dsl.types import Player
+from . import history, record
+from .boards import Place
+from .errors import Fault, PlayError, SetupError
+from .functions import contents
+from .moves import Move, text_of
+from .naming import find_move, refusal
+from .program import program_of
+from .reasons import evaluate
+from .set_up import checked_setup
+from .state import State
+
+__all__ = ["Game", "Move"]
+T = TypeVar("T")
+
+
+class Moment(NamedTuple):
+    """A state, with the deed that led to it from the moment before."""
+
+    state: State
+    deed: history.Deed
+    log: record.Log | None
+    before: Moment | None
+
+
+class Game:
+    """Starts a game and plays on to its first decision, or to just before the step `until`.
+
+    With `record`, the game keeps every change and its cause.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        players: int | None = None,
+        seed: int = 0,
+        settings: Mapping[str, Any] | None = None,
+        *,
+        deals: Mapping[str, Sequence[str]] | None = None,
+        until: str | None = None,
+        record: bool = False,
+    ) -> None:
+        self.rules = rules
+        self.recording = record
+        self.setup = setup = checked_setup(rules, players, seed, settings or {}, deals or {})
+        try:
+            boxed = program_of(rules).new_state(setup.players, seed, setup.settings, setup.deals)
+        except Fault as fault:
+            raise fault.as_error() from None
+        self.now = self._after(boxed, history.Resume(self._step(until)), None)
+
+    @property
+    def state(self) -> State:
+        return self.now.state
+
+    @property
+    def over(self) -> bool:
+        return self.now.state.stack is None
+
+    @property
+    def player(self) -> Player | None:
+        """Who is to decide: 1 for P1. None if the game is over or stopped before a step."""
+        moves = self.now.state.moves
+        return None if moves is None else moves.player
+
+    @property
+    def winners(self) -> tuple[Player, ...]:
+        return self.state.winners
+
+    @property
+    def ending(self) -> str:
+        return self.state.ending
+
+    def legal_moves(self) -> Sequence[Move]:
+        return self.now.state.moves or ()
+
+    def move(self, action: str, *arguments: Any) -> Move:
+        """The legal move that these words mean. A piece is given by its name or by its place."""
+        return self.look(lambda s: find_move(s, action, arguments))
+
+    def describe(self, move: Move) -> str:
+        """A legal move as a scenario would write it."""
+        moves = self.state.moves
+        if moves is None or move not in moves:
+            raise self._why_not(move)
+        return text_of(self.state, move, moves)
+
+    def play(self, move: Move, until: str | None = None) -> None:
+        """Makes a move, and plays on to the next decision or to just before the step `until`."""
+        moves = self.now.state.moves
+        if moves is None or move not in moves:
+            raise self._why_not(move)
+        self.apply(history.Play(move, until and self._step(until)))
+
+    def resume(self, until: str | None = None) -> None:
+        """Plays on from a stop before a step."""
+        if self.player is None and not self.over:
+            self.apply(history.Resume(self._step(until)))
+
+    def undo(self) -> None:
+        """Goes back to just before the last move."""
+        last = next((m for m in self._backwards() if isinstance(m.deed, history.Play)), None)
+        if last is None or last.before is None:
+            raise refusal("there is no move to undo")
+        self.now = last.before
+
+    def copy(self) -> Self:
+        return copy.copy(self)
+
+    def value(self, expression: str) -> Any:
+        """Works out an expression of the language, such as `P1.money` or `count(market)`."""
+        return self.evaluate(check_expression(self.rules, expression))
+
+    def put(self, names: Sequence[str], zone: str, at: Place | None = None) -> None:
+        """As `put` in a scenario's `given`."""
+        self.apply(history.Put((names,) if isinstance(names, str) else tuple(names), zone, at))
+
+    def set(self, assignment: str) -> None:
+        """As `P1.money = 20` in a scenario's `given`."""
+        self.apply(history.Set(assignment))
+
+    def save(self) -> str:
+        from .saving import save  # cattrs is slow to import, and most runs save nothing.
+
+        return save(self)
+
+    @classmethod
+    def load(cls, rules: Rules, text: str, *, record: bool = False) -> Game:
+        from .saving import load
+
+        return load(rules, text, record)
+
+    # The rest serves the workbench, and is not part of the public API.
+
+    def apply(self, deed: history.Deed) -> None:
+        self.now = self._after(self.now.state, deed, self.now)
+
+    def evaluate(self, expression: c.Expression) -> Any:
+        def work_out(s: State) -> Any:
+            value = evaluate(s, expression, {})
+            value = contents(s, value) if expression.type.base == "zone" else value
+            return list(value) if expression.type.base in ("list", "zone") else value
+
+        return self.look(work_out)
+
+    def area(self, zone: c.Zone) -> int:
+        return self.look(lambda s: evaluate(s, zone, {}))
+
+    def is_in_step(self, step: str | None) -> bool:
+        """Whether the game waits for a decision somewhere inside this step."""
+        frame = self.state.stack if self.player else None
+        while frame and not (frame.routine.is_step and frame.routine.title == step):
+            frame = frame.below
+        return frame is not None
+
+    def moments(self) -> list[Moment]:
+        return list(self._backwards())[::-1]
+
+    def _backwards(self) -> Iterator[Moment]:
+        moment = self.now
+        while moment:
+            yield moment
+            moment = moment.before
+
+    def _after(self, state: State, deed: history.Deed, before: Moment | None) -> Moment:
+        s = state.copy()
+        log = s.log = record.Log() if self.recording else None
+        try:
+            deed.apply(s)
+        except Fault as fault:
+            raise fault.as_error() from None
+        except RecursionError:
+            raise _too_deep() from None
+        s.log = None
+        return Moment(s, deed, log, before)
+
+    def look(self, look: Callable[[State], T]) -> T:
+        """Looks at a copy, since even a question may roll a die."""
+        try:
+            return look(self.state.copy())
+        except Fault as fault:
+            raise fault.as_error() from None
+        except RecursionError:
+            raise _too_deep() from None
+
+    def _why_not(self, move: Move) -> Exception:
+        self.move(move.action, *move.arguments)
+        return refusal(
+            f"{move.action} is not on offer in that form", "take moves from legal_moves()"
+        )
+
+    def _step(self, name: str | None) -> str | None:
+        if name is not None and name not in self.rules.steps:
+            message = f'{self.rules.name} has no step called "{name}"'
+            raise SetupError(
+                Diagnostic("unknown-name", message, None, suggestion(name, self.rules.steps))
+            )
+        return name
+
+
+def _too_deep() -> PlayError:
+    return PlayError(
+        Diagnostic("endless", "these rules go too deep: one of them depends on itself")
+    )

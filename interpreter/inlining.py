@@ -1,0 +1,164 @@
+"""Rewrites checked expressions into ones that mean the same and run faster."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from typing import Any, TypeVar, cast
+
+from attrs import evolve, frozen
+
+from ..dsl import checked as c
+from ..dsl import rules as r
+from ..dsl import types as t
+from ..dsl.checked import OWNER, SELF, Expression, Variable
+
+N = TypeVar("N", bound=c.Node)
+
+
+@frozen(eq=False)
+class Bind(Expression):
+    """`body`, with `variable` worked out once beforehand."""
+
+    variable: Variable
+    value: Expression
+    body: Expression
+
+
+@frozen(eq=False)
+class Adjusted(Expression):
+    """A value that some rule may modify. The last argument is the player."""
+
+    name: str
+    arguments: tuple[Expression, ...]
+    base: Expression
+
+
+class Inliner:
+    """Writes each value out where it is used. Values cannot be recursive, so this ends."""
+
+    def __init__(self, values: Mapping[str, r.Value], adjusted: Collection[str]) -> None:
+        self.values = values
+        self.adjusted = adjusted
+        self._bodies: dict[str, Expression] = {}
+
+    def __call__(self, node: N) -> N:
+        return cast(N, self._simplified(c.rewrite(node, self)))
+
+    def _simplified(self, inner: c.Node) -> c.Node:
+        if isinstance(inner, c.Value):
+            parameters = (SELF, OWNER, *self.values[inner.name].parameters)
+            arguments = (inner.piece, inner.player, *inner.arguments)
+            inner = _applied(self._body(inner.name), dict(zip(parameters, arguments, strict=True)))
+        elif isinstance(inner, c.Builtin) and inner.name == "in":
+            inner = membership(*inner.arguments)
+        return inner
+
+    def _body(self, name: str) -> Expression:
+        if name not in self._bodies:
+            value = self.values[name]
+            body = self(value.body)
+            span, type = body.span, body.type
+            if name in self.adjusted:
+                arguments = tuple(c.Local(span, v.type, v) for v in (*value.parameters, OWNER))
+                body = Adjusted(span, type, name, arguments, body)
+            for function, limit in (("at_least", value.min), ("at_most", value.max)):
+                if limit is not None:
+                    body = c.Builtin(span, type, function, (body, c.Constant(span, type, limit)))
+            self._bodies[name] = body
+        return self._bodies[name]
+
+
+def _applied(body: Expression, arguments: Mapping[Variable, Expression]) -> Expression:
+    """`body` with its parameters given. Its own variables are made afresh for this use."""
+    used = c.variables(body)
+    given = {v: a for v, a in arguments.items() if isinstance(a, c.Local | c.Constant)}
+    fresh: dict[Variable, Variable] = {}
+
+    def renamed(variable: Variable) -> Variable:
+        return fresh.setdefault(variable, Variable(variable.name, variable.type))
+
+    def substitute(node: Any) -> c.Node:
+        if isinstance(node, c.Local) and node.variable in given:
+            return evolve(given[node.variable], span=node.span)
+        node = c.rewrite(node, substitute)
+        has_variable = isinstance(node, c.Local | c.Each | Bind)
+        return evolve(node, variable=renamed(node.variable)) if has_variable else node
+
+    result: Any = substitute(body)
+    for variable, argument in arguments.items():
+        if variable in used and variable not in given:
+            result = Bind(result.span, result.type, renamed(variable), argument, result)
+    return result
+
+
+def membership(item: Expression, among: Expression) -> Expression:
+    """`item in among`, asking the piece where it is instead of listing the selection."""
+
+    def test(name: str, *arguments: Expression) -> Expression:
+        return c.Builtin(among.span, t.TRUTH, name, arguments)
+
+    if item.type.base != "piece":
+        return test("in", item, among)
+    if not isinstance(item, c.Local):
+        piece = Variable("piece", item.type)
+        inner = membership(c.Local(item.span, item.type, piece), among)
+        return Bind(among.span, t.TRUTH, piece, item, inner)
+    match among:
+        case Bind():
+            return evolve(among, type=t.TRUTH, body=membership(item, among.body))
+        case c.Each(function="where", bodies=(condition,)):
+            holds = Bind(among.span, t.TRUTH, among.variable, item, condition)
+            return test("and", membership(item, among.source), holds)
+        case c.Builtin(name="own" | "rival" | "every" as name):
+            return test(f"in_{name}", item, *among.arguments)
+        case c.Builtin(name="contents", arguments=(zone,)):
+            return test("in_zone", item, zone)
+        case _:
+            return test("in", item, among)
+
+
+def required_tags(selection: Expression) -> frozenset[str] | None:
+    """Tags of which every match has one, if the selection names any."""
+    match selection:
+        case c.Each(function="where", bodies=(c.Tagged(piece=c.Local() as piece) as tagged,)) if (
+            piece.variable is selection.variable
+        ):
+            return tagged.tags
+        case c.Each(function="where"):
+            return required_tags(selection.source)
+        case _:
+            return None
+
+
+def surely(condition: Expression, unknown: Variable) -> Expression | None:
+    """A test that does without `unknown` and, when it holds, proves `condition` for all of them."""
+    if unknown not in c.variables(condition):
+        return condition
+    match condition:
+        case c.Builtin(name="fits", arguments=(piece, *_)) if unknown not in c.variables(piece):
+            return c.Builtin(condition.span, t.TRUTH, "fits_anywhere", (piece,))
+        case c.Builtin(name="and" | "or" as name):
+            sides = [side for each in condition.arguments if (side := surely(each, unknown))]
+            if len(sides) == 2:
+                return evolve(condition, arguments=tuple(sides))
+            return sides[0] if sides and name == "or" else None
+        case Bind() if unknown not in c.variables(condition.value):
+            body = surely(condition.body, unknown)
+            return body and evolve(condition, body=body)
+        case _:
+            return None
+
+
+def scaled(effects: c.Effects, times: Variable) -> c.Effects | None:
+    """Effects that do `times` as much in one go; None if they do more than move numbers."""
+    simple = (c.Change, c.If, c.For, c.Let, Expression)
+    if not all(isinstance(node, simple) for node in c.walk(*effects)):
+        return None
+
+    def scale(node: Any) -> Any:
+        if isinstance(node, c.Change):
+            factors = (node.amount, c.Local(node.span, t.NUMBER, times))
+            return evolve(node, amount=c.Builtin(node.span, t.NUMBER, "*", factors))
+        return node if isinstance(node, Expression) else c.rewrite(node, scale)
+
+    return tuple(map(scale, effects))

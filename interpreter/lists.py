@@ -1,0 +1,132 @@
+"""Compiles what goes through a list: `where`, `sum(... for ...)`, `best(... by ...)`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from ..dsl import checked as c
+from ..dsl.types import blank
+from .state import Code, Locals, State
+
+if TYPE_CHECKING:
+    from .compiler import Compiler
+
+Items = Sequence[Any]
+
+
+def each(node: c.Each, compiler: Compiler) -> Code:
+    source, slot, span = compiler.code(node.source), compiler.slot(node.variable), node.span
+    match node.function, node.bodies:
+        case "where", (c.Tagged(piece=c.Local(variable=node.variable), tags=tags),):
+            return _with_tags(source, tags)
+        case _, (only,):
+            body = compiler.code(only)
+        case _, several:
+            body = compiler.code(c.Builtin(span, node.type, "[]", several))
+
+    def worked_out(s: State, v: Locals, items: Items) -> list[Any]:
+        s.spend(len(items), span)
+        results: list[Any] = []
+        for v[slot] in items:
+            results.append(body(s, v))
+        return results
+
+    def where(s: State, v: Locals) -> Items:
+        items = source(s, v)
+        s.spend(len(items), span)
+        kept: list[Any] = []
+        for item in items:
+            v[slot] = item
+            if body(s, v):
+                kept.append(item)
+        return kept
+
+    if node.function == "where":
+        return where
+    if node.function in _TOTALS:
+        total = _TOTALS[node.function]
+        return lambda s, v: total(worked_out(s, v, source(s, v)))
+    if node.function == "joined":
+        return lambda s, v: _joined(s, worked_out(s, v, source(s, v)))
+    nothing = blank(node.type)
+    rank, others = _RANKINGS[node.function], [compiler.code(each) for each in node.arguments]
+
+    def ranked(s: State, v: Locals) -> Any:
+        items = source(s, v)
+        if not items:
+            return nothing
+        return rank(items, worked_out(s, v, items), *[other(s, v) for other in others])
+
+    return ranked
+
+
+def _with_tags(source: Code, tags: frozenset[str]) -> Code:
+    disjoint = tags.isdisjoint
+
+    def tagged(s: State, v: Locals) -> Items:
+        spots = s.spots
+        return [piece for piece in source(s, v) if not disjoint(spots[piece].tags)]
+
+    return tagged
+
+
+def _joined(s: State, parts: list[Items]) -> Items:
+    s.spend(sum(map(len, parts)))
+    return [item for part in parts for item in part]
+
+
+def cheapest(needed: Items, rates: list[int], alternatives: Sequence[Items], waived: int) -> int:
+    """What is left to pay when each list of alternatives supplies one needed item, and `waived`
+    more cost nothing.
+
+    Giving the dearest items first to whatever can supply them is optimal, because the sets of
+    items that can be supplied together form a matroid.
+    """
+    supplying: dict[int, Any] = {}
+
+    def supply(item: Any, tried: set[int]) -> bool:
+        for supplier, options in enumerate(alternatives):
+            if item in options and supplier not in tried:
+                tried.add(supplier)
+                if supplier not in supplying or supply(supplying[supplier], tried):
+                    supplying[supplier] = item
+                    return True
+        return False
+
+    dearest_first = sorted(range(len(needed)), key=rates.__getitem__, reverse=True)
+    bought = [rates[n] for n in dearest_first if not supply(needed[n], set())]
+    return sum(bought[max(0, waived) :])
+
+
+_TOTALS: dict[str, Callable[[list[Any]], Any]] = {
+    "sum": sum,
+    "min": lambda numbers: min(numbers, default=0),
+    "max": lambda numbers: max(numbers, default=0),
+    "any": any,
+    "all": all,
+    "list": lambda values: values,
+}
+
+
+def _extreme(pick: Callable[[list[Any]], Any], items: Items, measures: list[Any]) -> Any:
+    return items[measures.index(pick(measures))]
+
+
+def _top(items: Items, measures: list[Any]) -> Items:
+    greatest = max(measures)
+    return [item for item, measure in zip(items, measures, strict=True) if measure == greatest]
+
+
+def _sorted(items: Items, measures: list[Any]) -> Items:
+    return [items[n] for n in sorted(range(len(items)), key=measures.__getitem__)]
+
+
+_RANKINGS: dict[str, Callable[..., Any]] = {
+    "best": partial(_extreme, max),
+    "worst": partial(_extreme, min),
+    "top": _top,
+    "sorted": _sorted,
+    "cheapest": cheapest,
+}

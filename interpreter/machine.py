@@ -1,0 +1,142 @@
+"""Runs routines until a decision, a named step, or the end of the game."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..dsl.types import Player
+from . import changes, moves, record, routines
+from .errors import Fault, GameOver
+from .state import Frame, Locals, State
+
+if TYPE_CHECKING:
+    from .moves import Move, Moves
+
+# A step or a loop's turn counts for more than one effect, so that an endless one stops quickly.
+_WORK_OF_A_JUMP = 10
+
+
+def run(s: State, frame: Frame | None, until: str | None = None) -> None:
+    """Leaves the state waiting for a move, stopped just before the step `until`, or over."""
+    s.moves = None
+    try:
+        s.stack = _run(s, _with_put_off(s, frame), until, inside=False)
+        if s.stack is None:
+            changes.end(s, s.program.leaders(s), "")
+    except GameOver:
+        s.stack = None
+
+
+def answer(s: State, move: Move, until: str | None = None) -> None:
+    assert s.stack is not None and s.moves is not None
+    run(s, _after(s, s.stack, s.moves, move, automatic=False), until)
+
+
+def run_inside(s: State, frame: Frame) -> None:
+    """Runs a rule in the middle of another's effect, which cannot be paused around it."""
+    if waiting := _run(s, frame, None, inside=True):
+        s.put_off.append(waiting)
+
+
+def _run(s: State, frame: Frame | None, until: str | None, inside: bool) -> Frame | None:
+    """Returns the stack at which it had to stop."""
+    log, entered = s.log, s.log and s.log.current
+    while frame is not None:
+        routine, position, saved, cause, below = frame
+        # Earlier states share this frame.
+        v = saved.copy()
+        instructions = routine.instructions
+        if log:
+            cause = log.current = cause or _begin(log, routine, v, below, entered)
+        frame = below
+        try:
+            while position < len(instructions):
+                instruction = instructions[position]
+                position += 1
+                if type(instruction) is routines.Run:
+                    instruction.code(s, v)
+                    if s.put_off and not inside:
+                        frame = _with_put_off(s, Frame(routine, position, v, cause, below))
+                        break
+                elif type(instruction) is routines.Unless:
+                    if not instruction.condition(s, v):
+                        position = instruction.jump
+                        s.spend(_WORK_OF_A_JUMP, routine.span)
+                elif type(instruction) is routines.Call:
+                    step, here = instruction.step, Frame(routine, position, v, cause, below)
+                    frame = Frame(
+                        step, 0, [*instruction.arguments(s, v), *step.padding], None, here
+                    )
+                    s.spend(_WORK_OF_A_JUMP, routine.span)
+                    if step.title == until:
+                        return frame
+                    break
+                else:
+                    here = Frame(routine, position - 1, v, cause, below)
+                    if inside:
+                        if log:
+                            log.current = entered
+                        return here
+                    offered = moves.offered(s, instruction, v)
+                    if not offered:
+                        position = instruction.jump
+                    elif offered.player in s.program.automatic(s):
+                        frame = _after(s, here, offered, offered[0], automatic=True)
+                        s.spend(_WORK_OF_A_JUMP, instruction.span)
+                        break
+                    else:
+                        s.moves = offered
+                        return here
+        except Fault as fault:
+            fault.span = fault.span or (fault.chain[0][1] if fault.chain else routine.span)
+            raise
+    if log:
+        log.current = entered
+    return None
+
+
+def _begin(
+    log: record.Log,
+    routine: routines.Routine,
+    v: Locals,
+    below: Frame | None,
+    entered: record.Cause | None,
+) -> record.Cause:
+    caller = below.cause if below else entered
+    began = log.add(record.Began(caller, routine.title, v[1]))
+    return log.note(routine.span, routine.title, False, v[1], began)
+
+
+def _after(s: State, asking: Frame, offered: Moves, move: Move, automatic: bool) -> Frame:
+    """The stack once a move has answered the choice at its top."""
+    routine, position, v, cause, below = asking
+    player: Player = offered.player
+    played = s.log and s.log.add(
+        record.Played(None, player, moves.text_of(s, move, offered), automatic)
+    )
+    ask = routine.instructions[position]
+    assert type(ask) is routines.Ask
+    if ask.options is not None:
+        v = v.copy()
+        v[ask.slot] = move.arguments[0]
+        return Frame(routine, position + 1, v, cause, below)
+    action = offered.action_of(move)
+    if action.rule.once:
+        s.marks[action.rule, move.piece, player] = s.marks.get(action.rule.once, 0)
+    title = s.name_of(move.piece) if move.piece else move.action
+    doing = s.log and s.log.note(action.rule.span, title, move.piece is not None, player, played)
+    arguments = [move.piece, player, *move.arguments, *action.routine.padding]
+    return Frame(action.routine, 0, arguments, doing, Frame(routine, position + 1, v, cause, below))
+
+
+def _with_put_off(s: State, stack: Frame | None) -> Frame | None:
+    """Stacks up the rules that had to wait, so that the earliest goes on first."""
+    while s.put_off:
+        frames: list[Frame] = []
+        frame = s.put_off.pop()
+        while frame:
+            frames.append(frame)
+            frame = frame.below
+        for frame in reversed(frames):
+            stack = frame._replace(below=stack)
+    return stack

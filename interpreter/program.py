@@ -1,0 +1,183 @@
+"""A game's rules as closures, with the layout of its states. Made once, shared by all games."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from ..dsl import checked as c
+from ..dsl import rules as r
+from ..dsl import types as t
+from ..dsl.types import NOBODY, Player, blank
+from . import abilities, changes, events, routines
+from .areas import Area, Gauge
+from .boards import Board
+from .compiler import Compiler, Formula, formula
+from .faces import Face
+from .inlining import Inliner, membership
+from .moves import Action
+from .pieces import Spot, Spots
+from .state import Frame, Locals, State
+
+
+@lru_cache(maxsize=32)
+def program_of(rules: r.Rules) -> "Program":
+    return Program(rules)
+
+
+class Program:
+    def __init__(self, rules: r.Rules) -> None:
+        self.rules = rules
+        every_rule = rules.all_rules()
+        self.inline = Inliner(
+            rules.values, {x.target for x in every_rule if isinstance(x, r.Adjust)}
+        )
+        labels = (
+            node.variable.type for node in c.walk(*rules.bodies()) if isinstance(node, c.Choose)
+        )
+        self.words = {*rules.vocabulary.words, *(word for type in labels for word in type.options)}
+        self.counters = {name: blank(type) for name, type in rules.vocabulary.counters.items()}
+        self.counters.update(
+            {n: s.value for n, s in rules.counters.items() if isinstance(s, c.Constant)}
+        )
+        self._make_pieces()
+        self._lay_out_state()
+        self.signals = {name: self._signal(event) for name, event in rules.events.items()}
+        self.arrivals = [
+            self.signals[name] for name, event in rules.events.items() if event.arrival
+        ]
+        self.steps = {name: routines.Routine(s.span, name, True) for name, s in rules.steps.items()}
+        # Compiling needs all of the above, since any rule may mention any other part.
+        self._compile({x.once for x in every_rule if isinstance(x, r.Trigger | r.Action)})
+
+    def _make_pieces(self) -> None:
+        self.faces = [Face(self, component) for component in self.rules.components]
+        self.pieces = [piece for face in self.faces for piece in face.pieces]
+        self._faces_by_name: dict[str, list[Face]] = {}
+        self.formula_fields: set[str] = set()
+        for face in self.faces:
+            self._faces_by_name.setdefault(face.name, []).append(face)
+            self.formula_fields.update(face.component.fields.keys() - face.constants.keys())
+        self.conditional = [
+            face
+            for face in self.faces
+            if "only_if" in face.component.fields.keys() - face.constants.keys()
+        ]
+        no_face = Face(self, r.Component(self.rules.span, "", "", 0, frozenset(), {}, ()))
+        self._nowhere = Spot(0, NOBODY, no_face, frozenset(), 0)
+
+    def _lay_out_state(self) -> None:
+        # Each per-player run starts with a place for nobody, so that `none.money` is just 0.
+        seats = [Player(n) for n in range(self.rules.seats[-1] + 1)]
+        self.gauges: dict[str, Gauge] = {}
+        self._blank_tracks: list[Any] = []
+        for name, track in self.rules.tracks.items():
+            keys = events.adjust(name), events.on(name)
+            first = len(self._blank_tracks)
+            self.gauges[name] = Gauge(track, first, track.shared, track.min, track.max, *keys)
+            self._blank_tracks += [blank(track.type)] * (1 if track.shared else len(seats))
+        self.areas = [Area(r.BOX)]
+        self.first_areas: dict[str, int] = {}
+        for name, zone in self.rules.zones.items():
+            self.first_areas[name] = len(self.areas)
+            self.areas += [
+                Area(name, owner, zone.in_play, zone.seen_by, zone.shape, zone.holds)
+                if owner or zone.shared
+                else Area(r.BOX)
+                for owner in (seats[:1] if zone.shared else seats)
+            ]
+
+    def _signal(self, event: r.Event) -> events.Signal:
+        subject = event.parameters[0].type.base if event.parameters else ""
+        return events.Signal(event.name, events.on(event.name), subject, ())
+
+    def _compile(self, periods: set[str | None]) -> None:
+        rules = self.rules
+        for name, step in rules.steps.items():
+            compiler, routine = Compiler(self, step.parameters), self.steps[name]
+            if name in periods:
+                routine.instructions.append(routines.Run(_lap_counter(name)))
+            routines.write(tuple(map(self.inline, step.effects)), compiler, routine.instructions)
+            routine.padding = compiler.padding()
+        for name, event in rules.events.items():
+            self.signals[name].order = tuple(map(self._includes, event.order))
+        plans = {name: zone.plan and self.formula(zone.plan) for name, zone in rules.zones.items()}
+        for area in self.areas:
+            area.plan = plans.get(area.name)
+        self._starts = {name: self.formula(track.start) for name, track in rules.tracks.items()}
+        self._defaults = {name: self.formula(s.default) for name, s in rules.settings.items()}
+        self._game_rules = self.listening(rules.rules, in_piece=False)
+        self._automatic = rules.automatic and self.formula(rules.automatic)
+        self.score = rules.score and self.formula(rules.score)
+        self.estimate = rules.estimate and self.formula(rules.estimate)
+
+    def _includes(self, selection: c.Expression) -> Formula:
+        piece = c.Variable("piece", t.PIECE)
+        test = membership(c.Local(selection.span, t.PIECE, piece), self.inline(selection))
+        return formula(self, test, piece)
+
+    def formula(self, expression: c.Expression) -> Formula:
+        return formula(self, expression)
+
+    def listening(self, rules: Iterable[r.Rule], in_piece: bool) -> list[tuple[str, Any]]:
+        return [pair for rule in rules for pair in abilities.listening(self, rule, in_piece)]
+
+    def about_itself(self, rules: Sequence[r.Rule]) -> dict[str, list[abilities.Reaction]]:
+        return abilities.about_itself(self, rules)
+
+    def field_effects(self, name: str, effects: c.Effects) -> abilities.Reaction:
+        return abilities.field_effects(self, name, effects)
+
+    def action(self, rule: r.Action) -> Action:
+        return Action(rule, Compiler(self, [choice.variable for choice in rule.choices]))
+
+    @staticmethod
+    def menu_key(step: str) -> str:
+        return "actions in " + step
+
+    def face(self, name: str, kinds: Sequence[str] = ()) -> Face | None:
+        for face in self._faces_by_name.get(name, ()):
+            if not kinds or face.component.kind in kinds:
+                return face
+        return None
+
+    def blank_details(self, event: str) -> list[Any]:
+        return [blank(parameter.type) for parameter in self.rules.events[event].parameters]
+
+    def automatic(self, s: State) -> Sequence[Player]:
+        return self._automatic(s, None, s.players[0]) if self._automatic else ()
+
+    def leaders(self, s: State) -> list[Player]:
+        """Who wins if the game runs out without saying: those with the highest score."""
+        scores = {p: self.score(s, None, p) for p in s.players} if self.score else {}
+        return [player for player, score in scores.items() if score == max(scores.values())]
+
+    def new_state(
+        self,
+        players: int,
+        seed: int,
+        settings: Mapping[str, Any],
+        deals: Mapping[str, tuple[str, ...]],
+    ) -> State:
+        """A game with everything in the box, about to start its main step."""
+        seats, chosen = tuple(map(Player, range(1, players + 1))), dict(settings)
+        s = State(
+            self, seed, seats, chosen, self._blank_tracks.copy(), [Board()] * len(self.areas),
+            Spots({None: self._nowhere}), [()] * (self.rules.seats[-1] + 1), {}, {}, deals,
+        )  # fmt: skip
+        events.enrol(s, None, NOBODY, 0, self._game_rules)
+        for name, default in self._defaults.items():
+            # Worked out even when it is given, so that giving it changes no later roll.
+            chosen.setdefault(name, default(s, None, seats[0]))
+        for name, gauge in self.gauges.items():
+            for player in seats[:1] if gauge.shared else seats:
+                changes.put_track(s, gauge, player, self._starts[name](s, None, player), None)
+        main = self.steps[r.MAIN_STEP]
+        s.stack = Frame(main, 0, [None, seats[0], *main.padding], None, None)
+        return s
+
+
+def _lap_counter(step: str) -> Any:
+    def count(s: State, _: Locals) -> None:
+        s.marks[step] = s.marks.get(step, 0) + 1
+
+    return count

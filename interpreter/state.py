@@ -1,0 +1,141 @@
+"""Everything about one game at one moment, as plain data.
+
+The containers hold only values that never change, so a shallow copy is a whole, separate game.
+A move is played on a copy: that is all there is to undoing it, refusing it or trying it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from attrs import Factory, define
+
+from ..dsl import limits
+from ..dsl.source import Span
+from ..dsl.types import Player
+from .boards import Board, Place
+from .errors import Fault
+from .pieces import BOX, Piece, Spots
+from .record import Cause, Log
+
+if TYPE_CHECKING:
+    from .moves import Moves
+    from .program import Program
+    from .routines import Routine
+
+# A rule's variables, by slot. The first two are `self` and `owner`.
+Locals = list[Any]
+Code = Callable[["State", Locals], Any]
+
+
+class Frame(NamedTuple):
+    """A step, or a rule that had to wait, and how far it has got."""
+
+    routine: Routine
+    position: int
+    locals: Locals
+    cause: Cause | None
+    below: Frame | None
+
+
+class Listener(NamedTuple):
+    """A rule that is in force: a piece's, or with no piece and no owner, the game's."""
+
+    piece: Piece | None
+    owner: Player
+    arrival: int
+    rule: Any
+
+
+@define(eq=False)
+class State:
+    program: Program
+    seed: int
+    players: tuple[Player, ...]
+    settings: Mapping[str, Any]
+    tracks: list[Any]
+    boards: list[Board]
+    spots: Spots
+    # The pieces in play, oldest first: each player's, after those of nobody.
+    own: list[tuple[Piece, ...]]
+    listeners: dict[str, tuple[Listener, ...]]
+    # Counters, `once` marks, and how often each step has begun or each zone been shuffled.
+    marks: dict[Hashable, Any]
+    # The names that a scenario wants out of each zone first.
+    script: Mapping[str, tuple[str, ...]]
+    arrivals: int = 0
+    rolls: int = 0
+    stack: Frame | None = None
+    # None while the game runs, while it is stopped before a step, and once it is over.
+    moves: Moves | None = None
+    winners: tuple[Player, ...] = ()
+    ending: str = ""
+
+    # The rest matters only while a move runs.
+    log: Log | None = None
+    put_off: list[Frame] = Factory(list[Frame])
+    work_left: int = limits.WORK
+    depth: int = 0
+
+    def copy(self) -> State:
+        return State(
+            self.program, self.seed, self.players, self.settings, self.tracks.copy(),
+            self.boards.copy(), Spots(self.spots), self.own.copy(), self.listeners.copy(),
+            self.marks.copy(), self.script, self.arrivals, self.rolls, self.stack, self.moves,
+            self.winners, self.ending,
+        )  # fmt: skip
+
+    def supposed(self) -> State:
+        """A silent copy for a what-if in mid-move. Its work counts against the move's."""
+        self.spend(20)
+        other = self.copy()
+        other.work_left, other.depth = self.work_left, self.depth + 1
+        return other
+
+    def spend(self, work: int, span: Span | None = None) -> None:
+        self.work_left -= work
+        if self.work_left < 0:
+            raise Fault("endless", "this goes on too long without a decision", span)
+
+    def board(self, area: int) -> Board:
+        """An empty zone takes its plan afresh, which is how a tableau changes shape."""
+        board = self.boards[area]
+        return board if board.pieces else self.program.areas[area].empty(self)
+
+    def place_of(self, piece: Piece | None) -> Place | None:
+        area = self.spots[piece].area
+        return self.boards[area].place_of(piece) if piece and area != BOX else None
+
+    def name_of(self, piece: Piece | None) -> str:
+        return self.spots[piece].face.name
+
+    def sees(self, player: int, piece: Piece) -> bool:
+        """Whether a player can tell which piece this is."""
+        spot = self.spots[piece]
+        seen_by = self.program.areas[spot.area].seen_by
+        if seen_by != "all":
+            return seen_by == "owner" and spot.owner == player
+        return self.place_of(piece) not in getattr(self.boards[spot.area], "face_down", ())
+
+    def show(self, value: Any) -> str:
+        """A value as the language writes it."""
+        match value:
+            case bool():
+                return "true" if value else "false"
+            case Piece():
+                return quoted(self.name_of(value))
+            case None | "":
+                return "none"
+            case str():
+                return value if value in self.program.words else quoted(value)
+            case int():
+                return str(value)
+            case _:
+                items = ", ".join(map(self.show, value))
+                is_cell = isinstance(value, tuple) and {type(n) for n in value} == {int}  # pyright: ignore
+                return f"({items})" if is_cell and len(value) in (2, 3) else f"[{items}]"  # pyright: ignore
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
