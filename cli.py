@@ -1,0 +1,49 @@
+"""The `ludex` command. Exit status: 0 fine, 1 the rules are at fault, 2 the command line is."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from .dsl.diagnostics import LudexError
+from .workbench.commands import checking
+from .workbench.commands.common import fail
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for family in (checking,):
+    app.add_typer(family.app)
+
+
+def _say_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"ludex {version('ludex')}")
+        raise typer.Exit
+
+
+@app.callback()
+def ludex(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_say_version, is_eager=True, help="Say the version."),
+    ] = False,
+) -> None:
+    """Write a board game's components as text, check them, and play them."""
+
+
+def main() -> None:
+    # Names may be in any script, and the terminal may not be.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app()
+    except LudexError as error:
+        sys.exit(fail(error).exit_code)

@@ -1,0 +1,1 @@
+"""Translates each game's record format into calls of the public API."""

@@ -1,0 +1,1 @@
+"""What people do with rules and games: check them, test them, study them and play them."""

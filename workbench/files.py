@@ -1,0 +1,39 @@
+"""Finds designers' files, and writes them whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..dsl.diagnostics import Diagnostic, LudexError
+from ..dsl.modules import SUFFIXES
+
+_NOT_A_DESIGNERS = ("node_modules", "__pycache__", "site-packages")
+
+
+def rules_files(folder: Path) -> Iterator[Path]:
+    """Every .rules and .scenario file under a folder, in a fixed order."""
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(
+            f for f in folders if not f.startswith(".") and f not in _NOT_A_DESIGNERS
+        )
+        for name in sorted(files):
+            if name.lower().endswith(SUFFIXES) and not name.startswith("."):
+                yield Path(parent, name)
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """A reader, or a crash, sees the old file or the new one and nothing between."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        message = f'cannot write "{path}": {error.strerror}'
+        raise LudexError(Diagnostic("unwritable-file", message)) from None
+    finally:
+        if os.path.exists(draft):  # noqa: PTH110
+            draft.unlink()

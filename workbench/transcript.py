@@ -1,0 +1,84 @@
+"""A game as plain text that diffs well: each move, and each change with its cause.
+
+It holds no line numbers and no deals, so that adding a component or a comment changes no
+transcript that never meets it.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from ..interpreter import history, record
+from ..interpreter.game import Moment
+from ..interpreter.state import State, quoted
+
+
+def transcript(moments: Iterable[Moment]) -> list[str]:
+    return [line for moment in moments for line in _lines(moment)]
+
+
+def _lines(moment: Moment) -> Iterator[str]:
+    s = moment.state
+    match moment.deed:
+        case history.Put(names=names, zone=zone, place=place):
+            at = "" if place is None else f" at {s.show(place)}"
+            yield f"given put {', '.join(map(quoted, names))} in {zone}{at}"
+            return
+        case history.Set(text=text):
+            yield f"given {' '.join(text.split())}"
+            return
+        case history.Do(text=text):
+            yield f"do {' '.join(text.split())}"
+        case _:
+            pass
+    for entry in moment.log.entries if moment.log else ():
+        if isinstance(entry, record.Played):
+            yield f"{entry.player}: {entry.text}"
+        elif is_news(entry):
+            yield f"  {describe(s, entry)}  by {named(entry.cause)}"
+
+
+def is_news(entry: record.Entry) -> bool:
+    """Whether the players would remark on it. The rest is dealing and bookkeeping."""
+    match entry:
+        case record.Changed():
+            return entry.shown
+        case record.Moved():
+            return entry.owned
+        case _:
+            return isinstance(entry, record.Altered | record.Ended)
+
+
+def describe(s: State, entry: record.Entry) -> str:
+    match entry:
+        case record.Played():
+            return f"{entry.player}: {entry.text}"
+        case record.Changed():
+            return (
+                f"{entry.target} {s.show(entry.before)} -> {s.show(entry.after)}{_remarks(entry)}"
+            )
+        case record.Moved():
+            at = "" if entry.place is None else f" at {s.show(entry.place)}"
+            return f"{quoted(entry.name)} to {entry.destination}{at}"
+        case record.Altered():
+            return f"{quoted(entry.name)} {entry.how}"
+        case record.Ended():
+            winners = " and ".join(map(str, entry.winners)) or "nobody"
+            return f"won by {winners}" + (f" ({entry.ending})" if entry.ending else "")
+        case record.Happened():
+            return entry.event + (f"({', '.join(entry.details)})" if entry.details else "")
+        case _:
+            assert isinstance(entry, record.Began)
+            return entry.step
+
+
+def named(cause: record.Cause | None) -> str:
+    if cause is None:
+        return "the scenario"
+    return quoted(cause.title) if cause.is_piece else cause.title
+
+
+def _remarks(change: record.Changed) -> str:
+    remarks = [f"adjusted by {named(cause)}" for cause in change.modifiers if cause.is_piece]
+    before, asked = change.before, change.asked
+    if isinstance(before, int) and asked is not None and before + asked != change.after:
+        remarks.append(f"{asked:+} stopped at the limit")
+    return f" ({', '.join(remarks)})" if remarks else ""
