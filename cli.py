@@ -7,7 +7,16 @@ from typing import Annotated
 import typer
 
 from .dsl.diagnostics import LudexError
-from .workbench.commands import checking
+from .workbench.commands import (
+    authoring,
+    checking,
+    editor,
+    playing,
+    playtesting,
+    printing,
+    sheets,
+    testing,
+)
 from .workbench.commands.common import fail
 
 app = typer.Typer(
@@ -16,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for family in (checking,):
+for family in (checking, testing, authoring, sheets, playtesting, playing, printing, editor):
     app.add_typer(family.app)
 
 

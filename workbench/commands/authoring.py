@@ -1,0 +1,5 @@
+"""`ludex new`, `ludex show` and `ludex fmt`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`ludex lsp`."""
+
+import typer
+
+app = typer.Typer()

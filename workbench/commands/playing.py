@@ -1,0 +1,5 @@
+"""`ludex play` and `ludex serve`."""
+
+import typer
+
+app = typer.Typer()

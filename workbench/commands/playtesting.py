@@ -1,0 +1,5 @@
+"""`ludex simulate` and `ludex tune`."""
+
+import typer
+
+app = typer.Typer()

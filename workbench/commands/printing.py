@@ -1,0 +1,5 @@
+"""`ludex print`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`ludex export` and `ludex import`."""
+
+import typer
+
+app = typer.Typer()
