@@ -9,8 +9,11 @@ from .source import Span
 
 # A number in a row or pile, or a cell.
 Place = int | tuple[int, ...]
-# `play until end`
+# `play until end` and `play until decision`
 END = "end"
+DECISION = "decision"
+# The setting that makes a scenario ask even what the game's `scenarios_skip` would skip.
+ASK_ALL = "ask_all"
 
 
 @frozen

@@ -158,13 +158,6 @@ class Game:
     def area(self, zone: c.Zone) -> int:
         return self.look(lambda s: evaluate(s, zone, {}))
 
-    def is_in_step(self, step: str | None) -> bool:
-        """Whether the game waits for a decision somewhere inside this step."""
-        frame = self.state.stack if self.player else None
-        while frame and not (frame.routine.is_step and frame.routine.title == step):
-            frame = frame.below
-        return frame is not None
-
     def moments(self) -> list[Moment]:
         return list(self._backwards())[::-1]
 

@@ -15,7 +15,7 @@ from .errors import Fault, GameOver, SetupError
 from .moves import Move, offered
 from .program import Program
 from .reasons import evaluate
-from .state import State
+from .state import State, quoted
 
 
 @frozen
@@ -41,6 +41,10 @@ class Put:
     # `market` or `P1.borough`
     zone: str
     place: Place | None = None
+
+    def text(self, s: State) -> str:
+        at = "" if self.place is None else f" at {s.show(self.place)}"
+        return f"put {', '.join(map(quoted, self.names))} in {self.zone}{at}"
 
     def apply(self, s: State) -> None:
         areas = {

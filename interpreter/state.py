@@ -110,6 +110,13 @@ class State:
     def name_of(self, piece: Piece | None) -> str:
         return self.spots[piece].face.name
 
+    def is_in_step(self, step: str | None) -> bool:
+        """Whether the game waits for a decision somewhere inside this step."""
+        frame = self.stack if self.moves else None
+        while frame and not (frame.routine.is_step and frame.routine.title == step):
+            frame = frame.below
+        return frame is not None
+
     def sees(self, player: int, piece: Piece) -> bool:
         """Whether a player can tell which piece this is."""
         spot = self.spots[piece]

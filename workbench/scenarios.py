@@ -69,9 +69,10 @@ def _start(rules: Rules, scenario: script.Scenario, options: Options) -> Game:
         settings.pop("players", options.players),
         settings.pop("seed", options.seed or 0),
     )
+    skipped = None if settings.pop(script.ASK_ALL, False) else rules.scenarios_skip
     game = Game(rules, players, seed, settings, deals=scenario.deals, record=True)
     for _ in range(_MOST_DECISIONS):
-        if not game.is_in_step(rules.scenarios_skip):
+        if not game.state.is_in_step(skipped):
             break
         game.play(game.legal_moves()[0])
     return game
@@ -89,6 +90,8 @@ def _play(game: Game, line: script.Line | script.Put | c.Assign) -> None:
             _refuse(game, line)
         case script.Turn():
             _move(game, line)
+        case script.Play(until=script.DECISION):
+            game.resume()
         case script.Play():
             _play_until(game, line)
         case script.Expect():

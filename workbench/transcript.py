@@ -18,9 +18,8 @@ def transcript(moments: Iterable[Moment]) -> list[str]:
 def _lines(moment: Moment) -> Iterator[str]:
     s = moment.state
     match moment.deed:
-        case history.Put(names=names, zone=zone, place=place):
-            at = "" if place is None else f" at {s.show(place)}"
-            yield f"given put {', '.join(map(quoted, names))} in {zone}{at}"
+        case history.Put():
+            yield f"given {moment.deed.text(s)}"
             return
         case history.Set(text=text):
             yield f"given {' '.join(text.split())}"

@@ -46,7 +46,12 @@ class ScenarioChecker:
 
     def _setting(self, line: s.Setup, settings: dict[str, object]) -> None:
         name = line.name.text
-        types = {"players": t.NUMBER, "seed": t.NUMBER, **self.vocabulary.settings}
+        types = {
+            "players": t.NUMBER,
+            "seed": t.NUMBER,
+            script.ASK_ALL: t.TRUTH,
+            **self.vocabulary.settings,
+        }
         if name not in types:
             self.vocabulary.unknown("setting", line.name, types)
             return
@@ -69,7 +74,9 @@ class ScenarioChecker:
             case s.Refuse(turn=turn):
                 yield evolve(self._turn(turn), span=line.span, refused=True)
             case s.Play(until=step):
-                yield script.Play(line.span, self._step(step))
+                yield script.Play(
+                    line.span, step.text if step.text == script.DECISION else self._step(step)
+                )
             case s.Do():
                 effects.block(line.effects, self.scope)
                 yield script.Do(

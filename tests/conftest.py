@@ -1,0 +1,24 @@
+import textwrap
+from functools import cache
+
+import pytest
+
+from ludex import load_rules
+
+
+@pytest.fixture(scope="session")
+def shipped():
+    """Loads shipped modules, each mix once."""
+    return cache(load_rules)
+
+
+@pytest.fixture
+def rules_from(tmp_path):
+    """Loads rules from their text."""
+
+    def load(text):
+        path = tmp_path / "mine.rules"
+        path.write_text(textwrap.dedent(text), encoding="utf-8")
+        return load_rules(path)
+
+    return load
