@@ -6,6 +6,7 @@ import unicodedata
 from bisect import bisect_right
 from functools import cached_property
 from pathlib import Path
+from typing import ClassVar
 
 from attrs import field, frozen
 
@@ -16,6 +17,11 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_LINE_END = re.compile("\r\r?\n|\r")
+_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000\f]")
+# Pasting from the web and joining files leave these behind. The joiners that scripts need stay.
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_UNDECODED = re.compile("[\udc80-\udcff]+")
 
 
 @frozen(eq=False)
@@ -23,6 +29,9 @@ class Source:
     name: str
     text: str = field(repr=False)
     path: Path | None = None
+
+    # Whether `text` is what the file holds, so that a tool may write a corrected one back.
+    editable: ClassVar[bool] = True
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -34,9 +43,21 @@ class Source:
         return line, offset - self.line_starts[line - 1] + 1
 
     def line(self, number: int) -> str:
-        start = self.line_starts[number - 1]
-        end = self.text.find("\n", start)
-        return self.text[start:] if end < 0 else self.text[start:end]
+        return self.excerpt(self.line_starts[number - 1])[0]
+
+    def excerpt(self, offset: int) -> tuple[str, int]:
+        """The line of text that holds an offset, and how far into it the offset is."""
+        start, end = self.text.rfind("\n", 0, offset) + 1, self.text.find("\n", offset)
+        return self.text[start : end if end >= 0 else None], offset - start
+
+    def place(self, offset: int) -> str:
+        """Where an offset is, for a person."""
+        line, column = self.position(offset)
+        return f"{self.name}:{line}:{column}"
+
+    def place_as_json(self, offset: int) -> dict[str, object]:
+        line, column = self.position(offset)
+        return {"file": self.name, "line": line, "column": column}
 
 
 @frozen
@@ -58,22 +79,44 @@ class Span:
     def column(self) -> int:
         return self.source.position(self.start)[1]
 
+    @property
+    def excerpt(self) -> tuple[str, int]:
+        return self.source.excerpt(self.start)
+
+    def as_json(self) -> dict[str, object]:
+        return self.source.place_as_json(self.start)
+
     def __str__(self) -> str:
-        return f"{self.source.name}:{self.line}:{self.column}"
+        return self.source.place(self.start)
 
 
 def decode(data: bytes) -> str:
     """The text of a file, whichever way an everyday editor saved it."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return tidy(data.decode(encoding, errors="replace"))
-    try:
-        return tidy(data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        return tidy(data.decode("cp1252", errors="replace"))
+    if encoding := _wide_encoding(data):
+        text = data.decode(encoding, errors="replace")
+    else:
+        # Byte by byte, since a line pasted from Windows may stand in a file that is UTF-8.
+        text = _UNDECODED.sub(_as_windows, data.decode("utf-8", errors="surrogateescape"))
+    # DOS ended a file with Ctrl-Z, and `copy` still does.
+    return tidy(text.removesuffix("\x1a"))
 
 
 def tidy(text: str) -> str:
     """One spelling for what looks the same on screen: line ends, accents and spaces."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", re.sub("[\u00a0\u2007\u202f]", " ", text))
+    text = _INVISIBLE.sub("", _SPACE.sub(" ", _LINE_END.sub("\n", text)))
+    return unicodedata.normalize("NFC", text)
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # With no mark, UTF-16 shows by the zero that is half of each plain letter.
+    even, odd = data[0:2000:2].count(0), data[1:2000:2].count(0)
+    if max(even, odd) > min(len(data), 2000) // 8 + 4 * min(even, odd):
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return None
+
+
+def _as_windows(undecoded: re.Match[str]) -> str:
+    return undecoded[0].encode("utf-8", "surrogateescape").decode("cp1252", errors="replace")
