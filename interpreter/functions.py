@@ -10,6 +10,7 @@ from . import changes, dealing, hexes
 from .boards import Cell, Row
 from .hexes import Hexes
 from .pieces import BOX, Piece
+from .staging import was_put
 from .state import State
 
 Pieces = Sequence[Piece]
@@ -61,11 +62,17 @@ def in_rival(s: State, piece: Piece | None, player: int = 0) -> bool:
 
 
 def find(s: State, name: str, kinds: tuple[str, ...]) -> Piece | None:
-    """The piece that a name stands for: one in play, else on the table, else in the box."""
+    """The piece that a name stands for: one put by hand, else in play, in sight, or anywhere."""
     face = s.program.face(name, kinds)
     if face is None or len(face.pieces) <= 1:
         return face and face.sample
-    return min(face.pieces, key=lambda p: (not s.spots[p].arrival, s.spots[p].area == BOX))
+
+    def nearness(piece: Piece) -> tuple[bool, ...]:
+        spot = s.spots[piece]
+        in_sight = s.program.areas[spot.area].seen_by != "nobody"
+        return spot.face is face, was_put(s, piece), spot.arrival > 0, in_sight, spot.area != BOX
+
+    return max(face.pieces, key=nearness)
 
 
 def fetch(s: State, name: str, kinds: tuple[str, ...]) -> Piece | None:
