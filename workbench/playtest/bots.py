@@ -1,0 +1,83 @@
+"""Players that know no game. They look ahead only in games imagined from their own view."""
+
+from collections.abc import Callable
+from functools import partial
+from random import Random
+
+from ...interpreter.game import Game
+from ...interpreter.moves import Move
+from ...interpreter.state import State
+from ...interpreter.views import imagined
+from .lookahead import Lookahead
+
+Policy = Callable[[State, Random], Move]
+
+# The moves that `search` may play in its head for one decision, unless it is told otherwise.
+BUDGET = 600
+# Of more moves than this, `greedy` tries a sample.
+_WIDEST = 250
+_CANDIDATES = 4
+_TURNS_AHEAD = 3
+_ROLLOUT_WIDTH = 30
+
+
+def random(s: State, rng: Random) -> Move:
+    """Takes any legal move."""
+    assert s.moves is not None
+    # One draw a decision, as for every bot, keeps the two games of a pair in step.
+    return s.moves[int(rng.random() * len(s.moves))]
+
+
+def greedy(s: State, rng: Random) -> Move:
+    """Takes the move that leaves it best placed right away."""
+    assert s.moves is not None
+    mind = Lookahead(Random(rng.random()))
+    if len(s.moves) == 1:
+        return s.moves[0]
+    return mind.ranked(imagined(s, s.moves.player, mind.rng), _WIDEST)[0][1]
+
+
+def search(s: State, rng: Random, budget: int = BUDGET) -> Move:
+    """Plays its most promising moves a few turns on, and takes the one that turns out best."""
+    assert s.moves is not None
+    player, mind = s.moves.player, Lookahead(Random(rng.random()))
+    if len(s.moves) == 1:
+        return s.moves[0]
+    world = imagined(s, player, mind.rng)
+    ranked = [move for _, move, _ in mind.ranked(world, min(budget, _WIDEST))]
+    totals = dict.fromkeys(_varied(ranked)[:_CANDIDATES], 0.0)
+    while mind.steps < budget and len(totals) > 1:
+        # Each candidate meets the same deal and the same luck.
+        luck = mind.rng.random()
+        for move in totals:
+            after = mind.attempt(world, move)[2]
+            mind.rng.seed(luck)
+            totals[move] += mind.rollout(after, player, _TURNS_AHEAD, _ROLLOUT_WIDTH)
+        world = imagined(s, player, mind.rng)
+    return max(totals, key=totals.__getitem__)
+
+
+def _varied(ranked: list[Move]) -> list[Move]:
+    """The same piece in its second-best cell is a poor second opinion, so such moves go last."""
+    firsts: dict[object, Move] = {}
+    for move in ranked:
+        firsts.setdefault((move.action, move.piece, move.arguments[:1]), move)
+    return list(dict.fromkeys([*firsts.values(), *ranked]))
+
+
+POLICIES: dict[str, Policy] = {"random": random, "greedy": greedy, "search": search}
+
+
+def policy(name: str, budget: int = BUDGET) -> Policy:
+    return partial(search, budget=budget) if name == "search" else POLICIES[name]
+
+
+def _at_the_table(choose: Policy) -> Callable[[Game, Random], Move]:
+    def bot(game: Game, rng: Random) -> Move:
+        return game.look(lambda s: choose(s, rng))
+
+    bot.__doc__ = choose.__doc__
+    return bot
+
+
+BOTS = {name: _at_the_table(choose) for name, choose in POLICIES.items()}
