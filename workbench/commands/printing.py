@@ -1,5 +1,78 @@
 """`ludex print`."""
 
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from ...dsl.diagnostics import LudexError
+from .common import Format, FormatOption, existing, fail, say, say_json
+
 app = typer.Typer()
+
+_MOST_BLEED = 10
+
+
+class Paper(StrEnum):
+    A4 = "a4"
+    LETTER = "letter"
+
+
+def _known_format(file: Path) -> Path:
+    if file.suffix.lower() not in (".pdf", ".svg", ".png"):
+        raise typer.BadParameter("the file's name must end in .pdf, .svg or .png")
+    return file
+
+
+def _sensible_bleed(bleed: float) -> float:
+    if not 0 <= bleed <= _MOST_BLEED:
+        raise typer.BadParameter(f"a bleed is from 0 to {_MOST_BLEED} millimetres")
+    return bleed
+
+
+@app.command("print")
+def print_components(
+    targets: Annotated[list[str], typer.Argument(help="Modules or files.", metavar="RULES...")],
+    file: Annotated[
+        Path,
+        typer.Option(
+            "--output",
+            "-o",
+            callback=_known_format,
+            metavar="FILE",
+            help="A .pdf, .svg pages, or .png deck sheets for Tabletop Simulator.",
+        ),
+    ],
+    paper: Annotated[Paper, typer.Option(case_sensitive=False, help="Paper size.")] = Paper.A4,
+    bleed: Annotated[
+        float,
+        typer.Option(callback=_sensible_bleed, metavar="MM", help="Colour beyond each cut."),
+    ] = 0,
+    backs: Annotated[bool, typer.Option("--backs", help="Add backs, for duplex printing.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="The game's components too, not only your own.")
+    ] = False,
+    kinds: Annotated[
+        list[str] | None, typer.Option("--kind", metavar="KIND", help="Only this kind.")
+    ] = None,
+    names: Annotated[
+        list[str] | None, typer.Option("--name", metavar="NAME", help="Only this component.")
+    ] = None,
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """Make print-and-play sheets of your own components."""
+    from ...dsl.loading import load_rules
+    from ..pictures.cutouts import chosen_components
+    from ..pictures.printing import print_to
+
+    try:
+        rules = load_rules(*existing(targets))
+        components = chosen_components(rules, everything, kinds or (), names or ())
+        printed = print_to(file, rules, components, paper.value, bleed, backs)
+    except LudexError as error:
+        raise fail(error, output) from None
+    if output == Format.JSON:
+        say_json(printed.as_json())
+    else:
+        say(printed)

@@ -1,0 +1,88 @@
+"""The one model behind every picture. Lengths are millimetres, and y grows downwards."""
+
+from __future__ import annotations
+
+from attrs import field, frozen
+
+Point = tuple[float, float]
+Ring = tuple[Point, ...]
+# A ring inside another is a hole.
+Outline = tuple[Ring, ...]
+
+INK = "#1c1c1c"
+FAINT = "#5f5f5f"
+PAPER = "#ffffff"
+
+
+@frozen
+class Shape:
+    outline: Outline
+    fill: str | None = None
+    stroke: str | None = None
+    weight: float = 0.2
+    dashed: bool = False
+
+
+@frozen
+class Line:
+    start: Point
+    end: Point
+    weight: float = 0.15
+
+
+@frozen
+class Text:
+    """One line, from the left end of its baseline."""
+
+    x: float
+    y: float
+    text: str
+    size: float
+    bold: bool = False
+    colour: str = INK
+
+
+@frozen(eq=False)
+class Bitmap:
+    data: bytes = field(repr=False)
+    media_type: str
+    # Its width over its height.
+    aspect: float
+
+
+@frozen
+class Picture:
+    x: float
+    y: float
+    width: float
+    height: float
+    bitmap: Bitmap
+
+
+@frozen
+class Placed:
+    """A drawing with its origin at (x, y), turned clockwise about it by `angle` degrees."""
+
+    drawing: Drawing
+    x: float
+    y: float
+    angle: float = 0
+
+
+Mark = Shape | Line | Text | Picture | Placed
+
+
+@frozen(eq=False)
+class Drawing:
+    """Its marks, the lowest first. A bleed lies outside the width and the height."""
+
+    width: float
+    height: float
+    marks: tuple[Mark, ...] = field(repr=False)
+    title: str = ""
+
+
+def ink_on(colour: str) -> str:
+    """Black or white, whichever has more contrast with a `#rrggbb` colour."""
+    red, green, blue = ((part / 255) ** 2.2 for part in bytes.fromhex(colour[1:]))
+    return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.2 else PAPER
