@@ -47,7 +47,7 @@ def test_the_source_names_no_game_and_none_of_its_words(words_of_the_games):
         for path in SOURCES
         for word in names.findall(path.read_text(encoding="utf-8").lower())
     }
-    assert sorted(found) == []
+    assert not found, "\n".join(sorted(found))
 
 
 def test_no_string_in_the_engine_is_a_components_name_or_a_games_track_zone_or_tag(shipped):
