@@ -24,9 +24,13 @@ def reading(span: Span) -> str | None:
 
 def _above(span: Span) -> list[str]:
     lines: list[str] = []
-    for number in range(span.line - 1, 0, -1):
-        line = span.source.line(number).strip()
-        if not line.startswith("#"):
+    text, column = span.excerpt
+    start = span.start - column
+    # In `kind a { b: number }` the comment is the kind's, not the field's.
+    while start > 0 and "{" not in text[:column]:
+        line, length = span.source.excerpt(start - 1)
+        if not line.lstrip().startswith("#"):
             break
-        lines.append(line.lstrip("#").strip())
+        lines.append(line.strip().lstrip("#").strip())
+        start -= length + 1
     return lines[::-1]

@@ -1,6 +1,7 @@
 """A component's face: which of its fields and rules get a line, and which are only printed."""
 
 import operator
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,6 +18,8 @@ from .grammar import filled, sentence, spaced
 from .heads import rule_text
 from .voice import Voice, is_variable
 
+# These fields say how a component is printed, not what it does.
+_ABOUT_LOOKS = re.compile(r"note|picture|print_\w+")
 _COMPARISONS = {
     "==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt,
     ">=": operator.ge,
@@ -57,7 +60,7 @@ def _given(
     """The fields and counters that the component itself gives, in its own order."""
     for item in _items(rules, component.kind, component.name):
         name = item.name.text if isinstance(item, s.Field | s.Counter) else ""
-        if name in component.fields and name != "note":
+        if name in component.fields and not _ABOUT_LOOKS.fullmatch(name):
             yield name, component.fields[name]
 
 
