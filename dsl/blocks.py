@@ -1,114 +1,84 @@
 """Splits a file into top-level blocks, so that a mistake in one cannot spill into the next."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from attrs import define, frozen
+from . import limits
+from .braces import balanced
+from .diagnostics import Report
+from .lines import Line, joined, physical
+from .source import Source, Span
 
-from .source import Source
-
-TEXT = r'"(?:[^"\\\n]|\\.)*"'
-_TEXT_OR_COMMENT = re.compile(rf"({TEXT})|#.*")
-_TEXT = re.compile(TEXT)
-_ALWAYS_CONTINUES = re.compile(r"(?:and|or|else|then|where|by)\b|[{)\]]")
-_UNFINISHED = re.compile(r"(?:[,=+\-*/:]|\b(?:and|or|then|else|where|by))$")
 _KEYWORDS = "use|change|tag|group|kind|track|zone|event|setting|value|step|scenario"
-_HEADER = re.compile(rf"(?:{_KEYWORDS}) +[\w\"]|remove +\w+ +\"|\w+ +{TEXT} *\{{")
+# What starts a block wherever it stands, and what does so outside all braces.
+_HEADER = re.compile(rf'(?:{_KEYWORDS})\s+[\w"]|remove\s+\w+\s+"|(?!if |as )\w+\s+""\s*\{{')
+_RULE = re.compile(r"(?:on|per|adjust|action|counter|remove)\s")
+_LONG_LINE = re.compile(rf"^.{{{limits.LINE_CHARACTERS + 1}}}", re.MULTILINE)
+
+# Stands among the lost words for a declaration whose very name is missing.
+NAMELESS = ""
+# Stands among them when anything at all may have been declared, as by a lost `use` line.
+EVERYTHING = "*"
 
 
-@define
-class Line:
-    """One item's worth of text: a line and those that continue it, with comments blanked."""
-
-    start: int
-    text: str
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
-
-    @property
-    def indent(self) -> int:
-        return len(self.text) - len(self.text.lstrip())
-
-    @property
-    def code(self) -> str:
-        """The line without the words in quotes, which may hold any bracket."""
-        return _TEXT.sub('""', self.text).strip()
-
-    @property
-    def opens(self) -> int:
-        code = self.code
-        return code.count("{") - code.count("}")
+def split(source: Source, report: Report) -> Iterator[list[Line]]:
+    if long := _LONG_LINE.search(source.text):
+        span = Span(source, long.start(), long.start() + 1)
+        _refuse(f"a line may have {limits.LINE_CHARACTERS:,} characters", span, report)
+        return
+    for rough in _grouped(physical(source, report), _looks_inside):
+        if sum(len(line.text) for line in rough) > limits.BLOCK_CHARACTERS:
+            message = f"a block may have {limits.BLOCK_CHARACTERS:,} characters"
+            _refuse(message, rough[0].span(source), report)
+            continue
+        lines = list(joined(balanced(rough, source, report)))
+        if long := next((each for each in lines if len(each.text) > limits.LINE_CHARACTERS), None):
+            message = f"a line may have {limits.LINE_CHARACTERS:,} characters, however it is broken"
+            _refuse(message, long.span(source), report)
+        else:
+            yield from _grouped(lines, _is_inside)
 
 
-@frozen
-class Chunk:
-    """The lines of one top-level block."""
-
-    lines: list[Line]
-
-    @property
-    def unclosed(self) -> int:
-        return sum(line.opens for line in self.lines)
-
-
-def split(source: Source) -> Iterator[Chunk]:
-    lines: list[Line] = []
-    depth = 0
-    for line in _joined(_physical(source)):
-        if lines and not _belongs(line, lines, depth):
-            yield Chunk(lines)
-            lines, depth = [], 0
-        lines.append(line)
-        depth += line.opens
-    if lines:
-        yield Chunk(lines)
-
-
-def _physical(source: Source) -> Iterator[Line]:
-    for start, text in zip(source.line_starts, source.text.split("\n"), strict=True):
-        if "#" in text:
-            text = _TEXT_OR_COMMENT.sub(lambda found: found[1] or "", text)
-        if text := text.rstrip():
-            yield Line(start, text)
-
-
-def _joined(lines: Iterator[Line]) -> Iterator[Line]:
-    parts: list[Line] = []
-    brackets = 0
+def declared_in(lines: Sequence[Line], header: Line) -> set[str]:
+    """What these lines of a block may declare, as far as can be told without parsing them."""
+    # The words of these are all names. A group and a type may go on for several lines.
+    if re.match(r"(?:change\s+)?(?:tag|group|kind|setting)\b", header.code):
+        return {word for line in lines for word in re.findall(r"\w+", line.code)}
+    words: set[str] = set()
     for line in lines:
-        if parts and not _continues(line, parts, brackets):
-            yield _join(parts)
-            parts, brackets = [], 0
-        parts.append(line)
-        code = line.code
-        brackets += sum(map(code.count, "([")) - sum(map(code.count, ")]"))
-    if parts:
-        yield _join(parts)
+        if line is header and '"' in line.text.partition("{")[0]:
+            words.add(line.text.partition("{")[0].strip().split(maxsplit=1)[-1].strip('" '))
+        elif line is header or re.match(r"(?:let|counter|action)\b|[\w\s]+=(?!=)", line.code):
+            words.update(re.findall(r"\w+", re.split(r"[=({]", line.code)[0]))
+    return words
 
 
-def _continues(line: Line, parts: list[Line], brackets: int) -> bool:
-    if _ALWAYS_CONTINUES.match(line.text, line.indent):
-        return True
-    # Indentation decides, so that a lost bracket or value is reported on its own line.
-    if line.indent <= parts[0].indent or parts[-1].text.endswith("{"):
+def _refuse(message: str, span: Span, report: Report) -> None:
+    report.error("limit", message, span, "split it into smaller ones")
+    report.lost_words.add(EVERYTHING)
+
+
+def _grouped(
+    lines: Iterable[Line], belongs: Callable[[Line, Line, int], bool]
+) -> Iterator[list[Line]]:
+    block: list[Line] = []
+    depth = 0
+    for line in lines:
+        if block and not belongs(line, block[0], depth):
+            yield block
+            block, depth = [], 0
+        block.append(line)
+        depth += line.opens
+    if block:
+        yield block
+
+
+def _looks_inside(line: Line, header: Line, depth: int) -> bool:
+    """A brace may be missing or spare, so the look of a line counts as much as its depth."""
+    if (depth <= 0 or line.indent <= header.indent) and _HEADER.match(line.code):
         return False
-    return brackets > 0 or _UNFINISHED.search(parts[-1].text[-6:]) is not None
+    return depth > 0 or line.indent > header.indent or line.always_continues or line.code[0] == "}"
 
 
-def _join(parts: list[Line]) -> Line:
-    """Spaces stand in for what lay between the parts, so that offsets stay true."""
-    ends = [*(part.start for part in parts[1:]), parts[-1].end]
-    padded = (part.text.ljust(end - part.start) for part, end in zip(parts, ends, strict=True))
-    return Line(parts[0].start, "".join(padded))
-
-
-def _belongs(line: Line, block: list[Line], depth: int) -> bool:
-    margin = block[0].indent
-    if _HEADER.match(line.text, line.indent) and (depth <= 0 or line.indent <= margin):
-        return False
-    if depth > 0:
-        return True
-    # A brace is missing or spare: keep what looks like the block's body with it.
-    return line.indent > margin or line.code.startswith("}")
+def _is_inside(line: Line, header: Line, depth: int) -> bool:
+    return depth > 0 or (line.indent > header.indent and not _RULE.match(line.code))

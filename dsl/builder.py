@@ -1,6 +1,7 @@
 """Turns lark's parse tree into `syntax` nodes: one method for each rule of the grammar."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from lark import Token, Tree
@@ -35,17 +36,20 @@ _SEQUENCES = frozenset(
 
 
 class Builder:
-    def __init__(self, source: Source, offset: int) -> None:
+    """`locate` turns a position in the text that lark read into one in the source."""
+
+    def __init__(self, source: Source, locate: Callable[[int], int]) -> None:
         self.source = source
-        self.offset = offset
+        self.locate = locate
 
     def build(self, tree: Tree[Token] | Token | None, depth: int = 0) -> Any:
         if not isinstance(tree, Tree):
             return None if tree is None else str(tree)
         rule = str(tree.data)
-        if tree.meta.empty:
+        meta = tree.meta
+        if meta.empty:
             return ()
-        span = Span(self.source, self.offset + tree.meta.start_pos, self.offset + tree.meta.end_pos)
+        span = Span(self.source, self.locate(meta.start_pos), self.locate(meta.end_pos))
         # Every later pass recurses over the tree, so its depth is bounded here, once.
         if depth > limits.NESTING:
             message = f"this is nested more than {limits.NESTING} deep"

@@ -6,9 +6,20 @@ from typing import Literal
 
 from attrs import Factory, define, frozen
 
+from . import limits
 from .source import Span
+from .spelling import closest, is_certain
 
 _WIDEST_EXCERPT = 160
+_MOST_OPTIONS_LISTED = 24
+
+
+@frozen
+class Fix:
+    """A correction that has only one reading: `text` takes the place of `span`."""
+
+    span: Span
+    text: str
 
 
 @frozen
@@ -18,17 +29,15 @@ class Diagnostic:
     span: Span | None = None
     help: str | None = None
     severity: Literal["error", "warning"] = "error"
+    fix: Fix | None = None
 
     def as_json(self) -> dict[str, object]:
-        span = self.span
         return {
             "code": self.code,
             "severity": self.severity,
             "message": self.message,
             "help": self.help,
-            "file": span.source.name if span else None,
-            "line": span.line if span else None,
-            "column": span.column if span else None,
+            **(self.span.as_json() if self.span else dict.fromkeys(["file", "line", "column"])),
         }
 
     def __str__(self) -> str:
@@ -41,7 +50,7 @@ class Diagnostic:
             lines += [
                 f"{margin}--> {self.span}",
                 f"{margin} |",
-                f"{number} | {excerpt}",
+                f"{number} | {excerpt}".rstrip(),
                 f"{margin} | {carets}",
             ]
         if self.help:
@@ -64,20 +73,43 @@ class RulesError(LudexError):
     """The rules text has mistakes."""
 
 
+@frozen
+class Unknown:
+    """A name that nothing declares, and the declared one that is most like it."""
+
+    name: str
+    meant: str | None
+
+
 @define
 class Report:
     """Collects the diagnostics of one run, each once."""
 
     found: dict[Diagnostic, None] = Factory(dict[Diagnostic, None])
-    # Words of lines that did not parse. They may have declared something, so a later
-    # use of one of them is no second mistake.
+    # What lines that did not parse may have declared. A use of one of these is no second mistake.
     lost_words: set[str] = Factory(set[str])
+    # Kept for `blame`, which looks for the one mistake behind several unknown names.
+    unknowns: dict[Diagnostic, Unknown] = Factory(dict[Diagnostic, Unknown])
 
     def add(self, diagnostic: Diagnostic) -> None:
-        self.found[diagnostic] = None
+        if not self.full:
+            self.found[diagnostic] = None
+        elif diagnostic.severity == "error":
+            self.found[_TOO_MANY] = None
 
-    def error(self, code: str, message: str, span: Span | None, help: str | None = None) -> None:
-        self.add(Diagnostic(code, message, span, help))
+    def error(
+        self,
+        code: str,
+        message: str,
+        span: Span | None,
+        help: str | None = None,
+        fix: Fix | None = None,
+    ) -> None:
+        self.add(Diagnostic(code, message, span, help, fix=fix))
+
+    def warn(self, code: str, message: str, span: Span | None, help: str | None = None) -> None:
+        if len(self.found) < limits.MISTAKES // 2:  # Warnings must leave room for errors.
+            self.add(Diagnostic(code, message, span, help, "warning"))
 
     def unknown(
         self,
@@ -88,36 +120,56 @@ class Report:
         code: str = "unknown-name",
         otherwise: str | None = None,
     ) -> None:
-        if name not in self.lost_words:
-            self.error(code, message, span, suggestion(name, known, otherwise))
+        """Reports a name that is none of the `known`. `otherwise` helps if none is like it."""
+        if code in ("unknown-name", "unknown-field") and name in self.lost_words:
+            return
+        words = [] if self.full else list(dict.fromkeys(known))
+        meant = closest(name, words)
+        fix = respelling(span, name, meant) if span and meant and is_certain(name, words) else None
+        diagnostic = Diagnostic(code, message, span, _advice(meant, words, otherwise), fix=fix)
+        self.add(diagnostic)
+        if diagnostic in self.found:
+            self.unknowns[diagnostic] = Unknown(name, meant)
+
+    @property
+    def full(self) -> bool:
+        return len(self.found) >= limits.MISTAKES
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
-        return sorted(
-            self.found, key=lambda d: (d.span.source.name, d.span.start) if d.span else ("", 0)
-        )
+        return in_order(self.found)
 
     @property
     def failed(self) -> bool:
         return any(diagnostic.severity == "error" for diagnostic in self.found)
 
 
-def closest(name: str, known: Iterable[str]) -> str | None:
-    """The known word that `name` most likely misspells: case first, then a third of its letters."""
-    from rapidfuzz.distance import OSA  # Only runs that hold a mistake pay for this import.
+_TOO_MANY = Diagnostic(
+    "limit", f"there are more than {limits.MISTAKES} mistakes", None, "mend these and check again"
+)
 
-    reach = max(1, len(name) // 3) if len(name) > 1 else 0
-    distances = {word: OSA.distance(name.casefold(), word.casefold()) for word in known}
-    distances.pop(name, None)
-    best = min(distances, key=distances.__getitem__, default=None)
-    return best if best is not None and distances[best] <= reach else None
+
+def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """By file and place. Those that have no place go last."""
+    return sorted(
+        diagnostics, key=lambda d: (0, d.span.source.name, d.span.start) if d.span else (1, "", 0)
+    )
+
+
+def respelling(span: Span, name: str, meant: str) -> Fix | None:
+    written = span.source.text[span.start : span.end]
+    return Fix(span, written.replace(name, meant)) if written in (name, f'"{name}"') else None
 
 
 def suggestion(name: str, known: Iterable[str], otherwise: str | None = None) -> str | None:
     words = list(dict.fromkeys(known))
-    if match := closest(name, words):
-        return f'did you mean "{match}"?'
-    if otherwise is None and 0 < len(words) <= 24:
+    return _advice(closest(name, words), words, otherwise)
+
+
+def _advice(meant: str | None, words: Sequence[str], otherwise: str | None) -> str | None:
+    if meant:
+        return f'did you mean "{meant}"?'
+    if otherwise is None and 0 < len(words) <= _MOST_OPTIONS_LISTED:
         return f"use {either(words)}"
     return otherwise
 
@@ -144,8 +196,8 @@ def _is_control(letter: str) -> bool:
 
 
 def _underline(span: Span) -> tuple[str, str]:
-    line = span.source.line(span.line).replace("\t", " ")
-    start = span.column - 1
+    line, start = span.excerpt
+    line = line.replace("\t", " ")
     skipped = max(0, start - _WIDEST_EXCERPT // 2) if len(line) > _WIDEST_EXCERPT else 0
     line, start = line[skipped : skipped + _WIDEST_EXCERPT], start - skipped
     marked = line[start : start + span.end - span.start].rstrip()

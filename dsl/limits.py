@@ -1,15 +1,24 @@
 """How big rules may be. Each limit is far above real use, so that strangers' files are safe."""
 
 FILE_BYTES = 5_000_000
+# All the files of one game together.
+GAME_BYTES = 5_000_000
 FILES = 200
+# A line counts together with those that continue it.
+LINE_CHARACTERS = 20_000
+BLOCK_CHARACTERS = 200_000
 NESTING = 50
 COPIES = 1_000
 PIECES = 100_000
 PLAYERS = 9
 PLACES = 1_000
 NUMBER = 1_000_000_000
+# Values built on values.
+VALUE_CHAIN = 16
 # The parts of one value, counting those of the values that it uses.
 VALUE_PARTS = 5_000
+# The diagnostics of one run.
+MISTAKES = 500
 # Rules set off by rules, one inside another.
 CASCADE = 40
 # Effects run and list items looked at between two decisions.

@@ -9,6 +9,7 @@ from typing import TypeVar
 from attrs import evolve, frozen
 
 from . import checked, script, syntax
+from .blocks import EVERYTHING
 from .changes import gather
 from .checker import effects, expressions
 from .checker.game import GameChecker
@@ -52,7 +53,7 @@ def check_rules(targets: Sequence[Target], unsaved: Mapping[Path, str] | None = 
     report = Report()
     loader = Loader(report, unsaved or {})
     loader.load(targets)
-    if not loader.complete:
+    if not loader.complete or EVERYTHING in report.lost_words:
         return Checked(report.diagnostics)
     has_game = any(_is_game(block) for block in loader.blocks)
     definitions = gather(loader.blocks, loader.sees, report) if has_game else {}

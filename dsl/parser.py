@@ -1,132 +1,149 @@
 """Text to `syntax`. A line that does not parse is reported and left out; the rest goes on."""
 
 import re
-from functools import cache
-from pathlib import Path
+from bisect import bisect_right
+from itertools import accumulate
 from typing import Any
 
 from attrs import evolve
-from lark import Lark, UnexpectedInput
-from lark.lexer import PatternRE, PatternStr, TerminalDef
 
-from . import syntax
-from .blocks import TEXT, Chunk, Line, split
+from . import grammar, syntax
+from .blocks import EVERYTHING, NAMELESS, declared_in, split
 from .builder import Builder
 from .diagnostics import Report, RulesError
-from .source import Source, Span
-from .syntax_errors import explain
+from .grammar import Stumble
+from .lines import Line, joined, physical
+from .source import Source
+from .spelling import closest
+from .syntax_errors import Mistake, Setting, diagnose, stumbled_on
 
-_MOST_MISTAKES_IN_A_BLOCK = 10
+# Past this many in a file, the parser says where it stumbled without looking for the repair.
+_MOST_REPAIRS = 40
 
 
 def parse(source: Source, report: Report) -> syntax.File:
-    blocks = (_parse_block(source, chunk, report) for chunk in split(source))
-    return syntax.File(source, tuple(block for block in blocks if block is not None))
+    blocks: list[syntax.Block] = []
+    for lines in split(source, report):
+        if report.full:
+            report.error("syntax", "the rest was not read", lines[0].span(source))
+            report.lost_words.add(EVERYTHING)
+            break
+        try:
+            built = _build(lines, source)
+            block = _salvage(lines, source, report) if isinstance(built, Stumble) else built
+        except RulesError as error:
+            report.add(error.diagnostics[0])
+            block = _lose(lines, lines[0], report)
+        if block:
+            blocks.append(block)
+    return syntax.File(source, tuple(blocks))
 
 
 def parse_fragment(text: str, start: str) -> Any:
     """One `expression` or `effects`, as a program gives it. Raises RulesError."""
-    source = Source("<text>", text)
-    lines = [line for chunk in split(source) for line in chunk.lines] or [Line(0, "")]
-    offset, code = lines[0].start, _text(lines)
-    try:
-        return Builder(source, offset).build(_lark().parse(code, start=start))  # pyright: ignore[reportUnknownMemberType]
-    except UnexpectedInput as error:
-        raise RulesError(explain(error, _lark(), source, offset, code)) from None
+    source, report = Source("<text>", text), Report()
+    lines = list(joined(physical(source, report))) or [Line.at(0, "")]
+    built = _build(lines, source, start)
+    if isinstance(built, Stumble):
+        report.add(stumbled_on(*_place(built.position, lines), source))
+    if report.failed:
+        raise RulesError(*report.diagnostics)
+    return built
 
 
-@cache
-def _lark() -> Lark:
-    return Lark(
-        Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
-        parser="lalr",
-        start=["start", "expression", "effects"],
-        propagate_positions=True,
-        edit_terminals=_whole_words,
-    )
+def _build(lines: list[Line], source: Source, start: str = "start") -> syntax.Block | Stumble:
+    tree = grammar.read("\n".join(line.text for line in lines), start)
+    if isinstance(tree, Stumble):
+        return tree
+    starts = _starts(lines)
+
+    def locate(position: int) -> int:
+        number = bisect_right(starts, position) - 1
+        return min(lines[number].start + position - starts[number], lines[number].end)
+
+    return Builder(source, locate).build(tree)
 
 
-def _whole_words(terminal: TerminalDef) -> None:
-    """Without a word boundary the contextual lexer would read `a order` as `a or der`."""
-    if isinstance(terminal.pattern, PatternStr) and terminal.pattern.value.isalpha():
-        terminal.pattern = PatternRE(terminal.pattern.value + r"\b", raw=terminal.pattern.raw)
-        terminal.priority = 1
+def _starts(lines: list[Line]) -> list[int]:
+    """Where each line starts in the text that lark is given."""
+    return [0, *accumulate(len(line.text) + 1 for line in lines[:-1])]
 
 
-def _parse_block(source: Source, chunk: Chunk, report: Report) -> syntax.Block | None:
-    lines, unclosed = chunk.lines, chunk.unclosed
-    offset = lines[0].start
-    for _ in range(_MOST_MISTAKES_IN_A_BLOCK):
-        text = _text(lines) + "\n}" * unclosed
-        try:
-            block = Builder(source, offset).build(_lark().parse(text, start="start"))  # pyright: ignore[reportUnknownMemberType]
-        except RulesError as error:
-            report.add(error.diagnostics[0])
-            break
-        except UnexpectedInput as error:
-            diagnostic = explain(error, _lark(), source, offset, text)
-            report.add(diagnostic)
-            assert diagnostic.span is not None
-            lost = _lost_with(diagnostic.span.start, lines)
-            if lines[0] in lost or unclosed:
-                break
-            _forget(lost, report)
-            lines = [line for line in lines if line not in lost]
-        else:
-            if unclosed > 0:
-                _report_unclosed(source, lines, report)
-            return block if lines is chunk.lines else _damaged(block)
-    _forget(lines, report)
-    return None
+def _place(position: int, lines: list[Line]) -> tuple[Line, int]:
+    starts = _starts(lines)
+    number = bisect_right(starts, position) - 1
+    return lines[number], position - starts[number]
 
 
-def _text(lines: list[Line]) -> str:
-    """The lines at their true distances from the first."""
-    parts = [lines[0].text]
-    for above, line in zip(lines, lines[1:], strict=False):  # noqa: RUF007
-        parts += ["\n".ljust(line.start - above.end), line.text]
-    return "".join(parts)
+def _salvage(lines: list[Line], source: Source, report: Report) -> syntax.Block | None:
+    """Reports each wrong line of a block, and builds what the others say."""
+    kept: list[Line] = []
+    around: list[Line] = []
+    whole, place = True, 0
+    while place < len(lines) and not report.full:
+        line = lines[place]
+        setting = Setting(source, around, kept[-1] if kept else None, lines, place)
+        mistake = diagnose(line, setting, look_for_repair=len(report.found) < _MOST_REPAIRS)
+        if mistake:
+            _report(mistake, line, report)
+        if mistake and not mistake.mended:
+            end = _end_of(place, lines)
+            lost = [*_take_back(line, kept, around), *lines[place:end]]
+            if mistake.nameless:
+                report.lost_words.add(NAMELESS)
+            if not kept:
+                return _lose(lines, lines[0], report)
+            _lose(lost, lines[0], report)
+            whole, place = False, end
+            continue
+        line = (mistake and mistake.mended) or line
+        kept.append(line)
+        around = around[: len(around) + min(0, line.opens)] + [line] * line.opens
+        place += 1
+    built = _build(kept or lines, source)
+    if not isinstance(built, Stumble):
+        return built if whole else _damaged(built)
+    if whole:
+        report.add(stumbled_on(*_place(built.position, kept or lines), source))
+    return _lose(lines, lines[0], report)
 
 
-def _lost_with(offset: int, lines: list[Line]) -> list[Line]:
-    """The line at `offset`, with everything inside the braces that it opens or closes."""
-    first = last = max(n for n, line in enumerate(lines) if line.start <= offset or n == 0)
-    depth = lines[first].opens
-    while (depth < 0 or lines[first].code.startswith("}")) and first > 0:
-        first -= 1
-        depth += lines[first].opens
-    while depth > 0 and last + 1 < len(lines):
-        last += 1
-        depth += lines[last].opens
-    return lines[first : last + 1]
+def _report(mistake: Mistake, line: Line, report: Report) -> None:
+    """What an earlier pass made of this line may be the cause, and is then message enough."""
+    span = mistake.diagnostic.span
+    earlier = (each.span for each in report.found if each.code == "syntax")
+    if not any(s and span and s.source is span.source and s.start == line.end for s in earlier):
+        report.add(mistake.diagnostic)
 
 
-def _forget(lines: list[Line], report: Report) -> None:
-    for line in lines:
-        report.lost_words.update(re.findall(r"\w+", line.text))
-        report.lost_words.update(text[1:-1] for text in re.findall(TEXT, line.text))
-    # With a quote missing, the name is whatever stands between the kind and the brace.
-    report.lost_words.add(lines[0].text.strip().partition(" ")[2].strip('"{ '))
+def _end_of(place: int, lines: list[Line]) -> int:
+    """Where the lines end that make no sense without the one at `place`."""
+    first, end = lines[place], place + 1
+    depth = first.opens + first.code.startswith("}")
+    while end < len(lines) and (depth > 0 or lines[end].indent > first.indent):
+        depth += lines[end].opens
+        end += 1
+    return end
 
 
-def _report_unclosed(source: Source, lines: list[Line], report: Report) -> None:
-    # The brace that lacks its partner is the last one whose closing line is indented otherwise.
-    opened: list[Line] = []
-    culprit = None
-    for line in lines:
-        if line.code.startswith("}") and opened:
-            opener = opened.pop()
-            if culprit is None and opener.indent > line.indent:
-                culprit = opener
-        if line.code.endswith("{") or line.opens > 0:
-            opened.append(line)
-    line = culprit or (opened[-1] if opened else lines[0])
-    brace = line.start + max(0, line.text.rfind("{"))
-    span = Span(source, brace, brace + 1)
-    report.error("syntax", 'this "{" is never closed', span, 'add "}" after its last line')
+def _take_back(line: Line, kept: list[Line], around: list[Line]) -> list[Line]:
+    """A lost line that closes braces takes with it the lines from where they were opened."""
+    if not around or (line.opens >= 0 and not line.code.startswith("}")):
+        return []
+    start = kept.index(around.pop())
+    taken, kept[start:] = kept[start:], []
+    return taken
 
 
-def _damaged(block: syntax.Block) -> syntax.Block | None:
+def _lose(lines: list[Line], header: Line, report: Report) -> None:
+    report.lost_words.update(declared_in(lines, header))
+    first = re.split(r"\W", header.code)[0]
+    is_a_use = first == "use" or closest(first, ["use"]) or re.search(r'\.\w+"?$', header.text)
+    if header in lines and (is_a_use or re.fullmatch(r"[\w.]+", header.code)) and len(lines) == 1:
+        report.lost_words.add(EVERYTHING)
+
+
+def _damaged(block: syntax.Block) -> syntax.Block:
     match block:
         case syntax.Definition():
             return evolve(block, damaged=True)

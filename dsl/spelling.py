@@ -1,0 +1,48 @@
+"""Finds the word that a misspelling was meant to be."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+
+def closest(name: str, known: Iterable[str]) -> str | None:
+    """The known word that `name` most likely misspells: case first, then a third of its letters."""
+    return next((word for _, word in _near(name, known)), None)
+
+
+def is_certain(name: str, known: Iterable[str]) -> bool:
+    """Whether the closest word is so close, and so far ahead, that nobody need be asked."""
+    match _near(name, known):
+        case [(0, _)]:
+            return True
+        case [(0, _), (second, _), *_]:
+            return second > 0
+        case [(slips, word), *others]:
+            # "Stage 13" is likelier to be a new name than a slip for "Stage 1".
+            same_digits = re.findall(r"\d+", name) == re.findall(r"\d+", word)
+            alone = all(theirs > slips + 1 for theirs, _ in others)
+            return same_digits and alone and slips <= len(word) // 4
+        case _:
+            return False
+
+
+def _near(name: str, known: Iterable[str]) -> list[tuple[int, str]]:
+    """The words within reach, each with its number of slips, the likeliest first."""
+    from rapidfuzz.distance import OSA  # Only runs that hold a mistake pay for this import.
+
+    typed, reach = name.casefold(), max(1, len(name) // 3)
+    near = [
+        (slips, word)
+        for word in known
+        if word != name
+        and (slips := OSA.distance(typed, word.casefold(), score_cutoff=reach)) <= reach
+        # One letter put for another is no likeness.
+        and slips < max(len(name), len(word))
+    ]
+    return sorted(near, key=lambda found: (found[0], _letters_apart(typed, found[1].casefold())))
+
+
+def _letters_apart(a: str, b: str) -> int:
+    """Two letters swapped are likelier than one lost or added, and that than one mistaken."""
+    first, second = Counter(a), Counter(b)
+    return ((first - second) + (second - first)).total()
