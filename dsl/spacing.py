@@ -75,6 +75,8 @@ class _Marker:
                 self._join(self._after(head) + 1)
             case s.Argument():
                 self.tokens[self._at(node.span.start)].space_before = True
+            case s.Deal():
+                self.tokens[self._at(node.span.start) + 1].space_before = True
             case s.Conditional():
                 self.tokens[self._after(node.then)].in_expression = True
             case _:

@@ -11,6 +11,8 @@ from ..dsl.diagnostics import Diagnostic, LudexError
 from ..dsl.loading import check_rules
 from ..dsl.modules import SUFFIXES, display_name
 from ..dsl.rules import Rules
+from ..dsl.source import tidy
+from .coverage import Coverage
 from .files import rules_files
 from .golden import difference, golden_path, read_golden, write_golden
 from .options import Options
@@ -51,6 +53,10 @@ class Suite:
         """Raises RulesError."""
         checked = check_rules([path])
         return cls(path, checked.sound(), checked.scenarios)
+
+    def matching(self, keyword: str) -> list[script.Scenario]:
+        wanted = tidy(keyword).casefold()
+        return [scenario for scenario in self.scenarios if wanted in scenario.name.casefold()]
 
     def run(self, scenario: script.Scenario, options: Options | None = None) -> Result:
         outcome = play_scenario(self.rules, scenario, options)
@@ -95,16 +101,25 @@ class Suite:
 
 
 def run_tests(
-    targets: Sequence[str], keyword: str = "", update: bool = False, options: Options | None = None
+    targets: Sequence[str],
+    keyword: str = "",
+    update: bool = False,
+    options: Options | None = None,
+    coverage: Coverage | None = None,
 ) -> Iterator[Result]:
     options = options or Options()
     for path in scenario_files(targets):
         try:
             suite = Suite.load(path)
-            chosen = [s for s in suite.scenarios if keyword.casefold() in s.name.casefold()]
-            yield from (
+            chosen = suite.matching(keyword)
+            if coverage:
+                coverage.count(suite.rules)
+            for result in (
                 suite.update(chosen, options) if update else (suite.run(s, options) for s in chosen)
-            )
+            ):
+                if coverage and result.outcome:
+                    coverage.hear(result.outcome)
+                yield result
         except LudexError as error:
             name = display_name(path.absolute())
             yield Result(name, name, None, error.diagnostics)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from ..options import Options
 from .common import (
     AT_FAULT,
     Format,
@@ -19,24 +20,59 @@ from .common import (
 
 app = typer.Typer()
 
+Keyword = Annotated[
+    str, typer.Option("-k", help="Only scenarios with this in their name.", metavar="TEXT")
+]
+
 
 @app.command()
 def test(
     targets: Annotated[list[str] | None, typer.Argument(help="Files or folders.")] = None,
-    keyword: Annotated[
-        str, typer.Option("-k", help="Only scenarios with this in their name.")
-    ] = "",
+    keyword: Keyword = "",
     update: Annotated[bool, typer.Option("--update", help="Write the golden transcripts.")] = False,
+    coverage: Annotated[
+        bool, typer.Option("--coverage", help="List your rules that no scenario has fired.")
+    ] = False,
+    shipped: Annotated[
+        bool, typer.Option("--shipped", help="Coverage of all the shipped rules too.")
+    ] = False,
+    watching: Annotated[
+        bool, typer.Option("--watch", help="Run again whenever a file is saved.")
+    ] = False,
     output: FormatOption = Format.TEXT,
     players: Players = None,
     seed: Seed = None,
     settings: Settings = None,
 ) -> None:
     """Play scenarios, and compare them with their golden transcripts."""
+    paths, given = existing(targets), options(players, seed, settings)
+
+    def run() -> bool:
+        return _test(paths, keyword, update, coverage or shipped, shipped, output, given)
+
+    if watching:
+        from ..watching import watch
+
+        watch(paths, run)
+    elif not run():
+        raise typer.Exit(AT_FAULT)
+
+
+def _test(
+    paths: list[str],
+    keyword: str,
+    update: bool,
+    measured: bool,
+    shipped: bool,
+    output: Format,
+    given: Options,
+) -> bool:
+    from .. import coverage
     from ..testing import run_tests
 
+    heard = coverage.Coverage() if measured else None
     reports: list[dict[str, object]] = []
-    for result in run_tests(existing(targets), keyword, update, options(players, seed, settings)):
+    for result in run_tests(paths, keyword, update, given, heard):
         reports.append(result.as_json())
         if output == Format.TEXT:
             say(f"{'FAIL' if result.failures else 'ok  '} {result.name}")
@@ -44,8 +80,12 @@ def test(
                 say(f"{failure}\n")
     passed = sum(report["passed"] is True for report in reports)
     failed = len(reports) - passed
+    files = heard.files(shipped) if heard else []
     if output == Format.JSON:
-        say_json({"passed": passed, "failed": failed, "scenarios": reports})
+        more = {"coverage": coverage.as_json(files)} if heard else {}
+        say_json({"passed": passed, "failed": failed, "scenarios": reports, **more})
     else:
+        if heard:
+            say("\n" + "\n".join(coverage.as_text(files)))
         say(f"{passed} passed, {failed} failed" + ("" if reports else ": no scenario was found"))
-    raise typer.Exit(AT_FAULT if failed or not reports else 0)
+    return bool(reports) and not failed
