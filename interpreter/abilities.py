@@ -13,7 +13,8 @@ from ..dsl import types as t
 from ..dsl.source import Span
 from ..dsl.types import Player
 from . import events, record, routines
-from .compiler import Compiler, Formula, formula
+from .actions import Action
+from .compiler import Compiler, Formula, compiled, formula
 from .inlining import membership, required_tags, scaled
 from .pieces import Piece
 from .state import Code, Locals, State
@@ -66,7 +67,10 @@ def listening(program: Program, rule: r.Rule, in_piece: bool) -> Iterator[tuple[
             targets = numbers if rule.target == r.ANY_TRACK else [rule.target]
             yield from ((events.adjust(target), modifier) for target in targets)
         case r.Action():
-            yield program.menu_key(rule.step), program.action(rule)
+            yield (
+                events.menu(rule.step),
+                Action(rule, Compiler(program, [x.variable for x in rule.choices])),
+            )
         case _:
             pass
 
@@ -131,7 +135,7 @@ def _per_newcomer(program: Program, rule: r.Per) -> Reaction:
         lambda s, piece, owner, details, because: body(
             s, [piece, owner, details[0], *padding], because
         ),
-        counts=formula(program, is_match, rule.match),
+        counts=compiled(program, is_match, rule.match),
         tags=required_tags(selection),
     )
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from attrs import define
+from attrs import define, field
 
 from ..dsl import limits
 from ..dsl import rules as r
@@ -31,6 +31,17 @@ class Gauge:
     # Its keys among a state's listeners.
     modifiers: str
     event: str
+    # False if no modifier can bear on a change without a cause.
+    always_modified: bool = True
+    # False if no trigger can care for a change without a shortfall.
+    always_heard: bool = True
+    # Between these a value is within its own limits and the language's.
+    floor: int = field(init=False)
+    ceiling: int = field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.floor = -limits.NUMBER if self.lowest is None else self.lowest
+        self.ceiling = limits.NUMBER if self.highest is None else self.highest
 
     def label(self, player: int) -> str:
         return self.track.name if self.shared else f"{Player(player)}.{self.track.name}"

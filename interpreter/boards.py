@@ -37,6 +37,10 @@ class Board:
             raise no_such_place(place)
         return Board((*pieces[: place - 1], piece, *pieces[place - 1 :]))
 
+    def adding_all(self, pieces: Sequence[Piece]) -> Board | None:
+        """With each in the next free place. None if they have to be added one by one."""
+        return Board((*self.pieces, *pieces))
+
     def without(self, piece: Piece) -> Board:
         index = self.pieces.index(piece)
         return Board(self.pieces[:index] + self.pieces[index + 1 :])
@@ -76,19 +80,20 @@ def plan_of(rows: tuple[tuple[int, ...], ...]) -> Plan:
     return Plan(tuple(row for row, _ in places), tuple(x for _, x in places), tuple(covers))
 
 
-@define(eq=False, kw_only=True)
+@define(eq=False)
 class Row(Board):
     """Fixed places, which may be empty. A tableau is a row whose plan has several rows."""
 
-    slots: tuple[Piece | None, ...]
-    plan: Plan
+    slots: tuple[Piece | None, ...] = ()
+    plan: Plan = Plan((), (), ())
     face_down: frozenset[int] = frozenset()
+    _uncovered: Sequence[Piece] | None = None
 
-    def holding(self, slots: Iterable[Piece | None]) -> Row:
-        slots = tuple(slots)
-        return Row(
-            tuple(filter(None, slots)), slots=slots, plan=self.plan, face_down=self.face_down
-        )
+    def holding(self, slots: Sequence[Piece | None]) -> Row:
+        return Row(tuple(filter(None, slots)), tuple(slots), self.plan, self.face_down)
+
+    def turning(self, place: int) -> Row:
+        return Row(self.pieces, self.slots, self.plan, self.face_down ^ {place}, self._uncovered)
 
     def place_of(self, piece: Piece) -> int:
         return self.slots.index(piece) + 1
@@ -111,6 +116,12 @@ class Row(Board):
         slots[place - 1] = piece
         return self.holding(slots)
 
+    def adding_all(self, pieces: Sequence[Piece]) -> Row | None:
+        if len(self.pieces) + len(pieces) > len(self.slots):
+            return None
+        supply = iter(pieces)
+        return self.holding([slot or next(supply, None) for slot in self.slots])
+
     def without(self, piece: Piece) -> Row:
         slots = list(self.slots)
         slots[slots.index(piece)] = None
@@ -121,7 +132,8 @@ class Row(Board):
         return self.holding([slot and next(supply) for slot in self.slots])
 
     def slid(self) -> Row:
-        return self.holding((None,) * (len(self.slots) - len(self.pieces)) + self.pieces)
+        slots = (None,) * (len(self.slots) - len(self.pieces)) + self.pieces
+        return Row(self.pieces, slots, self.plan, self.face_down)
 
     def neighbours(self, piece: Piece) -> Sequence[Piece]:
         index, rows = self.slots.index(piece), self.plan.rows
@@ -134,6 +146,8 @@ class Row(Board):
         return [place for place, slot in enumerate(self.slots, 1) if slot is None]
 
     def uncovered(self) -> Sequence[Piece]:
+        if self._uncovered is not None:
+            return self._uncovered
         slots = self.slots
         found: list[Piece] = []
         for piece, covers in zip(slots, self.plan.covers, strict=True):
@@ -143,12 +157,13 @@ class Row(Board):
                         break
                 else:
                     found.append(piece)
+        self._uncovered = found
         return found
 
 
 def empty_row(rows: Iterable[Iterable[int]]) -> Row:
     plan = plan_of(tuple(map(tuple, rows)))
-    return Row(slots=(None,) * len(plan.rows), plan=plan)
+    return Row((), (None,) * len(plan.rows), plan)
 
 
 def no_such_place(place: object) -> Fault:

@@ -1,6 +1,6 @@
 """Chance from stable hashes: the same on any machine, and one piece more moves no other."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from hashlib import blake2b
 from typing import TypeVar
@@ -24,6 +24,17 @@ def shuffled(items: Sequence[T], *occasion: str | int) -> list[T]:
         for place, item in enumerate(items)
     ]
     return [items[place] for place in sorted(range(len(items)), key=keys.__getitem__)]
+
+
+def drawn(pieces: Collection[Piece], count: int, *occasion: str | int) -> list[Piece]:
+    """The first `count` of the pieces shuffled, without sorting all the rest."""
+    salt = stable_hash(*occasion) | 1
+    if len(pieces) > 4 * count:
+        # Keys are spread evenly, so this lets through about twice as many as are wanted.
+        bar = _MASK // len(pieces) * (2 * count + 4)
+        likely = [piece for piece in pieces if piece.key * salt & _MASK < bar]
+        pieces = likely if len(likely) >= count else pieces
+    return sorted(pieces, key=lambda piece: piece.key * salt & _MASK)[:count]
 
 
 @cache

@@ -1,20 +1,21 @@
 """The one door through which a state changes. It records each change and tells the listeners."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
-
-from attrs import evolve
 
 from ..dsl import limits
 from ..dsl.source import Span
 from ..dsl.types import Player
 from . import events, record
 from .areas import Gauge
-from .boards import Place, Row
+from .boards import Board, Place, Row
 from .errors import Fault, GameOver
 from .faces import Face
 from .pieces import BOX, Piece, Spot
 from .state import State, quoted
+
+# Marks a game in which some piece in the box may not be as it was printed.
+ALTERED_IN_THE_BOX = "altered in the box"
 
 
 def change_track(
@@ -23,18 +24,20 @@ def change_track(
     if not (amount and player):
         return
     applied: list[record.Cause] | None = [] if s.log else None
-    if modifiers := s.listeners.get(gauge.modifiers):
+    if (cause or gauge.always_modified) and (modifiers := s.listeners.get(gauge.modifiers)):
         amount = events.modified(s, modifiers, (player,), amount, cause, applied)
     index = gauge.first if gauge.shared else gauge.first + player
     before = s.tracks[index]
     # Clamp once per effect, not once per match: +3 then -1 at the limit differs from +2.
-    after = s.tracks[index] = _within_limits(gauge, before + amount, span)
+    after = asked = before + amount
+    if not gauge.floor <= asked <= gauge.ceiling:
+        after = _within_limits(gauge, asked, span)
+    s.tracks[index] = after
     entry = s.log and _note_track(s, gauge, player, before, amount, applied or (), span)
-    if gauge.event in s.listeners:
-        shortfall = max(0, after - before - amount)
-        if after != before or shortfall:
-            details = (player, after - before, cause, before, shortfall)
-            events.tell_of_track(s, gauge.event, details, after == before, entry)
+    shortfall = after - asked if after > asked else 0
+    if (shortfall or (gauge.always_heard and after != before)) and gauge.event in s.listeners:
+        details = (player, after - before, cause, before, shortfall)
+        events.tell_of_track(s, gauge.event, details, after == before, entry)
 
 
 def set_track(
@@ -90,15 +93,8 @@ def _note_track(
     )
 
 
-def counter(s: State, piece: Piece | None, name: str) -> Any:
-    marked = s.marks.get((piece, name))
-    if marked is None:
-        return s.spots[piece].face.constants.get(name, s.program.counters[name])
-    return marked[0]
-
-
 def set_counter(s: State, piece: Piece | None, name: str, value: Any, span: Span | None) -> None:
-    if piece is None or value == (before := counter(s, piece, name)):
+    if piece is None or value == (before := s.counter(piece, name)):
         return
     # In a tuple, so that a counter that holds none differs from one that was never set.
     s.marks[piece, name] = (not_too_large(value, span) if type(value) is int else value,)
@@ -108,17 +104,16 @@ def set_counter(s: State, piece: Piece | None, name: str, value: Any, span: Span
 
 
 def move(s: State, piece: Piece, area: int, place: Place | None, span: Span | None) -> None:
-    old, areas = s.spots[piece], s.program.areas
-    origin, destination = areas[old.area], areas[area]
-    witnesses = {p for p in s.players if s.sees(p, piece)} if s.log else None
+    old, destination = s.spots[piece], s.program.areas[area]
+    witnesses = _witnesses(s, piece) if s.log else None
     if old.area != BOX:
         s.boards[old.area] = s.boards[old.area].without(piece)
         if s.script and area != old.area:
-            _strike_off(s, origin.name, piece.name)
+            _strike_off(s, s.program.areas[old.area].name, piece.name)
     if old.arrival:
         _leave_play(s, piece, old)
     if destination.name == "box":
-        _box(s, piece)
+        _box(s, piece, old)
     else:
         try:
             s.boards[area] = s.board(area).adding(piece, place)
@@ -133,19 +128,35 @@ def move(s: State, piece: Piece, area: int, place: Place | None, span: Span | No
         if arrival:
             _enter_play(s, piece, spot)
     if s.log and witnesses is not None:
-        witnesses.update(p for p in s.players if s.sees(p, piece))
+        origin, seen_by = s.program.areas[old.area], witnesses | _witnesses(s, piece)
         at = s.place_of(piece) if destination.shape != "pile" else None
         labels, owned = (origin.label, destination.label), bool(old.owner or destination.owner)
-        s.log.add(
-            record.Moved(
-                s.log.current, span, old.face.name, *labels, at, owned, frozenset(witnesses)
-            )
-        )
+        s.log.add(record.Moved(s.log.current, span, old.face.name, *labels, at, owned, seen_by))
 
 
-def _box(s: State, piece: Piece) -> None:
+def move_all(s: State, pieces: Sequence[Piece], area: int, span: Span | None) -> None:
+    """Moves each in turn to the next free place. A deal from the box goes in one piece."""
+    destination = s.program.areas[area]
+    is_plain = len(pieces) > 1 and not (s.log or destination.in_play or destination.name == "box")
+    all_boxed = is_plain and len({*pieces}) == len(pieces) and s.spots.keys().isdisjoint(pieces)
+    if all_boxed and (board := s.board(area).adding_all(pieces)):
+        s.boards[area], owner = board, destination.owner
+        for piece in pieces:
+            s.spots[piece] = Spot(area, owner, piece.face, piece.face.tags, 0)
+    else:
+        for piece in pieces:
+            move(s, piece, area, None, span)
+
+
+def _witnesses(s: State, piece: Piece) -> frozenset[int]:
+    return frozenset(player for player in s.players if s.sees(player, piece))
+
+
+def _box(s: State, piece: Piece, old: Spot) -> None:
     """A piece in the box is as it was printed."""
     s.spots.pop(piece, None)
+    if old.face is not piece.face or old.tags is not piece.face.tags:
+        s.known = {}
     for name in s.program.counters:
         s.marks.pop((piece, name), None)
 
@@ -161,18 +172,19 @@ def _enter_play(s: State, piece: Piece, spot: Spot) -> None:
     own = (*s.own[spot.owner], piece)
     if spot.arrival != s.arrivals:
         own = tuple(sorted(own, key=lambda each: s.spots[each].arrival))
-    s.own[spot.owner] = own
+    s.own[spot.owner], s.known = own, {}
     events.enrol(s, piece, spot.owner, spot.arrival, spot.face.listening)
 
 
 def _leave_play(s: State, piece: Piece, spot: Spot) -> None:
     s.own[spot.owner] = tuple([other for other in s.own[spot.owner] if other is not piece])
+    s.known = {}
     events.dismiss(s, piece, spot.face.listening)
 
 
 def turn_over(s: State, piece: Piece, face: Face) -> None:
     old = s.spots[piece]
-    spot = s.spots[piece] = evolve(old, face=face, tags=face.tags)
+    spot = _alter(s, piece, face, face.tags)
     if old.arrival:
         _leave_play(s, piece, old)
         _enter_play(s, piece, spot)
@@ -183,10 +195,18 @@ def turn_over(s: State, piece: Piece, face: Face) -> None:
 def retag(s: State, piece: Piece | None, tag: str, gains: bool) -> None:
     old = s.spots[piece]
     if piece and tag and (tag in old.tags) != gains:
-        s.spots[piece] = evolve(old, tags=old.tags ^ {tag})
+        _alter(s, piece, old.face, old.tags ^ {tag})
         if s.log:
             how = f"{'gains' if gains else 'loses'} the tag {tag}"
             s.log.add(record.Altered(s.log.current, old.face.name, how))
+
+
+def _alter(s: State, piece: Piece, face: Face, tags: frozenset[str]) -> Spot:
+    old, s.known = s.spots[piece], {}
+    if old.area == BOX:
+        s.marks[ALTERED_IN_THE_BOX] = True
+    spot = s.spots[piece] = Spot(old.area, old.owner, face, tags, old.arrival)
+    return spot
 
 
 def turn_places(s: State, pieces: Iterable[Piece | None], face_down: bool) -> None:
@@ -196,17 +216,23 @@ def turn_places(s: State, pieces: Iterable[Piece | None], face_down: bool) -> No
         if piece and type(board) is Row:
             place = board.place_of(piece)
             if (place in board.face_down) != face_down:
-                s.boards[area] = evolve(board, face_down=board.face_down ^ {place})
+                s.boards[area] = board.turning(place)
 
 
 def slide(s: State, area: int) -> None:
     board = s.boards[area]
     if type(board) is Row:
-        s.boards[area] = board.slid()
+        _rearrange(s, area, board.slid())
 
 
 def reorder(s: State, area: int, pieces: Iterable[Piece]) -> None:
-    s.boards[area] = s.boards[area].reordered(pieces)
+    _rearrange(s, area, s.boards[area].reordered(pieces))
+
+
+def _rearrange(s: State, area: int, board: Board) -> None:
+    s.boards[area] = board
+    if s.program.areas[area].in_play:
+        s.known = {}
 
 
 def end(s: State, winners: Iterable[Player], ending: str = "") -> None:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ..dsl import checked as c
 from ..dsl.checked import OWNER, SELF, Variable
 from ..dsl.types import Player, blank
-from . import changes, events, lists, operators, routines
+from . import box, events, lists, memory, operators, routines, sieves
 from .errors import Fault, GameOver
-from .inlining import Adjusted, Bind
+from .nodes import Adjusted, Bind, Remembered
 from .pieces import BOX, Piece
 from .state import Code, Locals, State
 
@@ -27,9 +27,12 @@ class Formula(Protocol):
 
 
 def formula(program: Program, expression: c.Expression, *parameters: Variable) -> Formula:
+    return compiled(program, program.inline(expression), *parameters)
+
+
+def compiled(program: Program, inlined: c.Expression, *parameters: Variable) -> Formula:
     compiler = Compiler(program, parameters)
-    code = compiler.code(program.inline(expression))
-    padding = compiler.padding()
+    code, padding = compiler.code(inlined), compiler.padding()
     return lambda s, piece, player, *arguments: code(s, [piece, player, *arguments, *padding])
 
 
@@ -60,6 +63,9 @@ class Compiler:
                 return lambda s, v: v[slot]
             case c.Builtin():
                 return operators.builtin(node, self)
+            case c.Each(function="where"):
+                select = sieves.where(node, self)
+                return box.prepared(node, select, self) if box.is_from_the_box(node) else select
             case c.Each():
                 return lists.each(node, self)
             case c.Setting(name=name):
@@ -69,14 +75,14 @@ class Compiler:
                 return self._track(node)
             case c.Zone():
                 return self._zone(node)
-            case c.Counter(name=name):
-                piece = self.code(node.piece)
-                return lambda s, v: changes.counter(s, piece(s, v), name)
+            case c.Counter():
+                return self._counter(node)
             case c.Field():
                 return self._field(node)
-            case c.Tagged(tags=tags):
-                piece, disjoint = self.code(node.piece), tags.isdisjoint
-                return lambda s, v: not disjoint(s.spots[piece(s, v)].tags)
+            case c.Tagged():
+                return self._tagged(node)
+            case Remembered():
+                return memory.recall(node, self)
             case Bind():
                 return self._bind(node)
             case Adjusted():
@@ -86,12 +92,37 @@ class Compiler:
             case _:
                 raise AssertionError(f"{type(node).__name__} should have been inlined")
 
+    def row(self, nodes: Sequence[c.Expression]) -> Code:
+        """Several expressions, worked out in order into a tuple."""
+        match [self.code(node) for node in nodes]:
+            case []:
+                return lambda s, v: ()
+            case [a]:
+                return lambda s, v: (a(s, v),)
+            case [a, b]:
+                return lambda s, v: (a(s, v), b(s, v))
+            case [a, b, third]:
+                return lambda s, v: (a(s, v), b(s, v), third(s, v))
+            case codes:
+                return lambda s, v: tuple([code(s, v) for code in codes])
+
+    def slot_of(self, node: c.Expression | None) -> int | None:
+        """Where a plain variable is, which a closure can read without calling another."""
+        return self.slot(node.variable) if isinstance(node, c.Local) else None
+
+    def printed_on(self, node: c.Expression, piece: Variable) -> str | None:
+        """The field's name, if the node only reads a constant field of that piece."""
+        match node:
+            case c.Field(piece=c.Local(variable=variable), name=name) if variable is piece:
+                return None if name in self.program.formula_fields else name
+            case _:
+                return None
+
     def _track(self, node: c.Track) -> Code:
         first = self.program.gauges[node.name].first
         if node.player is None:
             return lambda s, v: s.tracks[first]
-        if isinstance(node.player, c.Local):
-            slot = self.slot(node.player.variable)
+        if (slot := self.slot_of(node.player)) is not None:
             return lambda s, v: s.tracks[first + v[slot]]
         player = self.code(node.player)
         return lambda s, v: s.tracks[first + player(s, v)]
@@ -100,13 +131,29 @@ class Compiler:
         first = self.program.first_areas.get(node.name, BOX)
         if node.player is None:
             return lambda s, v: first
+        if (slot := self.slot_of(node.player)) is not None:
+            return lambda s, v: first + v[slot]
         player = self.code(node.player)
         return lambda s, v: first + player(s, v)
+
+    def _counter(self, node: c.Counter) -> Code:
+        name, piece = node.name, self.code(node.piece)
+        if (slot := self.slot_of(node.piece)) is not None:
+            return lambda s, v: s.counter(v[slot], name)
+        return lambda s, v: s.counter(piece(s, v), name)
+
+    def _tagged(self, node: c.Tagged) -> Code:
+        piece, disjoint = self.code(node.piece), node.tags.isdisjoint
+        if (slot := self.slot_of(node.piece)) is not None:
+            return lambda s, v: not disjoint(s.spots[v[slot]].tags)
+        return lambda s, v: not disjoint(s.spots[piece(s, v)].tags)
 
     def _field(self, node: c.Field) -> Code:
         name, nothing, named = node.name, blank(node.type), node.named
         piece_of, player = self.code(node.piece), self.code(node.player)
         if name not in self.program.formula_fields:
+            if (slot := self.slot_of(node.piece)) is not None:
+                return lambda s, v: s.spots[v[slot]].face.constants.get(name, nothing)
             return lambda s, v: s.spots[piece_of(s, v)].face.constants.get(name, nothing)
 
         def field(s: State, v: Locals) -> Any:
@@ -135,13 +182,13 @@ class Compiler:
 
     def _adjusted(self, node: Adjusted) -> Code:
         key, base = events.adjust(node.name), self.code(node.base)
-        arguments = [self.code(argument) for argument in node.arguments]
+        arguments = self.row(node.arguments)
 
         def adjusted(s: State, v: Locals) -> Any:
             listeners = s.listeners.get(key)
             if listeners is None:
                 return base(s, v)
-            return events.modified(s, listeners, [a(s, v) for a in arguments], base(s, v), None)
+            return events.modified(s, listeners, arguments(s, v), base(s, v), None)
 
         return adjusted
 

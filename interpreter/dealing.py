@@ -1,12 +1,12 @@
 """Random deals and picks, and how a scenario's `deal` line steers them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from ..dsl.diagnostics import plural
 from ..dsl.source import Span
 from . import changes
-from .chance import shuffled
+from .chance import drawn, shuffled
 from .errors import Fault
 from .pieces import Piece
 from .state import State
@@ -16,23 +16,27 @@ def deal(
     s: State, area: int, source: Sequence[Piece | None], count: int | None, span: Span
 ) -> None:
     zone, board = s.program.areas[area], s.board(area)
-    pieces = _in_random_order(s, area, [p for p in source if p and s.spots[p].area != area])
+    pieces: dict[Any, None] = dict.fromkeys(source)
+    for unwanted in (None, *board.pieces):
+        pieces.pop(unwanted, None)
     if count is None:
         count = len(board.gaps()) if zone.shape in ("row", "tableau") else len(pieces)
         count = min(count, len(pieces))
     elif count > len(pieces):
         message = f"{zone.label} needs {plural(count, 'piece')}, but there are only {len(pieces)}"
         raise Fault("too-few-pieces", message, span)
+    count = max(0, count)
+    dealt = _drawn(s, area, pieces, len(pieces) if s.script else count)
     if s.script:
-        pieces = _scripted_first(s, zone.name, [*board.pieces, *pieces], board.pieces)
-    for piece in pieces[: max(0, count)]:
-        changes.move(s, piece, area, None, span)
+        dealt = _scripted_first(s, zone.name, [*board.pieces, *dealt], board.pieces)[:count]
+    changes.move_all(s, dealt, area, span)
     if s.script.get(zone.name):
         changes.reorder(s, area, _scripted_first(s, zone.name, s.boards[area].pieces))
 
 
 def shuffle(s: State, area: int) -> None:
-    pieces = _in_random_order(s, area, s.boards[area].pieces)
+    pieces = s.boards[area].pieces
+    pieces = _drawn(s, area, pieces, len(pieces))
     if s.script.get(name := s.program.areas[area].name):
         pieces = _scripted_first(s, name, pieces)
     changes.reorder(s, area, pieces)
@@ -44,11 +48,11 @@ def at_random(s: State, items: Sequence[Any]) -> list[Any]:
     return shuffled(items, s.seed, "random", s.rolls)
 
 
-def _in_random_order(s: State, area: int, pieces: Sequence[Piece]) -> list[Piece]:
+def _drawn(s: State, area: int, pieces: Collection[Piece], count: int) -> list[Piece]:
     label = s.program.areas[area].label
     number = s.marks[area] = s.marks.get(area, 0) + 1
     s.spend(len(pieces))
-    return shuffled(list(dict.fromkeys(pieces)), s.seed, label, number)
+    return drawn(pieces, count, s.seed, label, number)
 
 
 def _scripted_first(

@@ -1,4 +1,4 @@
-"""Compiles the effects that never wait, each into one closure."""
+"""Compiles effects that never wait, each into one closure."""
 
 from __future__ import annotations
 
@@ -7,12 +7,16 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ..dsl import checked as c
-from . import changes, dealing, events
+from . import changes, dealing, events, operators
+from .nodes import Lap
 from .pieces import Piece
 from .state import Code, Locals, State
 
 if TYPE_CHECKING:
     from .compiler import Compiler
+
+# A step or a loop's turn counts for more than one effect, so that an endless one stops quickly.
+WORK_OF_A_JUMP = 10
 
 
 def block(effects: c.Effects, compiler: Compiler) -> Code:
@@ -45,14 +49,16 @@ def effect(node: c.Effect, compiler: Compiler) -> Code:
         case c.While():
             return _while(node, compiler)
         case c.Emit():
-            signal, actor = compiler.program.signals[node.event], compiler.code(node.player)
-            details = [compiler.code(argument) for argument in node.arguments]
-            return lambda s, v: events.emit(s, signal, actor(s, v), [d(s, v) for d in details])
+            return _emit(node, compiler)
+        case c.RunStep():
+            return _run_step(node, compiler)
+        case Lap(step=step):
+            return lambda s, v: s.marks.__setitem__(step, s.marks.get(step, 0) + 1)
         case c.RunField(field=field):
             return _run_field(field, compiler)
-        case c.Do():
-            do, arguments = _builtin(node), [compiler.code(each) for each in node.arguments]
-            return lambda s, v: do(s, *[argument(s, v) for argument in arguments])
+        case c.Do(arguments=arguments):
+            codes = [compiler.code(argument) for argument in arguments]
+            return operators.calling(_builtin(node), codes, compiler.slot_of(arguments[0]))
         case _:
             raise AssertionError(f"{type(node).__name__} may wait, so it belongs in a routine")
 
@@ -69,8 +75,43 @@ def _change(node: c.Change | c.Assign, compiler: Compiler) -> Code:
     door = changes.change_track if isinstance(node, c.Change) else changes.set_track
     if target.player is None:
         return lambda s, v: door(s, gauge, v[1] or s.players[0], value(s, v), v[0], span)
+    if (slot := compiler.slot_of(target.player)) is not None:
+        return lambda s, v: door(s, gauge, v[slot], value(s, v), v[0], span)
     player = compiler.code(target.player)
     return lambda s, v: door(s, gauge, player(s, v), value(s, v), v[0], span)
+
+
+def _emit(node: c.Emit, compiler: Compiler) -> Code:
+    program, actor, details = (
+        compiler.program,
+        compiler.code(node.player),
+        compiler.row(node.arguments),
+    )
+    signal = program.signals[node.event]
+    if program.decisions.is_heard(node.event) or not program.reader.is_safe(*c.children(node)):
+        return lambda s, v: events.emit(s, signal, actor(s, v), details(s, v))
+    return lambda s, v: s.log and events.emit(s, signal, actor(s, v), details(s, v))
+
+
+def entering(node: c.RunStep, compiler: Compiler) -> Code:
+    """The variables that a step begins with."""
+    step, player = compiler.program.steps[node.step], compiler.code(node.player)
+    if not node.arguments and (slot := compiler.slot_of(node.player)) is not None:
+        return lambda s, v: [None, v[slot], *step.padding]
+    arguments = compiler.row(node.arguments)
+    return lambda s, v: [None, player(s, v), *arguments(s, v), *step.padding]
+
+
+def _run_step(node: c.RunStep, compiler: Compiler) -> Code:
+    step, variables = compiler.program.steps[node.step], entering(node, compiler)
+
+    def run(s: State, v: Locals) -> None:
+        s.work_left -= WORK_OF_A_JUMP
+        if s.work_left < 0:
+            s.spend(0, node.span)
+        step.at_once(s, variables(s, v))
+
+    return run
 
 
 def _for(node: c.For, compiler: Compiler) -> Code:
@@ -91,7 +132,7 @@ def _while(node: c.While, compiler: Compiler) -> Code:
 
     def run(s: State, v: Locals) -> None:
         while condition(s, v):
-            s.spend(10, node.span)
+            s.spend(WORK_OF_A_JUMP, node.span)
             body(s, v)
 
     return run
@@ -119,6 +160,9 @@ def _builtin(node: c.Do) -> Callable[..., Any]:
 
     def move_all(s: State, pieces: list[Piece | None], area: int, place: Any = None) -> None:
         s.spend(len(pieces), span)
+        if place is None:
+            changes.move_all(s, [*filter(None, pieces)], area, span)
+            return
         for piece in pieces:
             move(s, piece, area, place)
             place = place + 1 if type(place) is int else None

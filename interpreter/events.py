@@ -27,6 +27,10 @@ def adjust(target: str) -> str:
     return f"adjust {target}"
 
 
+def menu(step: str) -> str:
+    return f"actions in {step}"
+
+
 @define(eq=False)
 class Signal:
     """A declared event, ready to be told."""
@@ -44,19 +48,20 @@ def enrol(
 ) -> None:
     for key, rule in rules:
         others = s.listeners.get(key, ())
-        listeners = (*others, Listener(piece, owner, arrival, rule))
+        listeners = (*others, (piece, owner, arrival, rule))
         if others and _precedence(others[-1]) > (rule.phase, arrival):
             listeners = tuple(sorted(listeners, key=_precedence))
         s.listeners[key] = listeners
 
 
 def _precedence(listener: Listener) -> tuple[int, int]:
-    return listener.rule.phase, listener.arrival
+    _, _, arrival, rule = listener
+    return rule.phase, arrival
 
 
 def dismiss(s: State, piece: Piece, rules: Iterable[tuple[str, Any]]) -> None:
     for key, _ in rules:
-        if left := tuple([each for each in s.listeners.get(key, ()) if each.piece is not piece]):
+        if left := tuple([each for each in s.listeners.get(key, ()) if each[0] is not piece]):
             s.listeners[key] = left
         else:
             s.listeners.pop(key, None)
@@ -72,19 +77,23 @@ def emit(s: State, signal: Signal, actor: Player, details: Sequence[Any]) -> Non
         entry = s.log.add(record.Happened(s.log.current, signal.name, tuple(map(s.show, details))))
     first: list[Listener] = []
     others: list[Listener] = []
+    tags = spot.tags
     for listener in s.listeners.get(signal.key, ()):
         piece, owner, _, rule = listener
+        if rule.tags and rule.tags.isdisjoint(tags):
+            continue
         if piece is None:
             first.append(listener)
+        elif piece is subject:
+            continue
         elif rule.counts:
-            wanted = rule.tags is None or not rule.tags.isdisjoint(spot.tags)
-            if wanted and piece is not subject and rule.counts(s, piece, owner or player, subject):
+            if rule.counts(s, piece, owner or player, subject):
                 others.append(listener)
-        elif piece is not subject and not (rule.for_owner and owner and owner != player):
+        elif not (rule.for_owner and owner and owner != player):
             others.append(listener)
     if subject is not None:
-        own = spot.face.own_rules.get(signal.key, ())
-        first += [Listener(subject, spot.owner, 0, rule) for rule in own]
+        for rule in spot.face.own_rules.get(signal.key, ()):
+            first.append((subject, spot.owner, 0, rule))
     if len(others) > 1:
         others.sort(key=lambda listener: _turn(s, signal.order, subject, player, listener))
     if first or others:
@@ -96,12 +105,12 @@ def tell_of_track(
 ) -> None:
     """A change that a limit stopped altogether is news only to rules that ask for `shortfall`."""
     player: Player = details[0]
-    listeners = [
-        listener
-        for listener in s.listeners[key]
-        if not (listener.owner and listener.rule.for_owner and listener.owner != player)
-        and (not unmoved or listener.rule.hears_shortfall)
-    ]
+    listeners: list[Listener] = []
+    for listener in s.listeners[key]:
+        _, owner, _, rule = listener
+        is_anothers = owner and rule.for_owner and owner != player
+        if not is_anothers and (not unmoved or rule.hears_shortfall):
+            listeners.append(listener)
     if len(listeners) > 1:
         listeners.sort(key=lambda listener: _turn(s, (), None, player, listener))
     _tell(s, listeners, player, details, entry)
@@ -111,9 +120,7 @@ def repeat(s: State, piece: Piece | None, actor: Player) -> None:
     """Runs again what the piece did as it came into play. No other piece hears of it."""
     spot = s.spots[piece]
     for signal in s.program.arrivals[:1]:
-        own = [
-            Listener(piece, spot.owner, 0, rule) for rule in spot.face.own_rules.get(signal.key, ())
-        ]
+        own = [(piece, spot.owner, 0, rule) for rule in spot.face.own_rules.get(signal.key, ())]
         entry = s.log and s.log.add(record.Happened(s.log.current, "repeat", (s.show(piece),)))
         _tell(s, own, actor, (piece, *s.program.blank_details(signal.name)[1:]), entry)
 
@@ -121,21 +128,22 @@ def repeat(s: State, piece: Piece | None, actor: Player) -> None:
 def run_alone(s: State, reaction: Reaction, piece: Piece | None, player: Player) -> None:
     """Runs a field that holds effects, under the same limits as any rule."""
     because = s.log.current.because if s.log and s.log.current else None
-    _tell(s, [Listener(piece, player, 0, reaction)], player, (), because)
+    _tell(s, [(piece, player, 0, reaction)], player, (), because)
 
 
 def _turn(
     s: State, order: Sequence[Formula], subject: Piece | None, player: Player, listener: Listener
 ) -> tuple[int, int]:
     """Ties go by seat from the player concerned. The sort is stable, so then by age."""
-    if listener.piece is None:
+    piece, owner, _, _ = listener
+    if piece is None:
         return -1, 0
     rank = 0
     for includes in order:
-        if includes(s, subject, player, listener.piece):
+        if includes(s, subject, player, piece):
             break
         rank += 1
-    return rank, ((listener.owner or player) - player) % len(s.players)
+    return rank, ((owner or player) - player) % len(s.players)
 
 
 def _tell(
@@ -191,5 +199,5 @@ def modified(
             if applied is not None:
                 applied.append(noted)
     if s.work_left < 0:
-        s.spend(0, listeners[0].rule.span)
+        s.spend(0, listeners[0][-1].span)
     return amount

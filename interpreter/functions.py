@@ -1,6 +1,6 @@
 """What each built-in word, property and function gives. Their types are in `dsl/builtins.py`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
@@ -30,14 +30,18 @@ def implementation(node: c.Builtin) -> Callable[..., Any]:
 def contents(s: State, area: int) -> Pieces:
     if area != BOX:
         return s.boards[area].pieces
-    program, spots = s.program, s.spots
-    left_out = [
+    pieces, spots = s.program.pieces, s.spots
+    s.spend(len(pieces))
+    return allowed_in_the_box(s, [p for p in pieces if p not in spots or spots[p].area == BOX])
+
+
+def allowed_in_the_box(s: State, pieces: Pieces) -> Pieces:
+    """Those whose `only_if` holds."""
+    left_out = {
         face
-        for face in program.conditional
+        for face in s.program.conditional
         if not face.formulas["only_if"](s, face.sample, s.players[0])
-    ]
-    s.spend(len(program.pieces))
-    pieces = [piece for piece in program.pieces if piece not in spots or spots[piece].area == BOX]
+    }
     return [piece for piece in pieces if piece.face not in left_out] if left_out else pieces
 
 
@@ -78,11 +82,22 @@ def find(s: State, name: str, kinds: tuple[str, ...]) -> Piece | None:
 def fetch(s: State, name: str, kinds: tuple[str, ...]) -> Piece | None:
     """The piece that `move "Name"` takes: one from the box, else one that is not in play."""
     face = s.program.face(name, kinds)
-    copies = [piece for piece in face.pieces if s.spots[piece].face is face] if face else ()
+    if face is None:
+        return None
+    if boxed := next((piece for piece in face.pieces if piece not in s.spots), None):
+        return boxed
+    copies = [piece for piece in face.pieces if s.spots[piece].face is face]
     return min(copies, key=lambda p: (s.spots[p].area != BOX, s.spots[p].arrival), default=None)
 
 
 # Places
+
+
+def standing(s: State, piece: Piece | None) -> Hashable:
+    """What a piece shows and where it lies."""
+    spot = s.spots[piece]
+    area = spot.area
+    return spot.face, spot.tags, area, piece and area and s.boards[area].place_of(piece)
 
 
 def _place(s: State, piece: Piece | None) -> int:
@@ -122,16 +137,12 @@ def _lines(s: State, pieces: Pieces) -> list[list[Piece]]:
     return [line for cells in by_area.values() for line in hexes.straight_lines(cells)]
 
 
-def fits_anywhere(s: State, piece: Piece | None) -> bool:
-    face = s.spots[piece].face
-    return "needs" not in face.formulas and face.constants.get("needs", True)
-
-
 def fits(s: State, piece: Piece | None, area: int, cell: Cell | None = None) -> bool:
     """A piece's `needs`, read as if it already lay there in place of whatever does."""
-    needs = s.spots[piece].face.formulas.get("needs")
+    face = s.spots[piece].face
+    needs = face.formulas.get("needs")
     if piece is None or needs is None:
-        return fits_anywhere(s, piece)
+        return face.constants.get("needs", True)
     supposed = suppose_placed(s, piece, area, cell)
     holds = needs(supposed, piece, s.program.areas[area].owner)
     s.work_left = supposed.work_left
@@ -162,7 +173,7 @@ def _joined(s: State, a: Items, b: Items) -> Items:
 def _without(s: State, a: Items, b: Items) -> Items:
     """Each item of `b` cancels one of `a`."""
     s.spend(len(a) * len(b) // 16)
-    left = list(a)
+    left = [*a]
     for item in b:
         if item in left:
             left.remove(item)
@@ -171,8 +182,11 @@ def _without(s: State, a: Items, b: Items) -> Items:
 
 def _distinct(s: State, items: Items) -> Items:
     kept: dict[Any, Any] = {}
+    spots = s.spots
     for item in items:
-        kept.setdefault(s.spots[item].face if type(item) is Piece else repr(item), item)
+        key = spots[item].face if type(item) is Piece else repr(item)
+        if key not in kept:
+            kept[key] = item
     return list(kept.values())
 
 
@@ -197,6 +211,7 @@ MAY_FIND_NOTHING = (_first, _last, _item, _random)
 
 _OF_NOTHING: dict[str, Callable[[State], Any]] = {
     "every": every,
+    "printed": lambda s: s.program.pieces,
     "players": lambda s: s.players,
     "winners": lambda s: s.winners,
     "ending": lambda s: s.ending,
@@ -222,7 +237,7 @@ _OF_ONE: dict[str, Callable[[State, Any], Any]] = {
     "beside": _beside,
     "groups": lambda s, pieces: hexes.connected(pieces, partial(neighbours, s)),
     "lines": _lines,
-    "fits_anywhere": fits_anywhere,
+    "standing": standing,
     "as_list": lambda s, item: () if item is None else (item,),
     "distinct": _distinct,
     "reversed": lambda s, items: items[::-1],

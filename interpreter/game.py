@@ -84,7 +84,8 @@ class Game:
         return self.state.ending
 
     def legal_moves(self) -> Sequence[Move]:
-        return self.now.state.moves or ()
+        moves = self.now.state.moves
+        return () if moves is None else moves
 
     def move(self, action: str, *arguments: Any) -> Move:
         """The legal move that these words mean. A piece is given by its name or by its place."""
@@ -102,7 +103,8 @@ class Game:
         moves = self.now.state.moves
         if moves is None or move not in moves:
             raise self._why_not(move)
-        self.apply(history.Play(move, until and self._step(until)))
+        now = self.now
+        self.now = self._after(now.state, history.Play(move, until and self._step(until)), now)
 
     def resume(self, until: str | None = None) -> None:
         """Plays on from a stop before a step."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -42,23 +43,24 @@ def footprint(shape: Shape | None, place: Cell) -> tuple[tuple[Cell, ...], tuple
     return body, turned(shape.notches) or tuple(dict.fromkeys(around))
 
 
-@define(eq=False, kw_only=True)
+@define(eq=False)
 class Hexes(Board):
-    blocked: frozenset[Cell]
+    blocked: frozenset[Cell] = frozenset()
     places: dict[Piece, Cell] = Factory(dict[Piece, Cell])
     cells: dict[Cell, Piece] = Factory(dict[Cell, Piece])
+    # Each piece's neighbours, oldest first.
     links: dict[Piece, tuple[Piece, ...]] = Factory(dict[Piece, tuple[Piece, ...]])
     # The free cells that touch a piece, in order.
-    frontier: tuple[Cell, ...] = ()
-    _sites: dict[Shape, list[Cell]] = Factory(dict[Shape, list[Cell]])
+    frontier: Sequence[Cell] = ()
+    _sites: dict[Shape, list[Cell]] | None = None
 
     def place_of(self, piece: Piece) -> Cell:
         return self.places[piece]
 
     def at(self, place: Any) -> Piece | None:
-        return self.cells.get(place) or next(
-            (p for p, at in self.places.items() if at == place), None
-        )
+        if place in self.cells or place not in self.places.values():
+            return self.cells.get(place)
+        return next(piece for piece, at in self.places.items() if at == place)
 
     def adding(self, piece: Piece, place: Any) -> Hexes:
         if place is None:
@@ -66,31 +68,34 @@ class Hexes(Board):
         if isinstance(place, int) or len(place) < 2:
             raise no_such_place(place)
         body, reach = footprint(piece.shape, place)
-        cells, links, blocked = self.cells.copy(), self.links.copy(), self.blocked
+        cells, blocked, frontier = self.cells.copy(), self.blocked, [*self.frontier]
         for cell in body:
             if cell in blocked:
                 raise no_such_place(cell)
             if cell in cells:
                 raise taken(cell, cells[cell])
             cells[cell] = piece
-        near = {cells[cell] for cell in reach if cell in cells}
-        links[piece] = tuple([p for p in self.pieces if p in near and self._reaches(p, body)])
-        for other in links[piece]:
+            if cell in frontier:
+                frontier.remove(cell)
+        touched: list[Piece] = []
+        for cell in reach:
+            if other := cells.get(cell):
+                if other.shape is None or (other not in touched and self._reaches(other, body)):
+                    touched.append(other)
+            elif cell not in blocked and cell not in frontier:
+                insort(frontier, cell)
+        links, places = self.links.copy(), self.places.copy()
+        touched.sort(key=self.pieces.index)
+        links[piece], places[piece] = tuple(touched), place
+        for other in touched:
             links[other] += (piece,)
-        free = [
-            cell for cell in {*self.frontier, *reach} if cell not in cells and cell not in blocked
-        ]
-        return Hexes(
-            (*self.pieces, piece),
-            blocked=blocked,
-            places={**self.places, piece: place},
-            cells=cells,
-            links=links,
-            frontier=tuple(sorted(free)),
-        )
+        return Hexes((*self.pieces, piece), blocked, places, cells, links, frontier)
 
-    def _reaches(self, piece: Piece, body: tuple[Cell, ...]) -> bool:
-        return piece.shape is None or not set(body).isdisjoint(self.beside(piece))
+    def adding_all(self, pieces: Sequence[Piece]) -> None:
+        return None
+
+    def _reaches(self, large: Piece, body: tuple[Cell, ...]) -> bool:
+        return large in self.places and not set(body).isdisjoint(self.beside(large))
 
     def without(self, piece: Piece) -> Hexes:
         board = Hexes(blocked=self.blocked)
@@ -117,6 +122,8 @@ class Hexes(Board):
             return [(0, 0, 0) if shape else (0, 0)]
         if shape is None:
             return self.frontier
+        if self._sites is None:
+            self._sites = {}
         if shape not in self._sites:
             self._sites[shape] = self._find_sites(shape)
         return self._sites[shape]

@@ -12,6 +12,7 @@ from . import changes, machine, routines, staging
 from .boards import Place
 from .compiler import Compiler
 from .errors import Fault, GameOver, SetupError
+from .instructions import Ask
 from .moves import Move, offered
 from .program import Program
 from .reasons import evaluate
@@ -128,5 +129,5 @@ def _look_again(s: State) -> None:
     if s.stack is not None:
         routine, position, v, _, _ = s.stack
         asks = routine.instructions[position : position + 1]
-        if asks and isinstance(asks[0], routines.Ask) and (s.moves is not None or position > 0):
-            s.moves = offered(s, asks[0], v.copy()) or None
+        if asks and isinstance(asks[0], Ask) and (s.moves is not None or position > 0):
+            s.moves = offered(s, asks[0], v.copy())

@@ -2,93 +2,80 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-from typing import Any, TypeVar, cast
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from ..dsl import checked as c
-from ..dsl import rules as r
 from ..dsl import types as t
 from ..dsl.checked import OWNER, SELF, Expression, Variable
+from .folding import folded
+from .memory import remembered
+from .nodes import Adjusted, Bind, Remembered
+
+if TYPE_CHECKING:
+    from .program import Program
 
 N = TypeVar("N", bound=c.Node)
-
-
-@frozen(eq=False)
-class Bind(Expression):
-    """`body`, with `variable` worked out once beforehand."""
-
-    variable: Variable
-    value: Expression
-    body: Expression
-
-
-@frozen(eq=False)
-class Adjusted(Expression):
-    """A value that some rule may modify. The last argument is the player."""
-
-    name: str
-    arguments: tuple[Expression, ...]
-    base: Expression
 
 
 class Inliner:
     """Writes each value out where it is used. Values cannot be recursive, so this ends."""
 
-    def __init__(self, values: Mapping[str, r.Value], adjusted: Collection[str]) -> None:
-        self.values = values
-        self.adjusted = adjusted
+    def __init__(self, program: Program) -> None:
+        self.program = program
         self._bodies: dict[str, Expression] = {}
 
     def __call__(self, node: N) -> N:
         return cast(N, self._simplified(c.rewrite(node, self)))
 
-    def _simplified(self, inner: c.Node) -> c.Node:
-        if isinstance(inner, c.Value):
-            parameters = (SELF, OWNER, *self.values[inner.name].parameters)
-            arguments = (inner.piece, inner.player, *inner.arguments)
-            inner = _applied(self._body(inner.name), dict(zip(parameters, arguments, strict=True)))
-        elif isinstance(inner, c.Builtin) and inner.name == "in":
-            inner = membership(*inner.arguments)
-        return inner
+    def _simplified(self, node: c.Node) -> c.Node:
+        if isinstance(node, c.Value):
+            parameters = (SELF, OWNER, *self.program.rules.values[node.name].parameters)
+            arguments = (node.piece, node.player, *node.arguments)
+            given = dict(zip(parameters, arguments, strict=True))
+            return self._applied(self._body(node.name), given)
+        if isinstance(node, c.Builtin) and node.name == "in":
+            return membership(*node.arguments)
+        return folded(node, self.program)
 
     def _body(self, name: str) -> Expression:
         if name not in self._bodies:
-            value = self.values[name]
+            value, reader = self.program.rules.values[name], self.program.reader
             body = self(value.body)
             span, type = body.span, body.type
-            if name in self.adjusted:
+            if name in reader.modifiers:
                 arguments = tuple(c.Local(span, v.type, v) for v in (*value.parameters, OWNER))
                 body = Adjusted(span, type, name, arguments, body)
             for function, limit in (("at_least", value.min), ("at_most", value.max)):
                 if limit is not None:
                     body = c.Builtin(span, type, function, (body, c.Constant(span, type, limit)))
-            self._bodies[name] = body
+            self._bodies[name] = remembered(name, body, reader)
         return self._bodies[name]
 
+    def _applied(self, body: Expression, arguments: Mapping[Variable, Expression]) -> Expression:
+        """`body` with its parameters given. Its own variables are made afresh for this use."""
+        used = c.variables(body)
+        given = {v: a for v, a in arguments.items() if isinstance(a, c.Local | c.Constant)}
+        fresh: dict[Variable, Variable] = {}
 
-def _applied(body: Expression, arguments: Mapping[Variable, Expression]) -> Expression:
-    """`body` with its parameters given. Its own variables are made afresh for this use."""
-    used = c.variables(body)
-    given = {v: a for v, a in arguments.items() if isinstance(a, c.Local | c.Constant)}
-    fresh: dict[Variable, Variable] = {}
+        def renamed(variable: Variable) -> Variable:
+            return fresh.setdefault(variable, Variable(variable.name, variable.type))
 
-    def renamed(variable: Variable) -> Variable:
-        return fresh.setdefault(variable, Variable(variable.name, variable.type))
+        def substitute(node: Any) -> c.Node:
+            if isinstance(node, c.Local) and node.variable in given:
+                return evolve(given[node.variable], span=node.span)
+            node = c.rewrite(node, substitute)
+            if isinstance(node, c.Local | c.Each | Bind | c.For | c.Let | c.Choose):
+                return evolve(node, variable=renamed(node.variable))
+            return folded(node, self.program)
 
-    def substitute(node: Any) -> c.Node:
-        if isinstance(node, c.Local) and node.variable in given:
-            return evolve(given[node.variable], span=node.span)
-        node = c.rewrite(node, substitute)
-        has_variable = isinstance(node, c.Local | c.Each | Bind)
-        return evolve(node, variable=renamed(node.variable)) if has_variable else node
-
-    result: Any = substitute(body)
-    for variable, argument in arguments.items():
-        if variable in used and variable not in given:
-            result = Bind(result.span, result.type, renamed(variable), argument, result)
-    return result
+        result: Any = substitute(body)
+        for variable, argument in arguments.items():
+            if variable in used and variable not in given:
+                result = Bind(result.span, result.type, renamed(variable), argument, result)
+        return result
 
 
 def membership(item: Expression, among: Expression) -> Expression:
@@ -106,8 +93,10 @@ def membership(item: Expression, among: Expression) -> Expression:
     match among:
         case Bind():
             return evolve(among, type=t.TRUTH, body=membership(item, among.body))
+        case Remembered(for_ever=False):
+            return membership(item, among.body)
         case c.Each(function="where", bodies=(condition,)):
-            holds = Bind(among.span, t.TRUTH, among.variable, item, condition)
+            holds = _renamed(condition, among.variable, item)
             return test("and", membership(item, among.source), holds)
         case c.Builtin(name="own" | "rival" | "every" as name):
             return test(f"in_{name}", item, *among.arguments)
@@ -115,6 +104,12 @@ def membership(item: Expression, among: Expression) -> Expression:
             return test("in_zone", item, zone)
         case _:
             return test("in", item, among)
+
+
+def _renamed(node: N, variable: Variable, to: c.Local) -> N:
+    if isinstance(node, c.Local) and node.variable is variable:
+        return cast(N, evolve(to, span=node.span))
+    return c.rewrite(node, lambda part: _renamed(part, variable, to))
 
 
 def required_tags(selection: Expression) -> frozenset[str] | None:
@@ -126,25 +121,6 @@ def required_tags(selection: Expression) -> frozenset[str] | None:
             return tagged.tags
         case c.Each(function="where"):
             return required_tags(selection.source)
-        case _:
-            return None
-
-
-def surely(condition: Expression, unknown: Variable) -> Expression | None:
-    """A test that does without `unknown` and, when it holds, proves `condition` for all of them."""
-    if unknown not in c.variables(condition):
-        return condition
-    match condition:
-        case c.Builtin(name="fits", arguments=(piece, *_)) if unknown not in c.variables(piece):
-            return c.Builtin(condition.span, t.TRUTH, "fits_anywhere", (piece,))
-        case c.Builtin(name="and" | "or" as name):
-            sides = [side for each in condition.arguments if (side := surely(each, unknown))]
-            if len(sides) == 2:
-                return evolve(condition, arguments=tuple(sides))
-            return sides[0] if sides and name == "or" else None
-        case Bind() if unknown not in c.variables(condition.value):
-            body = surely(condition.body, unknown)
-            return body and evolve(condition, body=body)
         case _:
             return None
 

@@ -1,9 +1,10 @@
-"""Compiles what goes through a list: `where`, `sum(... for ...)`, `best(... by ...)`."""
+"""Compiles what goes through a list: `sum(... for ...)`, `best(... by ...)`."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from ..dsl import checked as c
@@ -18,13 +19,7 @@ Items = Sequence[Any]
 
 def each(node: c.Each, compiler: Compiler) -> Code:
     source, slot, span = compiler.code(node.source), compiler.slot(node.variable), node.span
-    match node.function, node.bodies:
-        case "where", (c.Tagged(piece=c.Local(variable=node.variable), tags=tags),):
-            return _with_tags(source, tags)
-        case _, (only,):
-            body = compiler.code(only)
-        case _, several:
-            body = compiler.code(c.Builtin(span, node.type, "[]", several))
+    body = compiler.row(node.bodies) if node.bodies[1:] else compiler.code(node.bodies[0])
 
     def worked_out(s: State, v: Locals, items: Items) -> list[Any]:
         s.spend(len(items), span)
@@ -33,18 +28,13 @@ def each(node: c.Each, compiler: Compiler) -> Code:
             results.append(body(s, v))
         return results
 
-    def where(s: State, v: Locals) -> Items:
-        items = source(s, v)
-        s.spend(len(items), span)
-        kept: list[Any] = []
-        for item in items:
-            v[slot] = item
-            if body(s, v):
-                kept.append(item)
-        return kept
+    if name := compiler.printed_on(node.bodies[0], node.variable) if not node.bodies[1:] else None:
+        unprinted = blank(node.bodies[0].type)
 
-    if node.function == "where":
-        return where
+        def worked_out(s: State, v: Locals, items: Items) -> list[Any]:
+            s.spend(len(items), span)
+            return [s.spots[piece].face.constants.get(name, unprinted) for piece in items]
+
     if node.function in _TOTALS:
         total = _TOTALS[node.function]
         return lambda s, v: total(worked_out(s, v, source(s, v)))
@@ -62,19 +52,9 @@ def each(node: c.Each, compiler: Compiler) -> Code:
     return ranked
 
 
-def _with_tags(source: Code, tags: frozenset[str]) -> Code:
-    disjoint = tags.isdisjoint
-
-    def tagged(s: State, v: Locals) -> Items:
-        spots = s.spots
-        return [piece for piece in source(s, v) if not disjoint(spots[piece].tags)]
-
-    return tagged
-
-
 def _joined(s: State, parts: list[Items]) -> Items:
     s.spend(sum(map(len, parts)))
-    return [item for part in parts for item in part]
+    return [*chain.from_iterable(parts)]
 
 
 def cheapest(needed: Items, rates: list[int], alternatives: Sequence[Items], waived: int) -> int:
@@ -84,6 +64,8 @@ def cheapest(needed: Items, rates: list[int], alternatives: Sequence[Items], wai
     Giving the dearest items first to whatever can supply them is optimal, because the sets of
     items that can be supplied together form a matroid.
     """
+    if not (alternatives or waived > 0):
+        return sum(rates)
     supplying: dict[int, Any] = {}
 
     def supply(item: Any, tried: set[int]) -> bool:

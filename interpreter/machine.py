@@ -5,22 +5,21 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..dsl.types import Player
-from . import changes, moves, record, routines
+from . import changes, moves, record
+from .effects import WORK_OF_A_JUMP
 from .errors import Fault, GameOver
-from .state import Frame, Locals, State
+from .instructions import Ask, Call, Jump, Routine, Run, Shortcut, Unless
+from .state import Frame, Locals, State, new_frame
 
 if TYPE_CHECKING:
     from .moves import Move, Moves
-
-# A step or a loop's turn counts for more than one effect, so that an endless one stops quickly.
-_WORK_OF_A_JUMP = 10
 
 
 def run(s: State, frame: Frame | None, until: str | None = None) -> None:
     """Leaves the state waiting for a move, stopped just before the step `until`, or over."""
     s.moves = None
     try:
-        s.stack = _run(s, _with_put_off(s, frame), until, inside=False)
+        s.stack = _run(s, _with_put_off(s, frame) if s.put_off else frame, until, inside=False)
         if s.stack is None:
             changes.end(s, s.program.leaders(s), "")
     except GameOver:
@@ -35,54 +34,58 @@ def answer(s: State, move: Move, until: str | None = None) -> None:
 def run_inside(s: State, frame: Frame) -> None:
     """Runs a rule in the middle of another's effect, which cannot be paused around it."""
     if waiting := _run(s, frame, None, inside=True):
-        s.put_off.append(waiting)
+        s.put_off += (waiting,)
 
 
 def _run(s: State, frame: Frame | None, until: str | None, inside: bool) -> Frame | None:
     """Returns the stack at which it had to stop."""
     log, entered = s.log, s.log and s.log.current
+    hurried = not (log or until)
     while frame is not None:
         routine, position, saved, cause, below = frame
+        instructions, frame = routine.instructions, below
         # Earlier states share this frame.
-        v = saved.copy()
-        instructions = routine.instructions
+        v, end = saved.copy(), len(instructions)
         if log:
             cause = log.current = cause or _begin(log, routine, v, below, entered)
-        frame = below
         try:
-            while position < len(instructions):
+            while position < end:
                 instruction = instructions[position]
                 position += 1
-                if type(instruction) is routines.Run:
+                if type(instruction) is Shortcut:
+                    if hurried:
+                        instruction.code(s, v)
+                        position = instruction.jump
+                elif type(instruction) is Call:
+                    step, here = instruction.step, new_frame((routine, position, v, cause, below))
+                    frame = new_frame((step, 0, instruction.locals(s, v), None, here))
+                    s.spend(WORK_OF_A_JUMP, routine.span)
+                    if step.title == until:
+                        return frame
+                    break
+                elif type(instruction) is Run:
                     instruction.code(s, v)
                     if s.put_off and not inside:
                         frame = _with_put_off(s, Frame(routine, position, v, cause, below))
                         break
-                elif type(instruction) is routines.Unless:
+                elif type(instruction) is Unless:
                     if not instruction.condition(s, v):
                         position = instruction.jump
-                        s.spend(_WORK_OF_A_JUMP, routine.span)
-                elif type(instruction) is routines.Call:
-                    step, here = instruction.step, Frame(routine, position, v, cause, below)
-                    frame = Frame(
-                        step, 0, [*instruction.arguments(s, v), *step.padding], None, here
-                    )
-                    s.spend(_WORK_OF_A_JUMP, routine.span)
-                    if step.title == until:
-                        return frame
-                    break
+                elif type(instruction) is Jump:
+                    position = instruction.jump
+                    s.spend(WORK_OF_A_JUMP, routine.span)
                 else:
-                    here = Frame(routine, position - 1, v, cause, below)
+                    here = new_frame((routine, position - 1, v, cause, below))
                     if inside:
                         if log:
                             log.current = entered
                         return here
                     offered = moves.offered(s, instruction, v)
-                    if not offered:
+                    if offered is None:
                         position = instruction.jump
                     elif offered.player in s.program.automatic(s):
                         frame = _after(s, here, offered, offered[0], automatic=True)
-                        s.spend(_WORK_OF_A_JUMP, instruction.span)
+                        s.spend(WORK_OF_A_JUMP, instruction.span)
                         break
                     else:
                         s.moves = offered
@@ -97,7 +100,7 @@ def _run(s: State, frame: Frame | None, until: str | None, inside: bool) -> Fram
 
 def _begin(
     log: record.Log,
-    routine: routines.Routine,
+    routine: Routine,
     v: Locals,
     below: Frame | None,
     entered: record.Cause | None,
@@ -115,28 +118,31 @@ def _after(s: State, asking: Frame, offered: Moves, move: Move, automatic: bool)
         record.Played(None, player, moves.text_of(s, move, offered), automatic)
     )
     ask = routine.instructions[position]
-    assert type(ask) is routines.Ask
+    assert type(ask) is Ask
     if ask.options is not None:
         v = v.copy()
         v[ask.slot] = move.arguments[0]
         return Frame(routine, position + 1, v, cause, below)
-    action = offered.action_of(move)
+    group = offered.group_of(move)
+    assert group and group.action
+    action = group.action
     if action.rule.once:
         s.marks[action.rule, move.piece, player] = s.marks.get(action.rule.once, 0)
     title = s.name_of(move.piece) if move.piece else move.action
     doing = s.log and s.log.note(action.rule.span, title, move.piece is not None, player, played)
     arguments = [move.piece, player, *move.arguments, *action.routine.padding]
-    return Frame(action.routine, 0, arguments, doing, Frame(routine, position + 1, v, cause, below))
+    rest = new_frame((routine, position + 1, v, cause, below))
+    return new_frame((action.routine, 0, arguments, doing, rest))
 
 
 def _with_put_off(s: State, stack: Frame | None) -> Frame | None:
     """Stacks up the rules that had to wait, so that the earliest goes on first."""
-    while s.put_off:
+    waiting, s.put_off = s.put_off, ()
+    for frame in reversed(waiting):
         frames: list[Frame] = []
-        frame = s.put_off.pop()
         while frame:
             frames.append(frame)
             frame = frame.below
-        for frame in reversed(frames):
-            stack = frame._replace(below=stack)
+        for each in reversed(frames):
+            stack = each._replace(below=stack)
     return stack

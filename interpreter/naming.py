@@ -7,11 +7,12 @@ from ..dsl import checked as c
 from ..dsl.checked import OWNER, SELF
 from ..dsl.diagnostics import Diagnostic, either
 from ..dsl.script import Named
+from .actions import Action
 from .errors import IllegalMove, UnclearMove
-from .moves import CHOOSE, Action, Move, on_offer, text_of
+from .instructions import Ask
+from .moves import CHOOSE, Move, on_offer, text_of
 from .pieces import Piece
 from .reasons import Bindings, evaluate, why_not
-from .routines import Ask
 from .staging import was_put
 from .state import State, quoted
 

@@ -11,12 +11,13 @@ from ..dsl.types import blank
 from . import functions
 from .changes import not_too_large
 from .errors import Fault
+from .pieces import BOX
 from .state import Code, Locals, State
 
 if TYPE_CHECKING:
     from .compiler import Compiler
 
-_PLAIN: dict[str, Callable[[Any, Any], Any]] = {
+PLAIN: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add, "-": operator.sub, "==": operator.eq, "!=": operator.ne,
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
     "at_least": max, "at_most": min,
@@ -24,13 +25,14 @@ _PLAIN: dict[str, Callable[[Any, Any], Any]] = {
 
 
 def builtin(node: c.Builtin, compiler: Compiler) -> Code:
-    name, codes = node.name, [compiler.code(argument) for argument in node.arguments]
-    if name in ("==", "!=") and node.arguments[0].type.base == "list":
-        (a, b), wanted = codes, name == "=="
-        return lambda s, v: (tuple(a(s, v)) == tuple(b(s, v))) is wanted
-    if name in _PLAIN:
-        return _plain(_PLAIN[name], codes[0], codes[1], node.arguments[1])
-    match name, codes:
+    name, arguments = node.name, node.arguments
+    if name == "[]":
+        return compiler.row(arguments)
+    if name in PLAIN:
+        return _plain(name, *arguments, compiler=compiler)
+    if code := _of_a_zone(node, compiler):
+        return code
+    match name, [compiler.code(argument) for argument in arguments]:
         case "and", [a, b]:
             return lambda s, v: a(s, v) and b(s, v)
         case "or", [a, b]:
@@ -49,17 +51,40 @@ def builtin(node: c.Builtin, compiler: Compiler) -> Code:
             return lambda s, v: a(s, v) in b(s, v)
         case "count", [a]:
             return lambda s, v: len(a(s, v))
-        case "[]", _:
-            return lambda s, v: tuple([code(s, v) for code in codes])
+        case _, codes:
+            return _call(node, codes, compiler)
+
+
+def _plain(name: str, left: c.Expression, right: c.Expression, compiler: Compiler) -> Code:
+    apply, a, b = PLAIN[name], compiler.code(left), compiler.code(right)
+    if left.type.base == "list":
+        return lambda s, v: apply(tuple(a(s, v)), tuple(b(s, v)))
+    if not isinstance(right, c.Constant):
+        return lambda s, v: apply(a(s, v), b(s, v))
+    value = right.value
+    if name == "at_least":
+        return lambda s, v: value if (number := a(s, v)) < value else number
+    if (slot := compiler.slot_of(left)) is not None:
+        return lambda s, v: apply(v[slot], value)
+    return lambda s, v: apply(a(s, v), value)
+
+
+def _of_a_zone(node: c.Builtin, compiler: Compiler) -> Code | None:
+    """A shared zone's pieces, or their number, read straight from the state."""
+    match node:
+        case c.Builtin(name="count", arguments=(c.Builtin(name="contents", arguments=(zone,)),)):
+            area = _shared_area(zone, compiler)
+            return (lambda s, v: len(s.boards[area].pieces)) if area != BOX else None
+        case c.Builtin(name="contents", arguments=(zone,)):
+            area = _shared_area(zone, compiler)
+            return (lambda s, v: s.boards[area].pieces) if area != BOX else None
         case _:
-            return _call(functions.implementation(node), codes, node)
+            return None
 
 
-def _plain(apply: Callable[[Any, Any], Any], a: Code, b: Code, right: c.Expression) -> Code:
-    if isinstance(right, c.Constant):
-        value = right.value
-        return lambda s, v: apply(a(s, v), value)
-    return lambda s, v: apply(a(s, v), b(s, v))
+def _shared_area(zone: c.Expression, compiler: Compiler) -> int:
+    is_shared = isinstance(zone, c.Zone) and zone.player is None
+    return compiler.program.first_areas.get(zone.name, BOX) if is_shared else BOX
 
 
 def _divide(a: Code, b: Code, node: c.Builtin) -> Code:
@@ -71,20 +96,30 @@ def _divide(a: Code, b: Code, node: c.Builtin) -> Code:
     return divide
 
 
-def _call(function: Callable[..., Any], codes: list[Code], node: c.Builtin) -> Code:
-    if function in functions.MAY_FIND_NOTHING:
-        nothing, find = blank(node.type), _call_of(function, codes)
-        return lambda s, v: nothing if (found := find(s, v)) is None else found
-    return _call_of(function, codes)
+def _call(node: c.Builtin, codes: list[Code], compiler: Compiler) -> Code:
+    function = functions.implementation(node)
+    slot = compiler.slot_of(node.arguments[0]) if codes else None
+    call = calling(function, codes, slot)
+    nothing = blank(node.type)
+    if function in functions.MAY_FIND_NOTHING and nothing is not None:
+        return lambda s, v: nothing if (found := call(s, v)) is None else found
+    return call
 
 
-def _call_of(function: Callable[..., Any], codes: list[Code]) -> Code:
-    match codes:
+def calling(function: Callable[..., Any], arguments: list[Code], slot: int | None) -> Code:
+    """Calls a function of the state. If the first argument is a variable, `slot` is where."""
+    match arguments:
         case []:
             return lambda s, v: function(s)
+        case [_] if slot is not None:
+            return lambda s, v: function(s, v[slot])
+        case [_, b] if slot is not None:
+            return lambda s, v: function(s, v[slot], b(s, v))
         case [a]:
             return lambda s, v: function(s, a(s, v))
         case [a, b]:
             return lambda s, v: function(s, a(s, v), b(s, v))
+        case [a, b, third]:
+            return lambda s, v: function(s, a(s, v), b(s, v), third(s, v))
         case _:
-            return lambda s, v: function(s, *[code(s, v) for code in codes])
+            return lambda s, v: function(s, *[argument(s, v) for argument in arguments])

@@ -1,6 +1,6 @@
 """A game's rules as closures, with the layout of its states. Made once, shared by all games."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -8,15 +8,19 @@ from ..dsl import checked as c
 from ..dsl import rules as r
 from ..dsl import types as t
 from ..dsl.types import NOBODY, Player, blank
-from . import abilities, changes, events, routines
+from . import abilities, changes, effects, events, routines
 from .areas import Area, Gauge
 from .boards import Board
-from .compiler import Compiler, Formula, formula
+from .compiler import Compiler, Formula, compiled, formula
 from .faces import Face
+from .folding import rules_out
 from .inlining import Inliner, membership
-from .moves import Action
+from .instructions import Routine
+from .nodes import Lap
 from .pieces import Spot, Spots
-from .state import Frame, Locals, State
+from .reading import Reader
+from .state import Frame, State
+from .waiting import Decisions
 
 
 @lru_cache(maxsize=32)
@@ -28,9 +32,6 @@ class Program:
     def __init__(self, rules: r.Rules) -> None:
         self.rules = rules
         every_rule = rules.all_rules()
-        self.inline = Inliner(
-            rules.values, {x.target for x in every_rule if isinstance(x, r.Adjust)}
-        )
         labels = (
             node.variable.type for node in c.walk(*rules.bodies()) if isinstance(node, c.Choose)
         )
@@ -40,12 +41,16 @@ class Program:
             {n: s.value for n, s in rules.counters.items() if isinstance(s, c.Constant)}
         )
         self._make_pieces()
+        self.reader, self.decisions = Reader(rules, self.formula_fields), Decisions(rules)
+        self.inline = Inliner(self)
+        # What each value that is remembered for ever has come to, by its inputs.
+        self.tables: dict[str, dict[Hashable, Any]] = {}
         self._lay_out_state()
         self.signals = {name: self._signal(event) for name, event in rules.events.items()}
         self.arrivals = [
             self.signals[name] for name, event in rules.events.items() if event.arrival
         ]
-        self.steps = {name: routines.Routine(s.span, name, True) for name, s in rules.steps.items()}
+        self.steps = {name: Routine(s.span, name, True) for name, s in rules.steps.items()}
         # Compiling needs all of the above, since any rule may mention any other part.
         self._compile({x.once for x in every_rule if isinstance(x, r.Trigger | r.Action)})
 
@@ -62,6 +67,10 @@ class Program:
             for face in self.faces
             if "only_if" in face.component.fields.keys() - face.constants.keys()
         ]
+        self.has_shapes = any(face.sample.shape for face in self.faces)
+        self.has_needs = "needs" in self.formula_fields or not all(
+            face.constants.get("needs", True) for face in self.faces
+        )
         no_face = Face(self, r.Component(self.rules.span, "", "", 0, frozenset(), {}, ()))
         self._nowhere = Spot(0, NOBODY, no_face, frozenset(), 0)
 
@@ -94,10 +103,14 @@ class Program:
         rules = self.rules
         for name, step in rules.steps.items():
             compiler, routine = Compiler(self, step.parameters), self.steps[name]
+            body = tuple(map(self.inline, step.effects))
             if name in periods:
-                routine.instructions.append(routines.Run(_lap_counter(name)))
-            routines.write(tuple(map(self.inline, step.effects)), compiler, routine.instructions)
+                body = (Lap(step.span, name), *body)
+            routines.write(body, compiler, routine.instructions)
+            if not self.decisions.may_ask(*body):
+                routine.at_once = effects.block(body, compiler)
             routine.padding = compiler.padding()
+        self._spare_gauges()
         for name, event in rules.events.items():
             self.signals[name].order = tuple(map(self._includes, event.order))
         plans = {name: zone.plan and self.formula(zone.plan) for name, zone in rules.zones.items()}
@@ -110,13 +123,31 @@ class Program:
         self.score = rules.score and self.formula(rules.score)
         self.estimate = rules.estimate and self.formula(rules.estimate)
 
+    def _spare_gauges(self) -> None:
+        """Notes the tracks whose rules are all about a change's cause, or its shortfall."""
+        modified, heard = set[str](), set[str]()
+        for rule in self.rules.all_rules():
+            if isinstance(rule, r.Adjust) and not self._is_ruled_out(rule, None):
+                modified.update(self.gauges if rule.target == r.ANY_TRACK else [rule.target])
+            elif isinstance(rule, r.Trigger) and rule.event in self.gauges:
+                heard.update([] if self._is_ruled_out(rule, 0) else [rule.event])
+        for name, gauge in self.gauges.items():
+            gauge.always_modified, gauge.always_heard = name in modified, name in heard
+
+    def _is_ruled_out(self, rule: r.Adjust | r.Trigger, last_parameter: object) -> bool:
+        condition = rule.condition and self.inline(rule.condition)
+        return rules_out(condition, rule.parameters[-1], last_parameter, self)
+
     def _includes(self, selection: c.Expression) -> Formula:
         piece = c.Variable("piece", t.PIECE)
         test = membership(c.Local(selection.span, t.PIECE, piece), self.inline(selection))
-        return formula(self, test, piece)
+        return self.compiled(test, piece)
 
     def formula(self, expression: c.Expression) -> Formula:
         return formula(self, expression)
+
+    def compiled(self, inlined: c.Expression, *parameters: c.Variable) -> Formula:
+        return compiled(self, inlined, *parameters)
 
     def listening(self, rules: Iterable[r.Rule], in_piece: bool) -> list[tuple[str, Any]]:
         return [pair for rule in rules for pair in abilities.listening(self, rule, in_piece)]
@@ -126,13 +157,6 @@ class Program:
 
     def field_effects(self, name: str, effects: c.Effects) -> abilities.Reaction:
         return abilities.field_effects(self, name, effects)
-
-    def action(self, rule: r.Action) -> Action:
-        return Action(rule, Compiler(self, [choice.variable for choice in rule.choices]))
-
-    @staticmethod
-    def menu_key(step: str) -> str:
-        return "actions in " + step
 
     def face(self, name: str, kinds: Sequence[str] = ()) -> Face | None:
         for face in self._faces_by_name.get(name, ()):
@@ -174,10 +198,3 @@ class Program:
         main = self.steps[r.MAIN_STEP]
         s.stack = Frame(main, 0, [None, seats[0], *main.padding], None, None)
         return s
-
-
-def _lap_counter(step: str) -> Any:
-    def count(s: State, _: Locals) -> None:
-        s.marks[step] = s.marks.get(step, 0) + 1
-
-    return count

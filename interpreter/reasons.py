@@ -7,7 +7,7 @@ from ..dsl import checked as c
 from ..dsl.checked import OWNER, SELF, Variable
 from . import functions, record
 from .compiler import formula
-from .inlining import Adjusted, Bind
+from .nodes import Adjusted, Bind, Remembered
 from .state import State
 
 Bindings = Mapping[Variable, Any]
@@ -41,6 +41,8 @@ def why_not(s: State, condition: c.Expression, bindings: Bindings) -> Iterator[s
             yield from _operands(s, condition, bindings)
         case c.Value():
             yield from why_not(s, s.program.inline(condition), bindings)
+        case Remembered():
+            yield from why_not(s, condition.body, bindings)
         case Bind():
             bound = {**bindings, condition.variable: evaluate(s, condition.value, bindings)}
             yield from why_not(s, condition.body, bound)

@@ -1,79 +1,19 @@
-"""Compiles effects that may wait for a decision into a flat list of instructions.
-
-A closure cannot be paused and copied, but a position in a list can. That is what keeps a waiting
-game plain data.
-"""
+"""Compiles effects that may wait for a decision into instructions."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
-
-from attrs import Factory, define
+from itertools import groupby
+from typing import TYPE_CHECKING
 
 from ..dsl import checked as c
 from ..dsl import types as t
-from ..dsl.source import Span
-from . import effects, machine
+from . import effects, events, machine
+from .instructions import Ask, Call, Instruction, Jump, Routine, Run, Shortcut, Unless
 from .state import Code, Frame, Locals, State
+from .waiting import may_wait
 
 if TYPE_CHECKING:
     from .compiler import Compiler
-
-
-@final
-@define(eq=False)
-class Run:
-    code: Code
-
-
-@final
-@define(eq=False)
-class Unless:
-    condition: Code
-    jump: int = 0
-
-
-@final
-@define(eq=False)
-class Call:
-    step: Routine
-    # The step's `self`, `owner` and parameters.
-    arguments: Code
-
-
-@final
-@define(eq=False)
-class Ask:
-    """Waits for an option, which goes into `slot`; or, with a `menu`, for one of its actions."""
-
-    span: Span
-    player: Code
-    options: Code | None = None
-    slot: int = 0
-    menu: str = ""
-    # Where to go when there is nothing to choose from.
-    jump: int = 0
-
-
-Instruction = Run | Unless | Call | Ask
-
-
-@define(eq=False)
-class Routine:
-    span: Span
-    title: str
-    is_step: bool = False
-    instructions: list[Instruction] = Factory(list[Instruction])
-    padding: Locals = Factory(list[object])
-
-
-def may_wait(*nodes: c.Effect) -> bool:
-    # What `try` runs is a what-if, and never waits.
-    return any(
-        isinstance(node, c.RunStep | c.Choose | c.ChooseAction)
-        or may_wait(*(child for child in c.children(node) if isinstance(child, c.Effect)))
-        for node in nodes
-    )
 
 
 def at_once(body: c.Effects, compiler: Compiler, title: str) -> Code:
@@ -82,41 +22,54 @@ def at_once(body: c.Effects, compiler: Compiler, title: str) -> Code:
         return effects.block(body, compiler)
     routine = Routine(body[0].span, title)
     write(body, compiler, routine.instructions)
-    return lambda s, v: machine.run_inside(s, Frame(routine, 0, v, s.log and s.log.current, None))
+
+    def run(s: State, v: Locals) -> None:
+        machine.run_inside(s, Frame(routine, 0, v, s.log and s.log.current, None))
+
+    match routine.instructions:
+        case [Shortcut(code=code, jump=jump), *_] if jump == len(routine.instructions):
+            return lambda s, v: run(s, v) if s.log else code(s, v)
+        case _:
+            return run
 
 
 def write(body: c.Effects, compiler: Compiler, out: list[Instruction]) -> None:
-    for node in body:
-        match node:
-            case _ if not may_wait(node):
-                out.append(Run(effects.effect(node, compiler)))
-            case c.RunStep():
-                nobody = c.Constant(node.span, t.PIECE, None)
-                given = c.Builtin(
-                    node.span, t.ANY_LIST, "[]", (nobody, node.player, *node.arguments)
-                )
-                out.append(Call(compiler.program.steps[node.step], compiler.code(given)))
-            case c.If():
-                _fork(
-                    Unless(compiler.code(node.condition)), node.then, node.otherwise, compiler, out
-                )
-            case c.While():
-                _loop(compiler.code(node.condition), node.effects, compiler, out)
-            case c.For():
-                _loop(_start_counting(node, compiler, out), node.effects, compiler, out)
-            case c.Choose():
-                player, options = compiler.code(node.player), compiler.code(node.source)
-                ask = Ask(node.span, player, options, compiler.slot(node.variable))
-                _fork(ask, node.effects, node.otherwise, compiler, out)
-            case c.ChooseAction():
-                ask = Ask(node.span, compiler.code(node.player), menu=node.step)
-                _fork(ask, (), node.otherwise, compiler, out)
-            case _:
-                raise AssertionError(f"{type(node).__name__} cannot wait")
+    for may_ask, group in groupby(body, compiler.program.decisions.may_ask):
+        stretch = tuple(group)
+        if may_ask:
+            for node in stretch:
+                _write(node, compiler, out)
+        elif may_wait(*stretch):
+            shortcut = Shortcut(effects.block(stretch, compiler))
+            out.append(shortcut)
+            for node in stretch:
+                _write(node, compiler, out)
+            shortcut.jump = len(out)
+        else:
+            out.append(Run(effects.block(stretch, compiler)))
 
 
-def _never(s: State, v: Locals) -> bool:
-    return False
+def _write(node: c.Effect, compiler: Compiler, out: list[Instruction]) -> None:
+    match node:
+        case _ if not may_wait(node):
+            out.append(Run(effects.effect(node, compiler)))
+        case c.RunStep():
+            out.append(Call(compiler.program.steps[node.step], effects.entering(node, compiler)))
+        case c.If():
+            _fork(Unless(compiler.code(node.condition)), node.then, node.otherwise, compiler, out)
+        case c.While():
+            _loop(compiler.code(node.condition), node.effects, compiler, out)
+        case c.For():
+            _loop(_start_counting(node, compiler, out), node.effects, compiler, out)
+        case c.Choose():
+            player, options = compiler.code(node.player), compiler.code(node.source)
+            ask = Ask(node.span, player, options, compiler.slot(node.variable))
+            _fork(ask, node.effects, node.otherwise, compiler, out)
+        case c.ChooseAction():
+            ask = Ask(node.span, compiler.code(node.player), menu=events.menu(node.step))
+            _fork(ask, (), node.otherwise, compiler, out)
+        case _:
+            raise AssertionError(f"{type(node).__name__} cannot wait")
 
 
 def _fork(
@@ -128,7 +81,7 @@ def _fork(
 ) -> None:
     out.append(test)
     write(then, compiler, out)
-    skip = Unless(_never)
+    skip = Jump()
     if otherwise:
         out.append(skip)
     test.jump = len(out)
@@ -140,7 +93,7 @@ def _loop(condition: Code, body: c.Effects, compiler: Compiler, out: list[Instru
     start, test = len(out), Unless(condition)
     out.append(test)
     write(body, compiler, out)
-    out.append(Unless(_never, start))
+    out.append(Jump(start))
     test.jump = len(out)
 
 

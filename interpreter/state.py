@@ -7,6 +7,7 @@ A move is played on a copy: that is all there is to undoing it, refusing it or t
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attrs import Factory, define
@@ -20,9 +21,9 @@ from .pieces import BOX, Piece, Spots
 from .record import Cause, Log
 
 if TYPE_CHECKING:
+    from .instructions import Routine
     from .moves import Moves
     from .program import Program
-    from .routines import Routine
 
 # A rule's variables, by slot. The first two are `self` and `owner`.
 Locals = list[Any]
@@ -39,13 +40,12 @@ class Frame(NamedTuple):
     below: Frame | None
 
 
-class Listener(NamedTuple):
-    """A rule that is in force: a piece's, or with no piece and no owner, the game's."""
+# Twice as quick as `Frame(...)`, for the machine's inner loop.
+new_frame: Callable[[tuple[Any, ...]], Frame] = partial(tuple.__new__, Frame)
 
-    piece: Piece | None
-    owner: Player
-    arrival: int
-    rule: Any
+# A rule that is in force, after its piece, that piece's owner and its arrival. One of the game's
+# own has no piece and no owner.
+Listener = tuple[Piece | None, Player, int, Any]
 
 
 @define(eq=False)
@@ -71,10 +71,12 @@ class State:
     moves: Moves | None = None
     winners: tuple[Player, ...] = ()
     ending: str = ""
+    # Values worked out since the pieces in play last changed. Copies share it until they do.
+    known: dict[Hashable, Any] = Factory(dict)
 
     # The rest matters only while a move runs.
     log: Log | None = None
-    put_off: list[Frame] = Factory(list[Frame])
+    put_off: tuple[Frame, ...] = ()
     work_left: int = limits.WORK
     depth: int = 0
 
@@ -83,7 +85,7 @@ class State:
             self.program, self.seed, self.players, self.settings, self.tracks.copy(),
             self.boards.copy(), Spots(self.spots), self.own.copy(), self.listeners.copy(),
             self.marks.copy(), self.script, self.arrivals, self.rolls, self.stack, self.moves,
-            self.winners, self.ending,
+            self.winners, self.ending, self.known,
         )  # fmt: skip
 
     def supposed(self) -> State:
@@ -106,6 +108,11 @@ class State:
     def place_of(self, piece: Piece | None) -> Place | None:
         area = self.spots[piece].area
         return self.boards[area].place_of(piece) if piece and area != BOX else None
+
+    def counter(self, piece: Piece | None, name: str) -> Any:
+        if marked := self.marks.get((piece, name)):
+            return marked[0]
+        return self.spots[piece].face.constants.get(name, self.program.counters[name])
 
     def name_of(self, piece: Piece | None) -> str:
         return self.spots[piece].face.name

@@ -1,0 +1,45 @@
+"""Nodes that nobody writes: the interpreter makes them as it prepares the rules."""
+
+from __future__ import annotations
+
+from attrs import frozen
+
+from ..dsl.checked import Effect, Expression, Variable
+
+
+@frozen(eq=False)
+class Bind(Expression):
+    """`body`, with `variable` worked out once beforehand."""
+
+    variable: Variable
+    value: Expression
+    body: Expression
+
+
+@frozen(eq=False)
+class Adjusted(Expression):
+    """A value that some rule may modify. The last argument is the player."""
+
+    name: str
+    arguments: tuple[Expression, ...]
+    base: Expression
+
+
+@frozen(eq=False)
+class Remembered(Expression):
+    """A value that comes out the same for the same `inputs`.
+
+    That holds in every game if `for_ever`, and else for as long as the same pieces are in play.
+    """
+
+    name: str
+    for_ever: bool
+    inputs: tuple[Expression, ...]
+    body: Expression
+
+
+@frozen(eq=False)
+class Lap(Effect):
+    """Counts a start of a step that some rule acts `once per`."""
+
+    step: str
