@@ -121,7 +121,7 @@ def move(s: State, piece: Piece, area: int, place: Place | None, span: Span | No
             raise Fault(fault.code, f"{destination.label}: {fault.message}", span) from None
         arrival = 0
         if destination.in_play:
-            # A piece that only shifts within its zone keeps its age.
+            # A piece that only shifts within its zone keeps its seniority.
             s.arrivals += 1
             arrival = old.arrival if area == old.area else s.arrivals
         spot = s.spots[piece] = Spot(area, destination.owner, old.face, old.tags, arrival)

@@ -134,7 +134,7 @@ def run_alone(s: State, reaction: Reaction, piece: Piece | None, player: Player)
 def _turn(
     s: State, order: Sequence[Formula], subject: Piece | None, player: Player, listener: Listener
 ) -> tuple[int, int]:
-    """Ties go by seat from the player concerned. The sort is stable, so then by age."""
+    """Ties go by seat from the player concerned. The sort is stable, so then the oldest first."""
     piece, owner, _, _ = listener
     if piece is None:
         return -1, 0

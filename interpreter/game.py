@@ -122,7 +122,7 @@ class Game:
         return copy.copy(self)
 
     def value(self, expression: str) -> Any:
-        """Works out an expression of the language, such as `P1.money` or `count(market)`."""
+        """Works out an expression of the language, such as `P1.glow` or `count(river)`."""
         return self.evaluate(check_expression(self.rules, expression))
 
     def put(self, names: Sequence[str], zone: str, at: Place | None = None) -> None:
@@ -130,7 +130,7 @@ class Game:
         self.apply(history.Put((names,) if isinstance(names, str) else tuple(names), zone, at))
 
     def set(self, assignment: str) -> None:
-        """As `P1.money = 20` in a scenario's `given`."""
+        """As `P1.glow = 20` in a scenario's `given`."""
         self.apply(history.Set(assignment))
 
     def save(self) -> str:

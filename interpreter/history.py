@@ -39,7 +39,7 @@ class Resume:
 @frozen
 class Put:
     names: tuple[str, ...]
-    # `market` or `P1.borough`
+    # `river` or `P1.line`
     zone: str
     place: Place | None = None
 
@@ -65,7 +65,7 @@ class Put:
 
 @frozen
 class Set:
-    """`P1.money = 20`, which fires no rule."""
+    """`P1.glow = 20`, which fires no rule."""
 
     text: str
 

@@ -83,8 +83,9 @@ def _of_a_zone(node: c.Builtin, compiler: Compiler) -> Code | None:
 
 
 def _shared_area(zone: c.Expression, compiler: Compiler) -> int:
-    is_shared = isinstance(zone, c.Zone) and zone.player is None
-    return compiler.program.first_areas.get(zone.name, BOX) if is_shared else BOX
+    if isinstance(zone, c.Zone) and zone.player is None:
+        return compiler.program.first_areas.get(zone.name, BOX)
+    return BOX
 
 
 def _divide(a: Code, b: Code, node: c.Builtin) -> Code:

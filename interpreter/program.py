@@ -75,7 +75,7 @@ class Program:
         self._nowhere = Spot(0, NOBODY, no_face, frozenset(), 0)
 
     def _lay_out_state(self) -> None:
-        # Each per-player run starts with a place for nobody, so that `none.money` is just 0.
+        # Each per-player run starts with a place for nobody, so that `none.glow` is just 0.
         seats = [Player(n) for n in range(self.rules.seats[-1] + 1)]
         self.gauges: dict[str, Gauge] = {}
         self._blank_tracks: list[Any] = []

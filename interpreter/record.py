@@ -51,7 +51,7 @@ class Happened(Entry):
 @frozen(eq=False)
 class Changed(Entry):
     span: Span | None
-    # `P1.money`, `pawn` or `"Farm".invested`
+    # `P1.glow`, a shared `night` or a counter, `"Dragon".lit`
     target: str
     before: object
     after: object
@@ -77,7 +77,7 @@ class Moved(Entry):
 @frozen(eq=False)
 class Altered(Entry):
     name: str
-    # `becomes "Lake"`, `gains the tag civic`
+    # `becomes "Dragon"`, `gains the tag paper`
     how: str
 
 

@@ -41,7 +41,7 @@ class Frame(NamedTuple):
 
 
 # Twice as quick as `Frame(...)`, for the machine's inner loop.
-new_frame: Callable[[tuple[Any, ...]], Frame] = partial(tuple.__new__, Frame)
+new_frame: Callable[[tuple[Any, ...]], Frame] = partial(tuple[Any, ...].__new__, Frame)
 
 # A rule that is in force, after its piece, that piece's owner and its arrival. One of the game's
 # own has no piece and no owner.
@@ -72,7 +72,7 @@ class State:
     winners: tuple[Player, ...] = ()
     ending: str = ""
     # Values worked out since the pieces in play last changed. Copies share it until they do.
-    known: dict[Hashable, Any] = Factory(dict)
+    known: dict[Hashable, Any] = Factory(dict[Hashable, Any])
 
     # The rest matters only while a move runs.
     log: Log | None = None

@@ -109,7 +109,7 @@ def imagined(state: State, player: Player, rng: Random) -> State:
 
 def _on_offer(s: State, player: Player) -> set[Piece]:
     groups = s.moves.groups if s.moves and s.moves.player == player else ()
-    named = (each for group in groups for each in (*group.head, *(group.lasts or ())))
+    named = (each for group in groups for options in group.options for each in options)
     return {each for each in named if isinstance(each, Piece)}
 
 
