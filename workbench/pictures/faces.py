@@ -1,79 +1,27 @@
 """Lays out a component's face and its back."""
 
-import math
-from collections.abc import Iterator, Sequence
-
-from attrs import frozen
+from collections.abc import Sequence
 
 from ...dsl.diagnostics import Diagnostic, Report
 from ...dsl.english import describe
 from ...dsl.rules import Component, Rules
 from . import geometry
-from .drawing import FAINT, INK, PAPER, Bitmap, Drawing, Mark, Outline, Picture, Shape, Text, ink_on
-from .fitting import Block, Paragraph, Room, centred, fitted, label, room_in
+from .blanks import Blank
+from .drawing import FAINT, PAPER, Bitmap, Drawing, Mark, Picture, Shape, Text, ink_on
+from .fitting import Block, Paragraph, Room, centred
 from .geometry import Box
 from .lettering import missing_from
 from .looks import PLAIN, Badge, Look, spoken
 from .svg import svg_of
 
-# Text gives up its note, and then some of the picture, to stay this large.
-_COMFORTABLE = 2.2
+_BODY_SIZE = 3.1
+# The text gives up its note, and then some of the picture, to stay this part of its size.
+_COMFORTABLE = 0.7
 
 
 def face_svg(rules: Rules, component: Component) -> str:
     """A component's face at true size. What cannot be drawn, like a lost picture, is left out."""
     return svg_of(draw_face(Look(rules, component, Report())), margin=0.5)
-
-
-@frozen
-class Blank:
-    """A piece of card before anything is printed on it."""
-
-    outline: Outline
-    square: bool
-    bleed: float = 0
-
-    @property
-    def box(self) -> Box:
-        return geometry.bounds(self.outline)
-
-    @property
-    def unit(self) -> float:
-        """How much larger than on a small card its lettering is."""
-        side = min(math.sqrt(self.box.width * self.box.height), 1.2 * self.box.height)
-        return min(1.4, max(0.55, side / 53))
-
-    def room(self, *taken: Box) -> Room:
-        return room_in(self.outline, 2.2 * self.unit, taken)
-
-    def painted(self, colours: Sequence[str], down_to: float = math.inf) -> Iterator[Shape]:
-        """Upright stripes that run out into the bleed."""
-        edge = geometry.grown(self.outline, self.bleed)
-        for index, colour in enumerate(colours):
-            left = self.box.width * index / len(colours) if index else -math.inf
-            yield Shape(geometry.inside(edge, Box(left, -math.inf, math.inf, down_to)), colour)
-
-    def corners(self, badges: Sequence[Badge | None]) -> dict[Box, Badge]:
-        """A square piece has four. Another has its two ends, and two places at its foot."""
-        room, side = self.room(), 8.6 * self.unit
-        inset, gap = 1.8 * self.unit, 0.4 * self.unit
-        if self.square:
-            xs = inset, self.box.width - inset - side
-            places = [(x, y) for y in (inset, self.box.height - inset - side) for x in xs]
-        else:
-            y, foot = (room.top + room.bottom - side) / 2, room.bottom - side
-            left, right = room.across(y + 0.35 * side, y + 0.65 * side)
-            middle = sum(room.across(foot, room.bottom)) / 2
-            places = [(left - gap, y), (right + gap - side, y)]
-            places += [(middle - side - gap, foot), (middle + gap, foot)]
-        return {
-            Box(x - gap, y - gap, x + side + gap, y + side + gap): badge
-            for (x, y), badge in zip(places, badges, strict=False)
-            if badge
-        }
-
-    def drawing(self, marks: Sequence[Mark], title: str) -> Drawing:
-        return Drawing(self.box.width, self.box.height, tuple(marks), title)
 
 
 def draw_face(look: Look, bleed: float = 0) -> Drawing:
@@ -95,66 +43,66 @@ def draw_back(look: Look, bleed: float = 0) -> Drawing:
         return blank.drawing(_face(other, blank, badges, [], is_back=True), kind)
     colour = (look.colours_of(tags) or [PLAIN])[0]
     ink, unit, room = ink_on(colour), blank.unit, blank.room()
+    titles = [str(badge) for badge in badges] or [kind]
+    under = [*tags, kind] if badges else tags
     words = [
-        Paragraph(kind.upper(), 5 * unit, True, ink),
-        *(
-            Paragraph(f"{caption} {value}".upper(), 6.5 * unit, True, ink)
-            for caption, value in badges
-        ),
-        *(Paragraph(spoken(tag).upper(), 4 * unit, False, ink) for tag in tags),
-        Paragraph(look.rules.name, 2.4 * unit, colour=ink, gap=1),
+        *(Paragraph(title.upper(), 6.5 * unit, True, ink) for title in titles),
+        Paragraph(" ".join(map(spoken, under)).upper(), 3.4 * unit, colour=ink),
     ]
     lines = centred(words, room, room.top, room.bottom).lines
     return blank.drawing([*blank.painted([colour]), *lines], kind)
-
-
-def badge_marks(box: Box, badge: Badge) -> list[Mark]:
-    side = 0.915 * box.width
-    x, y = box.left + box.width / 2, box.top + box.width / 2
-    disc = geometry.moved(geometry.ellipse(side, side), x - side / 2, y - side / 2)
-    return [
-        Shape(disc, PAPER, INK, 0.025 * side),
-        label(badge.value, x, y - 0.11 * side, 0.48 * side, 0.74 * side, bold=True),
-        label(badge.caption, x, y + 0.23 * side, 0.2 * side, 0.68 * side),
-    ]
 
 
 def _face(
     look: Look,
     blank: Blank,
     badges: Sequence[Badge | None],
-    facts: list[str],
+    facts: Sequence[str],
     is_back: bool = False,
 ) -> list[Mark]:
-    component, colours, unit = look.component, look.colours(), blank.unit
-    corners = blank.corners(badges)
-    room, ink = blank.room(*corners), ink_on(colours[0])
-    tags = " · ".join(map(spoken, look.tags() or [component.kind])).upper()
-    share = 0.42 if blank.box.width < 3 * blank.box.height else 0.5
-    heading = [
-        Paragraph(tags, 1.9 * unit, colour=ink),
-        Paragraph(component.name, 4.3 * unit, True, ink),
-    ]
-    head = fitted(heading, room, room.top, room.top + share * (room.bottom - room.top))
-    high = [box.bottom for box in corners if blank.square and box.top < room.top]
-    band = max([head.bottom, *high]) + 0.9 * unit
-
-    marks: list[Mark] = [*blank.painted([PAPER]), *blank.painted(colours, band)]
-    if is_back:
-        marks += blank.painted(colours)
+    colours, size = look.colours(), _BODY_SIZE * blank.unit
+    taken = blank.taken_by(badges)
+    heading, band = _heading(look, blank, taken, has_corners=bool(badges))
     paragraphs = [
-        *(Paragraph(fact, 3 * unit, True, gap=0.3) for fact in facts),
-        *(Paragraph(line, 3 * unit, gap=0.45) for line in describe(look.rules, component)),
+        *(Paragraph(fact, size, True, gap=0.3) for fact in facts),
+        *(Paragraph(line, size, gap=0.45) for line in describe(look.rules, look.component)),
     ]
-    picture, body = _body(look, blank, list(corners), paragraphs, band + 1.2 * unit)
-    marks += [*picture, *head.lines, *body.lines]
-    marks += [mark for corner in corners.items() for mark in badge_marks(*corner)]
-    _warn(look, [mark for mark in marks if isinstance(mark, Text)], head.whole and body.whole)
+    pictures, body = _body(look, blank, taken, paragraphs, band + 1.2 * blank.unit)
+    marks: list[Mark] = [
+        *blank.painted([_paler(colours[0]) if is_back else PAPER]),
+        *blank.painted(colours, band),
+        *pictures,
+        *(line for block in (*heading, body) for line in block.lines),
+        *blank.badges(badges),
+    ]
+    whole = all(block.whole for block in (*heading, body))
+    _warn(look, [mark for mark in marks if isinstance(mark, Text)], whole)
     return marks
 
 
+def _heading(
+    look: Look, blank: Blank, taken: Sequence[Box], has_corners: bool
+) -> tuple[list[Block], float]:
+    """The tags and the name, and the foot of their band, which is level across a deck."""
+    room, unit, ink = blank.room(*taken), blank.unit, ink_on(look.colours()[0])
+    tags = Paragraph(look.type_line().upper(), 2.2 * unit, colour=ink)
+    name = Paragraph(look.component.name, 4.4 * unit, True, ink)
+    height, corner = room.bottom - room.top, blank.corners[0]
+    if blank.square and has_corners and blank.box.width < 6 * corner.width < 1.2 * height:
+        # There is no room for a name between the corners of a narrow card.
+        band = corner.bottom + 7.5 * unit
+        above = centred([tags], room, corner.top, corner.bottom)
+        return [above, centred([name], room, corner.bottom + 0.3, band)], band + 0.5 * unit
+    band = room.top + min((10 if blank.square else 13.5) * unit, 0.42 * height)
+    block = centred([tags, name], room, room.top, band)
+    if not block.whole:
+        band = room.top + 0.6 * height
+        block = centred([tags, name], room, room.top, band)
+    return [block], band + 0.7 * unit
+
+
 def _body(
-    look: Look, blank: Blank, taken: list[Box], paragraphs: list[Paragraph], top: float
+    look: Look, blank: Blank, taken: Sequence[Box], paragraphs: list[Paragraph], top: float
 ) -> tuple[list[Picture], Block]:
     note = Paragraph(str(look.component.printed("note") or ""), 2.1 * blank.unit, False, FAINT, 0.8)
     bitmap, attempts = look.picture(), list[tuple[list[Picture], Block]]()
@@ -164,8 +112,11 @@ def _body(
             box, beside = _picture_box(room, top, share if any(p.text for p in words) else 1)
             pictures = [_contained(bitmap, box)]
             room, start = (blank.room(*taken, box), top) if beside else (room, box.bottom + 1)
-        attempts.append((pictures, block := centred(words, room, start, room.bottom)))
-        if block.whole and 3 * block.scale >= _COMFORTABLE:
+        # Text squeezes between a square piece's bottom corners only as a last resort.
+        is_last = share < 0.5 or not blank.square
+        bottom = min([room.bottom, *(box.top for box in taken if box.top > top and not is_last)])
+        attempts.append((pictures, block := centred(words, room, start, bottom)))
+        if block.whole and block.scale >= _COMFORTABLE:
             break
     return attempts[-1]
 
@@ -185,6 +136,10 @@ def _contained(bitmap: Bitmap, box: Box) -> Picture:
     height = width / bitmap.aspect
     x, y = box.left + (box.width - width) / 2, box.top + (box.height - height) / 2
     return Picture(x, y, width, height, bitmap)
+
+
+def _paler(colour: str) -> str:
+    return "#" + bytes((part + 255) // 2 for part in bytes.fromhex(colour[1:])).hex()
 
 
 def _warn(look: Look, lines: Sequence[Text], whole: bool) -> None:

@@ -16,11 +16,14 @@ from .lettering import one_line, width_of
 SMALLEST = 1.5
 _LEADING = 1.22
 _ROW = 0.25
+_STARTS = 24
 # More letters than the largest face holds, so that a huge text costs no more than a long one.
 _MOST_LETTERS = 4_000
 # Chinese and Japanese break between any two letters, but not before their punctuation.
 _WIDE = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
-_WORD = re.compile(f"(?:[{_WIDE}][\u3001\u3002\u30fc\uff01-\uff1f]*|[^ {_WIDE}]+) ?")
+_IDEOGRAPH = f"[{_WIDE}][\u3001\u3002\u30fc\uff01-\uff1f]*"
+# An amount stays on one line with what it counts, and a last number with the word before.
+_WORD = re.compile(f"(?:{_IDEOGRAPH}|(?:[-+]?[0-9]+ )?[^ {_WIDE}]+(?: [-+]?[0-9]+[.]$)?) ?")
 
 
 @frozen
@@ -73,29 +76,25 @@ def room_in(outline: Outline, margin: float, taken: tuple[Box, ...] = ()) -> Roo
     return Room(tuple(rows), wide[0] + 0.8 * margin, wide[-1] - 0.8 * margin)
 
 
-def fitted(paragraphs: Sequence[Paragraph], room: Room, top: float, bottom: float) -> Block:
-    """Shrinks the text until it fits. At the least size words are split, and then it is cut."""
+def centred(paragraphs: Sequence[Paragraph], room: Room, top: float, bottom: float) -> Block:
+    """As large as will fit, and as near the middle as the outline allows.
+
+    At the least size, words are split; and if that is not enough, the text is cut short.
+    """
     paragraphs = [evolve(p, text=one_line(p.text[:_MOST_LETTERS])) for p in paragraphs]
     largest, scale = max((paragraph.size for paragraph in paragraphs), default=0), 1.0
+    # Where the outline is not square, a line's width depends on where it starts.
+    starts = [top + (bottom - top) * step / _STARTS for step in range(_STARTS // 2 + 1)]
     while largest * scale > SMALLEST:
-        if (block := _poured(paragraphs, room, top, bottom, scale, split=False)).whole:
-            return block
+        blocks = {y: _poured(paragraphs, room, y, bottom, scale, split=False) for y in starts}
+        if fitting := [(y, block) for y, block in blocks.items() if block.whole]:
+            return min(fitting, key=lambda fit: abs(fit[0] - top - (bottom - fit[1].bottom)))[1]
         scale *= 0.93
     block = _poured(paragraphs, room, top, bottom, scale, split=True)
     if block.whole or not block.lines:
         return block
     *lines, last = block.lines
     return evolve(block, lines=(*lines, evolve(last, text=last.text[:-3] + "…")))
-
-
-def centred(paragraphs: Sequence[Paragraph], room: Room, top: float, bottom: float) -> Block:
-    """Fitted, and then lowered towards the middle as far as the outline allows."""
-    block = fitted(paragraphs, room, top, bottom)
-    for part in (0.5, 0.3, 0.15) if block.whole else ():
-        lower = fitted(paragraphs, room, top + part * (bottom - block.bottom), bottom)
-        if lower.whole and lower.scale == block.scale:
-            return lower
-    return block
 
 
 def label(
@@ -115,7 +114,6 @@ def _poured(
         size, bold = max(SMALLEST, paragraph.size * scale), paragraph.bold
         words = _WORD.findall(paragraph.text)
         y += paragraph.gap * size if lines else 0
-        begun = False
         while words:
             if y + _LEADING * size > bottom:
                 return Block(tuple(lines), y, scale, whole=False)
@@ -124,12 +122,15 @@ def _poured(
             if split and width_of(words[0].rstrip(), bold) > ems:
                 words[:1] = _letters(words[0])
             count = _how_many_fit(words, bold, ems)
-            if count == 0 and begun and not split:
+            # A short last word is given company, unless the line ends well as it is.
+            if count == len(words) - 1 > 2 and words[-2].rstrip()[-1] not in ":;":
+                count -= _how_many_fit(words[-2:], bold, 0.7 * ems) == 2
+            if count == 0 and not split:
                 return Block(tuple(lines), y, scale, whole=False)
             if count == 0:
                 y += 2 * _ROW
                 continue
-            text, words, begun = "".join(words[:count]).rstrip(), words[count:], True
+            text, words = "".join(words[:count]).rstrip(), words[count:]
             x = (left + right - size * width_of(text, bold)) / 2
             lines.append(Text(x, y + 0.95 * size, text, size, bold, paragraph.colour))
             y += _LEADING * size

@@ -1,7 +1,7 @@
 """What the rules say that a component shows. A mistake is reported, and a default stands in."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeGuard, cast
 
 from attrs import frozen
 from PIL import ImageColor
@@ -9,7 +9,7 @@ from PIL import ImageColor
 from ...dsl import checked as c
 from ...dsl.diagnostics import Diagnostic, Report, suggestion
 from ...dsl.english import printed_fields
-from ...dsl.rules import Component, Rules, Tag
+from ...dsl.rules import Component, Rules, Tag, Trigger
 from ...dsl.source import Span
 from ...dsl.types import Type
 from . import geometry
@@ -26,6 +26,9 @@ _CORNERS = 4
 class Badge(NamedTuple):
     caption: str
     value: str
+
+    def __str__(self) -> str:
+        return f"{self.caption} {self.value}"
 
 
 @frozen
@@ -62,6 +65,11 @@ class Look:
     def tags(self) -> list[str]:
         return [name for name in self.rules.tags if name in self.component.tags]
 
+    def type_line(self) -> str:
+        """Its tags in words, so that it reads without colour; and its kind, if it has no colour."""
+        kind = [] if self.colours_of(self.tags()) else [self.component.kind]
+        return ", ".join(map(spoken, [*kind, *self.tags()]))
+
     def colours(self) -> list[str]:
         """Those of its tags; failing that, of a tag that one of its fields names."""
         words = (name for name, type in self._fields.items() if type.base == "word")
@@ -85,11 +93,15 @@ class Look:
 
     def facts(self) -> list[str]:
         """The plain values that are in no corner and in no sentence."""
-        cornered = self._items("print_corners", str)[:_CORNERS]
+        said = self._items("print_corners", str)[:_CORNERS]
+        # A rule of the kind such as `points +self.points` is worded with the figure in it.
+        for rule in self.component.rules:
+            if isinstance(rule, Trigger) and not _is_within(rule.span, self._written):
+                said += [node.name for node in c.walk(*rule.effects) if _is_own_field(node)]
         return [
             f"{spoken(name).capitalize()}: {text}"
             for name, text in printed_fields(self.rules, self.component).items()
-            if name not in cornered and self._is_shown(name) and self._badge(name)
+            if name not in said and self._is_shown(name) and self._badge(name)
         ]
 
     def picture(self) -> Bitmap | None:
@@ -120,6 +132,10 @@ class Look:
     @property
     def _fields(self) -> Mapping[str, Type]:
         return self.rules.kinds[self.component.kind].fields
+
+    @property
+    def _written(self) -> Span:
+        return self.rules.definitions[self.component.kind, self.component.name].span
 
     def _is_shown(self, name: str) -> bool:
         is_layout = name.startswith("print_") or name in ("picture", "covers", "notches")
@@ -176,6 +192,15 @@ class Look:
 
     def _warn(self, name: str, message: str, help: str | None) -> None:
         self.report.add(Diagnostic("bad-layout", message, self._span(name), help, "warning"))
+
+
+def _is_within(inner: Span, outer: Span) -> bool:
+    return inner.source is outer.source and outer.start <= inner.start < outer.end
+
+
+def _is_own_field(node: c.Node) -> TypeGuard[c.Field]:
+    piece = node.piece if isinstance(node, c.Field) else None
+    return isinstance(piece, c.Local) and piece.variable is c.SELF
 
 
 def spoken(word: str) -> str:
