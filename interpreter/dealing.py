@@ -9,6 +9,7 @@ from . import changes
 from .chance import drawn, shuffled
 from .errors import Fault
 from .pieces import Piece
+from .staging import is_staged
 from .state import State
 
 
@@ -22,10 +23,11 @@ def deal(
     if count is None:
         count = len(board.gaps()) if zone.shape in ("row", "tableau") else len(pieces)
         count = min(count, len(pieces))
-    elif count > len(pieces):
+    # Pieces that were put by hand may be missed later, and that is no fault of the rules.
+    elif count > len(pieces) and not is_staged(s):
         message = f"{zone.label} needs {plural(count, 'piece')}, but there are only {len(pieces)}"
         raise Fault("too-few-pieces", message, span)
-    count = max(0, count)
+    count = max(0, min(count, len(pieces)))
     dealt = _drawn(s, area, pieces, len(pieces) if s.script else count)
     if s.script:
         dealt = _scripted_first(s, zone.name, [*board.pieces, *dealt], board.pieces)[:count]

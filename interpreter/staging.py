@@ -12,11 +12,16 @@ from .state import State, quoted
 
 def put(s: State, names: Sequence[str], area: int, place: Place | None) -> None:
     """Fills consecutive places; in a hex zone, down the column."""
+    s.marks[put] = True
     for further, name in enumerate(names):
         if isinstance(place, tuple):
             _put(s, name, area, (place[0], place[1] + further, *place[2:]))
         else:
             _put(s, name, area, None if place is None else place + further)
+
+
+def is_staged(s: State) -> bool:
+    return put in s.marks
 
 
 def was_put(s: State, piece: Piece) -> bool:

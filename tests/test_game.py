@@ -184,3 +184,19 @@ def test_a_game_saved_by_a_release_still_opens(shipped, file):
     modules = file.stem.removeprefix("format1-").split("+")
     game = Game.load(shipped(*modules), file.read_text(encoding="utf-8"))
     assert len(game.moments()) == len(json.loads(file.read_text(encoding="utf-8"))["history"])
+
+
+def test_a_short_deck_stops_a_game_unless_its_cards_were_put_elsewhere(shipped, rules_from):
+    four = ["Sawmill", "Brickyard", "Walls", "School"]
+    short = rules_from("use duel\n" + "".join(f'remove card "{name}"\n' for name in four))
+    staged = Game(shipped("duel"), settings={"first_age": 2})
+    staged.put(four, "P1.city")
+    with pytest.raises(PlayError, match="layout needs 20 pieces, but there are only 19"):
+        after_the_draft(Game(short, settings={"first_age": 2}))
+    assert after_the_draft(staged).value("count(layout)") == 23 - 4
+
+
+def after_the_draft(game):
+    for _ in range(8):
+        game.play(game.legal_moves()[0])
+    return game

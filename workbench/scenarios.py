@@ -29,6 +29,8 @@ class Outcome:
     # What the scenario's own lines did: the set-up is left out.
     moments: list[Moment]
     failure: Diagnostic | None
+    # Each line that was reached, the one that failed included, with the game just before it.
+    reached: tuple[tuple[script.Line, Game], ...] = ()
 
 
 class _Failure(LudexError):
@@ -41,16 +43,18 @@ def play_scenario(
 ) -> Outcome:
     """`options` fill in the settings that the scenario leaves open."""
     game, start, span, failure = None, 0, scenario.span, None
+    reached: list[tuple[script.Line, Game]] = []
     try:
         game = _start(rules, scenario, options or Options())
         start = len(game.moments())
         for line in scenario.lines:
+            reached.append((line, game.copy()))
             for part in line.lines if isinstance(line, script.Given) else [line]:
                 span = part.span
                 _play(game, part)
     except LudexError as error:
         failure = _located(error.diagnostics[0], span)
-    return Outcome(scenario, game, game.moments()[start:] if game else [], failure)
+    return Outcome(scenario, game, game.moments()[start:] if game else [], failure, tuple(reached))
 
 
 def _located(diagnostic: Diagnostic, line: Span) -> Diagnostic:

@@ -6,6 +6,8 @@ transcript that never meets it.
 
 from collections.abc import Iterable, Iterator
 
+from ..dsl.parser import parse_fragment
+from ..dsl.printer import effects_text
 from ..interpreter import history, record
 from ..interpreter.game import Moment
 from ..interpreter.state import State, quoted
@@ -22,10 +24,10 @@ def _lines(moment: Moment) -> Iterator[str]:
             yield f"given {moment.deed.text(s)}"
             return
         case history.Set(text=text):
-            yield f"given {' '.join(text.split())}"
+            yield f"given {_laid_out(text)}"
             return
         case history.Do(text=text):
-            yield f"do {' '.join(text.split())}"
+            yield f"do {_laid_out(text)}"
         case _:
             pass
     for entry in moment.log.entries if moment.log else ():
@@ -33,6 +35,11 @@ def _lines(moment: Moment) -> Iterator[str]:
             yield f"{entry.player}: {entry.text}"
         elif is_news(entry):
             yield f"  {describe(s, entry)}  by {named(entry.cause)}"
+
+
+def _laid_out(effects: str) -> str:
+    """However its author spaced it, so that `ludex fmt` disturbs no transcript."""
+    return " ".join(effects_text(parse_fragment(effects, "effects")).split())
 
 
 def is_news(entry: record.Entry) -> bool:
