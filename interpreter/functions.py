@@ -10,7 +10,7 @@ from . import changes, dealing, hexes
 from .boards import Cell, Row
 from .hexes import Hexes
 from .pieces import BOX, Piece
-from .staging import was_put
+from .staging import turned_over, was_put
 from .state import State
 
 Pieces = Sequence[Piece]
@@ -84,6 +84,8 @@ def fetch(s: State, name: str, kinds: tuple[str, ...]) -> Piece | None:
     face = s.program.face(name, kinds)
     if face is None:
         return None
+    if not face.component.copies:
+        return turned_over(s, face.component.kind, name)
     if boxed := next((piece for piece in face.pieces if piece not in s.spots), None):
         return boxed
     copies = [piece for piece in face.pieces if s.spots[piece].face is face]

@@ -88,13 +88,10 @@ class Do:
     def apply(self, s: State) -> None:
         try:
             _compiled(s.program, self.text)(s)
+            machine.catch_up(s)
         except GameOver:
             s.stack = s.moves = None
-            return
-        if s.put_off:
-            machine.run(s, s.stack)
-        else:
-            _look_again(s)
+        _look_again(s)
 
 
 Deed = Play | Resume | Put | Set | Do

@@ -31,6 +31,13 @@ def answer(s: State, move: Move, until: str | None = None) -> None:
     run(s, _after(s, s.stack, s.moves, move, automatic=False), until)
 
 
+def catch_up(s: State) -> None:
+    """Finishes the rules that were put off, and goes no further than their next decision."""
+    if waiting := _run(s, _with_put_off(s, None), None, inside=False):
+        s.put_off = (waiting,)
+        s.stack = _with_put_off(s, s.stack)
+
+
 def run_inside(s: State, frame: Frame) -> None:
     """Runs a rule in the middle of another's effect, which cannot be paused around it."""
     if waiting := _run(s, frame, None, inside=True):

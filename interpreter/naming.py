@@ -114,7 +114,9 @@ def _means(s: State, word: Any, option: Any) -> bool:
             return option == word.name
         return s.name_of(option) == word.name and word.place in (None, s.place_of(option))
     if isinstance(option, Piece) and not isinstance(word, Piece):
-        return type(word) in (int, tuple) and s.boards[s.spots[option].area].at(word) is option
+        area = s.spots[option].area
+        has_places = s.program.areas[area].shape != "pile" and type(word) in (int, tuple)
+        return has_places and s.boards[area].at(word) is option
     return word == option or (isinstance(word, str) and word == s.show(option))
 
 

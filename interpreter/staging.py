@@ -64,7 +64,7 @@ def _source(s: State, name: str, area: int) -> Piece:
             "unknown-name", f"{zone.label} holds nothing called {quoted(name)}. {hint}".strip()
         )
     if not face.pieces:
-        return _turned_over(s, face.component.kind, name)
+        return turned_over(s, face.component.kind, name)
 
     def preference(piece: Piece) -> tuple[bool, bool, bool, int]:
         spot, place = s.spots[piece], s.place_of(piece)
@@ -78,7 +78,7 @@ def _source(s: State, name: str, area: int) -> Piece:
     return min(free, key=preference)
 
 
-def _turned_over(s: State, kind: str, name: str) -> Piece:
+def turned_over(s: State, kind: str, name: str) -> Piece:
     """A component with no copies is the back of others, so any spare one can stand for it."""
     spare = [p for p in s.program.pieces if p not in s.spots and p.face.component.kind == kind]
     face = s.program.face(name, [kind])

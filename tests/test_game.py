@@ -187,7 +187,7 @@ def test_a_game_saved_by_a_release_still_opens(shipped, file):
 
 
 def test_a_short_deck_stops_a_game_unless_its_cards_were_put_elsewhere(shipped, rules_from):
-    four = ["Sawmill", "Brickyard", "Walls", "School"]
+    four = ["Sawmill", "Brickyard", "Walls", "Forum"]
     short = rules_from("use duel\n" + "".join(f'remove card "{name}"\n' for name in four))
     staged = Game(shipped("duel"), settings={"first_age": 2})
     staged.put(four, "P1.city")

@@ -210,7 +210,14 @@ _BUILTIN_EFFECTS = [f.name for f in builtins.FUNCTIONS if f.result == t.EFFECTS]
 
 def _step(name: s.Name, player: c.Expression, node: s.Expression, scope: Scope) -> c.Effect | None:
     given = calls.arguments(name, scope.vocabulary.steps[name.text], node, scope)
-    return None if given is None else c.RunStep(node.span, name.text, player, given)
+    if given is None:
+        return None
+    # As in `move`, a name that is handed to a step means a fresh copy, not one already in play.
+    fresh = (
+        evolve(each, name="fetch") if isinstance(each, c.Builtin) and each.name == "find" else each
+        for each in given
+    )
+    return c.RunStep(node.span, name.text, player, tuple(fresh))
 
 
 def _choose_one(node: s.ChooseOne, scope: Scope) -> c.Effect:
