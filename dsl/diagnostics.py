@@ -8,7 +8,7 @@ from attrs import Factory, define, frozen
 
 from . import limits
 from .source import Span
-from .spelling import closest, is_certain
+from .spelling import alike, closest, is_certain
 
 _WIDEST_EXCERPT = 160
 _MOST_OPTIONS_LISTED = 24
@@ -75,10 +75,10 @@ class RulesError(LudexError):
 
 @frozen
 class Unknown:
-    """A name that nothing declares, and the declared one that is most like it."""
+    """A name that nothing declares, and the declared ones that are like it."""
 
     name: str
-    meant: str | None
+    alike: tuple[str, ...]
 
 
 @define
@@ -90,8 +90,11 @@ class Report:
     lost_words: set[str] = Factory(set[str])
     # Kept for `blame`, which looks for the one mistake behind several unknown names.
     unknowns: dict[Diagnostic, Unknown] = Factory(dict[Diagnostic, Unknown])
+    # Counts the hidden and the repeated too, so a pass can tell whether a part was sound.
+    errors: int = 0
 
     def add(self, diagnostic: Diagnostic) -> None:
+        self.errors += diagnostic.severity == "error"
         if not self.full:
             self.found[diagnostic] = None
         elif diagnostic.severity == "error":
@@ -122,14 +125,16 @@ class Report:
     ) -> None:
         """Reports a name that is none of the `known`. `otherwise` helps if none is like it."""
         if code in ("unknown-name", "unknown-field") and name in self.lost_words:
+            self.errors += 1
             return
         words = [] if self.full else list(dict.fromkeys(known))
-        meant = closest(name, words)
-        fix = respelling(span, name, meant) if span and meant and is_certain(name, words) else None
+        near = alike(name, words)
+        meant = near[0] if near else None
+        fix = respelling(span, name, meant) if span and meant and is_certain(name, near) else None
         diagnostic = Diagnostic(code, message, span, _advice(meant, words, otherwise), fix=fix)
         self.add(diagnostic)
         if diagnostic in self.found:
-            self.unknowns[diagnostic] = Unknown(name, meant)
+            self.unknowns[diagnostic] = Unknown(name, tuple(near))
 
     @property
     def full(self) -> bool:
@@ -177,6 +182,10 @@ def _advice(meant: str | None, words: Sequence[str], otherwise: str | None) -> s
 def either(words: Sequence[str], conjunction: str = "or") -> str:
     *others, last = words
     return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def a_or_an(noun: str) -> str:
+    return ("an " if noun[0] in "aeiou" else "a ") + noun
 
 
 def plural(count: int, noun: str) -> str:

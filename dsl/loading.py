@@ -9,17 +9,20 @@ from typing import TypeVar
 from attrs import evolve, frozen
 
 from . import checked, script, syntax
+from .blame import sifted
 from .blocks import EVERYTHING
 from .changes import gather
 from .checker import effects, expressions
 from .checker.game import GameChecker
 from .checker.scenarios import ScenarioChecker
 from .checker.scope import Scope
-from .diagnostics import Diagnostic, Report, RulesError
+from .diagnostics import Diagnostic, Report, RulesError, either
 from .modules import Loader, shipped_modules
 from .parser import parse_fragment
 from .rules import Rules
+from .shipped import modules_declaring
 from .source import Span
+from .spelling import closest
 
 Target = str | os.PathLike[str]
 T = TypeVar("T")
@@ -66,7 +69,7 @@ def check_rules(targets: Sequence[Target], unsaved: Mapping[Path, str] | None = 
     except RecursionError:
         report.error("limit", "these rules are nested too deeply to check", _top(loader))
         return Checked(report.diagnostics)
-    return Checked(report.diagnostics, rules, scenarios)
+    return Checked(sifted(report, rules.files), rules, scenarios)
 
 
 def game_of(target: Target) -> Path | None:
@@ -117,9 +120,16 @@ def _is_game(block: syntax.Block) -> bool:
 
 
 def _report_no_game(loader: Loader, report: Report) -> None:
+    sorts = [block.sort for block in loader.blocks if isinstance(block, syntax.Definition)]
+    if misspelt := next((sort for sort in sorts if closest(sort.text, ["game"])), None):
+        message = f'there is no kind called "{misspelt.text}"'
+        report.unknown(misspelt.text, message, misspelt.span, ["game"])
     # A `use` or `game` line that did not parse has been reported already.
-    if not report.failed:
-        help = "start it with `use` and one of: " + ", ".join(shipped_modules())
+    elif not report.failed:
+        modules = [module for sort in sorts[:1] for module in modules_declaring(sort.text)]
+        help = (
+            f"start it with a line {either([f'`use {m}`' for m in modules or shipped_modules()])}"
+        )
         report.error("no-game", "this file does not say which game it is for", _top(loader), help)
 
 

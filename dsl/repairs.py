@@ -7,11 +7,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from attrs import frozen
-
 from . import grammar
 from .builtins import RESERVED
-from .spelling import closest
+from .phrases import Repair, turns_of_phrase, two_tags
+from .spelling import alike
 from .typography import TEXT
 
 TOKEN = re.compile(rf"\w+|{TEXT}|[=!<>]=|\.\.|\S")
@@ -26,22 +25,6 @@ _HABITS = {
     "=": (":", "=="), ":": ("=",), ";": (",",), "&": ("and",), "!": ("not",), "==": ("=",),
     "\u2260": ("!=",), "then": (":",), "when": ("on", "if"), "each": ("",),
 }  # fmt: skip
-
-
-@frozen
-class Repair:
-    """`text` takes the place of the columns from `start` to `end`."""
-
-    start: int
-    end: int
-    text: str
-    message: str
-    help: str | None
-    # Whether it can be trusted, if it is the only one of its round that works.
-    trusty: bool = False
-
-    def applied(self, line: str) -> str:
-        return line[: self.start] + self.text + line[self.end :]
 
 
 def guesses(line: str, stumble: grammar.Stumble) -> Iterator[list[Repair]]:
@@ -60,9 +43,10 @@ def guesses(line: str, stumble: grammar.Stumble) -> Iterator[list[Repair]]:
         if first[0] == second[0] and first[0] not in "()[]"
     ]
     yield list(_brackets(line, tokens, places))
+    yield list(turns_of_phrase(line))
     yield list(_keywords(token for token in near if token[0] not in RESERVED))
-    yield list(_turns_of_phrase(line))
     yield list(_habits(near))
+    yield list(two_tags(line))
     colons = [_insertion(":", line, place, trusty=True) for place in reversed(places)]
     yield [colon for colon in colons if not _READS_ODDLY.match(line, colon.start)]
     yield list(_unquoted(line, near))
@@ -154,37 +138,12 @@ def _keywords(tokens: Iterator[Token]) -> Iterator[Repair]:
         if re.fullmatch(r"p\d+", token[0]):
             yield _replacement(token, token[0].upper(), trusty=True)
         elif token[0].isalpha() and token[0] not in keywords:
-            left = list(keywords)
-            while meant := closest(token[0], left):
-                left.remove(meant)
-                yield _replacement(token, meant, trusty=True)
+            yield from (_replacement(token, meant, True) for meant in alike(token[0], keywords))
 
 
 def _habits(tokens: Sequence[Token]) -> Iterator[Repair]:
     for token in reversed(tokens):
         yield from (_replacement(token, text, True) for text in _HABITS.get(token[0], ()))
-
-
-def _turns_of_phrase(line: str) -> Iterator[Repair]:
-    for pattern, right, message in _PHRASES:
-        for found in re.finditer(pattern, line):
-            text = found.expand(right)
-            help = f"write {text.strip()}" if text.strip() else "remove it"
-            yield Repair(*found.span(), text, message, help, trusty=right != r"\1")
-
-
-_PHRASES = (
-    (r"(\d+)\.0+\b", r"\g<1>", "numbers are whole"),
-    (r"(\d+)\.\d+", r"\1", "numbers are whole"),
-    (r"([-+])=\s*(\w+)", r"\1\2", "a change needs only its sign"),
-    (r"(?<=[:,] )([-+]\d+) +(\w+)", r"\2 \1", "the track comes before the amount"),
-    (r"(?<=: )\+(\d+)$", r"\g<1>", "a plain number needs no sign"),
-    (r"=([<>])", r"\1=", "this comparison is the wrong way round"),
-    (r"&&", "and", "conditions are joined with words"),
-    (r"\|\|", "or", "conditions are joined with words"),
-    (r"//(.*)", r"#\1", "a comment starts with #"),
-    (r"[;,.]$", "", "nothing is needed to end a line"),
-)
 
 
 def _unquoted(line: str, tokens: Sequence[Token]) -> Iterator[Repair]:

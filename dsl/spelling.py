@@ -7,7 +7,12 @@ from collections.abc import Iterable
 
 def closest(name: str, known: Iterable[str]) -> str | None:
     """The known word that `name` most likely misspells: case first, then a third of its letters."""
-    return next((word for _, word in _near(name, known)), None)
+    return next(iter(alike(name, known)), None)
+
+
+def alike(name: str, known: Iterable[str]) -> list[str]:
+    """All the known words that `name` may misspell, the likeliest first."""
+    return [word for _, word in _near(name, known)]
 
 
 def is_certain(name: str, known: Iterable[str]) -> bool:

@@ -15,7 +15,8 @@ from . import grammar
 from .diagnostics import Diagnostic, Fix
 from .grammar import Stumble
 from .lines import Line, join
-from .repairs import TOKEN, Repair, guesses, quoted
+from .phrases import Repair
+from .repairs import TOKEN, guesses, quoted
 from .source import Source
 from .spelling import closest
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from .diagnostics import either
+from .diagnostics import a_or_an, either
 
 Base = Literal[
     "number", "truth", "player", "cell", "text", "word", "name", "piece", "zone", "list",
@@ -47,15 +47,15 @@ class Type:
             case "word" if self.options:
                 return f"one of {either(self.options)}" if self.options[1:] else self.options[0]
             case "piece" if self.options:
-                return _a(either(self.options))
+                return a_or_an(either(self.options))
             case "name":
-                return f"the name of {_a(either(self.options or ['component']))}, in quotes"
+                return f"the name of {a_or_an(either(self.options or ['component']))}, in quotes"
             case "list" if self.item and self.item.base == "piece":
                 return "a selection of pieces"
             case "list" if self.item and self.item.base != "unknown":
                 return f"a list, each {self.item}"
             case _:
-                return _PHRASES.get(self.base) or _a(self.base)
+                return _PHRASES.get(self.base) or a_or_an(self.base)
 
 
 _PHRASES = {
@@ -66,10 +66,6 @@ _PHRASES = {
     "none": "none",
     "unknown": "a value",
 }
-
-
-def _a(noun: str) -> str:
-    return ("an " if noun[0] in "aeiou" else "a ") + noun
 
 
 def list_of(item: Type) -> Type:
@@ -94,6 +90,13 @@ PLAYERS = list_of(PLAYER)
 NUMBERS = list_of(NUMBER)
 CELLS = list_of(CELL)
 ANY_LIST = list_of(UNKNOWN)
+
+
+def settled(type: Type) -> Type:
+    """The type of something that starts as this and may change. `none` and `[]` mean pieces."""
+    if type.item:
+        return list_of(PIECE if type.item == UNKNOWN else settled(type.item))
+    return PIECE if type == NONE else Type(type.base)
 
 
 class Player(int):

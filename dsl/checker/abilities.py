@@ -1,7 +1,6 @@
 """Checks the four forms of rule: `on`, `per`, `adjust` and `action`."""
 
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
 
 from attrs import evolve
 
@@ -10,6 +9,8 @@ from .. import rules as r
 from .. import syntax as s
 from .. import types as t
 from ..checked import Variable
+from ..diagnostics import either
+from ..spelling import closest
 from . import effects, expressions
 from .scope import Scope
 
@@ -45,16 +46,20 @@ def _track_details(track: r.Track) -> tuple[Variable, ...]:
 
 def _trigger(node: s.Trigger, scope: Scope) -> Iterator[r.Trigger]:
     vocabulary, name = scope.vocabulary, node.event.text
+    known = [*vocabulary.events, *vocabulary.tracks.written]
+    if name not in known:
+        vocabulary.unknown("event", node.event, known)
+        # The rest is read as if the likeliest event had been named, to find its mistakes too.
+        name = closest(name, known) or name
     if name in vocabulary.events:
         declared = vocabulary.events[name]
     elif name in vocabulary.tracks and (track := vocabulary.tracks.get(name, node.event.span)):
         declared = _track_details(track)
     else:
-        vocabulary.unknown("event", node.event, [*vocabulary.events, *vocabulary.tracks.written])
         return
     if not _few_enough(node.event, node.names, declared, scope):
         return
-    parameters = _renamed(declared, node.names)
+    parameters = _renamed(declared, node.names, scope)
     # The subject has only the name that the rule gives it; the details keep their own.
     inner = scope.binding(*parameters[0 if node.names else 1 :])
     yield r.Trigger(
@@ -100,14 +105,16 @@ def _adjust(node: s.Adjust, target: s.Name, scope: Scope) -> Iterator[r.Adjust]:
     declared = (*own, Variable("player", t.PLAYER))
     if not _few_enough(target, node.names, declared, scope):
         return
-    named = _renamed(declared, node.names)
+    named = _renamed(declared, node.names, scope)
     amount, cause = Variable("amount", type), Variable("cause", t.PIECE)
     inner = scope.binding(amount, *named[: len(node.names)])
     if name not in vocabulary.values:
         inner = inner.binding(cause)
     allowed = {"number": "+-*=", "list": "+-=", "unknown": "+-*="}.get(type.base, "=")
     if node.operator not in allowed:
-        scope.error("wrong-type", f"{name} is {type}, so only = can adjust it", node.amount.span)
+        message = f"{name} is {type}, so only {either(list(allowed))} can adjust it"
+        scope.error("wrong-type", message, node.amount.span)
+        return
     yield r.Adjust(
         node.span,
         name,
@@ -121,15 +128,18 @@ def _adjust(node: s.Adjust, target: s.Name, scope: Scope) -> Iterator[r.Adjust]:
 def _modifier(node: s.Adjust, type: t.Type, scope: Scope) -> tuple[str, c.Expression]:
     if node.operator == "-" and type == t.NUMBER:
         # As in an effect, the sign belongs to the first term: `-2 + 1` takes 1 off.
-        return "+", expressions.check(_minus_first(node.amount), scope, type)
+        return "+", expressions.check(_minus_first(node.amount, node), scope, type)
     return node.operator, expressions.check(node.amount, scope, type)
 
 
-def _minus_first(amount: s.Expression) -> s.Expression:
-    is_sum = isinstance(amount, s.Binary) and amount.operator in ("+", "-")
-    in_brackets = amount.span.source.text[: amount.span.start].rstrip().endswith("(")
-    if isinstance(amount, s.Binary) and is_sum and not in_brackets:
-        return evolve(amount, left=_minus_first(amount.left))
+def _minus_first(amount: s.Expression, whole: s.Node) -> s.Expression:
+    # A node's span leaves out its own brackets, while that of the node around it takes them in.
+    if isinstance(whole, s.Adjust):
+        in_brackets = amount.span.end < whole.span.end
+    else:
+        in_brackets = amount.span.start > whole.span.start
+    if isinstance(amount, s.Binary) and amount.operator in ("+", "-") and not in_brackets:
+        return evolve(amount, left=_minus_first(amount.left, amount))
     return s.Unary(amount.span, "-", amount)
 
 
@@ -139,23 +149,32 @@ def _action(node: s.Action, scope: Scope) -> r.Action:
     if node.step and step not in vocabulary.menus:
         message = f'there is no step "{step}" that says `choose action`'
         vocabulary.report.unknown(step, message, node.step.span, vocabulary.menus)
+    elif not vocabulary.menus and not vocabulary.report.lost_words:
+        help = "write `choose action` in the step where a player may take it"
+        scope.error("misplaced", "no step offers actions", node.name.span, help)
+    vocabulary.refuse_repeats(choice.name for choice in node.choices)
     scope = evolve(scope, menu=step)
     choices: list[r.Choice] = []
     for choice in node.choices:
         source, type = expressions.items_of(choice.source, scope)
-        choices.append(r.Choice(Variable(choice.name.text, type), source))
+        choices.append(r.Choice(vocabulary.variable(choice.name, type), source))
         scope = scope.binding(choices[-1].variable)
-    needs = list(takewhile(lambda effect: isinstance(effect, s.Needs), node.effects))
+    needs = [effect for effect in node.effects if isinstance(effect, s.Needs)]
+    others = tuple(effect for effect in node.effects if not isinstance(effect, s.Needs))
+    errors = vocabulary.report.errors
+    checked = effects.block(others, scope)
+    late = [need for need in needs if others and need.span.start > others[0].span.start]
+    # One line among the `needs` is one mistake, however many follow it; and it may be a misspelt one.
+    if late and vocabulary.report.errors == errors:
+        effects.refuse_needs(late[0], scope)
     return r.Action(
         node.span,
         node.name.text,
         step,
         tuple(choices),
         _period(node.once, scope),
-        tuple(
-            expressions.check(n.condition, scope, t.TRUTH) for n in needs if isinstance(n, s.Needs)
-        ),
-        effects.block(node.effects[len(needs) :], scope),
+        tuple(expressions.check(n.condition, scope, t.TRUTH) for n in needs if n not in late),
+        checked,
     )
 
 
@@ -165,9 +184,21 @@ def _period(once: s.Name | None, scope: Scope) -> str | None:
     return once and once.text
 
 
-def _renamed(declared: tuple[Variable, ...], names: tuple[s.Name, ...]) -> tuple[Variable, ...]:
-    given = [name.text for name in names] + [variable.name for variable in declared[len(names) :]]
-    return tuple(Variable(name, old.type) for name, old in zip(given, declared, strict=True))
+def _renamed(
+    declared: tuple[Variable, ...], names: tuple[s.Name, ...], scope: Scope
+) -> tuple[Variable, ...]:
+    scope.vocabulary.refuse_repeats(names)
+    given = (
+        scope.vocabulary.variable(name, old.type, _filter_advice(name, scope))
+        for name, old in zip(names, declared, strict=False)
+    )
+    return (*given, *(evolve(old) for old in declared[len(names) :]))
+
+
+def _filter_advice(name: s.Name, scope: Scope) -> str:
+    if name.text in scope.vocabulary.tags:
+        return f"a name in brackets is no filter: write (x) if x is {name.text}"
+    return "a name in brackets is no filter: give it another name, or leave the brackets out"
 
 
 def _few_enough(

@@ -1,4 +1,4 @@
-"""Checks what is written with brackets: `count(own)`, `price(tile)`, `best(own by cost)`."""
+"""Checks what is written with brackets: `count(own)`, `best(own by light)`."""
 
 from __future__ import annotations
 
@@ -65,8 +65,9 @@ def builtin_call(name: s.Name, node: s.Call, scope: Scope) -> c.Expression:
 
 def comprehension(node: s.Comprehension, scope: Scope) -> c.Expression:
     name = _one_of(node.function, builtins.COMPREHENSIONS, "`... for x in ...`", scope)
+    errors = scope.vocabulary.report.errors
     source, type = expressions.items_of(node.source, scope)
-    each = Variable(node.variable.text, type)
+    each = scope.vocabulary.variable(node.variable, type)
     if name is None:
         return mistake(node.span)
     item = expressions.check(node.item, scope.binding(each), builtins.COMPREHENSIONS[name].type)
@@ -74,7 +75,8 @@ def comprehension(node: s.Comprehension, scope: Scope) -> c.Expression:
         name, item = "joined", scope.fit(item, t.ANY_LIST)
     elif name == "sum":
         item = scope.fit(item, t.NUMBER)
-    result = t.list_of(item.type) if name == "list" else item.type
+    results = {"list": t.list_of(item.type), "joined": item.type, "any": t.TRUTH, "all": t.TRUTH}
+    result = results.get(name, t.NUMBER) if scope.vocabulary.report.errors == errors else t.UNKNOWN
     return c.Each(node.span, result, name, each, source, (item,))
 
 
@@ -88,8 +90,10 @@ def ranking(node: s.Ranking, scope: Scope) -> c.Expression:
         usage = "needed, alternatives, waived by rate" if further else "list by measure"
         message = f"{name} is given the wrong number of things"
         return scope.error("wrong-arguments", message, node.span, f"write {name}({usage})")
+    if source.type == t.UNKNOWN:
+        return source
     others = zip(node.arguments[1:], further, strict=True)
-    candidate = Variable("it", type if source.type != t.UNKNOWN else t.PIECE)
+    candidate = Variable("it", type if type != t.UNKNOWN else t.PIECE)
     inner = scope.looking_at(candidate)
     return c.Each(
         node.span,
@@ -110,7 +114,7 @@ def _measure(node: s.Expression, scope: Scope) -> c.Expression:
 
 def _result(declared: Type, source: c.Expression) -> Type:
     if declared is builtins.ITEM:
-        return source.type.item or t.UNKNOWN
+        return expressions.item_of(source)
     return source.type if declared is builtins.SAME else declared
 
 
@@ -121,7 +125,7 @@ def _value(name: s.Name, player: c.Expression, node: s.Call, scope: Scope) -> c.
 
 
 def _member_call(function: s.Member, node: s.Call, scope: Scope) -> c.Expression:
-    """`P2.price(tile)` works a value out for a player, and `goal.most(P2)` a field."""
+    """`P2.value(x)` works a value out for a player, and `piece.field(P2)` a field."""
     subject = expressions.infer(function.subject, scope)
     if subject.type == t.PLAYER and function.name.text in scope.vocabulary.values:
         return _value(function.name, subject, node, scope)
@@ -185,6 +189,6 @@ def _not_a_function(function: s.Expression, scope: Scope) -> c.Expression:
     if not isinstance(function, s.Name) or name in names.visible(scope):
         help = "for an amount, write its sign first, as in +(2 * 3)"
         return scope.error("wrong-arguments", f"`{name}` takes nothing in brackets", span, help)
-    known = [*sorted(builtins.FUNCTION_NAMES), *vocabulary.values.written, *vocabulary.steps]
+    known = [*sorted(builtins.FUNCTION_NAMES), *vocabulary.values.written, *vocabulary.steps, "not"]
     vocabulary.unknown("value", function, known)
     return mistake(span)

@@ -9,11 +9,12 @@ from .. import checked as c
 from .. import rules as r
 from .. import syntax as s
 from .. import types as t
-from ..diagnostics import closest, either
+from ..diagnostics import either
+from ..spelling import closest
 from ..types import Type
 from . import expressions
 from .abilities import check_rules
-from .fields import Fields, field_value
+from .fields import Fields, field_value, lacks_commas
 from .scope import Scope
 from .vocabulary import Vocabulary
 
@@ -59,9 +60,7 @@ def _shape(type: Type) -> tuple[str, ...]:
 
 def declare_counter(counter: s.Counter, vocabulary: Vocabulary) -> None:
     name, scope = counter.name, Scope(vocabulary)
-    type = expressions.infer(counter.start, scope).type
-    # `counter victim = none` remembers a piece.
-    type = t.PIECE if type == t.NONE else Type(type.base, item=type.item)
+    type = t.settled(expressions.infer(counter.start, scope).type)
     taken = (*vocabulary.fields_of(()), *builtins.COMMON_FIELDS, *builtins.PROPERTIES["piece"])
     declared = (vocabulary.tracks, vocabulary.zones, vocabulary.values, vocabulary.settings)
     if name.text in (*taken, *builtins.RESERVED) or any(name.text in names for names in declared):
@@ -70,11 +69,17 @@ def declare_counter(counter: s.Counter, vocabulary: Vocabulary) -> None:
         vocabulary.counters.setdefault(name.text, type)
 
 
-def counter_starts(items: tuple[s.Node, ...], vocabulary: Vocabulary) -> dict[str, c.Expression]:
+def counter_starts(
+    items: tuple[s.Node, ...], vocabulary: Vocabulary, shared: bool = False
+) -> dict[str, c.Expression]:
+    """Counters that are `shared` by all pieces may be declared by several files."""
     starts: dict[str, c.Expression] = {}
     scope = Scope(vocabulary)
     for item in items:
         if isinstance(item, s.Counter) and item.name.text in vocabulary.counters:
+            if item.name.text in starts and not shared:
+                message = f'there is already a counter "{item.name.text}" here'
+                scope.error("duplicate", message, item.name.span)
             start = expressions.check(item.start, scope, vocabulary.counters[item.name.text])
             if not isinstance(start, c.Constant):
                 help = "to work it out, set it in a rule"
@@ -163,8 +168,10 @@ def _copies(given: Fields) -> int:
 def _tags(given: Fields) -> Iterator[str]:
     scope = given.scope
     for tag in given.expressions("tags"):
-        if not isinstance(tag, s.Name):
+        if isinstance(tag, s.Name):
+            yield from expressions.tags_of([tag], scope) if tag.text != "none" else ()
+        elif isinstance(tag, s.Text) and scope.vocabulary.is_tag(tag.text):
+            expressions.infer(tag, scope, t.WORD)
+        elif not lacks_commas(tag, t.list_of(t.WORD), scope):
             help = "write tags without quotes, with commas between them"
             scope.error("wrong-type", f"`{tag.span.text}` is not a tag", tag.span, help)
-        elif tag.text != "none":
-            yield from expressions.tags_of([tag], scope)

@@ -3,11 +3,14 @@
 from collections.abc import Collection
 from typing import cast
 
+from attrs import evolve
+
 from .. import checked as c
 from .. import limits
 from .. import rules as r
 from .. import syntax as s
 from .. import types as t
+from ..diagnostics import a_or_an
 from ..types import Type
 from . import effects, expressions
 from .fields import Fields
@@ -31,7 +34,8 @@ def settings_of(
     """The fields of a declaration, which can hold nothing else."""
     for item in items:
         if not isinstance(item, s.Field):
-            scope.error("misplaced", f"a {what} holds only fields", item.span)
+            help = "move this outside the braces, or into a component"
+            scope.error("misplaced", f"{a_or_an(what)} holds only fields", item.span, help)
     return Fields(items, allowed, what, scope)
 
 
@@ -49,8 +53,7 @@ def check_track(definition: s.Definition, vocabulary: Vocabulary) -> r.Track:
     holds = _type_field(given, "holds")
     start = given.formula("start", holds or t.UNKNOWN)
     if holds is None:
-        holds = Type(start.type.base, item=start.type.item) if start else t.NUMBER
-        holds = t.PIECE if holds == t.NONE else holds
+        holds = t.settled(start.type) if start else t.NUMBER
     low, high = given.constant("min", t.NUMBER), given.constant("max", t.NUMBER)
     if (low is not None or high is not None) and not t.NUMBER.admits(holds):
         given.scope.error("wrong-type", "only a number has a min and a max", definition.span)
@@ -69,7 +72,7 @@ def check_track(definition: s.Definition, vocabulary: Vocabulary) -> r.Track:
 
 
 def _type_field(given: Fields, name: str) -> Type | None:
-    """A type in a field, where a list is written in square brackets: `holds: [goal]`."""
+    """A type in a field, where a list is written in square brackets: `holds: [lantern]`."""
 
     def type_of(node: s.Expression) -> Type:
         if isinstance(node, s.Listing) and len(node.items) == 1:
@@ -82,14 +85,16 @@ def _type_field(given: Fields, name: str) -> Type | None:
 def check_zone(definition: s.Definition, vocabulary: Vocabulary) -> r.Zone:
     plans = [field for field, _ in _PLANS.values()]
     given = _fields(definition, vocabulary, "holds", "owner", "in_play", "seen_by", "shape", *plans)
+    errors = vocabulary.report.errors
     shape = given.word("shape", "pile", *_PLANS)
+    is_meant = vocabulary.report.errors == errors and not (given.strays or definition.damaged)
     plan = None
     for of, (field, type) in _PLANS.items():
         if of == shape:
             plan = given.formula(field, type)
-            if plan is None and shape != "hex" and not (given.strays or definition.damaged):
+            if plan is None and shape != "hex" and is_meant:
                 given.scope.error("missing-field", f'a {shape} needs "{field}"', definition.span)
-        elif field in given and shape in given.written.get("shape", definition).span.text:
+        elif field in given and is_meant:
             given.scope.error("misplaced", f'only a {of} has "{field}"', given.written[field].span)
     kinds = Type("word", tuple(vocabulary.kinds))
     return r.Zone(
@@ -111,8 +116,8 @@ def check_value(definition: s.Definition, vocabulary: Vocabulary) -> r.Value:
     given = _fields(definition, vocabulary, "min", "max")
     if given.written:
         body = scope.fit(body, t.NUMBER)
-    elif body.type == t.NONE:
-        body = scope.fit(body, t.PIECE)
+    elif body.type in (t.NONE, t.ANY_LIST):
+        body = evolve(scope.fit(body, t.settled(body.type)), type=t.settled(body.type))
     # Values are written out where they are used, so one that doubles up could grow without end.
     size = sum(
         vocabulary.sizes.get(n.name, 1) if isinstance(n, c.Value) else 1 for n in c.walk(body)

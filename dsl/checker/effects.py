@@ -1,4 +1,4 @@
-"""Checks effects. The grammar reads `income +1` as a sum; here it becomes a change to a track."""
+"""Checks effects. The grammar reads `glow +1` as a sum; here it becomes a change to a track."""
 
 from __future__ import annotations
 
@@ -17,18 +17,56 @@ from ..types import Type
 from . import calls, expressions, names
 from .scope import Scope, builtin, local
 
+_KEYWORDS = ("let", "emit", "needs", "repeat", "move", "choose")
+_BUILTIN_EFFECTS = [f.name for f in builtins.FUNCTIONS if f.result == t.EFFECTS]
+_ARITHMETIC = ("+", "-", "*", "/")
+
 
 def block(written: s.Effects, scope: Scope) -> c.Effects:
     checked: list[c.Effect] = []
     for node in written:
         if isinstance(node, s.Let):
             value = expressions.infer(node.value, scope)
-            variable = Variable(node.name.text, value.type)
+            variable = scope.vocabulary.variable(node.name, value.type)
             checked.append(c.Let(node.span, variable, value))
             scope = scope.binding(variable)
-        else:
+        elif (word := _stray_first_word(node, scope)) is None:
             checked += _effect(node, scope)
+        elif isinstance(node, s.Assign):
+            scope = scope.binding(Variable(word.text, t.UNKNOWN))
     return tuple(checked)
+
+
+def _stray_first_word(node: s.Effect, scope: Scope) -> s.Name | None:
+    """With its keyword misspelt, `emit hung` or `let n = 1` still parses: as a selection.
+
+    Reports such a word, and gives the one after it.
+    """
+    while isinstance(node, s.Binary | s.Assign | s.Is):
+        node = (
+            node.left
+            if isinstance(node, s.Binary)
+            else node.target
+            if isinstance(node, s.Assign)
+            else node.subject
+        )
+    match node:
+        case s.Selection(source=s.Name() as first, tags=[second, *_]):
+            if first.text == second.text:
+                scope.error("syntax", f'"{first.text}" is written twice', second.span, "remove it")
+            elif first.text not in names.visible(scope):
+                scope.vocabulary.unknown("word", first, [*_KEYWORDS, *names.visible(scope)])
+            else:
+                message = f'"{second.text}" cannot follow "{first.text}"'
+                scope.error("not-an-effect", message, second.span, _example(scope))
+            return second
+        case _:
+            return None
+
+
+def refuse_needs(node: s.Needs, scope: Scope) -> None:
+    help = "on a component it is a field, `needs: ...`; elsewhere use `if`"
+    scope.error("misplaced", "`needs` lines go at the top of an action", node.span, help)
 
 
 def _effect(node: s.Effect, scope: Scope) -> Iterator[c.Effect]:
@@ -42,7 +80,7 @@ def _effect(node: s.Effect, scope: Scope) -> Iterator[c.Effect]:
             yield c.While(span, condition, block(node.effects, scope))
         case s.For() | s.Choose():
             source, type = expressions.items_of(node.source, scope)
-            each = Variable(node.variable.text, type)
+            each = scope.vocabulary.variable(node.variable, type)
             effects = block(node.effects, scope.binding(each))
             if isinstance(node, s.For):
                 yield c.For(span, each, source, effects)
@@ -59,8 +97,7 @@ def _effect(node: s.Effect, scope: Scope) -> Iterator[c.Effect]:
             menu = scope.menu or next(iter(scope.vocabulary.menus), "")
             yield c.ChooseAction(span, scope.player(span), menu, block(node.otherwise, scope))
         case s.Needs():
-            help = "on a component it is a field, `needs: ...`; elsewhere use `if`"
-            scope.error("misplaced", "`needs` lines go at the top of an action", span, help)
+            refuse_needs(node, scope)
         case _:
             if effect := simple(node, scope):
                 yield effect
@@ -99,19 +136,20 @@ def assign(node: s.Assign, scope: Scope) -> c.Assign | None:
 
 
 def _change(node: s.Binary, scope: Scope) -> c.Effect | None:
-    """`money -2 + 1` reads as `money = money - 2 + 1`: a change by all that follows the track."""
+    """`glow -2 + 1` reads as `glow = glow - 2 + 1`: a change by all that follows the track."""
     spine = [node]
-    while isinstance(left := spine[-1].left, s.Binary) and left.operator in ("+", "-", "*", "/"):
+    while isinstance(left := spine[-1].left, s.Binary) and left.operator in _ARITHMETIC:
         spine.append(left)
-    target = _target(spine[-1].left, scope)
+    first, *rest = reversed(spine)
+    target = _target(first.left, scope)
     if target is None:
         for term in spine:
             expressions.infer(term.right, scope)
         return None
     if target.type != t.NUMBER:
         return c.Assign(node.span, target, expressions.check(node, scope, target.type))
-    first, *rest = reversed(spine)
-    if first.operator in "*/":
+    if any(term.operator in "*/" for term in spine):
+        # As in `(glow + 1) * 2`, the track is not a term of its own.
         total = expressions.check(node, scope, t.NUMBER)
         return c.Change(node.span, target, builtin(node.span, t.NUMBER, "-", total, target))
     amount = expressions.check(first.right, scope, t.NUMBER)
@@ -119,10 +157,6 @@ def _change(node: s.Binary, scope: Scope) -> c.Effect | None:
     for term in rest:
         operand = expressions.check(term.right, scope, t.NUMBER)
         amount = builtin(term.span, t.NUMBER, term.operator, amount, operand)
-    if rest and rest[0].operator in "*/":
-        # Brackets, as in `(money + 1) * 2`: the track is not a term of its own.
-        total = expressions.check(node, scope, t.NUMBER)
-        amount = builtin(node.span, t.NUMBER, "-", total, target)
     return c.Change(node.span, target, amount)
 
 
@@ -194,6 +228,7 @@ def _run(node: s.Name | s.Member | s.Call, scope: Scope) -> c.Effect | None:
         *builtins.FUNCTION_NAMES,
     ):
         known = [*vocabulary.steps, *_BUILTIN_EFFECTS, *vocabulary.tracks.written]
+        known += [] if scope.kinds is None else vocabulary.fields_of(scope.kinds)
         vocabulary.unknown("step", function, known)
         return None
     value = expressions.infer(node, scope)
@@ -203,9 +238,6 @@ def _run(node: s.Name | s.Member | s.Call, scope: Scope) -> c.Effect | None:
         help = f"say by how much, as in {span.text} +1" if isinstance(value, c.Track) else None
         scope.error("not-an-effect", f"`{span.text}` does nothing", span, help or _example(scope))
     return None
-
-
-_BUILTIN_EFFECTS = [f.name for f in builtins.FUNCTIONS if f.result == t.EFFECTS]
 
 
 def _step(name: s.Name, player: c.Expression, node: s.Expression, scope: Scope) -> c.Effect | None:
@@ -231,6 +263,8 @@ def _choose_one(node: s.ChooseOne, scope: Scope) -> c.Effect:
             scope.error("duplicate", f'there are two options called "{label.value}"', label.span)
         chosen = builtin(label.span, t.TRUTH, "==", local(label.span, answer), label)
         branches.append(c.If(option.span, chosen, block(option.values, scope), ()))
+    if not labels:
+        scope.error("missing-field", "this choice has no options", span, "write `label: effect`")
     options = c.Constant(span, t.list_of(answer.type), labels)
     return c.Choose(span, scope.player(span), answer, options, tuple(branches), ())
 

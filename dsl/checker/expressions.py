@@ -7,6 +7,7 @@ from .. import checked as c
 from .. import syntax as s
 from .. import types as t
 from ..checked import Variable
+from ..diagnostics import Fix
 from ..source import Span
 from ..types import Type
 from . import calls, names
@@ -62,6 +63,11 @@ def items_of(node: s.Expression, scope: Scope) -> tuple[c.Expression, Type]:
     return source, source.type.item or t.UNKNOWN
 
 
+def item_of(items: c.Expression) -> Type:
+    """The type of one item taken from a list. From `[]` that can only be `none`."""
+    return t.NONE if items.type == t.ANY_LIST else items.type.item or t.UNKNOWN
+
+
 def negated(span: Span, number: c.Expression) -> c.Expression:
     if isinstance(number, c.Constant) and number.type == t.NUMBER:
         return c.Constant(span, t.NUMBER, -number.value)
@@ -98,7 +104,9 @@ def _text(node: s.Text, scope: Scope, hint: Type | None) -> c.Expression:
         return c.Constant(node.span, t.TEXT, node.text)
     if wanted.base == "word" and node.text in vocabulary.words:
         message = f"{node.text} is a word of the game, so it takes no quotes"
-        return scope.error("wrong-type", message, node.span, f'did you mean "{node.text}"?')
+        fix = Fix(node.span, node.text)
+        vocabulary.report.error("wrong-type", message, node.span, f"write {node.text}", fix)
+        return mistake(node.span)
     if kinds := vocabulary.components.get(node.text):
         return c.Constant(node.span, Type("name", tuple(kinds)), node.text)
     options = wanted.options if wanted.base in ("name", "piece") else ()
@@ -236,7 +244,11 @@ def _selection(node: s.Selection, scope: Scope) -> c.Expression:
     if isinstance(node.source, s.Name) and _is_only_a_tag(node.source, scope):
         help = f"say whose, as in: own {node.source.text}"
         return scope.error("wrong-type", "a selection starts with a set", node.source.span, help)
+    if _is_no_selection(node, scope):
+        return mistake(node.span)
     source, item = items_of(node.source, scope)
+    if source.type == t.UNKNOWN:
+        return source
     if node.tags:
         source = scope.fit(source, t.PIECES)
         each = Variable("it", source.type.item or t.UNKNOWN)
@@ -251,6 +263,25 @@ def _selection(node: s.Selection, scope: Scope) -> c.Expression:
     return c.Each(node.span, source.type, "where", candidate, source, (condition,))
 
 
+def _is_no_selection(node: s.Selection, scope: Scope) -> bool:
+    """Any two words side by side parse as a selection. Reports those that were meant otherwise."""
+    first, second = node.source, node.tags[0] if node.tags else None
+    if second is None:
+        return False
+    if isinstance(first, s.Number):
+        help = f"write {first.value} alone, or put an operator between them"
+        scope.error("syntax", f'"{second.text}" cannot follow a number', second.span, help)
+    elif first.span.text.rpartition(".")[2] == second.text:
+        scope.error("syntax", f'"{second.text}" is written twice', second.span, "remove it")
+    elif isinstance(first, s.Name) and first.text not in names.visible(scope):
+        scope.vocabulary.unknown("word", first, [*names.visible(scope), "not"])
+        if scope.vocabulary.is_tag(node.tags[-1].text):
+            tags_of(node.tags, scope)
+    else:
+        return False
+    return True
+
+
 def _is_only_a_tag(name: s.Name, scope: Scope) -> bool:
     return name.text in scope.vocabulary.tags and names.visible(scope).count(name.text) == 1
 
@@ -263,4 +294,4 @@ def _index(node: s.Index, scope: Scope) -> c.Expression:
         return builtin(node.span, Type("piece", subject.type.options), "at", subject, place)
     subject = scope.fit(subject, t.ANY_LIST)
     place = check(node.place, scope, t.NUMBER)
-    return builtin(node.span, subject.type.item or t.UNKNOWN, "item", subject, place)
+    return builtin(node.span, item_of(subject), "item", subject, place)

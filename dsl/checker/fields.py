@@ -1,11 +1,12 @@
 """Reads the `key: value` lines of a definition against the fields that it may have."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from .. import checked as c
 from .. import syntax as s
 from .. import types as t
+from ..diagnostics import Fix, a_or_an, either
 from ..source import Span
 from ..types import Type
 from . import effects, expressions
@@ -14,12 +15,13 @@ from .scope import Scope, mistake
 
 class Fields:
     def __init__(
-        self, items: Iterable[s.Item], allowed: Collection[str], what: str, scope: Scope
+        self, items: Sequence[s.Item], allowed: Collection[str], what: str, scope: Scope
     ) -> None:
         self.scope = scope
         self.written: dict[str, s.Field] = {}
         # Keys that are not allowed. One may be a misspelling of a field that seems to be missing.
         self.strays: list[str] = []
+        self._keys = {item.name.text for item in items if isinstance(item, s.Field)}
         for item in items:
             if isinstance(item, s.Field):
                 self._add(item, allowed, what)
@@ -33,16 +35,25 @@ class Fields:
             self.written[name] = field
         else:
             self.strays.append(name)
-            help = None
-            if name in vocabulary.tracks and vocabulary.events:
-                help = (
-                    f"to move a track, write a rule: on {next(iter(vocabulary.events))}: {name} +1"
-                )
-            vocabulary.report.lost_words.discard(name)
-            message = f'a {what} has no field "{name}"'
+            message = f'{a_or_an(what)} has no field "{name}"'
+            # A key that is given already is the less likely to be meant.
+            known = sorted(allowed, key=self._keys.__contains__)
             vocabulary.report.unknown(
-                name, message, field.name.span, allowed, "unknown-field", help
+                name, message, field.name.span, known, "unknown-field", self._home_of(name, allowed)
             )
+
+    def _home_of(self, name: str, allowed: Collection[str]) -> str:
+        """Where a key that is no field here does belong."""
+        vocabulary = self.scope.vocabulary
+        if name in vocabulary.events:
+            return f"a rule starts with `on`, as in on {name}: ..."
+        if kinds := [a_or_an(kind) for kind, fields in vocabulary.kinds.items() if name in fields]:
+            return f'only {either(kinds)} has "{name}"'
+        if name in vocabulary.tracks and vocabulary.events:
+            return f"to move a track, write a rule: on {next(iter(vocabulary.events))}: {name} +1"
+        if name in vocabulary.settings or name in ("players", "seed"):
+            return "a setting goes in a scenario, or on the command line"
+        return f"its fields are {either(list(allowed), 'and')}"
 
     def __contains__(self, name: str) -> bool:
         return name in self.written
@@ -69,6 +80,26 @@ class Fields:
         return plain(field.values, self.scope) if field else []
 
 
+def lacks_commas(written: s.Expression, type: Type, scope: Scope) -> bool:
+    """`amber jade` parses as a selection, but where words are wanted it is two of them."""
+    match written:
+        case s.Selection(source=s.Name() as first, tags=[second], condition=None) if (
+            type.item or type
+        ).base == "word":
+            if first == second or not type.item:
+                message, help = "this field holds only one value", None
+                if first == second:
+                    message, help = f'"{first.text}" is written twice', "remove it"
+                scope.error("wrong-type", message, second.span, help)
+            else:
+                gap = Span(first.span.source, first.span.end, first.span.end)
+                message = f'"," is missing before "{second.text}"'
+                scope.vocabulary.report.error("syntax", message, gap, 'add "," here', Fix(gap, ","))
+            return True
+        case _:
+            return False
+
+
 def plain(values: s.Effects, scope: Scope) -> list[s.Expression]:
     for value in values:
         if not isinstance(value, s.Expression):
@@ -79,12 +110,16 @@ def plain(values: s.Effects, scope: Scope) -> list[s.Expression]:
 def field_value(
     values: s.Effects, span: Span, type: Type, scope: Scope
 ) -> c.Expression | c.Effects:
+    if type == t.UNKNOWN:
+        return mistake(span)
     return effects.block(values, scope) if type == t.EFFECTS else formula(values, span, type, scope)
 
 
 def formula(values: s.Effects, span: Span, type: Type, scope: Scope) -> c.Expression:
     written = plain(values, scope)
     if len(written) < len(values):
+        return mistake(span)
+    if len(written) == 1 and lacks_commas(written[0], type, scope):
         return mistake(span)
     if len(written) == 1:
         return expressions.check(written[0], scope, type)
@@ -93,4 +128,6 @@ def formula(values: s.Effects, span: Span, type: Type, scope: Scope) -> c.Expres
     if not written:
         return scope.error("wrong-type", f"this needs {type}", span)
     help = 'join conditions with "and"' if type == t.TRUTH else None
+    if all(isinstance(each, s.Number) for each in written):
+        help = "a number is whole, and has no commas"
     return scope.error("wrong-type", "this field holds only one value", written[1].span, help)

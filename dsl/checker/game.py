@@ -1,6 +1,6 @@
 """Checks a whole game: first what every name is, then everything that uses the names."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 
 from .. import builtins, limits
@@ -8,8 +8,9 @@ from .. import checked as c
 from .. import rules as r
 from .. import syntax as s
 from .. import types as t
+from ..blocks import NAMELESS
 from ..changes import Definition, Key
-from ..diagnostics import Report
+from ..diagnostics import Report, either
 from ..source import Span
 from . import components, declarations
 from .abilities import check_rules
@@ -18,17 +19,8 @@ from .scope import Scope
 from .vocabulary import Lazy, Vocabulary
 
 _KEYWORDS = (
-    "game",
-    "expansion",
-    "kind",
-    "track",
-    "zone",
-    "setting",
-    "event",
-    "value",
-    "step",
-    "action",
-)
+    "game", "expansion", "kind", "track", "zone", "setting", "event", "value", "step", "action",
+)  # fmt: skip
 _GAME_FIELDS = ("players", "score", "estimate", "automatic", "scenarios_skip")
 
 
@@ -84,7 +76,7 @@ class GameChecker:
                 name_of(d): declarations.check_event(d, vocabulary) for d in self.by_sort["event"]
             },
             steps=steps,
-            counters=components.counter_starts(tuple(self.blocks), vocabulary),
+            counters=components.counter_starts(tuple(self.blocks), vocabulary, shared=True),
             rules=tuple(check_rules([*others, *actions], scope)),
             components=tuple(
                 components.check_component(d, templates[d.sort.text], vocabulary)
@@ -110,13 +102,15 @@ class GameChecker:
                 colour = given.constant("colour", t.TEXT, "")
                 # Two strangers may both want a `harbour` tag, and mean the same by it.
                 for name in block.names:
+                    if name.text in vocabulary.kinds:
+                        message = f'"{name.text}" is already a kind, and so a tag of its pieces'
+                        self.report.error("duplicate", message, name.span)
                     if colour or name.text not in vocabulary.tags:
                         vocabulary.tags[name.text] = r.Tag(name.span, name.text, colour)
             elif isinstance(block, s.Group):
-                words = (
-                    *vocabulary.groups.get(block.name.text, ()),
-                    *vocabulary.expand(block.words),
-                )
+                # `group guests = none` makes a group for expansions to join.
+                joining = vocabulary.expand(word for word in block.words if word.text != "none")
+                words = (*vocabulary.groups.get(block.name.text, ()), *joining)
                 vocabulary.groups[block.name.text] = tuple(dict.fromkeys(words))
         grouped = [word for words in vocabulary.groups.values() for word in words]
         vocabulary.words.update(dict.fromkeys([*vocabulary.tags, *vocabulary.kinds, *grouped]))
@@ -128,11 +122,15 @@ class GameChecker:
         for definition in self.components:
             sort, name = definition.sort, definition.name
             if sort.text not in vocabulary.kinds:
-                vocabulary.unknown("kind", sort, [*vocabulary.kinds, "scenario", *_KEYWORDS])
+                message = f'{vocabulary.game} has no kind called "{sort.text}"'
+                known = [*vocabulary.kinds, "scenario", "game", "expansion"]
+                help = f"its kinds are {either(list(vocabulary.kinds) or ['none'], 'and')}"
+                self.report.unknown(sort.text, message, sort.span, known, otherwise=help)
                 self.report.lost_words.add(name_of(definition))
             elif name is None or not name.text.strip():
                 help = f'write {sort.text} "Its Name" {{'
                 self.report.error("missing-field", f"this {sort.text} has no name", sort.span, help)
+                self.report.lost_words.add(NAMELESS)
             else:
                 vocabulary.components.setdefault(name.text, []).append(sort.text)
                 named.append(definition)
@@ -155,7 +153,10 @@ class GameChecker:
             table.update(
                 {name_of(d): vocabulary.parameters(d.parameters) for d in self.by_sort[sort]}
             )
-        vocabulary.menus += [name_of(d) for d in self.by_sort["step"] if _offers_actions(d.effects)]
+        steps = self.by_sort["step"]
+        vocabulary.menus += [name_of(d) for d in steps if _offers_actions(d.effects)]
+        vocabulary.menus += [name_of(d) for d in steps if d.damaged]
+        self._warn_of_shadows()
         holders = [*self.by_sort["kind"], *self.components]
         for item in [*self.blocks, *(item for holder in holders for item in holder.items)]:
             if isinstance(item, s.Counter):
@@ -171,6 +172,23 @@ class GameChecker:
                 self.report.error("duplicate", message, span, "rename one of them")
             elif definition.sort.text != "event" and name in (*builtins.RESERVED, "seed"):
                 self.report.error("duplicate", f'"{name}" is a word of the language', span)
+
+    def _warn_of_shadows(self) -> None:
+        """A bare word means the game's word before a tag, a group or the piece's own field."""
+        vocabulary = self.vocabulary
+        meanings: dict[str, Collection[str]] = {
+            "a tag": vocabulary.tags,
+            "a group": vocabulary.groups,
+        }
+        for sort in ("track", "zone", "value", "setting"):
+            if sort == "value":
+                meanings["a field"] = vocabulary.fields_of(())
+            for definition in self.by_sort[sort]:
+                name, span = name_of(definition), (definition.name or definition).span
+                hidden = next((what for what, names in meanings.items() if name in names), None)
+                if hidden and name not in vocabulary.kinds:
+                    message = f'"{name}" is already {hidden}, which this {sort} will hide'
+                    self.report.warn("shadowed-name", message, span, "give it another name")
 
     def _check_course_of_play(self, steps: Mapping[str, r.Step], game: Span) -> None:
         main = steps.get(r.MAIN_STEP)

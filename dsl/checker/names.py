@@ -1,4 +1,4 @@
-"""What a word means: alone (`money`), or after a dot (`P1.money`, `tile.cost`)."""
+"""What a word means: alone (`glow`), or after a dot (`P1.glow`, `lantern.light`)."""
 
 import re
 
@@ -6,6 +6,7 @@ from .. import builtins
 from .. import checked as c
 from .. import syntax as s
 from .. import types as t
+from ..diagnostics import Fix, either
 from ..rules import BOX
 from ..source import Span
 from ..types import Player, Type
@@ -79,13 +80,25 @@ def member(subject: c.Expression, name: s.Name, span: Span, scope: Scope) -> c.E
     if found := _attribute(subject, name, span, scope):
         return found
     message = f'`{subject.span.text}` is {subject.type}, which has no "{name.text}"'
-    help = None
-    if subject.type.base == "piece" and name.text in scope.vocabulary.tracks:
-        help = f"for its owner's, write {subject.span.text}.owner.{name.text}"
-    scope.vocabulary.report.unknown(
-        name.text, message, name.span, attributes(subject.type, scope), otherwise=help
-    )
+    known = attributes(subject.type, scope)
+    known += scope.vocabulary.steps if subject.type == t.PLAYER else ()
+    if help := _other_way(subject, name.text, scope):
+        return scope.error("unknown-name", message, name.span, help)
+    scope.vocabulary.report.unknown(name.text, message, name.span, known)
     return mistake(span)
+
+
+def _other_way(subject: c.Expression, name: str, scope: Scope) -> str | None:
+    """How to reach a word that exists, but not after this subject."""
+    written, item = subject.span.text, subject.type.item
+    is_personal = name in scope.vocabulary.tracks
+    if subject.type.base == "piece" and is_personal:
+        return f"for its owner's, write {written}.owner.{name}"
+    if item and name in attributes(item, scope):
+        return f"take them one at a time: for x in {written}: x.{name} ..."
+    if item and item.base == "piece" and is_personal:
+        return f"take the players one at a time: for x in players where it != owner: x.{name} ..."
+    return None
 
 
 def attributes(type: Type, scope: Scope) -> list[str]:
@@ -204,7 +217,9 @@ def _not_an_option(name: s.Name, wanted: Type, scope: Scope) -> c.Expression:
         unknown_tag(name, scope)
     else:
         message = f'"{name.text}" is not {wanted}'
-        scope.vocabulary.report.unknown(name.text, message, name.span, wanted.options)
+        known = [*wanted.options, *scope.locals, "none"]
+        help = f"use {either(wanted.options)}"
+        scope.vocabulary.report.unknown(name.text, message, name.span, known, otherwise=help)
     return mistake(name.span)
 
 
@@ -214,7 +229,7 @@ def unknown_tag(name: s.Name, scope: Scope) -> None:
         name.text,
         f'{vocabulary.game} has no tag called "{name.text}"',
         name.span,
-        [*vocabulary.tags, *vocabulary.kinds, *vocabulary.groups],
+        [*vocabulary.tags, *vocabulary.kinds, *vocabulary.groups, *scope.locals],
         otherwise=f"for a new tag, add the line `tag {name.text}`",
     )
 
@@ -229,9 +244,10 @@ def _unknown(name: s.Name, scope: Scope) -> c.Expression:
         )
     if text in vocabulary.steps:
         return scope.error("wrong-type", f"{text} is a step, but this needs a value", name.span)
-    help = (
-        f'a component\'s name goes in quotes: "{text}"' if text in vocabulary.components else None
-    )
     message = f'{vocabulary.game} has no word "{text}"'
-    vocabulary.report.unknown(text, message, name.span, visible(scope), otherwise=help)
+    if text in vocabulary.components and text.casefold() not in visible(scope):
+        help, fix = f'a component\'s name goes in quotes: "{text}"', Fix(name.span, f'"{text}"')
+        vocabulary.report.error("unknown-name", message, name.span, help, fix)
+    else:
+        vocabulary.report.unknown(text, message, name.span, visible(scope))
     return mistake(name.span)

@@ -1,6 +1,8 @@
 """Checks a scenario's lines against the game that it plays."""
 
+import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from attrs import evolve
@@ -10,6 +12,7 @@ from .. import rules as r
 from .. import script
 from .. import syntax as s
 from .. import types as t
+from ..diagnostics import either, plural
 from ..types import Type
 from . import effects, expressions, names
 from .scope import Scope
@@ -23,6 +26,7 @@ class ScenarioChecker:
         self.rules = rules
         self.vocabulary = rules.vocabulary
         self.scope = Scope(rules.vocabulary)
+        self._is_whole = not rules.vocabulary.report.failed
         self.actions: dict[str, list[r.Action]] = {}
         for rule in rules.all_rules():
             if isinstance(rule, r.Action):
@@ -39,10 +43,29 @@ class ScenarioChecker:
                 zone = self._zone(line.zone)
                 dealt = self._names(line.names, zone)
                 if zone:
+                    self._check_shuffled(zone)
                     deals[zone.name] = (*deals.get(zone.name, ()), *dealt)
             else:
                 lines += self._line(line)
+        self._check_seats(node, settings)
         return script.Scenario(node.name.span, node.name.text, settings, deals, tuple(lines))
+
+    def _check_shuffled(self, zone: c.Zone) -> None:
+        # A line that was lost to a mistake may be the very one that deals.
+        if zone.name not in self._shuffled and self._is_whole:
+            help = f"use `put` in a `given`, or deal {either(self._shuffled or ['nothing'])}"
+            message = f'nothing is dealt at random into "{zone.name}"'
+            self.scope.error("bad-setting", message, zone.span, help)
+
+    def _check_seats(self, node: s.Scenario, settings: dict[str, object]) -> None:
+        players = settings.get("players")
+        turns = (line.turn if isinstance(line, s.Refuse) else line for line in node.lines)
+        seats = (turn.seat for turn in turns if isinstance(turn, s.Turn))
+        if isinstance(players, int) and players in self.rules.seats:
+            absent = [f"P{n + 1}" for n in range(players, self.rules.seats[-1])]
+            if seat := next((seat for seat in seats if seat.text in absent), None):
+                message = f"there is no {seat.text} in a game of {plural(players, 'player')}"
+                self.scope.error("bad-setting", message, seat.span)
 
     def _setting(self, line: s.Setup, settings: dict[str, object]) -> None:
         name = line.name.text
@@ -53,6 +76,8 @@ class ScenarioChecker:
             **self.vocabulary.settings,
         }
         if name not in types:
+            if re.fullmatch(r"p\d", name):
+                types[name.upper()] = t.PLAYER
             self.vocabulary.unknown("setting", line.name, types)
             return
         if name in settings:
@@ -149,7 +174,7 @@ class ScenarioChecker:
 
     def _option(self, name: s.Name) -> object:
         """A bare word that answers a choice: a player, true or false, a word, or a label."""
-        known = [*self.vocabulary.words, *self._labels()]
+        known = [*self.vocabulary.words, *self._labels]
         if name.text in known:
             return name.text
         if name.text in ("true", "false") or names.seat_of(name, self.scope):
@@ -157,6 +182,11 @@ class ScenarioChecker:
         self.vocabulary.unknown("option", name, known)
         return None
 
+    @cached_property
+    def _shuffled(self) -> list[str]:
+        return shuffled_zones(self.rules)
+
+    @cached_property
     def _labels(self) -> list[str]:
         choices = (node for node in c.walk(*self.rules.bodies()) if isinstance(node, c.Choose))
         return [label for choice in choices for label in choice.variable.type.options]
@@ -174,6 +204,17 @@ class ScenarioChecker:
             return value.value
         self.scope.error("wrong-type", "write the value itself here", value.span)
         return None
+
+
+def shuffled_zones(rules: r.Rules) -> list[str]:
+    """The zones that are dealt into or shuffled, or handed to a step that may do so."""
+    zones: list[c.Expression] = []
+    for node in c.walk(*rules.bodies()):
+        if isinstance(node, c.Do) and node.name in ("deal", "shuffle"):
+            zones.append(node.arguments[0])
+        elif isinstance(node, c.RunStep):
+            zones += node.arguments
+    return list(dict.fromkeys(zone.name for zone in zones if isinstance(zone, c.Zone)))
 
 
 def wrong_seats(rules: r.Rules, players: object) -> str:

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 from attrs import Factory, define
 
+from .. import limits
 from .. import rules as r
 from .. import syntax as s
 from .. import types as t
@@ -21,7 +22,7 @@ _PLAIN_TYPES = {
     "number": t.NUMBER, "condition": t.TRUTH, "player": t.PLAYER, "cell": t.CELL,
     "text": t.TEXT, "piece": t.PIECE, "zone": t.ZONE, "effects": t.EFFECTS, "word": t.WORD,
 }  # fmt: skip
-_LONGEST_CHAIN = 16
+_UNMISTAKABLE = ("self", "owner", "own", "rival", "every", "players", "true", "false", "none")
 
 
 @define
@@ -33,31 +34,37 @@ class Lazy(Generic[T]):
     check: Callable[[s.Definition], T] | None = None
     _done: dict[str, T] = Factory(dict[str, T])
     _under_way: list[str] = Factory(list[str])
+    _faulty: set[str] = Factory(set[str])
 
     def __contains__(self, name: str) -> bool:
         return name in self.written
 
     def get(self, name: str, span: Span) -> T | None:
+        """None if the declaration has a mistake, so that its uses do not repeat the message."""
         if name in self._under_way:
             circle = " needs ".join([*self._under_way[self._under_way.index(name) :], name])
             self.report.error("circular", f"this goes round in a circle: {circle}", span)
-            return None
-        return self._done[name] if name in self._done else self._check(name, span)
+        elif name not in self._done:
+            self._check(name, span)
+        return None if name in self._faulty else self._done.get(name)
 
-    def _check(self, name: str, span: Span) -> T | None:
+    def _check(self, name: str, span: Span) -> None:
         assert self.check is not None
-        if len(self._under_way) >= _LONGEST_CHAIN:
-            message = f"more than {_LONGEST_CHAIN} values are built on one another here"
+        if len(self._under_way) >= limits.VALUE_CHAIN:
+            message = f"more than {limits.VALUE_CHAIN} values are built on one another here"
             self.report.error("limit", message, span)
-            return None
+            return
+        written, errors = self.written[name], self.report.errors
         self._under_way.append(name)
-        self._done[name] = self.check(self.written[name])
+        self._done[name] = self.check(written)
         self._under_way.pop()
-        return self._done[name]
+        if written.damaged or self.report.errors > errors:
+            self._faulty.add(name)
 
     def all(self) -> dict[str, T]:
-        found = {name: self.get(name, written.span) for name, written in self.written.items()}
-        return {name: checked for name, checked in found.items() if checked is not None}
+        for name, written in self.written.items():
+            self.get(name, written.span)
+        return {name: self._done[name] for name in self.written if name in self._done}
 
 
 @define
@@ -121,8 +128,32 @@ class Vocabulary:
                 return t.UNKNOWN
 
     def parameters(self, written: Iterable[s.Parameter]) -> tuple[Variable, ...]:
-        """A parameter without a type is named after one: `price(tile)`."""
+        """A parameter without a type is named after one: `hung(lantern)`."""
+        written = list(written)
+        self.refuse_repeats(parameter.name for parameter in written)
         return tuple(Variable(p.name.text, self.type_of(p.type or p.name)) for p in written)
+
+    def refuse_repeats(self, names: Iterable[s.Name]) -> None:
+        seen: set[str] = set()
+        for name in names:
+            if name.text in seen:
+                message = f'"{name.text}" names two things here'
+                self.report.error("duplicate", message, name.span, "give each its own name")
+            seen.add(name.text)
+
+    def variable(self, name: s.Name, type: Type, help: str = "give it another name") -> Variable:
+        """A name that a rule makes up. It may be a kind's, as in `for lantern in river`."""
+        meanings = {
+            "a tag": self.tags,
+            "a track": self.tracks,
+            "a zone": self.zones,
+            "a word of the language": _UNMISTAKABLE,
+        }
+        hidden = next((what for what, names in meanings.items() if name.text in names), None)
+        if hidden and name.text not in self.kinds:
+            message = f'"{name.text}" is already {hidden}, but here it is only a new name'
+            self.report.warn("shadowed-name", message, name.span, help)
+        return Variable(name.text, type)
 
     def unknown(self, what: str, name: s.Name | s.Text, known: Iterable[str]) -> None:
         message = f'{self.game} has no {what} called "{name.text}"'

@@ -1,0 +1,64 @@
+"""Things that people write as they would say them, and how the language says them."""
+
+import re
+from collections.abc import Iterator
+
+from attrs import frozen
+
+
+@frozen
+class Repair:
+    """`text` takes the place of the columns from `start` to `end`."""
+
+    start: int
+    end: int
+    text: str
+    message: str
+    help: str | None
+    # Whether it can be trusted, if it is the only one of its round that works.
+    trusty: bool = False
+
+    def applied(self, line: str) -> str:
+        return line[: self.start] + self.text + line[self.end :]
+
+
+# What is written, what to write, and why. These can mean nothing else.
+_PLAIN = (
+    (r"(\d+)\.0+\b", r"\1", "numbers are whole"),
+    (r"([-+])= *(\w+)", r"\1\2", "a change needs only its sign"),
+    (r"(?<=[:,] )([-+]\d+) +(\w+)", r"\2 \1", "the track comes before the amount"),
+    (r"(?<=: )\+(\d+)$", r"\1", "a plain number needs no sign"),
+    (r"=([<>])", r"\1=", "this comparison is the wrong way round"),
+    (r"&&", "and", "conditions are joined with words"),
+    (r"\|\|", "or", "conditions are joined with words"),
+    (r"//(.*)", r"#\1", "a comment starts with #"),
+    (r";$", "", "nothing is needed to end a line"),
+    (r"\bonce (?:a|each|every) (\w+)", r"once per \1", "`once` goes with `per`"),
+    (r"\b(if [^:]+?) (once per \w+)", r"\2 \1", "`once` comes before `if`"),
+    (r"( if [^:]+)?: (once per \w+)[:,]", r" \2\1:", "`once` comes before the colon"),
+)
+# These are likely, but their writer should look.
+_LIKELY = (
+    (r"(\d+)\.\d+", r"\1", "numbers are whole"),
+    (r"[,.]$", "", "nothing is needed to end a line"),
+    (r"([\w.]+ *[-+][^:,]*?) (if [^:]+)$", r"\2: \1", "a condition comes before its effect"),
+    (r"([-+]\d+) (?:per|for each) ([^:,]+)", r"\1 * count(\2)", "an amount is counted out"),
+    (r'(?<=\w )(?<!in )("[^"]+")(?=[):])', r"where name == \1", "a name is no tag"),
+    (r"(?<=per )(\w+) (?:to|of|each) (\w+)", r"\1 \2", "the tag follows the set at once"),
+)
+_TWO_TAGS = r"(?:(?<=per )|(?<=\())(\w+) (\w+) (\w+)(?=[):])"
+
+
+def turns_of_phrase(line: str) -> Iterator[Repair]:
+    for pattern, right, message in (*_PLAIN, *_LIKELY):
+        for found in re.finditer(pattern, line):
+            text, trusty = found.expand(right), (pattern, right, message) in _PLAIN
+            help = f"write {text.strip()}" if text else "remove it"
+            yield Repair(*found.span(), text, message, help, trusty)
+
+
+def two_tags(line: str) -> Iterator[Repair]:
+    for found in re.finditer(_TWO_TAGS, line):
+        one, both = found.expand(r"\1 \2|\3"), found.expand(r"\1 \2 where it is \3")
+        help = f"for either, write {one}\nfor both, write {both}"
+        yield Repair(*found.span(), one, "two tags cannot stand side by side", help)
