@@ -17,6 +17,7 @@ SMALLEST = 1.5
 _LEADING = 1.22
 _ROW = 0.25
 _STARTS = 24
+_SPLIT_BELOW = 0.55
 # More letters than the largest face holds, so that a huge text costs no more than a long one.
 _MOST_LETTERS = 4_000
 # Chinese and Japanese break between any two letters, but not before their punctuation.
@@ -79,14 +80,15 @@ def room_in(outline: Outline, margin: float, taken: tuple[Box, ...] = ()) -> Roo
 def centred(paragraphs: Sequence[Paragraph], room: Room, top: float, bottom: float) -> Block:
     """As large as will fit, and as near the middle as the outline allows.
 
-    At the least size, words are split; and if that is not enough, the text is cut short.
+    A long word is split before it gets tiny. What does not fit at the least size is cut off.
     """
     paragraphs = [evolve(p, text=one_line(p.text[:_MOST_LETTERS])) for p in paragraphs]
     largest, scale = max((paragraph.size for paragraph in paragraphs), default=0), 1.0
     # Where the outline is not square, a line's width depends on where it starts.
     starts = [top + (bottom - top) * step / _STARTS for step in range(_STARTS // 2 + 1)]
     while largest * scale > SMALLEST:
-        blocks = {y: _poured(paragraphs, room, y, bottom, scale, split=False) for y in starts}
+        split = scale < _SPLIT_BELOW
+        blocks = {y: _poured(paragraphs, room, y, bottom, scale, split) for y in starts}
         if fitting := [(y, block) for y, block in blocks.items() if block.whole]:
             return min(fitting, key=lambda fit: abs(fit[0] - top - (bottom - fit[1].bottom)))[1]
         scale *= 0.93

@@ -84,6 +84,10 @@ def font_folders() -> list[Path]:
     return [Path(os.path.expandvars(os.path.expanduser(folder))) for folder in folders]  # noqa: PTH111
 
 
+def vera(bold: bool = False) -> Path:
+    return Path(str(files("reportlab") / "fonts" / ("VeraBd.ttf" if bold else "Vera.ttf")))
+
+
 @lru_cache(maxsize=4096)
 def font_for(letters: str, bold: bool) -> Font | None:
     """The best font that has all these letters."""
@@ -114,8 +118,7 @@ def _ranked(bold: bool) -> list[Path]:
         # macOS's Last Resort has a box for every letter.
         if name.lower().endswith(_SUFFIXES) and not name.lower().startswith("lastresort")
     ]
-    vera = files("reportlab") / "fonts" / ("VeraBd.ttf" if bold else "Vera.ttf")
-    return sorted([*found, Path(str(vera))], key=rank)
+    return sorted([*found, vera(bold)], key=rank)
 
 
 @cache

@@ -32,6 +32,7 @@ class Run:
     glyphs: tuple[Glyph, ...] = ()
     # Whether its glyphs are simply those of its letters, side by side.
     plain: bool = False
+    backwards: bool = False
 
 
 def one_line(text: str) -> str:
@@ -92,7 +93,7 @@ def _shaped(text: str, font: Font | None, level: int) -> Run:
         plain = plain and (at.x_offset, at.y_offset, at.x_advance) == (0, 0, usual)
         x += at.x_advance
     plain = plain and [glyph.number for glyph in glyphs] == list(map(font.glyph, text))
-    return Run(text, font, x / font.em, tuple(glyphs), plain)
+    return Run(text, font, x / font.em, tuple(glyphs), plain, level == 1)
 
 
 def _levels(text: str) -> list[int]:

@@ -5,6 +5,7 @@ import struct
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from PIL import Image
@@ -18,7 +19,7 @@ from ...dsl.diagnostics import Report
 from ...dsl.rules import Component, Rules
 from .cutouts import cutouts_of
 from .drawing import INK, Bitmap, Drawing, Line, Mark, Picture, Placed, Shape, Text
-from .fonts import Font
+from .fonts import Font, vera
 from .lettering import MISSING_WIDTH, Run, one_line, runs_of
 from .pages import pages_of
 
@@ -42,7 +43,9 @@ def make_pdf(
 def pdf_of(pages: Sequence[Drawing], title: str = "") -> bytes:
     data = io.BytesIO()
     # Without a date in it, the same rules give the same file.
-    canvas: Any = Canvas(data, invariant=True, pageCompression=True)
+    canvas: Any = Canvas(
+        data, invariant=True, pageCompression=True, initialFontName=_embedded(vera())
+    )
     canvas.setTitle(one_line(title))
     canvas.setAuthor("")
     canvas.setCreator("Ludex")
@@ -115,26 +118,34 @@ def _shape(canvas: Any, shape: Shape) -> None:
 
 def _run(canvas: Any, run: Run) -> None:
     """As text where ReportLab can set it. Otherwise as outlines, over text for searching."""
-    if run.plain and run.font and max(run.text) <= "\uffff" and (name := _embedded(run.font)):
+    if run.plain and run.font and max(run.text) <= "\uffff" and (name := _embedded(run.font.path)):
         canvas.setFont(name, 1)
         canvas.drawString(0, 0, run.text)
         return
-    canvas.addLiteral(f"/Span <</ActualText <feff{run.text.encode('utf-16-be').hex()}>>> BDC")
-    stand_in = canvas.beginText()
-    stand_in.setFont("Courier", 1)
-    stand_in.setTextRenderMode(_UNSEEN)
-    stand_in.setHorizScale(100 * run.width / 0.6)
-    stand_in.textOut("?")
-    stand_in.setTextRenderMode(0)
-    stand_in.setHorizScale(100)
-    canvas.drawText(stand_in)
-    canvas.addLiteral("EMC")
+    _searchable(canvas, run)
     if run.font:
         _outlines(canvas, run, run.font)
     else:
         canvas.setLineWidth(0.06)
         for index in range(len(run.text)):
             canvas.rect((index + 0.15) * MISSING_WIDTH, 0, 0.7 * MISSING_WIDTH, 0.72)
+
+
+def _searchable(canvas: Any, run: Run) -> None:
+    """Unseen stand-ins that say what text they stand for. Readers expect them left to right."""
+    parts, font = list(run.text[::-1]) if run.backwards else [run.text], _embedded(vera())
+    step = run.width / len(parts)
+    canvas.saveState()
+    for index, part in enumerate(parts):
+        canvas.addLiteral(f"/Span <</ActualText <feff{part.encode('utf-16-be').hex()}>>> BDC")
+        stand_in = canvas.beginText(index * step, 0)
+        stand_in.setFont(font, 1)
+        stand_in.setTextRenderMode(_UNSEEN)
+        stand_in.setHorizScale(100 * step / canvas.stringWidth("?", font, 1))
+        stand_in.textOut("?")
+        canvas.drawText(stand_in)
+        canvas.addLiteral("EMC")
+    canvas.restoreState()
 
 
 def _outlines(canvas: Any, run: Run, font: Font) -> None:
@@ -151,13 +162,13 @@ def _outlines(canvas: Any, run: Run, font: Font) -> None:
 
 
 @cache
-def _embedded(font: Font) -> str | None:
+def _embedded(path: Path) -> str | None:
     """ReportLab takes only TrueType outlines, and only if the font's licence allows it."""
     try:
-        pdfmetrics.registerFont(TTFont(str(font.path), str(font.path)))
+        pdfmetrics.registerFont(TTFont(str(path), str(path)))
     except (TTFError, struct.error, KeyError, IndexError, ValueError):
         return None
-    return str(font.path)
+    return str(path)
 
 
 @lru_cache(maxsize=16)
