@@ -48,9 +48,9 @@ class Blank:
             places = [(x, y) for y in (inset, self.box.height - inset - side) for x in xs]
         else:
             y, foot = (room.top + room.bottom - side) / 2, room.bottom - side
-            left, right = room.across(y + 0.4 * side, y + 0.6 * side)
+            left, right = _reach_of_a_disc(room, y + side / 2, side / 2)
             middle = sum(room.across(foot, room.bottom)) / 2
-            places = [(left - inset / 2, y), (right + inset / 2 - side, y)]
+            places = [(left - 0.8 * inset, y), (right + 0.8 * inset - side, y)]
             places += [(middle - side, foot), (middle, foot)]
         return [Box(x, y, x + side, y + side) for x, y in places]
 
@@ -70,3 +70,14 @@ class Blank:
 
     def drawing(self, marks: Sequence[Mark], title: str) -> Drawing:
         return Drawing(self.box.width, self.box.height, tuple(marks), title)
+
+
+def _reach_of_a_disc(room: Room, y: float, radius: float) -> tuple[float, float]:
+    """How far to the left and to the right a disc with its middle at this height can lie."""
+    lefts, rights = list[float](), list[float]()
+    for angle in map(math.radians, range(-60, 61, 20)):
+        level, slack = y + radius * math.sin(angle), radius * (1 - math.cos(angle))
+        left, right = room.across(level, level + 0.01)
+        lefts.append(left - slack)
+        rights.append(right + slack)
+    return max(lefts), min(rights)

@@ -4,7 +4,6 @@ from attrs import evolve
 
 from ...dsl.diagnostics import Report
 from ...dsl.rules import Rules
-from ...interpreter.changes import counter
 from ...interpreter.pieces import Piece
 from ...interpreter.state import State
 from . import geometry
@@ -79,7 +78,7 @@ def _lettered(outline: Outline, shapes: list[Shape], words: list[Paragraph]) -> 
 
 def _counters(look: Look, state: State, piece: Piece) -> list[str]:
     names = (name for name in look.rules.vocabulary.counters if (piece, name) in state.marks)
-    held = {spoken(name): counter(state, piece, name) for name in names}
+    held = {spoken(name): state.counter(piece, name) for name in names}
     return [
         name if value is True else f"{name} {state.show(value)}"
         for name, value in held.items()

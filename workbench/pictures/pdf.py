@@ -11,9 +11,7 @@ from typing import Any
 from PIL import Image
 from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader
-from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
-from reportlab.pdfgen.canvas import FILL_EVEN_ODD, FILL_NON_ZERO, Canvas
 
 from ...dsl.diagnostics import Report
 from ...dsl.rules import Component, Rules
@@ -23,6 +21,11 @@ from .fonts import Font, vera
 from .lettering import MISSING_WIDTH, Run, one_line, runs_of
 from .pages import pages_of
 
+# The type stubs of these two lack names that they have.
+pdfgen: Any = import_module("reportlab.pdfgen.canvas")
+pdfmetrics: Any = import_module("reportlab.pdfbase.pdfmetrics")
+
+# PDF's text rendering mode for text that leaves no ink.
 _UNSEEN = 3
 
 
@@ -43,7 +46,7 @@ def make_pdf(
 def pdf_of(pages: Sequence[Drawing], title: str = "") -> bytes:
     data = io.BytesIO()
     # Without a date in it, the same rules give the same file.
-    canvas: Any = Canvas(
+    canvas = pdfgen.Canvas(
         data, invariant=True, pageCompression=True, initialFontName=_embedded(vera())
     )
     canvas.setTitle(one_line(title))
@@ -113,7 +116,7 @@ def _shape(canvas: Any, shape: Shape) -> None:
         canvas.setStrokeColor(shape.stroke)
         canvas.setLineWidth(shape.weight)
         canvas.setDash([4 * shape.weight] if shape.dashed else [])
-    canvas.drawPath(path, bool(shape.stroke), bool(shape.fill), FILL_EVEN_ODD)
+    canvas.drawPath(path, bool(shape.stroke), bool(shape.fill), pdfgen.FILL_EVEN_ODD)
 
 
 def _run(canvas: Any, run: Run) -> None:
@@ -158,7 +161,7 @@ def _outlines(canvas: Any, run: Run, font: Font) -> None:
             )
             drawing = bool(stroke)
         if strokes:
-            canvas.drawPath(path, False, True, FILL_NON_ZERO)
+            canvas.drawPath(path, False, True, pdfgen.FILL_NON_ZERO)
 
 
 @cache
