@@ -95,7 +95,7 @@ def _built_in(node: c.Builtin, voice: Voice, holds: bool) -> str:
     words = [values.value(argument, voice) for argument in arguments]
     match name:
         case "has_tag":
-            return f"{words[0]} {'has' if holds else 'lacks'} the tag {words[1]}"
+            return f"{words[0]} {is_} tagged with {words[1]}"
         case "fits":
             where = " at ".join(words[1:])
             return f"the needs of {words[0]} would {'' if holds else 'not '}be met in {where}"
@@ -150,7 +150,8 @@ def _membership(item: c.Expression, among: c.Expression, voice: Voice, holds: bo
             return f"{start} in {values.value(zone, voice)}"
         case _:
             found = things.known(among, things.Things(voice.noun(item.type)), voice)
-            return f"{start} {found.any if found else 'among ' + values.value(among, voice)}"
+            inside = "in" if isinstance(among, c.Local) else "among"
+            return f"{start} {found.any if found else f'{inside} {values.value(among, voice)}'}"
 
 
 def alternatives(among: c.Constant) -> str:

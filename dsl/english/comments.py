@@ -7,6 +7,8 @@
 The `Reads:` line is how the word is put on a component's face. The rest is its meaning.
 """
 
+import re
+
 from ..source import Span
 
 _READS = "Reads:"
@@ -19,7 +21,7 @@ def meaning(span: Span) -> str:
 
 def reading(span: Span) -> str | None:
     phrases = (line.removeprefix(_READS) for line in _above(span) if line.startswith(_READS))
-    return next(phrases, "").strip().removesuffix(".") or None
+    return re.sub(r"(?<!\.)\.$", "", next(phrases, "").strip()) or None
 
 
 def _above(span: Span) -> list[str]:

@@ -138,7 +138,9 @@ def _for(node: c.For, voice: Voice) -> str:
             return change(only, voice.calling(node.variable, among.each))
         case _:
             inner = voice.meeting(node.variable, among.short)
-            return f"for {among.each}, {_inner(node.effects, inner)}"
+            is_written_out = isinstance(node.source, c.Constant)
+            each = f"each of {values.value(node.source, voice)}" if is_written_out else among.each
+            return f"for {each}, {_inner(node.effects, inner)}"
 
 
 def _branch(effects: c.Effects, voice: Voice) -> str:

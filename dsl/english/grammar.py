@@ -7,7 +7,7 @@ from ..diagnostics import either
 
 YOU = "you"
 _AFTER_YOU = {"is": "are", "has": "have", "was": "were", "does": "do", "goes": "go"}
-_POSSESSIVES = {YOU: "your", "it": "its", "they": "their", "nobody": "nobody's"}
+_POSSESSIVES = {YOU: "your", "it": "its", "they": "their", "this": "this piece's"}
 _AUXILIARY = re.compile(r"\b(?:may|must|is|are|would|will|could)\b")
 _SLOT = re.compile(r"\{(\w+)\}('s| \w+)?")
 

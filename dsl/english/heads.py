@@ -14,6 +14,7 @@ from .deeds import change, deeds
 from .grammar import YOU, filled, listed, negated, possessive, quoted, spaced
 from .voice import THIS, Voice, conjuncts, is_variable
 
+_PARTICIPLE = re.compile(r"(?:ed|lt|wn|en|ung|ght|aid|old|ost)$")
 # A phrase for an event that starts with one of these needs no "when".
 _TIMES = ("at ", "on ", "before ", "after ", "when ", "whenever ")
 
@@ -127,7 +128,7 @@ def _usual_phrase(event: r.Event) -> str:
     if not event.parameters:
         return f"on {name}"
     subject = f"{{{event.parameters[0].name}}}"
-    if re.search(r"(?:ed|lt|wn|en)$", name):
+    if event.arrival or _PARTICIPLE.search(name):
         return f"{subject} {'has' if event.parameters[0].type.base == 'player' else 'is'} {name}"
     return f"on {subject}'s {name}"
 
@@ -169,12 +170,14 @@ def _adjust(rule: r.Adjust, voice: Voice) -> str:
         if isinstance(rule.amount, c.Constant) and amount.type.base == "truth":
             return (subject if rule.amount.value else negated(subject)) + subjects.proviso
         if amount.type.base == "truth":
-            return (
-                f"{subject} just when {claims.claim(rule.amount, subjects.voice)}{subjects.proviso}"
-            )
+            return f"{subject} exactly when {claims.claim(rule.amount, subjects.voice)}{subjects.proviso}"
     else:
         track = _track(rule.target, rule.bare, player, subjects)
-        subject = f"each {subjects.direction(amount)} in {track}{subjects.caused_by(cause)}"
+        direction = subjects.direction(amount)
+        subject = f"each {direction} in {track}{subjects.caused_by(cause)}"
+        if direction != "change" and rule.operator == "+" and isinstance(rule.amount, c.Constant):
+            size, grows = abs(rule.amount.value), (rule.amount.value > 0) == (direction == "rise")
+            return f"{subject} is {size} {'larger' if grows else 'smaller'}{subjects.proviso}"
     return f"{subject} {_modifier(rule, subjects.voice)}{subjects.proviso}"
 
 

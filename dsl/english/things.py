@@ -75,7 +75,8 @@ class Things:
 
 def things(node: c.Expression, voice: Voice) -> Things:
     plain = Things(voice.noun(node.type.item or node.type))
-    return known(node, plain, voice) or plain.that(f"among {values.value(node, voice)}")
+    among = "in" if isinstance(node, c.Local) else "among"
+    return known(node, plain, voice) or plain.that(f"{among} {values.value(node, voice)}")
 
 
 def known(node: c.Expression, plain: Things, voice: Voice) -> Things | None:
@@ -90,7 +91,12 @@ def known(node: c.Expression, plain: Things, voice: Voice) -> Things | None:
             if body := voice.spelt_out(node):
                 return known(body, plain, voice)
             before, noun, after = values.phrase_of(node, voice).partition(NOUN)
-            return _between(before.strip(), plain.noun, after.strip(" ,")) if noun else None
+            if not noun:
+                return None
+            # The value's type may say only "piece" where its body knows of which kind.
+            body = voice.rules.values[node.name].body
+            held = things(body, voice).short if plain.noun == "piece" else plain.noun
+            return _between(before.strip(), held, after.strip(" ,"))
         case c.Builtin():
             return _built_in(node, plain, voice)
         case _:
@@ -180,15 +186,23 @@ def _narrowed_by(
             return found.being("other")
         case "in", _ if is_variable(left, variable) and not found.before + found.after:
             among = known(right, Things(found.noun), voice)
-            return among and (None if among.sorts else evolve(found, **_around(among)))
+            if among and found.sorts:
+                return (
+                    None if among.sorts else evolve(found, before=among.before, after=among.after)
+                )
+            return among
+        case "==" | "!=", c.Builtin(name=".name", arguments=(piece,)) if is_variable(
+            piece, variable
+        ):
+            if isinstance(right, c.Builtin) and right.name == ".name":
+                like = "named like" if test.name == "==" else "not named like"
+                return found.that(f"{like} {values.value(right.arguments[0], voice)}")
+            called = "called" if test.name == "==" else "other than"
+            return found.that(f"{called} {values.value(right, voice)}")
         case "==", c.Builtin(name=".owner", arguments=(piece,)) if is_variable(piece, variable):
             return found.that(does(values.value(right, voice), "owns"))
         case _:
             return None
-
-
-def _around(among: Things) -> dict[str, tuple[str, ...]]:
-    return {"before": among.before, "after": among.after}
 
 
 def tagged(found: Things, test: c.Tagged, voice: Voice) -> Things:

@@ -142,7 +142,7 @@ def _noun(node: c.Expression, voice: Voice) -> str:
 
 def _built_in(node: c.Builtin, voice: Voice) -> str:
     name, arguments = node.name, node.arguments
-    if name in _SILENT:
+    if name in _SILENT or (name.startswith(".") and node.span == arguments[0].span):
         return value(arguments[0], voice)
     if name in _ARITHMETIC:
         return _arithmetic(node, voice)
