@@ -66,7 +66,7 @@ def _make_sure(file: s.File, formatted: str) -> None:
 
 
 def _item_starts(source: Source) -> set[int]:
-    return {line.start + line.indent for chunk in split(source) for line in chunk.lines}
+    return {line.start + line.indent for block in split(source, Report()) for line in block}
 
 
 def _lines(tokens: list[Token]) -> list[_Line]:

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from attrs import define, fields
 
 from . import syntax as s
-from .blocks import TEXT
 from .printer.blocks import look_like_effects
 from .printer.expressions import ARITHMETIC, is_a_target
+from .typography import TEXT
 
 _MARKS = r"(){}\[\],:.|+\-*/=<>!#\""
 _TOKEN = re.compile(rf"#.*|{TEXT}|\.\.|[=!<>]=|[^\s{_MARKS}]+|\S")

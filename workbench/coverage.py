@@ -72,7 +72,7 @@ class Coverage:
 
     def hear(self, outcome: Outcome) -> None:
         logs = [moment.log for moment in outcome.game.moments()] if outcome.game else []
-        for line, game in getattr(outcome, "reached", ()):
+        for line, game in outcome.reached:
             if isinstance(line, script.Expect):
                 logs += [_consulted(game, condition) for condition in line.conditions]
         self._fired.update(_key(cause.span) for log in logs if log for cause in log.causes)

@@ -177,7 +177,9 @@ def _built_in() -> Iterator[Word]:
     for name, word in builtins.COMPREHENSIONS.items():
         yield Word("function", name, f"{name}(... for x in list)", word.meaning)
     for name, word in builtins.RANKINGS.items():
-        yield Word("function", name, f"{name}(list by measure)", word.meaning)
+        # One that takes more than a list starts its meaning with its own form.
+        usage, _, said = word.meaning.rpartition("): ")
+        yield Word("function", name, f"{usage or name + '(list by measure'})", said)
     yield Word("function", "try", "try(effect, measure)", "the measure as it would be after it")
     for function in builtins.FUNCTIONS:
         if function.result == t.EFFECTS:

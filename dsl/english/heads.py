@@ -170,7 +170,8 @@ def _adjust(rule: r.Adjust, voice: Voice) -> str:
         if isinstance(rule.amount, c.Constant) and amount.type.base == "truth":
             return (subject if rule.amount.value else negated(subject)) + subjects.proviso
         if amount.type.base == "truth":
-            return f"{subject} exactly when {claims.claim(rule.amount, subjects.voice)}{subjects.proviso}"
+            when = claims.claim(rule.amount, subjects.voice)
+            return f"{subject} exactly when {when}{subjects.proviso}"
     else:
         track = _track(rule.target, rule.bare, player, subjects)
         direction = subjects.direction(amount)
