@@ -77,6 +77,8 @@ class _Marker:
                 self.tokens[self._at(node.span.start)].space_before = True
             case s.Deal():
                 self.tokens[self._at(node.span.start) + 1].space_before = True
+            case s.RemoveRule():
+                self.tokens[self._at(node.form.span.end)].space_before = True
             case s.Conditional():
                 self.tokens[self._after(node.then)].in_expression = True
             case _:

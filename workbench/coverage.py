@@ -17,12 +17,12 @@ from ..interpreter import record
 from ..interpreter.game import Game
 from ..interpreter.reasons import evaluate
 from ..interpreter.state import State
+from .causes import opening
 from .files import rules_files
 from .scenarios import Outcome
 
 # A rule is the same rule in every game that loads its file.
 _Key = tuple[Path | None, int]
-_WIDEST_RULE = 80
 
 
 @frozen
@@ -35,8 +35,7 @@ class Unit:
 
     @property
     def text(self) -> str:
-        text = self.span.text
-        return text if len(text) <= _WIDEST_RULE else text[: _WIDEST_RULE - 3] + "..."
+        return opening(self.span)
 
     def as_json(self) -> dict[str, object]:
         return {**self.span.as_json(), "component": self.owner, "rule": self.text}

@@ -1,9 +1,11 @@
 """`ludex test` and `ludex explain`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ...dsl.diagnostics import LudexError, printable
 from ..options import Options
 from .common import (
     AT_FAULT,
@@ -13,6 +15,7 @@ from .common import (
     Seed,
     Settings,
     existing,
+    fail,
     options,
     say,
     say_json,
@@ -89,3 +92,37 @@ def _test(
             say("\n" + "\n".join(coverage.as_text(files)))
         say(f"{passed} passed, {failed} failed" + ("" if reports else ": no scenario was found"))
     return bool(reports) and not failed
+
+
+@app.command()
+def explain(
+    targets: Annotated[list[str], typer.Argument(help="A file with scenarios.", metavar="FILE")],
+    keyword: Keyword = "",
+    picture: Annotated[
+        Path | None,
+        typer.Option("--picture", help="Also draw the last position.", metavar="FILE.svg"),
+    ] = None,
+    output: FormatOption = Format.TEXT,
+    players: Players = None,
+    seed: Seed = None,
+    settings: Settings = None,
+) -> None:
+    """Say why each number moved, and why a move is illegal."""
+    from .. import explaining
+
+    if picture and picture.suffix.lower() != ".svg":
+        raise typer.BadParameter("the picture's name must end in .svg", param_hint="--picture")
+    try:
+        explanations = explaining.explain(
+            existing(targets), keyword, options(players, seed, settings)
+        )
+        drawn = picture and explaining.write_picture(explanations, picture)
+    except LudexError as error:
+        raise fail(error, output) from None
+    if output == Format.JSON:
+        say_json({"scenarios": [explanation.as_json() for explanation in explanations]})
+    else:
+        say("\n\n".join(map(str, explanations)))
+    if drawn:
+        typer.echo(printable(f'wrote {picture}: "{drawn}"'), err=True)
+    raise typer.Exit(AT_FAULT if any(each.outcome.failure for each in explanations) else 0)
