@@ -15,7 +15,7 @@ from ..dsl.types import Player
 from . import events, record, routines
 from .actions import Action
 from .compiler import Compiler, Formula, compiled, formula
-from .inlining import membership, required_tags, scaled
+from .inlining import membership, scaled, without_tags
 from .pieces import Piece
 from .state import Code, Locals, State
 
@@ -55,7 +55,7 @@ def listening(program: Program, rule: r.Rule, in_piece: bool) -> Iterator[tuple[
     """What a rule listens for while it is in force, by key."""
     match rule:
         case r.Trigger() if not (in_piece and rule.bare and _is_about_a_piece(program, rule)):
-            yield events.on(rule.event), trigger(program, rule)
+            yield events.on(rule.event), trigger(program, rule, in_piece)
         case r.Per():
             reaction = _per_newcomer(program, rule)
             yield from ((signal.key, reaction) for signal in program.arrivals)
@@ -67,10 +67,8 @@ def listening(program: Program, rule: r.Rule, in_piece: bool) -> Iterator[tuple[
             targets = numbers if rule.target == r.ANY_TRACK else [rule.target]
             yield from ((events.adjust(target), modifier) for target in targets)
         case r.Action():
-            yield (
-                events.menu(rule.step),
-                Action(rule, Compiler(program, [x.variable for x in rule.choices])),
-            )
+            compiler = Compiler(program, [choice.variable for choice in rule.choices], in_piece)
+            yield events.menu(rule.step), Action(rule, compiler)
         case _:
             pass
 
@@ -80,7 +78,7 @@ def about_itself(program: Program, rules: Sequence[r.Rule]) -> dict[str, list[Re
     found: dict[str, list[Reaction]] = {}
     for rule in rules:
         if isinstance(rule, r.Trigger) and _is_about_a_piece(program, rule):
-            found.setdefault(events.on(rule.event), []).append(trigger(program, rule))
+            found.setdefault(events.on(rule.event), []).append(trigger(program, rule, True))
     for rule in rules:
         if isinstance(rule, r.Per):
             for signal in program.arrivals:
@@ -92,8 +90,8 @@ def _is_about_a_piece(program: Program, rule: r.Trigger) -> bool:
     return rule.event in program.signals and program.signals[rule.event].subject == "piece"
 
 
-def trigger(program: Program, rule: r.Trigger) -> Reaction:
-    compiler, once = Compiler(program, rule.parameters), rule.once
+def trigger(program: Program, rule: r.Trigger, in_piece: bool) -> Reaction:
+    compiler, once = Compiler(program, rule.parameters, in_piece), rule.once
     condition = rule.condition and compiler.code(program.inline(rule.condition))
     body = _recorded(rule.effects, compiler, rule.span, events.on(rule.event))
     padding = compiler.padding()
@@ -127,7 +125,8 @@ def field_effects(program: Program, name: str, effects: c.Effects) -> Reaction:
 
 
 def _per_newcomer(program: Program, rule: r.Per) -> Reaction:
-    compiler, selection = Compiler(program, [rule.match]), program.inline(rule.selection)
+    compiler = Compiler(program, [rule.match])
+    selection, tags = without_tags(program.inline(rule.selection))
     body, padding = _recorded(rule.effects, compiler, rule.span, "per"), compiler.padding()
     is_match = membership(c.Local(rule.span, t.PIECE, rule.match), selection)
     return Reaction(
@@ -136,7 +135,7 @@ def _per_newcomer(program: Program, rule: r.Per) -> Reaction:
             s, [piece, owner, details[0], *padding], because
         ),
         counts=compiled(program, is_match, rule.match),
-        tags=required_tags(selection),
+        tags=tags,
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ..dsl import checked as c
@@ -42,8 +43,12 @@ class Compiler:
     It is given expressions that have been inlined.
     """
 
-    def __init__(self, program: Program, parameters: Iterable[Variable]) -> None:
+    def __init__(
+        self, program: Program, parameters: Iterable[Variable], in_piece: bool = True
+    ) -> None:
         self.program = program
+        # False if `self` is sure to be none.
+        self.in_piece = in_piece
         self.slots = {v: slot for slot, v in enumerate((SELF, OWNER, *parameters))}
         self._given = len(self.slots)
 
@@ -94,6 +99,10 @@ class Compiler:
 
     def row(self, nodes: Sequence[c.Expression]) -> Code:
         """Several expressions, worked out in order into a tuple."""
+        slots = [slot for node in nodes if (slot := self.slot_of(node)) is not None]
+        if len(slots) == len(nodes) > 1:
+            pick = itemgetter(*slots)
+            return lambda s, v: pick(v)
         match [self.code(node) for node in nodes]:
             case []:
                 return lambda s, v: ()
@@ -110,13 +119,15 @@ class Compiler:
         """Where a plain variable is, which a closure can read without calling another."""
         return self.slot(node.variable) if isinstance(node, c.Local) else None
 
-    def printed_on(self, node: c.Expression, piece: Variable) -> str | None:
-        """The field's name, if the node only reads a constant field of that piece."""
+    def operand(self, node: c.Expression) -> int | tuple[Any] | None:
+        """A variable's slot; or, in a tuple, a value that is known already."""
         match node:
-            case c.Field(piece=c.Local(variable=variable), name=name) if variable is piece:
-                return None if name in self.program.formula_fields else name
+            case c.Constant(value=value):
+                return (value,)
+            case c.Zone(player=None, name=name):
+                return (self.program.first_areas.get(name, BOX),)
             case _:
-                return None
+                return self.slot_of(node)
 
     def _track(self, node: c.Track) -> Code:
         first = self.program.gauges[node.name].first

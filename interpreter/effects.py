@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..dsl import checked as c
 from . import changes, dealing, events, operators
+from .flattening import flattened, is_idle
 from .nodes import Lap
 from .pieces import Piece
 from .state import Code, Locals, State
@@ -31,13 +32,17 @@ def block(effects: c.Effects, compiler: Compiler) -> Code:
     return run
 
 
+def hurried(effects: c.Effects, compiler: Compiler) -> Code:
+    """For when no record is kept and no stop is asked for."""
+    return block(flattened(effects, compiler.program, compiler.in_piece), compiler)
+
+
 def effect(node: c.Effect, compiler: Compiler) -> Code:
     match node:
         case c.Change() | c.Assign():
             return _change(node, compiler)
         case c.Let():
-            slot, value = compiler.slot(node.variable), compiler.code(node.value)
-            return lambda s, v: v.__setitem__(slot, value(s, v))
+            return _let(compiler.slot(node.variable), compiler.code(node.value))
         case c.If():
             condition = compiler.code(node.condition)
             then, otherwise = block(node.then, compiler), block(node.otherwise, compiler)
@@ -56,16 +61,37 @@ def effect(node: c.Effect, compiler: Compiler) -> Code:
             return lambda s, v: s.marks.__setitem__(step, s.marks.get(step, 0) + 1)
         case c.RunField(field=field):
             return _run_field(field, compiler)
-        case c.Do(arguments=arguments):
-            codes = [compiler.code(argument) for argument in arguments]
-            return operators.calling(_builtin(node), codes, compiler.slot_of(arguments[0]))
+        case c.Do(name="move", arguments=(piece, *_)) if piece.type.base != "list":
+            return _move(node, compiler)
+        case c.Do():
+            return operators.calling(_builtin(node), node.arguments, compiler)
         case _:
             raise AssertionError(f"{type(node).__name__} may wait, so it belongs in a routine")
 
 
+def _let(slot: int, value: Code) -> Code:
+    def let(s: State, v: Locals) -> None:
+        v[slot] = value(s, v)
+
+    return let
+
+
+def _move(node: c.Do, compiler: Compiler) -> Code:
+    span, (piece_of, area_of, *place_of) = node.span, map(compiler.code, node.arguments)
+    where = place_of[0] if place_of else None
+
+    def move(s: State, v: Locals) -> None:
+        piece, area, place = piece_of(s, v), area_of(s, v), where and where(s, v)
+        if piece is not None:
+            changes.move(s, piece, area, place, span)
+
+    return move
+
+
 def _change(node: c.Change | c.Assign, compiler: Compiler) -> Code:
     target, span = node.target, node.span
-    value = compiler.code(node.amount if isinstance(node, c.Change) else node.value)
+    given = node.amount if isinstance(node, c.Change) else node.value
+    value = compiler.code(given)
     if isinstance(target, c.Counter):
         name, piece, now = target.name, compiler.code(target.piece), compiler.code(target)
         if isinstance(node, c.Assign):
@@ -75,22 +101,22 @@ def _change(node: c.Change | c.Assign, compiler: Compiler) -> Code:
     door = changes.change_track if isinstance(node, c.Change) else changes.set_track
     if target.player is None:
         return lambda s, v: door(s, gauge, v[1] or s.players[0], value(s, v), v[0], span)
-    if (slot := compiler.slot_of(target.player)) is not None:
-        return lambda s, v: door(s, gauge, v[slot], value(s, v), v[0], span)
-    player = compiler.code(target.player)
-    return lambda s, v: door(s, gauge, player(s, v), value(s, v), v[0], span)
+    match compiler.operand(target.player), compiler.operand(given):
+        case int(slot), (amount,):
+            return lambda s, v: door(s, gauge, v[slot], amount, v[0], span)
+        case int(slot), _:
+            return lambda s, v: door(s, gauge, v[slot], value(s, v), v[0], span)
+        case _:
+            player = compiler.code(target.player)
+            return lambda s, v: door(s, gauge, player(s, v), value(s, v), v[0], span)
 
 
 def _emit(node: c.Emit, compiler: Compiler) -> Code:
-    program, actor, details = (
-        compiler.program,
-        compiler.code(node.player),
-        compiler.row(node.arguments),
-    )
-    signal = program.signals[node.event]
-    if program.decisions.is_heard(node.event) or not program.reader.is_safe(*c.children(node)):
-        return lambda s, v: events.emit(s, signal, actor(s, v), details(s, v))
-    return lambda s, v: s.log and events.emit(s, signal, actor(s, v), details(s, v))
+    actor, details = compiler.code(node.player), compiler.row(node.arguments)
+    signal = compiler.program.signals[node.event]
+    if is_idle(node, compiler.program):
+        return lambda s, v: s.log and events.emit(s, signal, actor(s, v), details(s, v))
+    return lambda s, v: events.emit(s, signal, actor(s, v), details(s, v))
 
 
 def entering(node: c.RunStep, compiler: Compiler) -> Code:
@@ -154,17 +180,14 @@ def _run_field(field: c.Field, compiler: Compiler) -> Code:
 def _builtin(node: c.Do) -> Callable[..., Any]:
     span = node.span
 
-    def move(s: State, piece: Piece | None, area: int, place: Any = None) -> None:
-        if piece is not None:
-            changes.move(s, piece, area, place, span)
-
     def move_all(s: State, pieces: list[Piece | None], area: int, place: Any = None) -> None:
         s.spend(len(pieces), span)
         if place is None:
             changes.move_all(s, [*filter(None, pieces)], area, span)
             return
         for piece in pieces:
-            move(s, piece, area, place)
+            if piece is not None:
+                changes.move(s, piece, area, place, span)
             place = place + 1 if type(place) is int else None
 
     def turn_over(s: State, piece: Piece | None, name: str) -> None:
@@ -176,7 +199,7 @@ def _builtin(node: c.Do) -> Callable[..., Any]:
         dealing.deal(s, area, pieces, count, span)
 
     by_name: dict[str, Callable[..., Any]] = {
-        "move": move_all if node.arguments[0].type.base == "list" else move,
+        "move": move_all,
         "repeat": events.repeat,
         "deal": deal,
         "shuffle": dealing.shuffle,

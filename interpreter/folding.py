@@ -43,6 +43,11 @@ def _builtin(node: c.Builtin, program: Program) -> c.Expression:
             return _constant(node, -values[0])
         case name, (left, _) if all_known and name in PLAIN and left.type.base != "list":
             return _constant(node, PLAIN[name](*values))
+        case "min" | "max", (c.Builtin(name="[]", arguments=(a, b)),):
+            pair = (b, a) if isinstance(a, c.Constant) else (a, b)
+            return evolve(
+                node, name="at_most" if node.name == "min" else "at_least", arguments=pair
+            )
         case "if", (c.Constant(value=holds), then, otherwise):
             return then if holds else otherwise
         case "and" | "or", (c.Constant(value=holds) as left, right):

@@ -99,7 +99,7 @@ def standing(s: State, piece: Piece | None) -> Hashable:
     """What a piece shows and where it lies."""
     spot = s.spots[piece]
     area = spot.area
-    return spot.face, spot.tags, area, piece and area and s.boards[area].place_of(piece)
+    return spot.face, spot.tags, area, area and s.boards[area].place_of(piece)
 
 
 def _place(s: State, piece: Piece | None) -> int:
@@ -119,6 +119,10 @@ def _in_plan(s: State, piece: Piece | None, part: str) -> int:
 
 def neighbours(s: State, piece: Piece | None) -> Pieces:
     return s.boards[s.spots[piece].area].neighbours(piece) if piece else ()
+
+
+def _touches(s: State, other: Piece | None, piece: Piece | None) -> bool:
+    return piece is not None and other in s.boards[s.spots[piece].area].neighbours(piece)
 
 
 def _beside(s: State, piece: Piece | None) -> Sequence[Cell]:
@@ -252,6 +256,7 @@ _OF_ONE: dict[str, Callable[[State, Any], Any]] = {
 }
 _OF_TWO: dict[str, Callable[[State, Any, Any], Any]] = {
     "in_own": in_own,
+    "touches": _touches,
     "in_rival": in_rival,
     "in_zone": lambda s, piece, area: piece is not None and s.spots[piece].area == area,
     "has_tag": lambda s, piece, tag: tag in s.spots[piece].tags,

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self, TypeVar
 
 from ..dsl import checked as c
+from ..dsl import limits
 from ..dsl.diagnostics import Diagnostic, suggestion
 from ..dsl.loading import check_expression
 from ..dsl.rules import Rules
 from ..dsl.types import Player
-from . import history, record
+from . import history, machine, record
 from .boards import Place
 from .errors import Fault, PlayError, SetupError
 from .functions import contents
@@ -62,29 +63,45 @@ class Game:
         self.now = self._after(boxed, history.Resume(self._step(until)), None)
 
     @property
+    def now(self) -> Moment:
+        """The latest moment. Those before it are made up here, if moves were played in haste."""
+        if self._hasty:
+            *earlier, last = (history.Play(move) for move in self._hasty)
+            self.now = Moment(self._state, last, None, self._replayed(earlier))
+        return self._kept
+
+    @now.setter
+    def now(self, moment: Moment) -> None:
+        self._kept, self._state = moment, moment.state
+        # The moves since then, played on one state that nobody else holds, unless `_is_shared`.
+        self._hasty: list[Move] = []
+        self._is_shared = True
+
+    @property
     def state(self) -> State:
-        return self.now.state
+        self._is_shared = True
+        return self._state
 
     @property
     def over(self) -> bool:
-        return self.now.state.stack is None
+        return self._state.stack is None
 
     @property
     def player(self) -> Player | None:
         """Who is to decide: 1 for P1. None if the game is over or stopped before a step."""
-        moves = self.now.state.moves
+        moves = self._state.moves
         return None if moves is None else moves.player
 
     @property
     def winners(self) -> tuple[Player, ...]:
-        return self.state.winners
+        return self._state.winners
 
     @property
     def ending(self) -> str:
-        return self.state.ending
+        return self._state.ending
 
     def legal_moves(self) -> Sequence[Move]:
-        moves = self.now.state.moves
+        moves = self._state.moves
         return () if moves is None else moves
 
     def move(self, action: str, *arguments: Any) -> Move:
@@ -100,11 +117,22 @@ class Game:
 
     def play(self, move: Move, until: str | None = None) -> None:
         """Makes a move, and plays on to the next decision or to just before the step `until`."""
-        moves = self.now.state.moves
+        moves = self._state.moves
         if moves is None or move not in moves:
             raise self._why_not(move)
-        now = self.now
-        self.now = self._after(now.state, history.Play(move, until and self._step(until)), now)
+        if until is not None or self.recording:
+            self.apply(history.Play(move, self._step(until)))
+            return
+        # Keeping every state would cost a fifth of the time, and few games are ever looked back on.
+        s = self._state.copy() if self._is_shared else self._state
+        s.work_left = limits.WORK
+        try:
+            machine.answer(s, move)
+        except BaseException as error:
+            self.now = self._replayed(map(history.Play, self._hasty))
+            raise _reported(error) from None
+        self._state, self._is_shared = s, False
+        self._hasty.append(move)
 
     def resume(self, until: str | None = None) -> None:
         """Plays on from a stop before a step."""
@@ -119,7 +147,9 @@ class Game:
         self.now = last.before
 
     def copy(self) -> Self:
-        return copy.copy(self)
+        other = copy.copy(self)
+        other.now = self.now
+        return other
 
     def value(self, expression: str) -> Any:
         """Works out an expression of the language, such as `P1.glow` or `count(river)`."""
@@ -147,7 +177,7 @@ class Game:
     # The rest serves the workbench, and is not part of the public API.
 
     def apply(self, deed: history.Deed) -> None:
-        self.now = self._after(self.now.state, deed, self.now)
+        self.now = self._after(self._state, deed, self.now)
 
     def evaluate(self, expression: c.Expression) -> Any:
         def work_out(s: State) -> Any:
@@ -169,26 +199,28 @@ class Game:
             yield moment
             moment = moment.before
 
+    def _replayed(self, deeds: Iterable[history.Deed]) -> Moment:
+        moment = self._kept
+        for deed in deeds:
+            moment = self._after(moment.state, deed, moment)
+        return moment
+
     def _after(self, state: State, deed: history.Deed, before: Moment | None) -> Moment:
         s = state.copy()
         log = s.log = record.Log() if self.recording else None
         try:
             deed.apply(s)
-        except Fault as fault:
-            raise fault.as_error() from None
-        except RecursionError:
-            raise _too_deep() from None
+        except (Fault, RecursionError) as error:
+            raise _reported(error) from None
         s.log = None
         return Moment(s, deed, log, before)
 
     def look(self, look: Callable[[State], T]) -> T:
         """Looks at a copy, since even a question may roll a die."""
         try:
-            return look(self.state.copy())
-        except Fault as fault:
-            raise fault.as_error() from None
-        except RecursionError:
-            raise _too_deep() from None
+            return look(self._state.copy())
+        except (Fault, RecursionError) as error:
+            raise _reported(error) from None
 
     def _why_not(self, move: Move) -> Exception:
         self.move(move.action, *move.arguments)
@@ -205,7 +237,8 @@ class Game:
         return name
 
 
-def _too_deep() -> PlayError:
-    return PlayError(
-        Diagnostic("endless", "these rules go too deep: one of them depends on itself")
-    )
+def _reported(error: BaseException) -> BaseException:
+    if isinstance(error, RecursionError):
+        message = "these rules go too deep: one of them depends on itself"
+        return PlayError(Diagnostic("endless", message))
+    return error.as_error() if isinstance(error, Fault) else error

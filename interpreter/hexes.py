@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import insort
+from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -75,15 +75,18 @@ class Hexes(Board):
             if cell in cells:
                 raise taken(cell, cells[cell])
             cells[cell] = piece
-            if cell in frontier:
-                frontier.remove(cell)
+            at = bisect(frontier, cell)
+            if at and frontier[at - 1] == cell:
+                del frontier[at - 1]
         touched: list[Piece] = []
         for cell in reach:
             if other := cells.get(cell):
                 if other.shape is None or (other not in touched and self._reaches(other, body)):
                     touched.append(other)
-            elif cell not in blocked and cell not in frontier:
-                insort(frontier, cell)
+            elif cell not in blocked:
+                at = bisect(frontier, cell)
+                if not (at and frontier[at - 1] == cell):
+                    frontier.insert(at, cell)
         links, places = self.links.copy(), self.places.copy()
         touched.sort(key=self.pieces.index)
         links[piece], places[piece] = tuple(touched), place

@@ -12,7 +12,7 @@ from ..dsl import types as t
 from ..dsl.checked import OWNER, SELF, Expression, Variable
 from .folding import folded
 from .memory import remembered
-from .nodes import Adjusted, Bind, Remembered
+from .nodes import Adjusted, Bind, Remembered, replaced
 
 if TYPE_CHECKING:
     from .program import Program
@@ -87,42 +87,39 @@ def membership(item: Expression, among: Expression) -> Expression:
     if item.type.base != "piece":
         return test("in", item, among)
     if not isinstance(item, c.Local):
-        piece = Variable("piece", item.type)
-        inner = membership(c.Local(item.span, item.type, piece), among)
-        return Bind(among.span, t.TRUTH, piece, item, inner)
+        found = Variable("piece", item.type)
+        inner = membership(c.Local(item.span, item.type, found), among)
+        return Bind(among.span, t.TRUTH, found, item, inner)
     match among:
         case Bind():
             return evolve(among, type=t.TRUTH, body=membership(item, among.body))
         case Remembered(for_ever=False):
             return membership(item, among.body)
         case c.Each(function="where", bodies=(condition,)):
-            holds = _renamed(condition, among.variable, item)
+            holds = replaced(condition, among.variable, item)
             return test("and", membership(item, among.source), holds)
         case c.Builtin(name="own" | "rival" | "every" as name):
             return test(f"in_{name}", item, *among.arguments)
+        case c.Builtin(name="neighbours", arguments=(piece,)):
+            return test("touches", item, piece)
         case c.Builtin(name="contents", arguments=(zone,)):
             return test("in_zone", item, zone)
         case _:
             return test("in", item, among)
 
 
-def _renamed(node: N, variable: Variable, to: c.Local) -> N:
-    if isinstance(node, c.Local) and node.variable is variable:
-        return cast(N, evolve(to, span=node.span))
-    return c.rewrite(node, lambda part: _renamed(part, variable, to))
-
-
-def required_tags(selection: Expression) -> frozenset[str] | None:
-    """Tags of which every match has one, if the selection names any."""
+def without_tags(selection: Expression) -> tuple[Expression, frozenset[str] | None]:
+    """The selection as if it named no tags, and those that it does name."""
     match selection:
         case c.Each(function="where", bodies=(c.Tagged(piece=c.Local() as piece) as tagged,)) if (
             piece.variable is selection.variable
         ):
-            return tagged.tags
+            return selection.source, tagged.tags
         case c.Each(function="where"):
-            return required_tags(selection.source)
+            source, tags = without_tags(selection.source)
+            return evolve(selection, source=source), tags
         case _:
-            return None
+            return selection, None
 
 
 def scaled(effects: c.Effects, times: Variable) -> c.Effects | None:

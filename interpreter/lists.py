@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..dsl import checked as c
 from ..dsl.types import blank
+from .columns import column
 from .state import Code, Locals, State
 
 if TYPE_CHECKING:
@@ -18,22 +19,15 @@ Items = Sequence[Any]
 
 
 def each(node: c.Each, compiler: Compiler) -> Code:
-    source, slot, span = compiler.code(node.source), compiler.slot(node.variable), node.span
-    body = compiler.row(node.bodies) if node.bodies[1:] else compiler.code(node.bodies[0])
+    source, span, (body, *more) = compiler.code(node.source), node.span, node.bodies
+    measure = c.Builtin(span, node.type, "[]", node.bodies) if more else body
+    results = column(measure, node.variable, compiler)
 
     def worked_out(s: State, v: Locals, items: Items) -> list[Any]:
-        s.spend(len(items), span)
-        results: list[Any] = []
-        for v[slot] in items:
-            results.append(body(s, v))
-        return results
-
-    if name := compiler.printed_on(node.bodies[0], node.variable) if not node.bodies[1:] else None:
-        unprinted = blank(node.bodies[0].type)
-
-        def worked_out(s: State, v: Locals, items: Items) -> list[Any]:
-            s.spend(len(items), span)
-            return [s.spots[piece].face.constants.get(name, unprinted) for piece in items]
+        s.work_left -= len(items)
+        if s.work_left < 0:
+            s.spend(0, span)
+        return results(s, v, items)
 
     if node.function in _TOTALS:
         total = _TOTALS[node.function]

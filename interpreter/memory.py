@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 
 from ..dsl import checked as c
 from ..dsl import types as t
-from .functions import standing
 from .nodes import Bind, Remembered
 from .reading import Reach, Reader
 from .state import Code, Locals, State
@@ -65,7 +64,7 @@ def _inputs(
         yield ((node.name, subject) if is_key(node.type) else None), node
         return
     elif is_of_standing and subject and subject.type.base == "piece":
-        yield (standing, subject), c.Builtin(node.span, t.UNKNOWN, "standing", (parts.pop(0),))
+        yield (".standing", subject), c.Builtin(node.span, t.UNKNOWN, "standing", (parts.pop(0),))
     elif reader.own_reach(node) > Reach.VARIABLES:
         yield None, node
     for part in parts:
@@ -85,19 +84,8 @@ def recall(node: Remembered, compiler: Compiler) -> Code:
         value = table[key] = body(s, v)
         return value
 
-    match node.inputs:
-        case (c.Builtin(name="standing", arguments=(c.Local(variable=piece),)),):
-            slot = compiler.slot(piece)
-
-            # Prices are of this sort, and are asked for at every decision.
-            def by_standing(s: State, v: Locals) -> Any:
-                key = standing(s, v[slot])
-                return table[key] if key in table else learn(s, v, key)
-
-            return by_standing
-        case _:
-            key_of = _key(node.inputs, compiler)
-            return lambda s, v: table[key] if (key := key_of(s, v)) in table else learn(s, v, key)
+    key_of = _key(node.inputs, compiler)
+    return lambda s, v: table[key] if (key := key_of(s, v)) in table else learn(s, v, key)
 
 
 def _while_in_play(key_of: Code, body: Code) -> Code:

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from attrs import frozen
+from typing import TypeVar, cast
 
-from ..dsl.checked import Effect, Expression, Variable
+from attrs import evolve, frozen
+
+from ..dsl.checked import Effect, Expression, Local, Node, Variable, rewrite
+
+N = TypeVar("N", bound=Node)
 
 
 @frozen(eq=False)
@@ -43,3 +47,9 @@ class Lap(Effect):
     """Counts a start of a step that some rule acts `once per`."""
 
     step: str
+
+
+def replaced(node: N, variable: Variable, by: Expression) -> N:
+    if isinstance(node, Local) and node.variable is variable:
+        return cast(N, evolve(by, span=node.span))
+    return rewrite(node, lambda part: replaced(part, variable, by))

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..dsl import checked as c
 from ..dsl.types import blank
-from . import functions
+from . import functions, zones
 from .changes import not_too_large
 from .errors import Fault
-from .pieces import BOX
 from .state import Code, Locals, State
 
 if TYPE_CHECKING:
@@ -20,18 +19,21 @@ if TYPE_CHECKING:
 PLAIN: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add, "-": operator.sub, "==": operator.eq, "!=": operator.ne,
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
-    "at_least": max, "at_most": min,
+    "at_least": lambda a, b: a if a > b else b, "at_most": lambda a, b: a if a < b else b,
 }  # fmt: skip
+_OPERATORS = ("and", "or", "not", "if", "negate", "*", "/", "in", "count")
 
 
 def builtin(node: c.Builtin, compiler: Compiler) -> Code:
     name, arguments = node.name, node.arguments
+    if code := zones.direct(node, compiler):
+        return code
     if name == "[]":
         return compiler.row(arguments)
     if name in PLAIN:
         return _plain(name, *arguments, compiler=compiler)
-    if code := _of_a_zone(node, compiler):
-        return code
+    if name not in _OPERATORS:
+        return _call(node, compiler)
     match name, [compiler.code(argument) for argument in arguments]:
         case "and", [a, b]:
             return lambda s, v: a(s, v) and b(s, v)
@@ -51,8 +53,8 @@ def builtin(node: c.Builtin, compiler: Compiler) -> Code:
             return lambda s, v: a(s, v) in b(s, v)
         case "count", [a]:
             return lambda s, v: len(a(s, v))
-        case _, codes:
-            return _call(node, codes, compiler)
+        case _:
+            raise AssertionError(f"{name} is given the wrong number of operands")
 
 
 def _plain(name: str, left: c.Expression, right: c.Expression, compiler: Compiler) -> Code:
@@ -69,25 +71,6 @@ def _plain(name: str, left: c.Expression, right: c.Expression, compiler: Compile
     return lambda s, v: apply(a(s, v), value)
 
 
-def _of_a_zone(node: c.Builtin, compiler: Compiler) -> Code | None:
-    """A shared zone's pieces, or their number, read straight from the state."""
-    match node:
-        case c.Builtin(name="count", arguments=(c.Builtin(name="contents", arguments=(zone,)),)):
-            area = _shared_area(zone, compiler)
-            return (lambda s, v: len(s.boards[area].pieces)) if area != BOX else None
-        case c.Builtin(name="contents", arguments=(zone,)):
-            area = _shared_area(zone, compiler)
-            return (lambda s, v: s.boards[area].pieces) if area != BOX else None
-        case _:
-            return None
-
-
-def _shared_area(zone: c.Expression, compiler: Compiler) -> int:
-    if isinstance(zone, c.Zone) and zone.player is None:
-        return compiler.program.first_areas.get(zone.name, BOX)
-    return BOX
-
-
 def _divide(a: Code, b: Code, node: c.Builtin) -> Code:
     def divide(s: State, v: Locals) -> int:
         if divisor := b(s, v):
@@ -97,30 +80,36 @@ def _divide(a: Code, b: Code, node: c.Builtin) -> Code:
     return divide
 
 
-def _call(node: c.Builtin, codes: list[Code], compiler: Compiler) -> Code:
-    function = functions.implementation(node)
-    slot = compiler.slot_of(node.arguments[0]) if codes else None
-    call = calling(function, codes, slot)
-    nothing = blank(node.type)
+def _call(node: c.Builtin, compiler: Compiler) -> Code:
+    function, nothing = functions.implementation(node), blank(node.type)
+    call = calling(function, node.arguments, compiler)
     if function in functions.MAY_FIND_NOTHING and nothing is not None:
         return lambda s, v: nothing if (found := call(s, v)) is None else found
     return call
 
 
-def calling(function: Callable[..., Any], arguments: list[Code], slot: int | None) -> Code:
-    """Calls a function of the state. If the first argument is a variable, `slot` is where."""
-    match arguments:
-        case []:
+def calling(
+    function: Callable[..., Any], arguments: Sequence[c.Expression], compiler: Compiler
+) -> Code:
+    """Calls a function of the state. Variables and constants are passed without more ado."""
+    codes = [compiler.code(argument) for argument in arguments]
+    match [compiler.operand(argument) for argument in arguments], codes:
+        case [], _:
             return lambda s, v: function(s)
-        case [_] if slot is not None:
-            return lambda s, v: function(s, v[slot])
-        case [_, b] if slot is not None:
-            return lambda s, v: function(s, v[slot], b(s, v))
-        case [a]:
+        case [int(i)], _:
+            return lambda s, v: function(s, v[i])
+        case [(x,)], _:
+            return lambda s, v: function(s, x)
+        case [int(i), int(j)], _:
+            return lambda s, v: function(s, v[i], v[j])
+        case [int(i), (y,)], _:
+            return lambda s, v: function(s, v[i], y)
+        case [_, (y,)], [a, _]:
+            return lambda s, v: function(s, a(s, v), y)
+        case _, [a]:
             return lambda s, v: function(s, a(s, v))
-        case [a, b]:
+        case _, [a, b]:
             return lambda s, v: function(s, a(s, v), b(s, v))
-        case [a, b, third]:
-            return lambda s, v: function(s, a(s, v), b(s, v), third(s, v))
         case _:
-            return lambda s, v: function(s, *[argument(s, v) for argument in arguments])
+            row = compiler.row(arguments)
+            return lambda s, v: function(s, *row(s, v))

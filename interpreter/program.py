@@ -101,14 +101,16 @@ class Program:
 
     def _compile(self, periods: set[str | None]) -> None:
         rules = self.rules
+        self.bodies: dict[str, c.Effects] = {}
         for name, step in rules.steps.items():
-            compiler, routine = Compiler(self, step.parameters), self.steps[name]
-            body = tuple(map(self.inline, step.effects))
-            if name in periods:
-                body = (Lap(step.span, name), *body)
+            lap = [Lap(step.span, name)] if name in periods else []
+            self.bodies[name] = (*lap, *map(self.inline, step.effects))
+        for name, body in self.bodies.items():
+            compiler = Compiler(self, rules.steps[name].parameters, in_piece=False)
+            routine = self.steps[name]
             routines.write(body, compiler, routine.instructions)
             if not self.decisions.may_ask(*body):
-                routine.at_once = effects.block(body, compiler)
+                routine.at_once = effects.hurried(body, compiler)
             routine.padding = compiler.padding()
         self._spare_gauges()
         for name, event in rules.events.items():

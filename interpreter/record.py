@@ -20,6 +20,8 @@ class Cause:
     player: Player
     # The event, change or move behind it; for a step, the step's own start.
     because: Entry | None
+    # How many entries the log held when it took effect.
+    position: int = 0
 
 
 @frozen(eq=False)
@@ -97,7 +99,7 @@ class Log:
     def note(
         self, span: Span, title: str, is_piece: bool, player: Player, because: Entry | None
     ) -> Cause:
-        cause = Cause(span, title, is_piece, player, because)
+        cause = Cause(span, title, is_piece, player, because, len(self.entries))
         self.causes.append(cause)
         return cause
 

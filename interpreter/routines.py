@@ -40,7 +40,7 @@ def write(body: c.Effects, compiler: Compiler, out: list[Instruction]) -> None:
             for node in stretch:
                 _write(node, compiler, out)
         elif may_wait(*stretch):
-            shortcut = Shortcut(effects.block(stretch, compiler))
+            shortcut = Shortcut(effects.hurried(stretch, compiler))
             out.append(shortcut)
             for node in stretch:
                 _write(node, compiler, out)

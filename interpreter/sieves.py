@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import compress, repeat
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..dsl import checked as c
-from ..dsl.types import blank
+from .columns import column
 from .operators import PLAIN
 from .state import Code, Locals, State
 
@@ -39,7 +40,7 @@ def where(node: c.Each, compiler: Compiler) -> Code:
 
 
 def _sieves(condition: c.Expression, item: c.Variable, compiler: Compiler) -> list[Sieve]:
-    is_safe, slot = compiler.program.reader.is_safe, compiler.slot(item)
+    is_safe = compiler.program.reader.is_safe
 
     def is_fixed(node: c.Expression) -> bool:
         return item not in c.variables(node) and is_safe(node)
@@ -56,16 +57,8 @@ def _sieves(condition: c.Expression, item: c.Variable, compiler: Compiler) -> li
                 return [_compared(b, PLAIN[_MIRRORED[name]], compiler.code(a), item, compiler)]
         case _:
             pass
-    holds = compiler.code(condition)
-
-    def sieve(s: State, v: Locals, items: Items) -> Items:
-        kept: list[Any] = []
-        for v[slot] in items:
-            if holds(s, v):
-                kept.append(v[slot])
-        return kept
-
-    return [sieve]
+    verdicts = column(condition, item, compiler)
+    return [lambda s, v, items: [*compress(items, verdicts(s, v, items))]]
 
 
 def _with_tags(tags: frozenset[str]) -> Sieve:
@@ -81,25 +74,10 @@ def _compared(
     compiler: Compiler,
 ) -> Sieve:
     """Compares each item's measure with a mark that is worked out once."""
-    measure_of, slot, nothing = compiler.code(measure), compiler.slot(item), blank(measure.type)
-
-    def by_measure(s: State, v: Locals, items: Items) -> Items:
-        against = mark(s, v)
-        kept: list[Any] = []
-        for v[slot] in items:
-            if passes(measure_of(s, v), against):
-                kept.append(v[slot])
-        return kept
-
-    name = compiler.printed_on(measure, item)
-    if name is None:
-        return by_measure
-
-    def by_field(s: State, v: Locals, pieces: Items) -> Items:
-        against, spots = mark(s, v), s.spots
-        return [p for p in pieces if passes(spots[p].face.constants.get(name, nothing), against)]
-
-    return by_field
+    measures = column(measure, item, compiler)
+    return lambda s, v, items: [
+        *compress(items, map(passes, measures(s, v, items), repeat(mark(s, v))))
+    ]
 
 
 class _CellMatters(Exception):
