@@ -1,31 +1,41 @@
 """Follows `use` lines to every file of a game."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from attrs import Factory, define
 
-from . import limits, syntax
+from . import disk, limits, syntax
 from .diagnostics import Report
-from .parser import parse
-from .source import Source, Span, decode, tidy
+from .disk import SHIPPED, SUFFIXES, TooLarge, Unreadable, display_name, entry_of, shipped_modules
+from .remembered import parse_once, source_of
+from .source import Source, Span, tidy
+from .tables.reading import read_table
+from .tables.translation import Table, translate
 
-SHIPPED = Path(__file__).resolve().parent.parent / "rules"
-# A folder is used through the one of these that it holds, which names the folder's other files.
-ENTRY_FILES = ("game.rules", "expansion.rules")
-SUFFIXES = (".rules", ".scenario")
+__all__ = [
+    "SHIPPED",
+    "SUFFIXES",
+    "Loader",
+    "display_name",
+    "entry_of",
+    "path_of",
+    "shipped_modules",
+]
+
+Module = syntax.Name | syntax.Text
+_OTHER_SPREADSHEETS = (".xls", ".ods", ".numbers", ".gsheet")
 
 
-def entry_of(folder: Path) -> Path | None:
-    return next((folder / name for name in ENTRY_FILES if os.path.isfile(folder / name)), None)  # noqa: PTH113
+@define
+class _Unread:
+    """A table waits for the rest of the game, whose kinds say what its columns are."""
 
-
-@lru_cache(maxsize=1)
-def shipped_modules() -> dict[str, Path]:
-    entries = sorted(path for name in ENTRY_FILES for path in SHIPPED.rglob(name))
-    return {".".join(path.parent.relative_to(SHIPPED).parts): path for path in entries}
+    table: Table
+    span: Span | None
+    # How many blocks of other files stand before its own.
+    place: int
 
 
 @define
@@ -45,42 +55,83 @@ class Loader:
     complete: bool = True
     _uses: dict[Path, list[Path]] = Factory(dict[Path, list[Path]])
     _waiting: list[tuple[Path, syntax.Use]] = Factory(list[tuple[Path, syntax.Use]])
+    _tables: dict[Path, _Unread] = Factory(dict[Path, _Unread])
+    _sizes: dict[Path, int] = Factory(dict[Path, int])
 
     def load(self, targets: Sequence[str | os.PathLike[str]]) -> None:
+        paths: list[Path] = []
         for target in targets:
-            if path := self._target(os.fspath(target)):
+            if isinstance(target, Table):
+                paths.append(target.path)
+                self._tables[target.path] = _Unread(target, None, len(self.blocks))
+            elif path := self._target(os.fspath(target)):
+                paths.append(path)
                 self._include_with_home(path)
-                if path in self.files:
-                    self.asked.append(self.files[path])
         self._include_waiting()
+        self._include_tables()
+        self.asked += [self.files[path] for path in paths if path in self.files]
 
     def sees(self, later: Source, earlier: Source) -> bool:
         """Whether `later` was written knowing `earlier`: it uses it, or its folder does."""
-        if later.path is None:
+        home = later.path
+        if home in self._tables:
+            # A table has no `use` of its own. It knows what the file that uses it knows.
+            span = self._tables[home].span
+            home = span and span.source.path
+        if home is None:
             return True
-        entry = entry_of(later.path.parent)
-        home = entry if entry and later.path in self._uses.get(entry, ()) else later.path
-        reached = [home]
+        entry = entry_of(home.parent)
+        reached = [entry if entry and home in self._uses.get(entry, ()) else home]
         for path in reached:
             reached += [used for used in self._uses.get(path, ()) if used not in reached]
         return earlier.path in reached
 
+    # Finding files
+
     def _target(self, target: str) -> Path | None:
-        modules = shipped_modules()
-        if target in modules and not os.path.isfile(target):  # noqa: PTH113
-            return modules[target]
-        path = Path(os.path.realpath(target))
-        if path in self.unsaved or os.path.exists(path):  # noqa: PTH110
-            return self._file_or_entry(path, None)
-        self._missing(target, f'there is no file or module called "{target}"', None, modules)
-        return None
+        if target in shipped_modules() and not disk.is_file(Path(target)):
+            return shipped_modules()[target]
+        path = disk.real(target)
+        if not self._exists(path):
+            message = f'there is no file or module called "{target}"'
+            return self._missing(target, message, None, shipped_modules())
+        # A file that a person names may be called anything. One that a link leads to may not.
+        any_name = not disk.is_rules(Path(target)) and path.suffix not in _OTHER_SPREADSHEETS
+        return path if any_name and not disk.is_folder(path) else self._usable(path, None)
+
+    def _find(self, module: Module, user: Path) -> Path | None:
+        path = path_of(module, user)
+        if path and self._exists(path):
+            return self._usable(path, module.span)
+        if isinstance(module, syntax.Name):
+            message = f'there is no module called "{module.text}"'
+            return self._missing(module.text, message, module.span, shipped_modules())
+        folder, slash, _ = module.text.replace("\\", "/").rpartition("/")
+        beside = [folder + slash + name for name in disk.usable_in(user.parent / folder)]
+        return self._missing(module.text, f'there is no file "{module.text}"', module.span, beside)
+
+    def _exists(self, path: Path) -> bool:
+        return path in self.unsaved or disk.exists(path)
+
+    def _usable(self, path: Path, span: Span | None) -> Path | None:
+        """Rules reach nothing but rules files and tables."""
+        if disk.is_folder(path):
+            message = f'the folder "{path.name}" has no expansion.rules'
+            return entry_of(path) or self._fail("unknown-module", message, span)
+        if disk.is_rules(path) or disk.is_table(path):
+            return path
+        help = "save it as .xlsx or .csv" if path.suffix.lower() in _OTHER_SPREADSHEETS else None
+        message = f'"{path.name}" is not a .rules, .csv or .xlsx file'
+        return self._fail("unreadable-file", message, span, help)
+
+    # Following uses
 
     def _include_with_home(self, path: Path) -> None:
         """A file that its folder's entry names is a part, and only makes sense in the whole."""
         entry = entry_of(path.parent)
         if entry and entry != path and (file := self._read(entry, None, Report())):
             for use in file.blocks:
-                if isinstance(use, syntax.Use) and _path_of(use.module, entry) == path:
+                if isinstance(use, syntax.Use) and path_of(use.module, entry) == path:
                     self._include(entry, None, [])
                     if use.companion and (companion := self._find(use.companion, entry)):
                         self._include(companion, use.companion.span, [])
@@ -91,28 +142,33 @@ class Loader:
             circle = " uses ".join(file.name for file in [*chain[chain.index(path) :], path])
             help = "move what both need into a third file"
             self.report.error("use-cycle", f"these files use each other: {circle}", span, help)
-            return
-        if path in self.files:
-            return
-        if len(self.files) >= limits.FILES:
+        elif self._has(path):
+            pass
+        elif len(self.files) + len(self._tables) >= limits.FILES:
             self._fail("limit", f"a game may have {limits.FILES} files at most", span)
-            return
-        file = self._read(path, span, self.report)
-        if file is None:
+        elif disk.is_table(path):
+            self._tables[path] = _Unread(Table(path), span, len(self.blocks))
+        elif file := self._read(path, span, self.report):
+            self.files[path] = file
+            self._include_blocks(file, [*chain, path])
+        else:
             self.complete = False
-            return
-        self.files[path] = file
+
+    def _has(self, path: Path) -> bool:
+        return path in self.files or path in self._tables
+
+    def _include_blocks(self, file: syntax.File, chain: list[Path]) -> None:
         for block in file.blocks:
             if not isinstance(block, syntax.Use):
                 self.blocks.append(block)
             elif block.companion:
-                self._waiting.append((path, block))
+                self._waiting.append((chain[-1], block))
             else:
-                self._use(path, block, [*chain, path])
+                self._use(block, chain)
 
-    def _use(self, user: Path, use: syntax.Use, chain: list[Path]) -> None:
-        if path := self._find(use.module, user):
-            self._uses.setdefault(user, []).append(path)
+    def _use(self, use: syntax.Use, chain: list[Path]) -> None:
+        if path := self._find(use.module, chain[-1]):
+            self._uses.setdefault(chain[-1], []).append(path)
             self._include(path, use.module.span, chain)
 
     def _include_waiting(self) -> None:
@@ -120,90 +176,72 @@ class Loader:
             for user, use, companion in ready:
                 self._waiting.remove((user, use))
                 self._uses.setdefault(user, []).append(companion)
-                self._use(user, use, [user])
+                self._use(use, [user])
 
     def _ready(self) -> Iterator[tuple[Path, syntax.Use, Path]]:
         for user, use in self._waiting:
             companion = use.companion and self._find(use.companion, user)
-            if companion and companion in self.files:
+            if companion and self._has(companion):
                 yield user, use, companion
 
-    def _find(self, module: syntax.Name | syntax.Text, user: Path) -> Path | None:
-        path = _path_of(module, user)
-        if isinstance(module, syntax.Name):
-            if path is None:
-                message = f'there is no module called "{module.text}"'
-                self._missing(module.text, message, module.span, shipped_modules())
-            return path
-        if path and (path in self.unsaved or os.path.exists(path)):  # noqa: PTH110
-            return self._file_or_entry(path, module.span)
-        beside = [file.name for file in user.parent.glob("*.rules")]
-        self._missing(module.text, f'there is no file "{module.text}"', module.span, beside)
-        return None
-
-    def _file_or_entry(self, path: Path, span: Span | None) -> Path | None:
-        if not path.is_dir():
-            if span is None or path.suffix.lower() in SUFFIXES:
-                return path
-            self._fail("unreadable-file", f'"{path.name}" is not a .rules file', span)
-            return None
-        if entry := entry_of(path):
-            return entry
-        self._fail("unknown-module", f'the folder "{path.name}" has no expansion.rules', span)
-        return None
+    def _include_tables(self) -> None:
+        # Without its kinds, each of a table's rows would look like a mistake.
+        if not (self._tables and self.complete):
+            return
+        if not any(map(_is_kind, self.blocks)):
+            if not self.files:
+                help = "name the game first, or `use` the table in a .rules file"
+                self._fail("no-game", "a table does not say which game it is for", None, help)
+            return
+        added = 0
+        for path, unread in self._tables.items():
+            place = unread.place + added
+            try:
+                sheets = read_table(path)
+                self._make_room(path, sum(sheet.size for sheet in sheets))
+            except Unreadable as error:
+                self._fail(error.code, _cannot_read(path, error), unread.span)
+                continue
+            before, after = self.blocks[:place], self.blocks[place:]
+            file = translate(unread.table, sheets, before, after, self.report)
+            self.files[path] = file
+            self.blocks[place:place] = file.blocks
+            added += len(file.blocks)
 
     def _read(self, path: Path, span: Span | None, report: Report) -> syntax.File | None:
-        name = display_name(path)
         try:
-            text = tidy(self.unsaved[path]) if path in self.unsaved else _text_of(path)
-        except (OSError, ValueError) as error:
-            reason = error.strerror if isinstance(error, OSError) else str(error)
-            report.error("unreadable-file", f'cannot read "{name}": {reason}', span)
-            return None
-        file, found = _parsed(name, text, path)
-        report.found.update(found.found)
-        report.lost_words.update(found.lost_words)
-        return file
+            text = tidy(self.unsaved[path]) if path in self.unsaved else disk.read_text(path)
+            self._make_room(path, len(text))
+        except Unreadable as error:
+            return report.error(error.code, _cannot_read(path, error), span)
+        return parse_once(source_of(display_name(path), text, path), report)
 
-    def _missing(
-        self, name: str, message: str, span: Span | None, known: Sequence[str] | Mapping[str, Path]
-    ) -> None:
+    def _make_room(self, path: Path, size: int) -> None:
+        self._sizes[path] = size
+        if sum(self._sizes.values()) > limits.GAME_BYTES:
+            del self._sizes[path]
+            most = limits.GAME_BYTES // 1_000_000
+            raise TooLarge(f"with it, the game's files are larger than {most} MB")
+
+    def _missing(self, name: str, message: str, span: Span | None, known: Iterable[str]) -> None:
         self.complete = False
-        self.report.lost_words.discard(name)
         self.report.unknown(name, message, span, known, "unknown-module")
 
-    def _fail(self, code: str, message: str, span: Span | None) -> None:
+    def _fail(self, code: str, message: str, span: Span | None, help: str | None = None) -> None:
         self.complete = False
-        self.report.error(code, message, span)
+        self.report.error(code, message, span, help)
 
 
-def display_name(path: Path) -> str:
-    """A path as its owner would type it from here."""
-    here = Path.cwd().resolve()
-    return str(path.relative_to(here) if path.is_relative_to(here) else path)
-
-
-def _path_of(module: syntax.Name | syntax.Text, user: Path) -> Path | None:
+def path_of(module: Module, user: Path) -> Path | None:
+    """Where a `use` line of the file `user` points, whether or not anything is there."""
     if isinstance(module, syntax.Name):
         return shipped_modules().get(module.text)
-    if "\0" in module.text:
-        return None
-    return Path(os.path.realpath(user.parent / module.text.replace("\\", "/")))
+    return None if "\0" in module.text else disk.named(user.parent, module.text)
 
 
-def _text_of(path: Path) -> str:
-    if not path.is_file():
-        raise ValueError("it is not an ordinary file")
-    if path.stat().st_size > limits.FILE_BYTES:
-        raise ValueError(f"it is larger than {limits.FILE_BYTES // 1_000_000} MB")
-    text = decode(path.read_bytes())
-    if "\0" in text:
-        raise ValueError("it is not a text file")
-    return text
+def _is_kind(block: syntax.Block) -> bool:
+    return isinstance(block, syntax.Definition) and block.sort.text == "kind"
 
 
-@lru_cache(maxsize=256)
-def _parsed(name: str, text: str, path: Path) -> tuple[syntax.File, Report]:
-    """A folder of files that use one game parses that game once."""
-    report = Report()
-    return parse(Source(name, text, path), report), report
+def _cannot_read(path: Path, reason: Unreadable) -> str:
+    return f'cannot read "{display_name(path)}": {reason}'

@@ -17,7 +17,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_LINE_END = re.compile("\r\r?\n|\r")
+LINE_END = re.compile("\r\r?\n|\r")
 _SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000\f]")
 # Pasting from the web and joining files leave these behind. The joiners that scripts need stay.
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
@@ -103,7 +103,7 @@ def decode(data: bytes) -> str:
 
 def tidy(text: str) -> str:
     """One spelling for what looks the same on screen: line ends, accents and spaces."""
-    text = _INVISIBLE.sub("", _SPACE.sub(" ", _LINE_END.sub("\n", text)))
+    text = _INVISIBLE.sub("", _SPACE.sub(" ", LINE_END.sub("\n", text)))
     return unicodedata.normalize("NFC", text)
 
 

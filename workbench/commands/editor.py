@@ -1,5 +1,18 @@
 """`ludex lsp`."""
 
+from typing import Annotated
+
 import typer
 
 app = typer.Typer()
+
+
+@app.command()
+def lsp(
+    # Many editors add this flag unasked.
+    _: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,
+) -> None:
+    """Serve an editor, over standard input and output."""
+    from ..editor.server import server
+
+    server.start_io()
