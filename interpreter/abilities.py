@@ -11,18 +11,15 @@ from ..dsl import checked as c
 from ..dsl import rules as r
 from ..dsl import types as t
 from ..dsl.source import Span
-from ..dsl.types import Player
-from . import events, record, routines
+from . import events, routines
 from .actions import Action
-from .compiler import Compiler, Formula, compiled, formula
+from .compiler import Compiler, Formula, compiled
 from .inlining import membership, scaled, without_tags
-from .pieces import Piece
 from .state import Code, Locals, State
 
 if TYPE_CHECKING:
     from .program import Program
 
-Fire = Callable[[State, Piece | None, Player, Sequence[Any], record.Entry | None], None]
 _PHASES = {"+": 0, "-": 0, "*": 1, "=": 2}
 _ON_LISTS = {"+": "joined", "-": "without"}
 
@@ -30,12 +27,16 @@ _ON_LISTS = {"+": "joined", "-": "without"}
 @define(eq=False)
 class Reaction:
     span: Span
-    fire: Fire
+    # Each is given the piece, its owner, the event's details, padding, and the record's entry.
+    fire: Code
+    fire_on_record: Code
+    padding: Locals
     # Hears only of its owner.
     for_owner: bool = False
     hears_shortfall: bool = False
-    # For `per`: whether a newcomer is a match, and tags of which a match must have one.
+    # For `per`: a newcomer is a match if it passes all of these that are given.
     counts: Formula | None = None
+    counts_neighbours: bool = False
     tags: frozenset[str] | None = None
     phase: int = 0
 
@@ -91,86 +92,83 @@ def _is_about_a_piece(program: Program, rule: r.Trigger) -> bool:
 
 
 def trigger(program: Program, rule: r.Trigger, in_piece: bool) -> Reaction:
-    compiler, once = Compiler(program, rule.parameters, in_piece), rule.once
-    condition = rule.condition and compiler.code(program.inline(rule.condition))
-    body = _recorded(rule.effects, compiler, rule.span, events.on(rule.event))
-    padding = compiler.padding()
+    compiler = Compiler(program, rule.parameters, in_piece)
+    holds = rule.condition and compiler.code(program.inline(rule.condition))
 
-    def fire(
-        s: State, piece: Piece | None, owner: Player, details: Sequence[Any], because: Any
-    ) -> None:
-        v = [piece, owner, *details, *padding]
-        if condition is not None and not condition(s, v):
-            return
-        if once is not None:
-            lap = s.marks.get(once, 0)
-            if s.marks.get((rule, piece, owner)) == lap:
-                return
-            s.marks[rule, piece, owner] = lap
-        body(s, v, because)
+    def is_first_time(s: State, v: Locals) -> bool:
+        mark, lap = (rule, v[0], v[1]), s.marks.get(rule.once, 0)
+        before, s.marks[mark] = s.marks.get(mark), lap
+        return before != lap
 
+    def guarded(body: Code) -> Code:
+        return _only_if(holds, _only_if(is_first_time if rule.once else None, body))
+
+    reaction = _reaction(rule.effects, compiler, rule.span, events.on(rule.event), guarded)
     track = program.rules.tracks.get(rule.event)
     about_player = not track.shared if track else program.signals[rule.event].subject == "player"
-    asks_shortfall = track is not None and rule.parameters[-1] in c.variables(*r.parts_of(rule))
-    return Reaction(rule.span, fire, rule.bare and about_player, asks_shortfall)
+    reaction.for_owner = rule.bare and about_player
+    reaction.hears_shortfall = bool(track) and rule.parameters[-1] in c.variables(*r.parts_of(rule))
+    return reaction
+
+
+def _only_if(holds: Code | None, body: Code) -> Code:
+    return (lambda s, v: holds(s, v) and body(s, v)) if holds else body
 
 
 def field_effects(program: Program, name: str, effects: c.Effects) -> Reaction:
-    compiler = Compiler(program, ())
-    body, padding = _recorded(effects, compiler, effects[0].span, name), compiler.padding()
-    return Reaction(
-        effects[0].span,
-        lambda s, piece, owner, _, because: body(s, [piece, owner, *padding], because),
-    )
+    return _reaction(effects, Compiler(program, ()), effects[0].span, name)
 
 
 def _per_newcomer(program: Program, rule: r.Per) -> Reaction:
-    compiler = Compiler(program, [rule.match])
-    selection, tags = without_tags(program.inline(rule.selection))
-    body, padding = _recorded(rule.effects, compiler, rule.span, "per"), compiler.padding()
-    is_match = membership(c.Local(rule.span, t.PIECE, rule.match), selection)
-    return Reaction(
-        rule.span,
-        lambda s, piece, owner, details, because: body(
-            s, [piece, owner, details[0], *padding], because
-        ),
-        counts=compiled(program, is_match, rule.match),
-        tags=tags,
-    )
+    reaction = _reaction(rule.effects, Compiler(program, [rule.match]), rule.span, "per")
+    selection, reaction.tags = without_tags(program.inline(rule.selection))
+    match selection:
+        case c.Builtin(name="neighbours", arguments=(c.Local(variable=c.SELF),)):
+            reaction.counts_neighbours = True
+        case _:
+            is_match = membership(c.Local(rule.span, t.PIECE, rule.match), selection)
+            reaction.counts = compiled(program, is_match, rule.match)
+    return reaction
 
 
 def _per_on_arrival(program: Program, rule: r.Per) -> Reaction:
     times = c.Variable("times", t.NUMBER)
     together = None if rule.match in c.variables(*rule.effects) else scaled(rule.effects, times)
-    compiler = Compiler(program, [times if together else rule.match])
-    body = _recorded(together or rule.effects, compiler, rule.span, "per")
-    matches, padding = formula(program, rule.selection), compiler.padding()
+    compiler = Compiler(program, ())
+    slot = compiler.slot(times if together else rule.match)
+    matches = compiler.code(program.inline(rule.selection))
 
-    def fire(s: State, piece: Piece | None, owner: Player, _: Sequence[Any], because: Any) -> None:
-        if found := matches(s, piece, owner):
-            for each in [len(found)] if together else found:
-                body(s, [piece, owner, each, *padding], because)
+    def for_the_matches(body: Code) -> Code:
+        def fire(s: State, v: Locals) -> None:
+            if found := matches(s, v):
+                for v[slot] in (len(found),) if together else found:
+                    body(s, v)
 
-    return Reaction(rule.span, fire)
+        return fire
+
+    return _reaction(together or rule.effects, compiler, rule.span, "per", for_the_matches)
 
 
-def _recorded(
-    effects: c.Effects, compiler: Compiler, span: Span, title: str
-) -> Callable[[State, Locals, record.Entry | None], None]:
-    """Effects that are the cause of what they change, if anyone is keeping a record."""
-    code = routines.at_once(tuple(map(compiler.program.inline, effects)), compiler, title)
+def _reaction(
+    effects: c.Effects,
+    compiler: Compiler,
+    span: Span,
+    title: str,
+    around: Callable[[Code], Code] = lambda body: body,
+) -> Reaction:
+    """`around` says when the effects run. Each time, they are the cause of what they change."""
+    body = routines.at_once(tuple(map(compiler.program.inline, effects)), compiler, title)
 
-    def run(s: State, v: Locals, because: record.Entry | None) -> None:
-        log = s.log
-        if log is None:
-            code(s, v)
-            return
-        outer, piece = log.current, v[0]
-        log.current = log.note(span, s.name_of(piece) or title, piece is not None, v[1], because)
-        code(s, v)
-        log.current = outer
+    def on_record(s: State, v: Locals) -> None:
+        assert s.log is not None
+        outer, (piece, owner, *_, because) = s.log.current, v
+        s.log.current = s.log.note(
+            span, s.name_of(piece) or title, piece is not None, owner, because
+        )
+        body(s, v)
+        s.log.current = outer
 
-    return run
+    return Reaction(span, around(body), around(on_record), compiler.padding())
 
 
 def _modifier(program: Program, rule: r.Adjust) -> Modifier:

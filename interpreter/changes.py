@@ -12,7 +12,7 @@ from .boards import Board, Place, Row
 from .errors import Fault, GameOver
 from .faces import Face
 from .pieces import BOX, Piece, Spot
-from .state import State, quoted
+from .state import MARKED, State, quoted
 
 # Marks a game in which some piece in the box may not be as it was printed.
 ALTERED_IN_THE_BOX = "altered in the box"
@@ -44,8 +44,10 @@ def set_track(
     s: State, gauge: Gauge, player: Player, value: Any, cause: Piece | None, span: Span | None
 ) -> None:
     before = put_track(s, gauge, player, value, span)
+    if gauge.event not in s.listeners:
+        return
     after = s.tracks[gauge.first if gauge.shared else gauge.first + player]
-    if after != before and gauge.event in s.listeners:
+    if after != before:
         amount = after - before if type(after) is int else 0
         entry = s.log.entries[-1] if s.log else None
         events.tell_of_track(s, gauge.event, (player, amount, cause, before, 0), False, entry)
@@ -96,6 +98,8 @@ def _note_track(
 def set_counter(s: State, piece: Piece | None, name: str, value: Any, span: Span | None) -> None:
     if piece is None or value == (before := s.counter(piece, name)):
         return
+    if piece not in (marked := s.marks.get(MARKED, ())):
+        s.marks[MARKED] = (*marked, piece)
     # In a tuple, so that a counter that holds none differs from one that was never set.
     s.marks[piece, name] = (not_too_large(value, span) if type(value) is int else value,)
     if s.log:
@@ -116,17 +120,18 @@ def move(s: State, piece: Piece, area: int, place: Place | None, span: Span | No
         _box(s, piece, old)
     else:
         try:
-            s.boards[area] = s.board(area).adding(piece, place)
+            board = s.boards[area] = s.board(area).adding(piece, place)
         except Fault as fault:
             raise Fault(fault.code, f"{destination.label}: {fault.message}", span) from None
-        arrival = 0
         if destination.in_play:
             # A piece that only shifts within its zone keeps its seniority.
             s.arrivals += 1
             arrival = old.arrival if area == old.area else s.arrivals
-        spot = s.spots[piece] = Spot(area, destination.owner, old.face, old.tags, arrival)
-        if arrival:
+            spot = s.spots[piece] = Spot(area, destination.owner, old.face, old.tags, arrival)
             _enter_play(s, piece, spot)
+        else:
+            in_row = (place or board.place_of(piece)) if type(board) is Row else 0
+            s.spots[piece] = s.program.resting[area][old.face, old.tags, in_row]
     if s.log and witnesses is not None:
         origin, seen_by = s.program.areas[old.area], witnesses | _witnesses(s, piece)
         at = s.place_of(piece) if destination.shape != "pile" else None
@@ -140,9 +145,10 @@ def move_all(s: State, pieces: Sequence[Piece], area: int, span: Span | None) ->
     is_plain = len(pieces) > 1 and not (s.log or destination.in_play or destination.name == "box")
     all_boxed = is_plain and len({*pieces}) == len(pieces) and s.spots.keys().isdisjoint(pieces)
     if all_boxed and (board := s.board(area).adding_all(pieces)):
-        s.boards[area], owner = board, destination.owner
+        s.boards[area], resting = board, s.program.resting[area]
         for piece in pieces:
-            s.spots[piece] = Spot(area, owner, piece.face, piece.face.tags, 0)
+            in_row = board.place_of(piece) if type(board) is Row else 0
+            s.spots[piece] = resting[piece.face, piece.face.tags, in_row]
     else:
         for piece in pieces:
             move(s, piece, area, None, span)
@@ -205,8 +211,13 @@ def _alter(s: State, piece: Piece, face: Face, tags: frozenset[str]) -> Spot:
     old, s.known = s.spots[piece], {}
     if old.area == BOX:
         s.marks[ALTERED_IN_THE_BOX] = True
-    spot = s.spots[piece] = Spot(old.area, old.owner, face, tags, old.arrival)
-    return spot
+    if old.arrival:
+        s.spots[piece] = Spot(old.area, old.owner, face, tags, old.arrival)
+    else:
+        board = s.boards[old.area]
+        in_row = board.place_of(piece) if type(board) is Row else 0
+        s.spots[piece] = s.program.resting[old.area][face, tags, in_row]
+    return s.spots[piece]
 
 
 def turn_places(s: State, pieces: Iterable[Piece | None], face_down: bool) -> None:
@@ -230,9 +241,15 @@ def reorder(s: State, area: int, pieces: Iterable[Piece]) -> None:
 
 
 def _rearrange(s: State, area: int, board: Board) -> None:
-    s.boards[area] = board
+    old, s.boards[area] = s.boards[area], board
     if s.program.areas[area].in_play:
         s.known = {}
+    elif type(board) is Row and type(old) is Row:
+        spots, resting = s.spots, s.program.resting[area]
+        for in_row, piece in enumerate(board.slots, 1):
+            if piece is not old.slots[in_row - 1] and piece is not None:
+                spot = spots[piece]
+                spots[piece] = resting[spot.face, spot.tags, in_row]
 
 
 def end(s: State, winners: Iterable[Player], ending: str = "") -> None:

@@ -77,19 +77,18 @@ def emit(s: State, signal: Signal, actor: Player, details: Sequence[Any]) -> Non
         entry = s.log.add(record.Happened(s.log.current, signal.name, tuple(map(s.show, details))))
     first: list[Listener] = []
     others: list[Listener] = []
-    tags = spot.tags
+    tags, near = spot.tags, s.boards[spot.area].neighbours(subject) if subject else ()
     for listener in s.listeners.get(signal.key, ()):
         piece, owner, _, rule = listener
-        if rule.tags and rule.tags.isdisjoint(tags):
+        if (rule.counts_neighbours and piece not in near) or (
+            rule.tags and rule.tags.isdisjoint(tags)
+        ):
             continue
         if piece is None:
             first.append(listener)
-        elif piece is subject:
+        elif piece is subject or (rule.for_owner and owner and owner != player):
             continue
-        elif rule.counts:
-            if rule.counts(s, piece, owner or player, subject):
-                others.append(listener)
-        elif not (rule.for_owner and owner and owner != player):
+        elif rule.counts is None or rule.counts(s, piece, owner or player, subject):
             others.append(listener)
     if subject is not None:
         for rule in spot.face.own_rules.get(signal.key, ()):
@@ -163,7 +162,8 @@ def _tell(
         if arrival and s.spots[piece].arrival != arrival:
             continue
         try:
-            rule.fire(s, piece, owner or player, details, entry)
+            fire = rule.fire_on_record if s.log else rule.fire
+            fire(s, [piece, owner or player, *details, *rule.padding, entry])
         except Fault as fault:
             fault.chain.append((s.show(piece) if piece else "the game", rule.span))
             raise

@@ -95,11 +95,13 @@ def fetch(s: State, name: str, kinds: tuple[str, ...]) -> Piece | None:
 # Places
 
 
-def standing(s: State, piece: Piece | None) -> Hashable:
-    """What a piece shows and where it lies."""
+def _standing(s: State, piece: Piece | None) -> Hashable:
+    """A key for what a piece shows, the zone that it lies in, and its place if that is a row."""
     spot = s.spots[piece]
-    area = spot.area
-    return spot.face, spot.tags, area, area and s.boards[area].place_of(piece)
+    if not spot.arrival:
+        return spot
+    board = s.boards[spot.area]
+    return spot.face, spot.tags, spot.area, type(board) is Row and board.slots.index(piece)
 
 
 def _place(s: State, piece: Piece | None) -> int:
@@ -243,7 +245,7 @@ _OF_ONE: dict[str, Callable[[State, Any], Any]] = {
     "beside": _beside,
     "groups": lambda s, pieces: hexes.connected(pieces, partial(neighbours, s)),
     "lines": _lines,
-    "standing": standing,
+    "standing": _standing,
     "as_list": lambda s, item: () if item is None else (item,),
     "distinct": _distinct,
     "reversed": lambda s, items: items[::-1],

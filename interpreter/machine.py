@@ -64,12 +64,15 @@ def _run(s: State, frame: Frame | None, until: str | None, inside: bool) -> Fram
                         instruction.code(s, v)
                         position = instruction.jump
                 elif type(instruction) is Call:
-                    step, here = instruction.step, new_frame((routine, position, v, cause, below))
-                    frame = new_frame((step, 0, instruction.locals(s, v), None, here))
                     s.spend(WORK_OF_A_JUMP, routine.span)
-                    if step.title == until:
-                        return frame
-                    break
+                    frame = below = new_frame((routine, position, v, cause, below))
+                    routine, position, v = instruction.step, 0, instruction.locals(s, v)
+                    if not hurried:
+                        frame = Frame(routine, 0, v, None, below)
+                        if routine.title == until:
+                            return frame
+                        break
+                    instructions, end, cause = routine.instructions, len(routine.instructions), None
                 elif type(instruction) is Run:
                     instruction.code(s, v)
                     if s.put_off and not inside:
@@ -79,8 +82,9 @@ def _run(s: State, frame: Frame | None, until: str | None, inside: bool) -> Fram
                     if not instruction.condition(s, v):
                         position = instruction.jump
                 elif type(instruction) is Jump:
+                    if instruction.jump < position:
+                        s.spend(WORK_OF_A_JUMP, routine.span)
                     position = instruction.jump
-                    s.spend(WORK_OF_A_JUMP, routine.span)
                 else:
                     here = new_frame((routine, position - 1, v, cause, below))
                     if inside:
@@ -90,7 +94,7 @@ def _run(s: State, frame: Frame | None, until: str | None, inside: bool) -> Fram
                     offered = moves.offered(s, instruction, v)
                     if offered is None:
                         position = instruction.jump
-                    elif offered.player in s.program.automatic(s):
+                    elif s.program.rules.automatic and offered.player in s.program.automatic(s):
                         frame = _after(s, here, offered, offered[0], automatic=True)
                         s.spend(WORK_OF_A_JUMP, instruction.span)
                         break

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 # A full table starts again, so that memory stays flat however many games are played.
 TABLE_SIZE = 20_000
-_OF_STANDING = (".name", ".tags", "has_tag", ".place", ".owner", "in_zone")
 
 
 def is_key(type: t.Type) -> bool:
@@ -46,36 +45,57 @@ def remembered(name: str, body: c.Expression, reader: Reader) -> c.Expression:
 
 
 def _inputs(
-    node: Any, bound: set[c.Variable], reader: Reader
+    node: c.Node, bound: set[c.Variable], reader: Reader, in_a_row: c.Variable | None = None
 ) -> Iterator[tuple[Hashable, c.Expression]]:
     """What the node's result follows from, each under a key that tells it from the others.
 
     The key None stands for anything that cannot be an input.
     """
+    assert isinstance(node, c.Expression)
     parts: list[Any] = [node.body] if isinstance(node, Remembered) else c.children(node)
     first = parts[0] if parts else None
     subject = first.variable if isinstance(first, c.Local) and first.variable not in bound else None
-    is_of_standing = isinstance(node, c.Field | c.Tagged) or (
-        isinstance(node, c.Builtin) and node.name in _OF_STANDING
-    )
-    if isinstance(node, c.Local) and node.variable not in bound:
-        yield (node.variable if is_key(node.type) else None), node
-    elif isinstance(node, c.Track | c.Setting) and (subject or not parts):
-        yield ((node.name, subject) if is_key(node.type) else None), node
-        return
-    elif is_of_standing and subject and subject.type.base == "piece":
-        yield (".standing", subject), c.Builtin(node.span, t.UNKNOWN, "standing", (parts.pop(0),))
-    elif reader.own_reach(node) > Reach.VARIABLES:
-        yield None, node
+    match node:
+        case c.Local(variable=variable) if variable not in bound:
+            yield (variable if is_key(node.type) else None), node
+        case c.Track() | c.Setting() if subject or not parts:
+            yield ((type(node), node.name, subject) if is_key(node.type) else None), node
+            return
+        case c.Builtin(name=".place") if subject and subject is not in_a_row:
+            yield (node.name, subject), node
+            return
+        case _ if subject and _is_of_standing(node):
+            yield (
+                ("standing", subject),
+                c.Builtin(node.span, t.UNKNOWN, "standing", (parts.pop(0),)),
+            )
+        case c.Builtin(
+            name="if",
+            arguments=(
+                c.Builtin(name="in_zone", arguments=(c.Local() as piece, c.Zone() as zone)),
+                *_,
+            ),
+        ) if reader.is_a_row(zone.name):
+            yield from _inputs(parts.pop(1), bound, reader, piece.variable)
+        case _ if reader.own_reach(node) > Reach.VARIABLES:
+            yield None, node
+        case _:
+            pass
     for part in parts:
-        yield from _inputs(part, bound, reader)
+        yield from _inputs(part, bound, reader, in_a_row)
+
+
+def _is_of_standing(node: c.Node) -> bool:
+    words = (".name", ".tags", ".owner", ".place", "has_tag", "in_zone")
+    return (
+        node.name in words if isinstance(node, c.Builtin) else isinstance(node, c.Field | c.Tagged)
+    )
 
 
 def recall(node: Remembered, compiler: Compiler) -> Code:
     body = compiler.code(node.body)
     if not node.for_ever:
-        label = c.Constant(node.span, t.TEXT, node.name)
-        return _while_in_play(_key((label, *node.inputs), compiler), body)
+        return _while_in_play(node, body, compiler)
     table = compiler.program.tables.setdefault(node.name, {})
 
     def learn(s: State, v: Locals, key: Hashable) -> Any:
@@ -84,33 +104,36 @@ def recall(node: Remembered, compiler: Compiler) -> Code:
         value = table[key] = body(s, v)
         return value
 
-    key_of = _key(node.inputs, compiler)
+    key_of = (
+        compiler.row(node.inputs)
+        if node.inputs[1:] or not node.inputs
+        else compiler.code(node.inputs[0])
+    )
     return lambda s, v: table[key] if (key := key_of(s, v)) in table else learn(s, v, key)
 
 
-def _while_in_play(key_of: Code, body: Code) -> Code:
-    def recalled(s: State, v: Locals) -> Any:
-        if s.log:  # The record lists each modifier that takes effect, so they have to run.
-            return body(s, v)
-        key, known = key_of(s, v), s.known
-        if key in known:
-            return known[key]
-        value = known[key] = body(s, v)
+def _while_in_play(node: Remembered, body: Code, compiler: Compiler) -> Code:
+    name, inputs = node.name, compiler.row(node.inputs)
+
+    def learn(s: State, v: Locals, key: Hashable) -> Any:
+        value = s.known[key] = body(s, v)
         return value
 
-    return recalled
-
-
-def _key(inputs: tuple[c.Expression, ...], compiler: Compiler) -> Code:
-    slot = compiler.slot
-    match inputs:
-        case (c.Constant(value=label), c.Local(variable=a)):
-            first = slot(a)
-            return lambda s, v: (label, v[first])
-        case (c.Constant(value=label), c.Local(variable=a), c.Local(variable=b)):
-            first, second = slot(a), slot(b)
-            return lambda s, v: (label, v[first], v[second])
-        case (only,):
-            return compiler.code(only)
+    # The record lists each modifier that takes effect, so while one is kept they have to run.
+    match [compiler.slot_of(each) for each in node.inputs]:
+        case [int(i)]:
+            return lambda s, v: (
+                s.known[key] if (key := (name, v[i])) in s.known and not s.log else learn(s, v, key)
+            )
+        case [int(i), int(j)]:
+            return lambda s, v: (
+                s.known[key]
+                if (key := (name, v[i], v[j])) in s.known and not s.log
+                else learn(s, v, key)
+            )
         case _:
-            return compiler.row(inputs)
+            return lambda s, v: (
+                s.known[key]
+                if (key := (name, *inputs(s, v))) in s.known and not s.log
+                else learn(s, v, key)
+            )

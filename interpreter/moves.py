@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import product, repeat
 from operator import contains
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
@@ -25,6 +26,10 @@ class Move(NamedTuple):
     arguments: tuple[Any, ...] = ()
     # The piece that offers the action, if it is not one of the game's own.
     piece: Piece | None = None
+
+
+# Twice as quick as `Move(...)`.
+_new_move: Callable[[tuple[Any, ...]], Move] = partial(tuple[Any, ...].__new__, Move)
 
 
 @define(eq=False)
@@ -70,7 +75,7 @@ class Moves(Sequence[Move]):
                 for options in group.options[::-1]:
                     left, which = divmod(left, len(options))
                     arguments = (options[which], *arguments)
-                move = Move(group.name, arguments, group.piece)
+                move = _new_move((group.name, arguments, group.piece))
                 self._latest = move, group
                 return move
             left -= group.size
@@ -78,8 +83,8 @@ class Moves(Sequence[Move]):
 
     def __iter__(self) -> Iterator[Move]:
         for group in self.groups:
-            for arguments in product(*group.options):
-                yield Move(group.name, arguments, group.piece)
+            moves = zip(repeat(group.name), product(*group.options), repeat(group.piece))
+            yield from map(_new_move, moves)
 
     def __contains__(self, move: object) -> bool:
         return isinstance(move, Move) and self.group_of(move) is not None
@@ -108,9 +113,9 @@ def offered(s: State, ask: Ask, v: Locals) -> Moves | None:
     player: Player = ask.player(s, v)
     groups: list[Group] = []
     if player and ask.options is None:
-        for action, piece in on_offer(s, ask.menu, player):
+        for piece, owner, _, action in s.listeners.get(ask.menu, ()):
             own = [piece, player, *action.blank]
-            if action.allowed is not None and not action.allowed(s, own):
+            if (owner and owner != player) or (action.allowed and not action.allowed(s, own)):
                 continue
             if not (action.rule.once and action.is_spent(s, piece, player)):
                 action.list_into(s, own, groups, ())

@@ -58,3 +58,20 @@ class Spots(dict[Piece | None, Spot]):
 
     def __missing__(self, piece: Piece) -> Spot:
         return piece.boxed
+
+
+class RestingSpots(dict[tuple["Face", frozenset[str], int], Spot]):
+    """The spots of one area that is not in play, by face, tags and place in a row (else 0).
+
+    Each is made once, so it can serve as the key to whatever follows from those.
+    """
+
+    __slots__ = ("area", "owner")
+
+    def __init__(self, area: int, owner: Player) -> None:
+        self.area, self.owner = area, owner
+
+    def __missing__(self, key: tuple[Face, frozenset[str], int]) -> Spot:
+        face, tags, _ = key
+        spot = self[key] = Spot(self.area, self.owner, face, tags, 0)
+        return spot

@@ -17,7 +17,7 @@ from .folding import rules_out
 from .inlining import Inliner, membership
 from .instructions import Routine
 from .nodes import Lap
-from .pieces import Spot, Spots
+from .pieces import RestingSpots, Spot, Spots
 from .reading import Reader
 from .state import Frame, State
 from .waiting import Decisions
@@ -67,6 +67,11 @@ class Program:
             for face in self.faces
             if "only_if" in face.component.fields.keys() - face.constants.keys()
         ]
+        self.counters_with_own_starts = {
+            name
+            for name, start in self.counters.items()
+            if any(face.constants.get(name, start) != start for face in self.faces)
+        }
         self.has_shapes = any(face.sample.shape for face in self.faces)
         self.has_needs = "needs" in self.formula_fields or not all(
             face.constants.get("needs", True) for face in self.faces
@@ -94,6 +99,7 @@ class Program:
                 else Area(r.BOX)
                 for owner in (seats[:1] if zone.shared else seats)
             ]
+        self.resting = [RestingSpots(n, area.owner) for n, area in enumerate(self.areas)]
 
     def _signal(self, event: r.Event) -> events.Signal:
         subject = event.parameters[0].type.base if event.parameters else ""

@@ -52,6 +52,9 @@ class Reader:
         """Whether nothing would differ if they were worked out earlier, twice, or not at all."""
         return self.reach(nodes) < Reach.CHANCE
 
+    def is_a_row(self, zone: str) -> bool:
+        return zone in self.rules.zones and self.rules.zones[zone].shape in ("row", "tableau")
+
     def own_reach(self, node: c.Node) -> Reach:
         """What the node reads itself, apart from its parts."""
         match node:

@@ -5,8 +5,7 @@ from typing import Any
 
 from attrs import Factory, frozen
 
-from ..dsl import checked as c
-from ..dsl.checker.scenarios import wrong_seats
+from ..dsl.checker.scenarios import shuffled_zones, wrong_seats
 from ..dsl.diagnostics import Diagnostic, suggestion
 from ..dsl.rules import Rules, Setting
 from .errors import SetupError
@@ -71,17 +70,6 @@ def _check_deal(rules: Rules, zone: str, names: Sequence[str]) -> None:
         if name not in rules.vocabulary.components:
             message = f'{rules.name} has no component called "{name}"'
             raise _refusal(message, suggestion(name, rules.vocabulary.components))
-
-
-def shuffled_zones(rules: Rules) -> list[str]:
-    """The zones that are dealt into or shuffled, or handed to a step that may do so."""
-    zones: list[c.Expression] = []
-    for node in c.walk(*rules.bodies()):
-        if isinstance(node, c.Do) and node.name in ("deal", "shuffle"):
-            zones.append(node.arguments[0])
-        elif isinstance(node, c.RunStep):
-            zones += node.arguments
-    return list(dict.fromkeys(zone.name for zone in zones if isinstance(zone, c.Zone)))
 
 
 def _refusal(message: str, help: str | None = None) -> SetupError:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..dsl import checked as c
 from .columns import column
+from .nodes import Remembered
 from .operators import PLAIN
-from .state import Code, Locals, State
+from .state import MARKED, Code, Locals, State
 
 if TYPE_CHECKING:
     from .compiler import Compiler
@@ -40,7 +41,8 @@ def where(node: c.Each, compiler: Compiler) -> Code:
 
 
 def _sieves(condition: c.Expression, item: c.Variable, compiler: Compiler) -> list[Sieve]:
-    is_safe = compiler.program.reader.is_safe
+    program = compiler.program
+    is_safe = program.reader.is_safe
 
     def is_fixed(node: c.Expression) -> bool:
         return item not in c.variables(node) and is_safe(node)
@@ -48,8 +50,13 @@ def _sieves(condition: c.Expression, item: c.Variable, compiler: Compiler) -> li
     match condition:
         case c.Builtin(name="and", arguments=(a, b)) if is_safe(a):
             return _sieves(a, item, compiler) + _sieves(b, item, compiler)
-        case c.Tagged(piece=c.Local(variable=piece)) if piece is item:
+        case c.Tagged(piece=c.Local() as piece) if piece.variable is item:
             return [_with_tags(condition.tags)]
+        case c.Builtin(name="not", arguments=(c.Counter(piece=c.Local() as piece, name=name),)) if (
+            piece.variable is item
+            and not (program.counters[name] or name in program.counters_with_own_starts)
+        ):
+            return [_unmarked(name)]
         case c.Builtin(name=name, arguments=(a, b)) if name in _MIRRORED and a.type.base != "list":
             if is_fixed(b):
                 return [_compared(a, PLAIN[name], compiler.code(b), item, compiler)]
@@ -59,6 +66,14 @@ def _sieves(condition: c.Expression, item: c.Variable, compiler: Compiler) -> li
             pass
     verdicts = column(condition, item, compiler)
     return [lambda s, v, items: [*compress(items, verdicts(s, v, items))]]
+
+
+def _unmarked(name: str) -> Sieve:
+    def sieve(s: State, v: Locals, pieces: Items) -> Items:
+        marked = s.marks.get(MARKED)
+        return [p for p in pieces if not (p in marked and s.counter(p, name))] if marked else pieces
+
+    return sieve
 
 
 def _with_tags(tags: frozenset[str]) -> Sieve:
@@ -75,9 +90,27 @@ def _compared(
 ) -> Sieve:
     """Compares each item's measure with a mark that is worked out once."""
     measures = column(measure, item, compiler)
-    return lambda s, v, items: [
-        *compress(items, map(passes, measures(s, v, items), repeat(mark(s, v))))
-    ]
+
+    def by_measure(s: State, v: Locals, items: Items) -> Items:
+        return [*compress(items, map(passes, measures(s, v, items), repeat(mark(s, v))))]
+
+    match measure:
+        case Remembered(
+            for_ever=True, inputs=(c.Builtin(name="standing", arguments=(c.Local() as piece,)),)
+        ) if piece.variable is item:
+            table = compiler.program.tables[measure.name]
+        case _:
+            return by_measure
+
+    # Prices are of this sort, and are compared at every decision.
+    def by_table(s: State, v: Locals, pieces: Items) -> Items:
+        spots, against = s.spots, mark(s, v)
+        try:
+            return [piece for piece in pieces if passes(table[spots[piece]], against)]
+        except KeyError:
+            return by_measure(s, v, pieces)
+
+    return by_table
 
 
 class _CellMatters(Exception):

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 # A rule's variables, by slot. The first two are `self` and `owner`.
 Locals = list[Any]
 Code = Callable[["State", Locals], Any]
+# The mark that lists the pieces on which some counter has been set.
+MARKED = "pieces with counters"
 
 
 class Frame(NamedTuple):
