@@ -1,5 +1,122 @@
 """`ludex play` and `ludex serve`."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from ..options import Options
+from .common import Players, Seed, Settings, existing, options, say
+
+if TYPE_CHECKING:
+    from ..table.opening import Wish
+
 app = typer.Typer()
+
+Targets = Annotated[list[str] | None, typer.Argument(help="Modules or files.", metavar="RULES")]
+People = Annotated[
+    int | None,
+    typer.Option(
+        "--people", min=0, help="How many of the players are people; 1 unless given.", metavar="N"
+    ),
+]
+Bots = Annotated[
+    str | None,
+    typer.Option(
+        "--bots",
+        help="Who plays the other seats: random, greedy (the usual) or search.",
+        metavar="BOT",
+    ),
+]
+Save = Annotated[
+    Path | None,
+    typer.Option(
+        "--save",
+        dir_okay=False,
+        help="The game's file. If it exists, it is resumed.",
+        metavar="FILE",
+    ),
+]
+Resume = Annotated[
+    Path | None,
+    typer.Option(
+        "--resume",
+        exists=True,
+        dir_okay=False,
+        help="Resume this file; RULES may be left out.",
+        metavar="FILE",
+    ),
+]
+New = Annotated[bool, typer.Option("--new", help="Start afresh, even if a game is unfinished.")]
+
+
+@app.command()
+def play(
+    targets: Targets = None,
+    players: Players = None,
+    seed: Seed = None,
+    settings: Settings = None,
+    people: People = None,
+    bots: Bots = None,
+    save: Save = None,
+    resume: Resume = None,
+    new: New = False,
+) -> None:
+    """Play a game in the terminal. It is saved after every move, and resumed when you return."""
+    from ..table.opening import open_table
+    from ..table.terminal import talk
+
+    wish = _wish(targets, options(players, seed, settings), people, bots, save, resume, new)
+    talk.play(*open_table(wish))
+
+
+@app.command()
+def serve(
+    targets: Targets = None,
+    players: Players = None,
+    seed: Seed = None,
+    settings: Settings = None,
+    people: People = None,
+    bots: Bots = None,
+    save: Save = None,
+    resume: Resume = None,
+    new: New = False,
+    port: Annotated[
+        int | None,
+        typer.Option(
+            "--port", min=0, max=65535, help="8765 unless it is taken; 0 for any.", metavar="N"
+        ),
+    ] = None,
+    browser: Annotated[
+        bool, typer.Option("--open/--no-open", help="Open the page, if run from a terminal.")
+    ] = True,
+) -> None:
+    """Play a game in the browser, and edit its rules there."""
+    from ..table.web.server import run
+
+    wish = _wish(targets, options(players, seed, settings), people, bots, save, resume, new)
+    run(wish, port, browser, say)
+
+
+def _wish(
+    targets: list[str] | None,
+    given: Options,
+    people: int | None,
+    bots: str | None,
+    save: Path | None,
+    resume: Path | None,
+    new: bool,
+) -> "Wish":
+    from ...dsl.diagnostics import printable, suggestion
+    from ..playtest.bots import BOTS
+    from ..table.opening import Wish
+
+    path = resume or save
+    if resume and (save or new):
+        raise typer.BadParameter("it goes with neither --save nor --new", param_hint="--resume")
+    if not (targets or (path and path.exists())):
+        raise typer.BadParameter("name a module or a file, or --resume a game", param_hint="RULES")
+    if bots is not None and bots not in BOTS:
+        message = f'there is no bot called "{bots}": {suggestion(bots, BOTS)}'
+        raise typer.BadParameter(printable(message), param_hint="--bots")
+    return Wish(tuple(existing(targets) if targets else ()), given, people, bots, path, new)

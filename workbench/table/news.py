@@ -1,0 +1,240 @@
+"""What has happened and why, as one player may know it: turn by turn, or for one number."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from attrs import Factory, define, evolve, field, frozen
+
+from ...dsl.english import meaning
+from ...dsl.modules import SHIPPED
+from ...dsl.source import Span
+from ...dsl.types import NOBODY, Player
+from ...interpreter import history, record
+from ...interpreter.game import Game, Moment
+from ...interpreter.pieces import Piece
+from ...interpreter.state import State, quoted
+from ..transcript import describe, is_news
+from .faces import face_of, spoken
+from .veil import HIDDEN, Veil, sees
+from .view import shown
+
+
+@frozen
+class Line:
+    text: str
+    # The piece or step whose rule it was, with those that adjusted it.
+    by: str
+
+
+@frozen
+class Paragraph:
+    """A move and what came of it; or a step that nobody decided, under its line of meaning."""
+
+    player: Player
+    heading: str
+    lines: tuple[Line, ...]
+    why: str = ""
+
+
+@frozen
+class Reason:
+    text: str
+    # The rule's own words, and its file and line.
+    rule: str = ""
+    at: str = ""
+
+
+@frozen
+class Change:
+    before: str
+    after: str
+    # The nearest cause first.
+    reasons: tuple[Reason, ...]
+
+
+def news_of(
+    game: Game, viewer: Player, reasons: Mapping[Player, str], since: int = 0
+) -> list[Paragraph]:
+    """From the moment numbered `since` on. `reasons` says how each bot picks its moves."""
+    return [
+        evolve(paragraph, why=reasons.get(paragraph.player, ""))
+        for moment in game.moments()[since:]
+        for paragraph in _news(_Key(moment.state, moment), viewer)
+    ]
+
+
+def causes_of(game: Game, viewer: Player, track: str) -> list[Change]:
+    """Every change to the track with this label, oldest first."""
+    changes: list[Change] = []
+    for moment in game.moments():
+        found = [
+            entry
+            for entry in (moment.log.entries if moment.log else ())
+            if isinstance(entry, record.Changed) and entry.target == track and entry.shown
+        ]
+        if found:
+            teller = _Teller(moment, viewer, Veil(moment, viewer))
+            changes += [Change(*teller.values(each), tuple(teller.reasons(each))) for each in found]
+    return changes
+
+
+@frozen
+class _Key:
+    """Stands for a moment in a cache: hashing the moment itself would walk the whole game."""
+
+    state: State
+    moment: Moment = field(eq=False)
+
+
+@lru_cache(maxsize=2048)
+def _news(key: _Key, viewer: Player) -> tuple[Paragraph, ...]:
+    return tuple(_Teller(key.moment, viewer, Veil(key.moment, viewer)).paragraphs())
+
+
+@define
+class _Run:
+    """Entries that belong together: one move's, or one stretch of one player's steps."""
+
+    player: Player
+    start: record.Entry | None
+    entries: list[record.Entry] = Factory(list[record.Entry])
+
+
+@frozen
+class _Teller:
+    moment: Moment
+    viewer: Player
+    veil: Veil
+
+    def paragraphs(self) -> Iterator[Paragraph]:
+        s = self.moment.state
+        automatic = s.program.automatic(s.copy())
+        if isinstance(deed := self.moment.deed, history.Put | history.Set):
+            text = deed.text if isinstance(deed, history.Set) else deed.text(s)
+            yield Paragraph(NOBODY, f"By hand: {self.veil.over(text)}", ())
+            return
+        for run in self._runs():
+            explain = run.player in automatic
+            lines = tuple(self._line(entry, explain) for entry in run.entries)
+            if isinstance(run.start, record.Played):
+                yield Paragraph(run.player, self._move(run.start), lines)
+            else:
+                yield Paragraph(run.player if explain else NOBODY, self._step(run), lines)
+
+    def values(self, change: record.Changed) -> tuple[str, str]:
+        s = self.moment.state
+        return shown(s, self.viewer, change.before), shown(s, self.viewer, change.after)
+
+    def reasons(self, change: record.Changed) -> Iterator[Reason]:
+        if change.cause is None:
+            yield Reason("set by hand")
+        for modifier in change.modifiers:
+            yield self._reason(modifier, "adjusted by ")
+        for cause in _causes(change):
+            because = cause.because
+            if isinstance(because, record.Began):
+                yield Reason(spoken(because.step), meaning(cause.span), _file_and_line(cause.span))
+                # The steps that ran a step are only the course of the game.
+                if not any(
+                    isinstance(c.because, record.Played) or c.is_piece for c in _causes(because)
+                ):
+                    return
+            elif isinstance(because, record.Played) and not cause.is_piece:
+                yield Reason(f"{because.player}: {self._move(because)}")
+            else:
+                yield self._reason(cause)
+                if because is not None and not self.veil.hides(cause):
+                    yield Reason(f"on {self.veil.over(describe(self.moment.state, because))}")
+
+    def _reason(self, cause: record.Cause, prefix: str = "") -> Reason:
+        if self.veil.hides(cause):
+            return Reason(prefix + HIDDEN)
+        who = quoted(cause.title) if cause.is_piece else "the game"
+        return Reason(prefix + who, cause.span.text, _file_and_line(cause.span))
+
+    def _runs(self) -> list[_Run]:
+        runs: list[_Run] = []
+        for entry in self.moment.log.entries if self.moment.log else ():
+            if isinstance(entry, record.Played):
+                runs.append(_Run(entry.player, entry))
+            elif is_news(entry):
+                player, start = _turn_of(entry)
+                last = runs[-1] if runs else None
+                follows_move = last and isinstance(last.start, record.Played)
+                if not (last and last.player == player and (follows_move or last.start is start)):
+                    runs.append(_Run(player, start))
+                runs[-1].entries.append(entry)
+        return runs
+
+    def _move(self, played: record.Played) -> str:
+        moment, log = self.moment, self.moment.log
+        is_the_deed = log and log.entries and log.entries[0] is played
+        if is_the_deed and moment.before and isinstance(moment.deed, history.Play):
+            # A name is not enough to go by here: another copy may be lying in plain sight.
+            states, move = (moment.before.state, moment.state), moment.deed.move
+            pieces = [a for a in move.arguments if isinstance(a, Piece)]
+            if not all(any(sees(s, self.viewer, piece) for s in states) for piece in pieces):
+                return " ".join(
+                    [move.action, *(shown(states[0], self.viewer, a) for a in move.arguments)]
+                )
+        return self.veil.over(played.text)
+
+    def _step(self, run: _Run) -> str:
+        """The meaning of the innermost step that all of the run happened in."""
+        chains = [
+            [c for c in _causes(e) if isinstance(c.because, record.Began)] for e in run.entries
+        ]
+        step = next((c for c in chains[0] if all(c in chain for chain in chains)), None)
+        return (meaning(step.span) or spoken(step.title).capitalize()) if step else ""
+
+    def _line(self, entry: record.Entry, explain: bool) -> Line:
+        s = self.moment.state
+        match entry:
+            case record.Changed():
+                text = "{} {} -> {}".format(entry.target, *self.values(entry))
+            case record.Moved() if not self.veil.saw(entry):
+                text = f"{HIDDEN} to {entry.destination}"
+            case record.Moved() if explain and (written := _written_on(s, entry)):
+                text = f"{describe(s, entry)} ({written})"
+            case _:
+                text = describe(s, entry)
+        modifiers = entry.modifiers if isinstance(entry, record.Changed) else ()
+        causes = [c for c in (entry.cause, *(m for m in modifiers if m.is_piece)) if c]
+        return Line(self.veil.over(text), ", ".join(map(self._name, causes)))
+
+    def _name(self, cause: record.Cause) -> str:
+        if self.veil.hides(cause):
+            return HIDDEN
+        return quoted(cause.title) if cause.is_piece else spoken(cause.title)
+
+
+def _written_on(s: State, moved: record.Moved) -> str:
+    """What steers a player whom the rules play is written on the pieces that it puts in play."""
+    zone = next(area for area in s.program.areas if area.label == moved.destination)
+    face = s.program.face(moved.name, zone.holds) if zone.in_play else None
+    return " ".join(face_of(s.program.rules, face.component, face.tags).text) if face else ""
+
+
+def _file_and_line(span: Span) -> str:
+    path, name = span.source.path, span.source.name
+    if path and path.is_relative_to(SHIPPED):
+        name = path.relative_to(SHIPPED).as_posix()
+    return f"{name}:{span.line}"
+
+
+def _causes(entry: record.Entry) -> Iterator[record.Cause]:
+    cause = entry.cause
+    while cause:
+        yield cause
+        cause = cause.because.cause if cause.because else None
+
+
+def _turn_of(entry: record.Entry) -> tuple[Player, record.Entry | None]:
+    """Whose doing an entry is, and the move or the outermost step of theirs that it lies in."""
+    player, start = NOBODY, None
+    for cause in _causes(entry):
+        if isinstance(because := cause.because, record.Began | record.Played):
+            if start is not None and because.player != player:
+                break
+            player, start = because.player, because
+    return player, start

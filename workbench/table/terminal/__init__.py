@@ -1,0 +1,1 @@
+"""The terminal table. `talk` is the conversation; `screen`, `maps` and `menu` draw for it."""

@@ -1,0 +1,49 @@
+// Builds the page. Strings only ever become text nodes, so users' text cannot become markup.
+
+export const byId = (id) => document.getElementById(id);
+
+export const html = (tag, ...rest) => furnish(document.createElement(tag), ...rest);
+
+export const svg = (tag, ...rest) =>
+  furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), ...rest);
+
+function furnish(element, attributes = {}, ...children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === undefined || value === null || value === false) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name === "style") setStyle(element, value);
+    else if (name === "class") element.setAttribute(name, [value].flat().filter(Boolean).join(" "));
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, children);
+}
+
+// The Content-Security-Policy forbids style attributes, but not this.
+function setStyle(element, properties) {
+  for (const [name, value] of Object.entries(properties)) {
+    if (value) element.style.setProperty(name, value);
+  }
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  return element;
+}
+
+export const button = (text, onclick, attributes = {}) =>
+  html("button", { type: "button", onclick, ...attributes }, text);
+
+export const labelled = (text, control) => html("label", {}, html("span", {}, text), control);
+
+export function select(options, chosen, attributes = {}) {
+  const option = (each) => {
+    const [value, text] = Array.isArray(each) ? each : [each, each];
+    return html("option", { value, selected: value === chosen }, text);
+  };
+  return html("select", attributes, options.map(option));
+}
+
+export const spoken = (word) => word.replaceAll("_", " ");
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
+export const unique = (items) => [...new Set(items)];

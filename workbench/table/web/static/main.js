@@ -1,0 +1,149 @@
+// Holds what the server last sent and what has been clicked since, and draws the two.
+
+import { call, guarded, notify } from "./api.js";
+import { Choosing } from "./choosing.js";
+import { askForNewGame, askToKeep, explain, openSandbox } from "./dialogs.js";
+import { byId, fill, html } from "./dom.js";
+import { openEditor } from "./editor.js";
+import { keepingFocus, listenForKeys } from "./keys.js";
+import { diagnostic, news } from "./news.js";
+import { hideTip } from "./pieces.js";
+import { position } from "./position.js";
+import { question, turnsOf } from "./question.js";
+
+const MILLISECONDS_BETWEEN_LOOKS = 600;
+
+let table = { version: "", game: null, mistakes: [] };
+let isBusy = false;
+let looks = 0;
+
+const ui = {
+  choosing: new Choosing([]),
+  // Which way round a large piece is being held.
+  turns: 0,
+  hinted: null,
+  sandbox: null,
+  choose(choosing, hinted = null) {
+    const turns = turnsOf(choosing);
+    const wanted = hinted?.picks.at(-1)?.turns ?? ui.turns;
+    Object.assign(ui, { choosing, hinted, turns: turns.includes(wanted) ? wanted : turns[0] ?? 0 });
+    draw(true);
+  },
+  pick(id) {
+    const offer = ui.choosing.completedBy(id);
+    if (offer) ui.play(offer);
+    else ui.choose(ui.choosing.picking(id));
+  },
+  rotate() {
+    const turns = turnsOf(ui.choosing);
+    ui.turns = turns[(turns.indexOf(ui.turns) + 1) % turns.length] ?? 0;
+    draw();
+  },
+  cancel: () => ui.choose(new Choosing(ui.choosing.offers)),
+  play: guarded((offer) => change("move", { index: ui.choosing.offers.indexOf(offer) })),
+  takeScreen: guarded(() => change("take_screen")),
+  explain: guarded((track) => explain(track, ui.sandbox && change)),
+};
+
+async function change(name, parameters = {}) {
+  if (isBusy) return;
+  setBusy(true);
+  try {
+    await call(name, { version: table.version, ...parameters });
+  } finally {
+    await look().finally(() => setBusy(false));
+  }
+}
+
+function setBusy(busy) {
+  isBusy = busy;
+  byId("table").setAttribute("aria-busy", busy);
+}
+
+async function look() {
+  const number = ++looks;
+  const sent = await call("table", { version: table.version });
+  // An earlier look may be answered later.
+  if (!sent || number !== looks) return;
+  table = sent;
+  const { game, notice, mistakes } = table;
+  notify(notice);
+  document.title = byId("title").textContent = game?.view.game ?? "Ludex";
+  fill(byId("mistakes"), mistakes.length > 0 && mistakesIn(mistakes));
+  fill(byId("news"), game && news(game.news));
+  for (const id of ["sandbox", "keep", "new-game"]) byId(id).disabled = !game;
+  byId("undo").disabled = !game?.can_undo;
+  byId("hint").disabled = !game?.question;
+  ui.choose(new Choosing(game?.question?.offers ?? []));
+}
+
+function mistakesIn(mistakes) {
+  const isBroken = mistakes.some((found) => found.severity === "error");
+  const heading = !isBroken ? "The rules have warnings."
+    : `The rules have mistakes.${table.game ? " The game keeps the last rules that worked." : ""}`;
+  const entries = mistakes.map((found) => diagnostic(found, () => showEditor(found)));
+  return html("details", { open: isBroken, class: isBroken && "broken" }, html("summary", {}, heading), entries);
+}
+
+function draw(advance = false) {
+  const { game } = table;
+  hideTip();
+  keepingFocus(() => {
+    fill(byId("question"), game ? question(game, ui) : html("h2", {}, "There is no game until the rules are mended."));
+    fill(byId("position"), game && position(game, ui));
+  }, advance && !ui.sandbox);
+}
+
+function showPage(name) {
+  for (const page of ["table", "editor"]) {
+    byId(page).hidden = page !== name;
+    byId(`show-${page}`).setAttribute("aria-pressed", page === name);
+  }
+  byId("commands").hidden = name !== "table";
+  hideTip();
+}
+
+const showEditor = guarded((place) => {
+  showPage("editor");
+  return openEditor(place);
+});
+
+const undo = guarded(() => table.game?.can_undo && change("undo"));
+
+const hint = guarded(async () => {
+  const { choosing } = ui;
+  const offer = choosing.offers[await call("hint")];
+  if (choosing.offers !== ui.choosing.offers) return;
+  ui.choose(choosing.leadingTo(offer), offer);
+});
+
+async function toggleSandbox() {
+  const bar = byId("by-hand");
+  bar.hidden = !bar.hidden;
+  byId("question").hidden = !bar.hidden;
+  byId("sandbox").setAttribute("aria-pressed", !bar.hidden);
+  ui.sandbox = bar.hidden ? null : { put: guarded(await openSandbox(bar, change)) };
+  ui.cancel();
+}
+
+async function keepLooking() {
+  try {
+    if (!isBusy) await look();
+  } catch (error) {
+    notify(error.message, true);
+  }
+  setTimeout(keepLooking, MILLISECONDS_BETWEEN_LOOKS);
+}
+
+const clicks = {
+  "show-table": () => showPage("table"),
+  "show-editor": () => showEditor(),
+  undo,
+  hint,
+  sandbox: guarded(toggleSandbox),
+  keep: askToKeep,
+  "new-game": guarded(() => askForNewGame(table.game.seats, change)),
+};
+for (const [id, onclick] of Object.entries(clicks)) byId(id).addEventListener("click", onclick);
+listenForKeys({ u: undo, h: hint, r: ui.rotate, escape: ui.cancel });
+keepLooking();

@@ -1,0 +1,109 @@
+// A piece on the table: how it looks, what its hover text says, and what a click on it does.
+
+import { commonText, costText, outcomeText } from "./choosing.js";
+import { byId, capital, fill, html, spoken, unique } from "./dom.js";
+
+// The attributes that make an element stand for one of these ids in the choosing of a move.
+export function pickable(ids, ui) {
+  const { choosing } = ui;
+  const id = ids.find((each) => choosing.next.has(each) || choosing.picked.includes(each))
+    ?? ids.find((each) => choosing.firsts.has(each));
+  const isLit = choosing.next.has(id);
+  const isPicked = choosing.picked.includes(id);
+  const isHinted = ui.hinted?.picks.some((pick) => pick.id === id);
+  return {
+    class: [isLit && "lit", isPicked && "picked", isHinted && "hinted", id && "takable"],
+    tabindex: isLit || isPicked ? 0 : -1,
+    "aria-pressed": id && String(isPicked),
+    "data-key": ids[0],
+    onclick: () => id && ui.pick(id),
+    offers: isLit ? choosing.next.get(id).offers : [],
+  };
+}
+
+// `slots` are alike, and lie in one heap.
+export function piece(slots, zone, ui, { small = false, style = {} } = {}) {
+  const [slot] = slots;
+  const { face } = slot;
+  const { offers, ...picking } = pickable(slots.map((each) => each.id), ui);
+  const attributes = {
+    ...picking,
+    ...tipped(() => about(slot, zone, offers)),
+    class: [
+      "piece", ...picking.class, small && "small", slot.covered && "covered",
+      !face && (slot.filled ? "back" : "gap"),
+    ],
+    style: { ...style, "--colour": face?.colour },
+    "aria-label": !face && `${slot.filled ? "face down" : "empty"}, place ${slot.place}`,
+  };
+  if (ui.sandbox) {
+    attributes.onclick = () => ui.sandbox.put(zone, zone.shape === "pile" ? [] : [+slot.place]);
+  }
+  const copies = slots.length > 1 && ` ×${slots.length}`;
+  return html("button", attributes, face && [
+    html("strong", {}, face.name, copies),
+    html("small", { class: "tags" }, face.tags.join(" · ") || spoken(face.kind)),
+    !small && html("span", { class: "words" }, summary(face)),
+    slot.marks.map((mark) => html("small", { class: "mark" }, `◆ ${mark}`)),
+  ], badge(offers, ui));
+}
+
+const summary = (face) => [face.facts.join(" · "), ...face.text].filter(Boolean).join("\n");
+
+function badge(offers, ui) {
+  if (!offers.length) return null;
+  const { action, outcome } = offers[0];
+  const same = offers.filter((offer) => offer.action === action);
+  const costs = unique(same.map((offer) => costText(offer.outcome)));
+  if (action === "choose" && !costs[0]) return null;
+  const cost = costs.length > 1 ? "cost varies" : costs[0];
+  const text = cost || (same.length === 1 && action !== ui.choosing.offers[0].action
+    && outcomeText(outcome)) || "free";
+  return html("span", { class: "badge" }, `${spoken(action)}: ${text}`);
+}
+
+export function about({ face, marks, place }, zone, offers = []) {
+  const where = zone && zone.shape !== "pile" && `${zone.name} ${place}`;
+  const moves = unique(offers.map((offer) => offer.action)).map((action) => {
+    const text = commonText(offers.filter((offer) => offer.action === action));
+    return html("p", { class: "move" }, capital(spoken(action)), text && `: ${text}`);
+  });
+  if (!face) return [html("small", {}, where), moves];
+  return [
+    html("strong", {}, face.name),
+    html("small", {}, [spoken(face.kind), ...face.tags, where].filter(Boolean).join(" · ")),
+    [...face.facts.map(capital), ...face.text].map((line) => html("p", {}, line)),
+    marks.map((mark) => html("p", {}, `◆ ${capital(mark)}`)),
+    face.note && html("p", { class: "note" }, face.note),
+    moves,
+  ];
+}
+
+// The attributes that give an element hover text, which the keyboard and a finger also bring up.
+export function tipped(contents) {
+  const show = ({ currentTarget }) => showTip(currentTarget, contents());
+  const showUnlessClicked = (event) => {
+    if (event.currentTarget.matches(":focus-visible") || matchMedia("(hover: none)").matches) {
+      show(event);
+    }
+  };
+  return {
+    onmouseenter: show, onfocusin: showUnlessClicked, onmouseleave: hideTip, onfocusout: hideTip,
+    "aria-describedby": "tip",
+  };
+}
+
+export function hideTip() {
+  byId("tip").hidden = true;
+}
+
+function showTip(element, contents) {
+  const tip = fill(byId("tip"), contents);
+  tip.hidden = !tip.textContent;
+  const { left, right, top } = element.getBoundingClientRect();
+  const { offsetWidth: width, offsetHeight: height } = tip;
+  const margin = 8;
+  const fitsRight = right + width + 2 * margin < innerWidth;
+  tip.style.left = `${Math.max(margin, fitsRight ? right + margin : left - width - margin)}px`;
+  tip.style.top = `${Math.max(margin, Math.min(top, innerHeight - height - margin))}px`;
+}
