@@ -15,7 +15,7 @@ from .lettering import one_line, width_of
 # About 4.3 points: the least that a home printer keeps legible.
 SMALLEST = 1.5
 _LEADING = 1.22
-_ROW = 0.25
+_FINEST_ROW, _MOST_ROWS = 0.25, 600
 _STARTS = 24
 _SPLIT_BELOW = 0.55
 # More letters than the largest face holds, so that a huge text costs no more than a long one.
@@ -51,19 +51,22 @@ class Room:
     """The widest free stretch of an outline at each height."""
 
     rows: tuple[tuple[float, float], ...]
+    step: float
     # Teeth and tips above and below these are too narrow to write in.
     top: float
     bottom: float
 
     def across(self, top: float, bottom: float) -> tuple[float, float]:
-        rows = self.rows[max(0, int(top / _ROW)) : math.ceil(bottom / _ROW)] or [(0, 0)]
+        rows = self.rows[max(0, int(top / self.step)) : math.ceil(bottom / self.step)] or [(0, 0)]
         return max(left for left, _ in rows), min(right for _, right in rows)
 
 
 @lru_cache(maxsize=256)
 def room_in(outline: Outline, margin: float, taken: tuple[Box, ...] = ()) -> Room:
     """The outline lies at the origin."""
-    heights = [(row + 0.5) * _ROW for row in range(int(bounds(outline).bottom / _ROW))]
+    height = bounds(outline).bottom
+    step = max(_FINEST_ROW, height / _MOST_ROWS)
+    heights = [(row + 0.5) * step for row in range(math.ceil(height / step))]
     open_rows = [crossings(outline, y) for y in heights]
     widths = [max((right - left for left, right in row), default=0) for row in open_rows]
     wide = [y for y, width in zip(heights, widths, strict=True) if width >= 0.45 * max(widths)]
@@ -74,7 +77,7 @@ def room_in(outline: Outline, margin: float, taken: tuple[Box, ...] = ()) -> Roo
             before = [(left, min(right, box.left)) for left, right in free]
             free = [*before, *((max(left, box.right), right) for left, right in free)]
         rows.append(max(free, key=lambda stretch: stretch[1] - stretch[0], default=(0, 0)))
-    return Room(tuple(rows), wide[0] + 0.8 * margin, wide[-1] - 0.8 * margin)
+    return Room(tuple(rows), step, wide[0] + 0.8 * margin, wide[-1] - 0.8 * margin)
 
 
 def centred(paragraphs: Sequence[Paragraph], room: Room, top: float, bottom: float) -> Block:
@@ -130,7 +133,7 @@ def _poured(
             if count == 0 and not split:
                 return Block(tuple(lines), y, scale, whole=False)
             if count == 0:
-                y += 2 * _ROW
+                y += 2 * room.step
                 continue
             text, words = "".join(words[:count]).rstrip(), words[count:]
             x = (left + right - size * width_of(text, bold)) / 2

@@ -80,7 +80,7 @@ def _by_font(text: str, bold: bool) -> Iterator[tuple[Font | None, str]]:
 
 def _shaped(text: str, font: Font | None, level: int) -> Run:
     if font is None:
-        return Run(text, None, MISSING_WIDTH * len(text))
+        return Run(text, None, MISSING_WIDTH * len(text), backwards=level == 1)
     buffer = harfbuzz.Buffer()
     buffer.add_str(text)
     buffer.direction = "rtl" if level == 1 else "ltr"

@@ -1,0 +1,41 @@
+"""Makes docs/pictures/print.png from the cookbook: python docs/make_print_picture.py"""
+
+from pathlib import Path
+
+import pypdfium2
+from attrs import evolve
+from PIL import Image
+
+from ludex import load_rules
+from ludex.workbench.pictures.cutouts import own_components
+from ludex.workbench.pictures.pdf import make_pdf
+
+DOCS = Path(__file__).resolve().parent
+RECIPES = DOCS.parent / "examples" / "cookbook"
+SHEETS = {
+    "duel": "rag_market bazaar antiquaries museion boudica zenobia diplomacy",
+    "suburbia": "boat_hire glass_tower gravel_pit high_street loft_conversions racecourse "
+    "water_tower night_market radio_station town_meeting sound_wall fine_dining good_neighbour",
+}
+DOTS_PER_INCH = 90
+GAP = 20
+
+
+def first_page(game: str, recipes: str) -> Image.Image:
+    rules = load_rules(*(RECIPES / game / f"{recipe}.rules" for recipe in recipes.split()))
+    one_of_each = [evolve(component, copies=1) for component in own_components(rules)]
+    document = pypdfium2.PdfDocument(make_pdf(rules, one_of_each))
+    return document[0].render(DOTS_PER_INCH / 72).to_pil()
+
+
+def picture() -> Image.Image:
+    pages = [first_page(game, recipes) for game, recipes in SHEETS.items()]
+    width, height = pages[0].size
+    desk = Image.new("RGB", (len(pages) * (width + GAP) + GAP, height + 2 * GAP), "#6f6a62")
+    for index, page in enumerate(pages):
+        desk.paste(page, (GAP + index * (width + GAP), GAP))
+    return desk.quantize(128, Image.Quantize.FASTOCTREE)
+
+
+if __name__ == "__main__":
+    picture().save(DOCS / "pictures" / "print.png", optimize=True)
