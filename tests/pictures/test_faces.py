@@ -82,9 +82,12 @@ def test_a_back_gives_away_only_what_it_should(shipped):
 
 
 def test_a_kind_that_declares_nothing_is_a_plain_card(rules_from):
-    rules = rules_from(GAME + 'kind spell { mana: number }\nspell "Zap" { mana: 0 }')
+    rules = rules_from(
+        GAME
+        + 'kind spell { mana: number, reach: number = 2, ash: number = 0 }\nspell "Zap" { mana: 0 }'
+    )
     face = draw_face(look_at(rules, "Zap"))
-    assert (face.width, face.height, said_by(face)) == (63, 88, "SPELL Zap Mana: 0")
+    assert (face.width, face.height, said_by(face)) == (63, 88, "SPELL Zap Mana: 0 Reach: 2")
 
 
 def test_a_designer_resizes_a_shipped_kind(rules_from):

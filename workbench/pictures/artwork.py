@@ -2,6 +2,7 @@
 
 import io
 import os
+import struct
 import warnings
 from functools import lru_cache
 from pathlib import Path
@@ -13,6 +14,8 @@ from ...dsl.source import Span
 from .drawing import Bitmap
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
+# The last three come from rewriting a photograph's damaged EXIF data.
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, struct.error, AttributeError, TypeError)
 # 300 dots to the inch across 100 mm.
 _LONGEST_SIDE = 1200
 
@@ -43,7 +46,7 @@ def read_picture(written: str, span: Span, report: Report) -> Bitmap | None:
         reason, help = "it has too many pixels", "save a smaller copy"
     except PermissionError as error:
         reason, help = error.strerror, None
-    except (OSError, ValueError, SyntaxError, EOFError):
+    except _DAMAGE:
         reason, help = "it is damaged, or is no picture", "save it as PNG, JPEG, WebP, GIF or BMP"
     report.error("bad-picture", f'cannot read the picture "{written}": {reason}', span, help)
     return None

@@ -1,12 +1,13 @@
 """What the rules say that a component shows. A mistake is reported, and a default stands in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, TypeGuard, cast
 
 from attrs import frozen
 from PIL import ImageColor
 
 from ...dsl import checked as c
+from ...dsl import syntax
 from ...dsl.diagnostics import Diagnostic, Report, suggestion
 from ...dsl.english import printed_fields
 from ...dsl.rules import Component, Rules, Tag, Trigger
@@ -92,15 +93,17 @@ class Look:
         return [self._badge(name) for name in names[:_CORNERS]]
 
     def facts(self) -> list[str]:
-        """The plain values that are in no corner and in no sentence."""
-        said = self._items("print_corners", str)[:_CORNERS]
-        # A rule of the kind such as `points +self.points` is worded with the figure in it.
-        for rule in self.component.rules:
-            if isinstance(rule, Trigger) and not _is_within(rule.span, self._written):
-                said += [node.name for node in c.walk(*rule.effects) if _is_own_field(node)]
+        """The plain values, its kind's defaults among them, that no corner or sentence shows."""
+        given = {item.name.text for item in self._written if isinstance(item, syntax.Field)}
+        texts = printed_fields(self.rules, self.component) | {
+            name: in_words(self.component.printed(name))
+            for name, type in self._fields.items()
+            if name not in given and type.base != "truth"
+        }
+        said = {*self._items("print_corners", str)[:_CORNERS], *self._worded_by_its_kind()}
         return [
             f"{spoken(name).capitalize()}: {text}"
-            for name, text in printed_fields(self.rules, self.component).items()
+            for name, text in texts.items()
             if name not in said and self._is_shown(name) and self._badge(name)
         ]
 
@@ -134,8 +137,17 @@ class Look:
         return self.rules.kinds[self.component.kind].fields
 
     @property
-    def _written(self) -> Span:
-        return self.rules.definitions[self.component.kind, self.component.name].span
+    def _written(self) -> tuple[syntax.Item, ...]:
+        definition = self.rules.definitions[self.component.kind, self.component.name]
+        return definition.items if isinstance(definition, syntax.Definition) else ()
+
+    def _worded_by_its_kind(self) -> Iterator[str]:
+        """A kind's rule such as `glow +light` is put into English with the figure in it."""
+        own = {item.span for item in self._written}
+        for rule in self.component.rules:
+            if isinstance(rule, Trigger) and rule.span not in own and not rule.condition:
+                amounts = (effect.amount for effect in rule.effects if isinstance(effect, c.Change))
+                yield from (amount.name for amount in amounts if _is_own_field(amount))
 
     def _is_shown(self, name: str) -> bool:
         is_layout = name.startswith("print_") or name in ("picture", "covers", "notches")
@@ -192,10 +204,6 @@ class Look:
 
     def _warn(self, name: str, message: str, help: str | None) -> None:
         self.report.add(Diagnostic("bad-layout", message, self._span(name), help, "warning"))
-
-
-def _is_within(inner: Span, outer: Span) -> bool:
-    return inner.source is outer.source and outer.start <= inner.start < outer.end
 
 
 def _is_own_field(node: c.Node) -> TypeGuard[c.Field]:

@@ -78,7 +78,6 @@ def _filled(cutouts: Sequence[Cutout], paper: str, bleed: float) -> list[_Page]:
     across, foot = PAPERS[paper][0] - 2 * _MARGIN + _TINY, PAPERS[paper][1] - _FOOT + _TINY
     pages: list[_Page] = []
     for waiting in by_size(cutouts):
-        # A hexagon's bleed reaches further at its tips, where it may overlap its neighbour's.
         width, height = waiting[0].face.width + 2 * bleed, waiting[0].face.height + 2 * bleed
         upright = (across // width) * ((foot - _MARGIN) // height)
         turned = (across // height) * ((foot - _MARGIN) // width)
