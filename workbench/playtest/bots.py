@@ -1,6 +1,6 @@
 """Players that know no game. They look ahead only in games imagined from their own view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
 
@@ -10,7 +10,8 @@ from ...interpreter.state import State
 from ...interpreter.views import imagined
 from .lookahead import Lookahead
 
-Policy = Callable[[State, Random], Move]
+# Picks one of the given moves, which are some or all of those that the state waits for.
+Policy = Callable[[State, Sequence[Move], Random], Move]
 
 # The moves that `search` may play in its head for one decision, unless it is told otherwise.
 BUDGET = 600
@@ -21,36 +22,35 @@ _TURNS_AHEAD = 3
 _ROLLOUT_WIDTH = 30
 
 
-def random(s: State, rng: Random) -> Move:
+def random(s: State, moves: Sequence[Move], rng: Random) -> Move:
     """Takes any legal move."""
-    assert s.moves is not None
     # One draw a decision, as for every bot, keeps the two games of a pair in step.
-    return s.moves[int(rng.random() * len(s.moves))]
+    return moves[int(rng.random() * len(moves))]
 
 
-def greedy(s: State, rng: Random) -> Move:
+def greedy(s: State, moves: Sequence[Move], rng: Random) -> Move:
     """Takes the move that leaves it best placed right away."""
     assert s.moves is not None
     mind = Lookahead(Random(rng.random()))
-    if len(s.moves) == 1:
-        return s.moves[0]
-    return mind.ranked(imagined(s, s.moves.player, mind.rng), _WIDEST)[0][1]
+    if len(moves) == 1:
+        return moves[0]
+    return mind.ranked(imagined(s, s.moves.player, mind.rng), moves, _WIDEST)[0].move
 
 
-def search(s: State, rng: Random, budget: int = BUDGET) -> Move:
+def search(s: State, moves: Sequence[Move], rng: Random, budget: int = BUDGET) -> Move:
     """Plays its most promising moves a few turns on, and takes the one that turns out best."""
     assert s.moves is not None
     player, mind = s.moves.player, Lookahead(Random(rng.random()))
-    if len(s.moves) == 1:
-        return s.moves[0]
+    if len(moves) == 1:
+        return moves[0]
     world = imagined(s, player, mind.rng)
-    ranked = [move for _, move, _ in mind.ranked(world, min(budget, _WIDEST))]
+    ranked = [attempt.move for attempt in mind.ranked(world, moves, min(budget, _WIDEST))]
     totals = dict.fromkeys(_varied(ranked)[:_CANDIDATES], 0.0)
     while mind.steps < budget and len(totals) > 1:
         # Each candidate meets the same deal and the same luck.
         luck = mind.rng.random()
         for move in totals:
-            after = mind.attempt(world, move)[2]
+            after = mind.attempt(world, move).after
             mind.rng.seed(luck)
             totals[move] += mind.rollout(after, player, _TURNS_AHEAD, _ROLLOUT_WIDTH)
         world = imagined(s, player, mind.rng)
@@ -74,7 +74,7 @@ def policy(name: str, budget: int = BUDGET) -> Policy:
 
 def _at_the_table(choose: Policy) -> Callable[[Game, Random], Move]:
     def bot(game: Game, rng: Random) -> Move:
-        return game.look(lambda s: choose(s, rng))
+        return game.look(lambda s: choose(s, game.legal_moves(), rng))
 
     bot.__doc__ = choose.__doc__
     return bot

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from random import Random
+from typing import NamedTuple
 
 from ...dsl.types import Player
 from ...interpreter import machine
@@ -13,7 +14,7 @@ from ...interpreter.views import stacked
 # Far beyond any estimate, since the language's numbers stop at a thousand million.
 _WIN = 1e10
 _BROKEN = -10 * _WIN
-# A move may ask for further choices, and those for more. Past this many, it is judged unfinished.
+# A move may ask for further choices, and those for more. Past this many, it is left unfinished.
 _FOLLOW_UPS = 3
 
 
@@ -31,6 +32,13 @@ def standing(s: State, player: Player) -> float:
     return lead
 
 
+class Attempt(NamedTuple):
+    move: Move
+    worth: float
+    # None if the move made a rule go wrong.
+    after: State | None
+
+
 class Lookahead:
     """Counts its steps, each one move played, so that a budget means the same on any machine."""
 
@@ -39,40 +47,41 @@ class Lookahead:
         self.steps = 0
         self._follow_up: Move | None = None
 
-    def ranked(self, s: State, most: int) -> list[tuple[float, Move, State | None]]:
-        """At most so many of the legal moves, best first, each with its worth and where it leads."""
-        assert s.moves is not None
-        numbers = self.rng.sample(range(len(s.moves)), min(most, len(s.moves)))
-        tried = [self.attempt(s, s.moves[number]) for number in numbers]
-        return sorted(tried, key=lambda each: -each[0])
+    def ranked(self, s: State, moves: Sequence[Move], most: int) -> list[Attempt]:
+        """At most so many of the moves, best first."""
+        tried = [self.attempt(s, move) for move in self._some(moves, most)]
+        return sorted(tried, key=lambda attempt: -attempt.worth)
 
-    def attempt(
-        self, s: State, move: Move, follow_ups: int = _FOLLOW_UPS
-    ) -> tuple[float, Move, State | None]:
-        """A move that makes a rule go wrong is worth least, and leads nowhere."""
+    def attempt(self, s: State, move: Move, follow_ups: int = _FOLLOW_UPS) -> Attempt:
         assert s.moves is not None
         player, after = s.moves.player, s.copy()
         self.steps += 1
         try:
             machine.answer(after, move)
             moves = after.moves
-            if follow_ups and moves and moves.player == player and _depth(after) > _depth(s):
-                worth, _, finished = self._finish(after, moves, follow_ups - 1)
-                return worth, move, finished
-            return standing(after, player), move, after
+            if (
+                follow_ups
+                and moves is not None
+                and moves.player == player
+                and _depth(after) > _depth(s)
+            ):
+                return self._finish(after, moves, follow_ups - 1)._replace(move=move)
+            return Attempt(move, standing(after, player), after)
         except (Fault, RecursionError):
-            return _BROKEN, move, None
+            return Attempt(move, _BROKEN, None)
 
-    def _finish(
-        self, s: State, moves: Sequence[Move], follow_ups: int
-    ) -> tuple[float, Move, State | None]:
+    def _finish(self, s: State, moves: Sequence[Move], follow_ups: int) -> Attempt:
         """Makes a choice that a move has led to. The last best answer usually serves again."""
         if self._follow_up is not None and self._follow_up in moves:
             return self.attempt(s, self._follow_up, follow_ups)
-        some = self.rng.sample(range(len(moves)), min(len(moves), 12 if follow_ups else 3))
-        best = max((self.attempt(s, moves[n], follow_ups) for n in some), key=lambda each: each[0])
-        self._follow_up = best[1]
+        tried = [self.attempt(s, move, follow_ups) for move in self._some(moves, 4**follow_ups)]
+        best = max(tried, key=lambda attempt: attempt.worth)
+        self._follow_up = best.move
         return best
+
+    def _some(self, moves: Sequence[Move], most: int) -> list[Move]:
+        """In a random order, which settles ties."""
+        return [moves[n] for n in self.rng.sample(range(len(moves)), min(most, len(moves)))]
 
     def rollout(self, s: State | None, player: Player, turns: int, width: int) -> float:
         """The player's standing once all have played on greedily, each trying `width` moves."""
@@ -80,7 +89,7 @@ class Lookahead:
             if s is None or s.moves is None:
                 break
             self._follow_up = None
-            s = self.ranked(s, width)[0][2]
+            s = self.ranked(s, s.moves, width)[0].after
         try:
             return _BROKEN if s is None else standing(s, player)
         except (Fault, RecursionError):

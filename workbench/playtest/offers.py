@@ -1,0 +1,156 @@
+"""Reads from a played game where each component was offered, taken, or handed out."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any, NamedTuple
+
+from ...dsl.types import NOBODY, Player
+from ...interpreter import record
+from ...interpreter.moves import CHOOSE, Move, Moves
+from ...interpreter.pieces import BOX, Piece
+from ...interpreter.state import State
+from .plan import Key, Taking, Way, key_of
+from .playing import Course, Table
+
+
+def named(moves: Moves) -> list[tuple[str, int, Piece]]:
+    """The pieces that the moves name, each with the action and the position of the argument."""
+    return [
+        (group.name, position, piece)
+        for group in moves.groups
+        for position, options in enumerate(group.options)
+        if type(options[0]) is Piece
+        for piece in options
+        if piece is not None
+    ]
+
+
+class Chance(NamedTuple):
+    """A moment at which a component could come to a player, or did."""
+
+    # Into a course's states.
+    moment: int
+    player: Player
+    # The piece on offer. None if the rules hand it out.
+    piece: Piece | None = None
+
+
+class Sightings:
+    """What became of each component in one game."""
+
+    def __init__(self, table: Table, course: Course) -> None:
+        self.table, self.course = table, course
+        self.chances: defaultdict[Key, list[Chance]] = defaultdict(list)
+        self.offered: set[Key] = set()
+        self.taken: set[Key] = set()
+        ways = set(table.plan.ways.values())
+        self._note_choices()
+        if Way.GIVEN in ways:
+            self._note_gifts()
+        if Way.SHARED in ways:
+            self._note_shared()
+
+    def ways_to_take(self, chance: Chance) -> list[Move]:
+        s = self.course.states[chance.moment]
+        piece, ways = chance.piece, list[Move]()
+        for group in s.moves.groups if s.moves and piece else ():
+            for at, options in enumerate(group.options):
+                if piece and piece in options and self._may_take(s, group.name, at, piece):
+                    narrowed = (*group.options[:at], [piece], *group.options[at + 1 :])
+                    ways += [Move(group.name, each, group.piece) for each in product(*narrowed)]
+        return ways
+
+    def _may_take(self, s: State, action: str, position: int, piece: Piece) -> bool:
+        # A choice may be which of one's own hidden pieces to keep.
+        if action == CHOOSE:
+            return not s.spots[piece].arrival
+        taking = piece.face.component.kind, action, position
+        return taking in self.table.plan.takings and not s.spots[piece].owner
+
+    def _taken_by(self, s: State, move: Move) -> list[Piece]:
+        return [
+            piece
+            for position, piece in pieces_in(move.arguments)
+            if self._may_take(s, move.action, position, piece)
+        ]
+
+    def _note_choices(self) -> None:
+        states, moves, ways = self.course.states, self.course.moves, self.table.plan.ways
+        uses: defaultdict[tuple[str, int, Piece], list[int]] = defaultdict(list)
+        for moment in range(1, len(states) - 1):
+            s, move = states[moment], moves[moment]
+            assert s.moves is not None and move is not None
+            for use in named(s.moves):
+                uses[use].append(moment)
+            for piece in self._taken_by(s, move):
+                if comes_to(s.moves.player, piece, states[moment + 1]):
+                    self.taken.add(key_of(piece.face.component))
+        for (action, position, piece), moments in uses.items():
+            key = key_of(piece.face.component)
+            first = states[moments[0]]
+            if not first.spots[piece].arrival:
+                self.offered.add(key)
+            if ways.get(key.kind) == Way.CHOSEN and self._may_take(first, action, position, piece):
+                self.chances[key] += [Chance(moment, NOBODY, piece) for moment in moments]
+
+    def _note_gifts(self) -> None:
+        for key, chance in gifts(self.table, self.course):
+            if self.table.plan.ways[key.kind] == Way.GIVEN:
+                self._note(key, chance)
+
+    def _note_shared(self) -> None:
+        for key, moment in dealt(self.course).items():
+            if self.table.plan.ways[key.kind] == Way.SHARED:
+                self._note(key, Chance(moment, NOBODY))
+
+    def _note(self, key: Key, chance: Chance) -> None:
+        self.chances[key].append(chance)
+        self.offered.add(key)
+        self.taken.add(key)
+
+
+def pieces_in(arguments: Sequence[Any]) -> list[tuple[int, Piece]]:
+    return [(position, each) for position, each in enumerate(arguments) if type(each) is Piece]
+
+
+def comes_to(player: int, piece: Piece, after: State) -> bool:
+    """Whether the piece is now the player's, as itself."""
+    spot = after.spots[piece]
+    return spot.owner == player and spot.face is piece.face
+
+
+def takings(course: Course) -> Iterator[tuple[Taking, Piece]]:
+    """The moves of a game with which a player took a piece that the move named."""
+    for before, move, after in zip(course.states, course.moves, course.states[1:], strict=False):
+        if move is not None and before.moves is not None:
+            for position, piece in pieces_in(move.arguments):
+                is_new = move.action == CHOOSE or not before.spots[piece].owner
+                if is_new and comes_to(before.moves.player, piece, after):
+                    yield Taking(piece.face.component.kind, move.action, position), piece
+
+
+def gifts(table: Table, course: Course) -> Iterator[tuple[Key, Chance]]:
+    """Each time that a piece came to a player. Only a record shows those that came and went."""
+    areas = {area.label: area for area in table.program.areas}
+    for moment, each in enumerate(table.again(course.seed, course.moves, record=True).moments()):
+        for entry in each.log.entries if each.log else ():
+            if isinstance(entry, record.Moved):
+                zone = areas[entry.destination]
+                if zone.owner and zone.owner != areas[entry.origin].owner:
+                    face = table.program.face(entry.name, zone.holds)
+                    if face and face.pieces:
+                        yield key_of(face.component), Chance(moment, zone.owner)
+
+
+def dealt(course: Course) -> dict[Key, int]:
+    """For each component that left the box, the moment just before it first did."""
+    found: dict[Key, int] = {}
+    out: set[Piece | None] = {None}
+    for moment, after in enumerate(course.states[1:]):
+        if fresh := after.spots.keys() - out:
+            for piece in fresh:
+                if piece and after.spots[piece].area != BOX:
+                    out.add(piece)
+                    found.setdefault(key_of(piece.face.component), moment)
+    return found

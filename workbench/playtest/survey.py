@@ -1,0 +1,135 @@
+"""Learns from a few random games how a game's components come to its players, and plans by it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from statistics import median
+
+from attrs import evolve
+
+from ...dsl import checked as c
+from ...dsl.diagnostics import Diagnostic, either, suggestion
+from ...dsl.modules import SHIPPED
+from ...dsl.rules import Component, Rules, Setting
+from ...interpreter.errors import SetupError
+from . import offers
+from .blanks import with_blanks
+from .plan import Key, Plan, Way, key_of
+from .playing import Course, Table
+
+_GAMES = 30
+# A record is slow to keep, and a few games show what the rules hand out.
+_RECORDED_GAMES = 8
+# How many times as often a designer's own components are rerun as the others.
+_OWN_WEIGHT = 8
+
+
+class Survey:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        table = Table(evolve(plan, bots=("random",)))
+        # Below zero, so that no game of the play-test has had a say in its own plan.
+        played = (table.play(number, table.seed(number)) for number in range(-_GAMES, 0))
+        self.courses = [course for course in played if not course.trouble]
+        self.takings = frozenset(t for course in self.courses for t, _ in offers.takings(course))
+        self.ways = self._ways(table)
+        table.plan = evolve(table.plan, ways=self.ways, takings=self.takings)
+        self.games_with = Counter(
+            key for course in self.courses for key in offers.Sightings(table, course).chances
+        )
+
+    def planned(
+        self, pairs: float, focus: Key | None = None, only: Collection[Key] | None = None
+    ) -> Plan:
+        """About so many pairs of reruns a game, shared evenly, and one more for the focus."""
+        rules = self.plan.rules
+        weights = {
+            key_of(each): _OWN_WEIGHT if is_own(each) or naming(rules, each.kind) else 1
+            for each in rules.components
+            if each.copies and (only is None or key_of(each) in only)
+        }
+        chances = {key: self.games_with[key] / max(1, len(self.courses)) for key in weights}
+        plan = evolve(
+            self.plan,
+            rules=with_blanks(rules, self.ways),
+            ways=self.ways,
+            takings=self.takings,
+            rates=_rates(weights, chances, pairs) if pairs else {},
+        )
+        if focus is None:
+            return plan
+        plan = evolve(plan, rates={**plan.rates, focus: 1})
+        if setting := naming(rules, focus.kind):
+            settings = {**plan.setup.settings, setting.name: focus.name}
+            return evolve(plan, setup=evolve(plan.setup, settings=settings))
+        return evolve(plan, focus=focus, dealt_by=self._dealt_by(focus.kind))
+
+    def _ways(self, table: Table) -> dict[str, Way]:
+        rules, courses = self.plan.rules, self.courses[:_RECORDED_GAMES]
+        chosen = Counter(t.kind for course in courses for t, _ in offers.takings(course))
+        came = Counter(key.kind for course in courses for key, _ in offers.gifts(table, course))
+        ever_chosen = {taking.kind for taking in self.takings}
+        zones = rules.zones.values()
+        in_force = {kind for zone in zones if zone.shared and zone.in_play for kind in zone.holds}
+        ownable = {kind for zone in zones if not zone.shared for kind in zone.holds}
+        ways: dict[str, Way] = {}
+        for kind in rules.kinds:
+            if came[kind] > 4 * chosen[kind]:
+                ways[kind] = Way.GIVEN
+            elif kind in ever_chosen or kind in ownable - in_force:
+                ways[kind] = Way.CHOSEN
+            else:
+                ways[kind] = Way.SHARED
+        return ways
+
+    def _dealt_by(self, kind: str) -> int:
+        """The decisions within which the pieces of a kind have usually all been dealt."""
+        lasts = [_last_deal(course, kind) for course in self.courses]
+        return int(1.25 * median(lasts or [0]))
+
+
+def _last_deal(course: Course, kind: str) -> int:
+    return max((at for key, at in offers.dealt(course).items() if key.kind == kind), default=0)
+
+
+def _rates(
+    weights: Mapping[Key, int], chances: Mapping[Key, float], pairs: float
+) -> dict[Key, float]:
+    """Rare components are rerun whenever they come up; the rest share what that leaves."""
+    rates: dict[Key, float] = {}
+    left, weight_left = pairs, sum(weights.values())
+    for key in sorted(weights, key=lambda key: chances[key] / weights[key]):
+        share = min(chances[key], left * weights[key] / weight_left)
+        rates[key] = share / chances[key] if chances[key] else 1
+        left, weight_left = left - share, weight_left - weights[key]
+    return rates
+
+
+def is_own(component: Component) -> bool:
+    """Whether any of it is written in a file that does not come with Ludex."""
+    fields = (held for held in component.fields.values() if isinstance(held, c.Expression))
+    paths = (part.span.source.path for part in (component, *component.rules, *fields))
+    return any(path is None or not path.is_relative_to(SHIPPED) for path in paths)
+
+
+def naming(rules: Rules, kind: str) -> Setting | None:
+    """The setting that picks one component of this kind for a game, if there is one."""
+    named = (setting for setting in rules.settings.values() if setting.type.base == "name")
+    return next((setting for setting in named if kind in setting.type.options), None)
+
+
+def component_called(rules: Rules, name: str) -> Component:
+    """`KIND:NAME` tells apart two that share a name."""
+    names: defaultdict[str, list[Component]] = defaultdict(list)
+    for component in rules.components:
+        names[component.name].append(component)
+    found = names.get(name) or [c for c in rules.components if f"{c.kind}:{c.name}" == name]
+    if not found:
+        message, help = f'{rules.name} has no component called "{name}"', suggestion(name, names)
+    elif len(found) > 1:
+        message = f'several components are called "{name}"'
+        help = "write " + either([f'"{each.kind}:{name}"' for each in found])
+    elif not found[0].copies:
+        message, help = f'"{name}" has no copies, so it is never dealt', None
+    else:
+        return found[0]
+    raise SetupError(Diagnostic("unknown-name", message, None, help))

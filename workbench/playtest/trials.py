@@ -1,0 +1,149 @@
+"""One game of a play-test, with its paired reruns, boiled down to what the tally needs.
+
+A pair goes back to a moment at which a component can come to a player. In one rerun it does; in
+the other its blank does. The deal, the position and the bots' luck are the same in both, so
+whatever differs at the end is the component's doing, however well the player stood before.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from random import Random
+from typing import NamedTuple
+
+from attrs import Factory, define, frozen
+
+from ...dsl.diagnostics import Diagnostic
+from ...interpreter.chance import stable_hash
+from ...interpreter.moves import Move
+from .offers import Sightings, comes_to
+from .plan import Key
+from .playing import Course, Table
+
+
+@frozen(order=True)
+class Trouble:
+    number: int
+    # `17` for game 17; `17/lantern:Dragon` for its rerun with that component.
+    game: str
+    seed: int
+    code: str
+    message: str
+    # The whole diagnostic, as a terminal shows it.
+    text: str
+
+
+class Seat(NamedTuple):
+    # None for an automatic player.
+    bot: str | None
+    share: Fraction
+    score: int
+    lead: Fraction
+
+
+class Difference(NamedTuple):
+    key: Key
+    points: Fraction
+    wins: Fraction
+
+
+@define
+class Outcome:
+    number: int
+    seed: int
+    # The game itself and its reruns.
+    games: int = 1
+    decisions: int = 0
+    troubles: list[Trouble] = Factory(list[Trouble])
+    # The rest is left empty if the game could not be finished.
+    seats: Sequence[Seat] = ()
+    ending: str = ""
+    length: int = 0
+    # False if it was won outright, so that its scores say little.
+    scored: bool = True
+    # The settings that name a component.
+    settings: Mapping[str, str] = Factory(dict[str, str])
+    offered: Sequence[Key] = ()
+    taken: Sequence[Key] = ()
+    differences: list[Difference] = Factory(list[Difference])
+
+
+@frozen
+class Pair:
+    # The moves of the game before the reruns part from it.
+    opening: Sequence[Move | None]
+    player: int
+    real: Course
+    # None if the real rerun came to nothing.
+    blank: Course | None
+
+
+def trial(table: Table, number: int, seed: int) -> Outcome:
+    course = table.play(number, seed)
+    outcome = Outcome(number, course.seed, decisions=course.decisions)
+    if course.trouble:
+        outcome.troubles.append(_trouble(outcome, str(number), course.trouble))
+        return outcome
+    _note_result(outcome, table, course)
+    seen = Sightings(table, course)
+    outcome.offered, outcome.taken = tuple(seen.offered), tuple(seen.taken)
+    for key in _watched(table, seen):
+        pair = paired(table, seen, number, key)
+        for rerun in filter(None, [pair.real, pair.blank]):
+            outcome.games += 1
+            outcome.decisions += rerun.decisions
+        if pair.real.trouble:
+            name = f"{number}/{key.kind}:{key.name}"
+            outcome.troubles.append(_trouble(outcome, name, pair.real.trouble))
+        elif pair.blank and not pair.blank.trouble:
+            points = pair.real.lead(pair.player) - pair.blank.lead(pair.player)
+            wins = pair.real.share(pair.player) - pair.blank.share(pair.player)
+            outcome.differences.append(Difference(key, points, wins))
+    return outcome
+
+
+def paired(table: Table, seen: Sightings, number: int, key: Key) -> Pair:
+    """A piece on offer is taken whether or not the bot would have, so its taste plays no part."""
+    course = seen.course
+    luck = stable_hash(course.seed, "rerun", *key)
+    chances = seen.chances[key]
+    chance = chances[luck % len(chances)]
+    state, player, piece = course.states[chance.moment], chance.player, chance.piece
+    if piece is None:
+        move = course.moves[chance.moment]
+        pieces = [each for each in table.pieces(key) if not state.spots[each].owner]
+    else:
+        assert state.moves is not None
+        player, pieces = state.moves.player, [piece]
+        choose = table.policies(number)[player - 1]
+        move = choose(state, seen.ways_to_take(chance), Random(luck + 1))
+    real, blank = table.rerun(state, move, number, luck), None
+    if not real.trouble and (piece is None or comes_to(player, piece, real.states[0])):
+        blank = table.rerun(table.blanked(state, key, pieces), move, number, luck)
+    return Pair(course.moves[: chance.moment], player, real, blank)
+
+
+def _watched(table: Table, seen: Sightings) -> Iterator[Key]:
+    rates, seed = table.plan.rates, seen.course.seed
+    for key in seen.chances if rates else ():
+        if stable_hash(seed, "watch", *key) < rates.get(key, 0) * 2**64:
+            yield key
+
+
+def _note_result(outcome: Outcome, table: Table, course: Course) -> None:
+    s, settings = course.last, table.plan.rules.settings
+    automatic = table.program.automatic(s.copy())
+    outcome.seats = [
+        Seat(None if player in automatic else bot, course.share(player), score, course.lead(player))
+        for player, bot, score in zip(
+            s.players, table.seating(outcome.number), course.scores, strict=True
+        )
+    ]
+    outcome.ending, outcome.length = s.ending, course.decisions
+    outcome.scored = course.scores == course.results
+    outcome.settings = {
+        name: value for name, value in s.settings.items() if settings[name].type.base == "name"
+    }
+
+
+def _trouble(outcome: Outcome, game: str, why: Diagnostic) -> Trouble:
+    return Trouble(outcome.number, game, outcome.seed, why.code, why.message, str(why))
