@@ -29,8 +29,8 @@ class Branch:
     entry: record.Entry | None = None
 
     def as_json(self) -> dict[str, object]:
-        place = self.span.as_json() if self.span else dict.fromkeys(("file", "line", "column"))
-        facts = {"text": self.text, "by": self.by, "rule": self.span and self.span.text, **place}
+        rule = self.span.text if self.span and self.by else None
+        facts = {"text": self.text, "by": self.by, "rule": rule, **place_as_json(self.span)}
         if isinstance(change := self.entry, record.Changed):
             before, after = (
                 x if type(x) in (int, bool) else None for x in (change.before, change.after)
@@ -141,6 +141,10 @@ def _worth_telling(branches: list[Branch], by_a_piece: bool) -> Iterator[Branch]
             or (is_a_change and is_a_pieces)
         ):
             yield branch
+
+
+def place_as_json(span: Span | None) -> dict[str, object]:
+    return span.as_json() if span else {"file": None, "line": None, "column": None}
 
 
 def opening(span: Span) -> str:

@@ -14,6 +14,7 @@ from ..dsl.english import describe, meaning, printed_fields
 from ..dsl.english.grammar import plural
 from ..dsl.printer import quoted, text_of
 from ..dsl.source import Span, tidy
+from .causes import place_as_json
 
 _WIDEST_USAGE = 40
 _COMMON_FIELDS = {
@@ -80,9 +81,8 @@ class Word:
     span: Span | None = None
 
     def as_json(self) -> dict[str, object]:
-        place = self.span.as_json() if self.span else dict.fromkeys(("file", "line", "column"))
         word = {"sort": self.sort, "name": self.name, "usage": self.usage}
-        return {**word, "meaning": self.meaning, **place}
+        return {**word, "meaning": self.meaning, **place_as_json(self.span)}
 
 
 def vocabulary(rules: r.Rules) -> list[Word]:

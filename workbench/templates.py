@@ -18,7 +18,7 @@ from .scenarios import play_scenario
 from .sketches import sketches
 
 _MOST_BYTES_IN_A_FILE_NAME = 120
-_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
+_WINDOWS_DEVICES = re.compile(r"co(?:n|m\d)|prn|aux|nul|lpt\d")
 
 
 class BadRequest(LudexError):

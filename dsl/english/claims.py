@@ -1,4 +1,4 @@
-"""Conditions as clauses: "there are at least 3 red cards in play"."""
+"""Conditions as clauses: "there are at least 3 jade lanterns in play"."""
 
 from __future__ import annotations
 
@@ -32,7 +32,10 @@ def claim(node: c.Expression, voice: Voice, holds: bool = True) -> str:
             among = things.things(node.source, voice)
             which = "every" if (node.function == "all") == holds else "some"
             inner = voice.meeting(node.variable, among.short)
-            return f"for {which} {among.one}, {part_of('for', body, inner, holds)}"
+            clause, that = part_of("for", body, inner, holds), inner.names[node.variable]
+            if clause.startswith(f"{that} ") and clause.count(that) == 1:
+                return f"{which} {among.one}{clause.removeprefix(that)}"
+            return f"for {which} {among.one}, {clause}"
         case c.Value():
             if body := voice.spelt_out(node):
                 return part_of("value", body, voice, holds)

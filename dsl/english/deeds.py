@@ -1,4 +1,4 @@
-"""Effects as instructions: "+2 points for each red card you own"."""
+"""Effects as instructions: "+2 glow for each jade lantern you own"."""
 
 from __future__ import annotations
 
@@ -32,12 +32,20 @@ _PHRASES = {
 _HOW_MANY = "the number of "
 # The plural noun at the head of a phrase, and what follows it.
 _COUNTED = re.compile(r"((?:\w+ )*?\w+s)( .*|)")
+_MOST_WORDS_REPEATED = 3
+_SIGNED = re.compile(r"^([+-])(?=\d)")
 _COMPOUND = (c.If, c.For, c.While, c.Choose, c.Let)
 
 
 def deeds(effects: c.Effects, voice: Voice) -> str:
     """Semicolons part the effects wherever one of them has commas of its own."""
     parts = list(_parts(effects, voice))
+    for place, above in enumerate(parts[:-1], 1):
+        # After another player's gain or loss, a bare "+3" would seem to be theirs too.
+        if re.search(r" (?:gains|loses) ", above):
+            parts[place] = _SIGNED.sub(
+                lambda x: "you gain " if x[1] == "+" else "you lose ", parts[place]
+            )
     return ("; " if any(map(_has_parts, parts)) else ", ").join(parts) or "do nothing"
 
 
@@ -60,7 +68,12 @@ def _parts(effects: c.Effects, voice: Voice) -> Iterator[str]:
         elif not isinstance(effect, c.Let):
             yield _deed(effect, voice)
         elif effect.variable.name == "owner":
-            voice = voice.calling(effect.variable, values.value(effect.value, voice))
+            player = values.value(effect.value, voice)
+            if player.count(" ") < _MOST_WORDS_REPEATED:
+                voice = voice.calling(effect.variable, player)
+            else:
+                yield f"turn to {player}"
+                voice = voice.meeting(effect.variable, "player")
         elif _is_used_once_and_at_once(effect, waiting):
             waiting[0] = substituted(waiting[0], {effect.variable: effect.value})
         else:
@@ -177,9 +190,8 @@ def _choose(node: c.Choose, voice: Voice) -> str:
         )
         return _by(node.player, "choose one: " + "; or ".join(options), voice)
     among = things.things(node.source, voice)
-    is_written_out = isinstance(node.source, c.Constant)
     what = claims.alternatives(node.source) if isinstance(node.source, c.Constant) else among.any
-    inner = voice.meeting(node.variable, "choice" if is_written_out else among.short)
+    inner = voice.meeting(node.variable, among.short)
     return f"{_by(node.player, f'choose {what}', voice)}, then {_inner(node.effects, inner)}"
 
 
@@ -232,6 +244,8 @@ def _factors(amount: c.Expression, voice: Voice) -> tuple[int, c.Expression | No
             return size, None
         case c.Value() if isinstance(body := voice.spelt_out(amount), c.Constant):
             return body.value, None
+        case c.Builtin(name="+" | "-", arguments=(c.Constant(value=a), c.Constant(value=b))):
+            return (a + b if amount.name == "+" else a - b), None
         case c.Builtin(name="negate", arguments=(inner,)):
             size, rest = _factors(inner, voice)
             return -size, rest

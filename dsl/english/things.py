@@ -21,7 +21,7 @@ _SINGULAR_VERB = re.compile(r"(?<= that )(?:is|has|does|belongs|lacks|raises|low
 
 @frozen
 class Things:
-    """before + sorts + noun + after: "adjacent", "red" or "blue", "card", "you own"."""
+    """before + sorts + noun + after: "adjacent", "amber" or "jade", "lantern", "you own"."""
 
     noun: str
     before: tuple[str, ...] = ()
@@ -41,7 +41,7 @@ class Things:
 
     @property
     def each(self) -> str:
-        # "Each adjacent red" reads well, as "each red" alone does not.
+        # "Each adjacent jade" reads well, as "each jade" alone does not.
         return "each " + (self._phrase(self.sorts) if self.before and self.sorts else self.one)
 
     @property
@@ -87,6 +87,9 @@ def known(node: c.Expression, plain: Things, voice: Voice) -> Things | None:
             return _such_that(found, node.variable, rest, voice)
         case c.Each(function="list", bodies=(body,)) if _only_converts(body, node.variable):
             return things(node.source, voice)
+        case c.Each(function="top"):
+            among = things(node.source, voice)
+            return among.that(f"with {values.extremes(node, voice)}")
         case c.Value():
             if body := voice.spelt_out(node):
                 return known(body, plain, voice)

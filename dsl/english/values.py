@@ -199,8 +199,7 @@ def _each(node: c.Each, voice: Voice) -> str:
 
 def _ranking(node: c.Each, among: things.Things, voice: Voice) -> str:
     inner = voice.looking_at(node.variable)
-    lowest_first = node.function in ("worst", "sorted")
-    measures = ", then ".join(_extreme(body, lowest_first, inner) for body in node.bodies)
+    measures = extremes(node, voice)
     match node.function:
         case "cheapest":
             alternatives, waived = (value(argument, voice) for argument in node.arguments)
@@ -211,8 +210,13 @@ def _ranking(node: c.Each, among: things.Things, voice: Voice) -> str:
         case "sorted":
             return f"{among.all} in order, starting with {measures}"
         case _:
-            which = among.all if node.function == "top" else f"the {among.one}"
-            return f"{which} with {measures}"
+            return f"the {among.one} with {measures}"
+
+
+def extremes(node: c.Each, voice: Voice) -> str:
+    """What a ranking puts first: "the highest light, then the lowest place"."""
+    inner, lowest = voice.looking_at(node.variable), node.function in ("worst", "sorted")
+    return ", then ".join(_extreme(body, lowest, inner) for body in node.bodies)
 
 
 def _extreme(node: c.Expression, lowest: bool, voice: Voice) -> str:

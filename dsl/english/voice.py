@@ -38,7 +38,7 @@ class Voice:
         return evolve(self, names={**self.names, variable: name})
 
     def meeting(self, variable: Variable, noun: str) -> Voice:
-        """From here on the variable is "that tile", unless another already is."""
+        """From here on the variable is "that lantern", unless another already is."""
         names = (f"that {noun}", f"that other {noun}", f"the {noun} {quoted(variable.name)}")
         return self.calling(variable, next((n for n in names if not self._has(n)), names[-1]))
 

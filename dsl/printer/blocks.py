@@ -115,7 +115,7 @@ def effects_text(effects: s.Effects) -> str:
 
 
 def look_like_effects(values: s.Effects) -> bool:
-    """Only its kind knows if a field holds `money +2` or `money + 2`, so the spacing is kept."""
+    """Only its kind knows if a field holds `glow +2` or `glow + 2`, so the spacing is kept."""
     for value in values:
         while isinstance(value, s.Binary) and isinstance(value.left, s.Binary):
             value = value.left

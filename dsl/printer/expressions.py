@@ -74,7 +74,7 @@ def expression(node: s.Expression) -> str:
 
 
 def binary(node: s.Binary, signed: bool) -> str:
-    """In an effect the first operator is a sign: `money +2 * 3`."""
+    """In an effect the first operator is a sign: `glow +2 * 3`."""
     level, left = _tightness(node), node.left
     chains = level not in (_COMPARISON, _RANGE)
     right = _operand(node.right, level + 1)
