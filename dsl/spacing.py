@@ -109,6 +109,8 @@ def _effects_in(node: s.Node) -> s.Effects:
     match node:
         case s.Field(values=values) | s.FieldType(default=tuple() as values):
             return values if look_like_effects(values) else ()
+        case s.Call(function=s.Name(text="try")):
+            return node.arguments[:1]
         case s.ChooseOne():
             return tuple(effect for option in node.options for effect in option.values)
         case s.If():

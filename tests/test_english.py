@@ -31,7 +31,7 @@ SENTENCES = {
     "per own building where cost >= 10: money +1": (
         "+1 money for each building you own whose cost is at least 10."
     ),
-    "per every tile: money +it.cost": "For each tile in play: gain money equal to that tile's cost.",
+    "per every tile: smog +it.cost": "For each tile in play: gain smog equal to that tile's cost.",
     "on built: money -2 * count(own lake)": (
         "When this is built: -2 money for each lake tile you own."
     ),

@@ -104,10 +104,8 @@ def test_a_move_that_fails_is_explained_and_nothing_after_it():
 
 def test_the_text_is_indented_and_gives_file_and_line():
     _, output = ludex("explain", "mine.rules", "-k", "villa")
-    assert (
-        '\n      price adjusted  by "Agency": `adjust price(t) if t is "Villa": -2`  mine.rules:11:3\n'
-        in output
-    )
+    rule = '`adjust price(t) if t is "Villa": -2`'
+    assert f'      price adjusted  by "Agency": {rule}  mine.rules:11:3' in output.splitlines()
 
 
 def test_one_entry_is_traced_back_to_its_move():

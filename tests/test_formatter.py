@@ -1,5 +1,8 @@
 """The one layout."""
 
+# Each file below stands on one line, so that it can be compared with its layout.
+# ruff: noqa: E501
+
 import random
 import re
 from pathlib import Path

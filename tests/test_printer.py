@@ -60,13 +60,14 @@ def test_the_shipped_games_survive_printing():
     [
         "adjust price: -(2 + 1)",
         "adjust price: -2 + 1",
+        "adjust price: +try(money +2, money + 2)",
         "adjust price: -(2 + 1) + 4",
         "on built: money -2 * count(own lake) + 1, income +1",
         "per adjacent red|blue where cost >= 10: money +(1 + 2) * 3",
     ],
 )
 def test_a_rule_comes_back_as_it_was_written(rule):
-    assert text_of(parsed(rule)[0]) == rule
+    assert text_of(parsed(rule)[0]) == format_text(rule).rstrip() == rule
 
 
 def test_a_field_keeps_the_look_of_an_effect_or_of_a_sum():

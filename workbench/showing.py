@@ -142,16 +142,21 @@ def _first_meaning(rules: r.Rules, sort: str, name: str) -> str:
 
 
 def _fields(rules: r.Rules) -> Iterator[Word]:
-    for kind in rules.kinds.values():
-        definition = rules.definitions["kind", kind.name]
-        for item in definition.items if isinstance(definition, s.Definition) else ():
-            if not isinstance(item, s.FieldType):
-                continue
-            for name in item.names:
-                usage = f"{kind.name}.{text_of(evolve(item, names=(name,)))}"
-                yield Word("field", name.text, usage, meaning(item.span), name.span)
-    for name, said in _COMMON_FIELDS.items():
-        yield Word("field", name, name, said)
+    """A field with no comment means what another kind's field of its name means."""
+    declared = [
+        (kind, name, item)
+        for kind in rules.kinds
+        for item in getattr(rules.definitions["kind", kind], "items", ())
+        if isinstance(item, s.FieldType)
+        for name in item.names
+    ]
+    usual = {name.text: said for _, name, item in declared[::-1] if (said := meaning(item.span))}
+    for kind, name, item in declared:
+        usage = f"{kind}.{text_of(evolve(item, names=(name,)))}"
+        said = meaning(item.span) or usual.get(name.text, "")
+        yield Word("field", name.text, usage, said, name.span)
+    for common, said in _COMMON_FIELDS.items():
+        yield Word("field", common, common, said)
 
 
 def _counters(rules: r.Rules, blocks: list[s.Block]) -> dict[str, s.Counter]:

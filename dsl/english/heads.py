@@ -91,7 +91,7 @@ class _Subjects:
         left, right = test.arguments
         if isinstance(left, c.Builtin) and left.name == ".name" and isinstance(right, c.Constant):
             left = left.arguments[0]
-        if not is_variable(left, variable) or not c.variables(right) <= self.voice.names.keys():
+        if not is_variable(left, variable) or not self.voice.can_say(right):
             return None
         if test.name == "==":
             return values.value(right, self.voice)

@@ -75,7 +75,9 @@ class Things:
 
 def things(node: c.Expression, voice: Voice) -> Things:
     plain = Things(voice.noun(node.type.item or node.type))
-    among = "in" if isinstance(node, c.Local) else "among"
+    if isinstance(node, c.Each) and node.function == "sorted":
+        plain = Things(things(node.source, voice).short)
+    among = "in" if isinstance(node, c.Local | c.Field) else "among"
     return known(node, plain, voice) or plain.that(f"{among} {values.value(node, voice)}")
 
 
@@ -179,7 +181,7 @@ def _narrowed_by(
     if not (isinstance(test, c.Builtin) and len(test.arguments) == 2):
         return None
     left, right = test.arguments
-    if not c.variables(right) <= voice.names.keys() - {variable}:
+    if variable in c.variables(right) or not voice.can_say(right):
         return None
     match test.name, left:
         case "has_tag", _ if is_variable(left, variable) and isinstance(right, c.Constant):

@@ -55,7 +55,9 @@ def noun_for(node: c.Expression, voice: Voice) -> str:
         case c.Counter():
             return attribute(spaced(node.name), value(node.piece, voice))
         case c.Field():
-            field = attribute(spaced(node.name), value(node.piece, voice))
+            # A list's name may well be a verb, as `prefers` is.
+            name = quoted(spaced(node.name)) + " list" if node.type.item else spaced(node.name)
+            field = attribute(name, value(node.piece, voice))
             return f"{field} for {value(node.player, voice)}" if node.named else field
         case c.Value():
             body = voice.spelt_out(node)

@@ -48,13 +48,18 @@ class Voice:
         voice = self.meeting(outer, self.noun(outer.type)) if outer else self
         return voice.calling(candidate, IT)
 
+    def can_say(self, node: c.Expression) -> bool:
+        """Whether it mentions only variables that have been introduced, or its own."""
+        own = {part.variable for part in c.walk(node) if isinstance(part, c.Each)}
+        return c.variables(node) - own <= self.names.keys()
+
     def noun(self, type: Type) -> str:
         if type.base in ("piece", "name"):
             kinds = type.options or _usual_kinds(self.rules)
             return spaced(kinds[0]) if len(kinds) == 1 else "piece"
         if type.base == "word":
             groups = (name for name, words in self.rules.groups.items() if words == type.options)
-            return spaced(next(groups, "sort"))
+            return spaced(next(groups, "entry"))
         return {"list": "group", "truth": "answer", "unknown": "one"}.get(type.base, type.base)
 
     def bearers(self, tags: Iterable[str]) -> str | None:

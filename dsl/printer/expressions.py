@@ -63,6 +63,8 @@ def expression(node: s.Expression) -> str:
             return f"{term(node.subject)}.{node.name.text}"
         case s.Index():
             return f"{term(node.subject)}[{expression(node.place)}]"
+        case s.Call(function=s.Name(text="try"), arguments=(s.Binary() as effect, measure)):
+            return f"try({binary(effect, effect.operator in ARITHMETIC)}, {expression(measure)})"
         case s.Call():
             return f"{term(node.function)}({_commas(node.arguments)})"
         case s.Comprehension():
