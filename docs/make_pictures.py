@@ -11,6 +11,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from ludex.workbench.options import Options
+from ludex.workbench.table.offers import question_of
 from ludex.workbench.table.opening import Wish
 from ludex.workbench.table.web.room import Room
 from ludex.workbench.table.web.server import listen, make_server
@@ -18,15 +19,26 @@ from ludex.workbench.table.web.server import listen, make_server
 PICTURES = Path(__file__).resolve().with_name("pictures")
 
 
+def play_on(sitting, actions):
+    """Makes the most gainful move of each action in turn, and follows the hint in between."""
+    for action in [*actions, None]:
+        while not any(move.action == (action or "build") for move in sitting.game.legal_moves()):
+            sitting.play(sitting.hint())
+        if action:
+            offers = question_of(sitting.game, sitting.viewer).offers
+            gains = {
+                n: sum(gain.amount for gain in o.outcome.gains)
+                for n, o in enumerate(offers)
+                if o.action == action
+            }
+            sitting.play(sitting.game.legal_moves()[max(gains, key=gains.get)])
+
+
 @contextlib.contextmanager
-def table(browser, wish, moves, first_action=None):
-    """The page of a game in which the person has followed the hint for some moves."""
+def table(browser, wish, actions):
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), listen(0) as listener:
         room, port = Room(wish), listener.getsockname()[1]
-        for _ in range(moves):
-            wanted = [m for m in room.sitting.game.legal_moves() if m.action == first_action]
-            first_action = None if wanted else first_action
-            room.sitting.play(wanted[-1] if wanted else room.sitting.hint())
+        play_on(room.sitting, actions)
         room.notice = ""
         server = make_server(room, port)
         thread = threading.Thread(target=server.run, args=[[listener]])
@@ -42,18 +54,21 @@ def table(browser, wish, moves, first_action=None):
 
 
 def shoot(page, name):
-    shot = Image.open(io.BytesIO(page.screenshot(full_page=True))).convert("RGB")
+    page.mouse.move(0, 0)
+    page.set_viewport_size({"width": 1440, "height": 200})
+    page.set_viewport_size({"width": 1440, "height": page.evaluate("document.body.scrollHeight")})
+    shot = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
     PICTURES.mkdir(exist_ok=True)
     shot.quantize(256, Image.Quantize.FASTOCTREE).save(PICTURES / name, optimize=True)
 
 
 with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    with table(
-        browser, Wish(("duel.solo",), Options(seed=4, settings={"leader": "Cleopatra"})), 7
-    ) as page:
+    solo = Wish(("duel.solo",), Options(seed=4, settings={"leader": "Cleopatra"}))
+    with table(browser, solo, ["build", "build"]) as page:
         page.locator(".tableau .lit").last.click()
         shoot(page, "duel.png")
-    with table(browser, Wish(("suburbia.borders",), Options(seed=4)), 10, "border") as page:
-        page.locator('[aria-label="market"] .lit', has_text="build").last.click()
+    borders = Wish(("suburbia.borders",), Options(seed=4))
+    with table(browser, borders, ["border", "lake", "build", "build", "lake"]) as page:
+        page.locator('[aria-label="market"] .lit', has_text="build:").first.click()
         shoot(page, "suburbia.png")

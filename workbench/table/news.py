@@ -6,6 +6,7 @@ from functools import lru_cache
 from attrs import Factory, define, evolve, field, frozen
 
 from ...dsl.english import meaning
+from ...dsl.english.grammar import spaced
 from ...dsl.modules import SHIPPED
 from ...dsl.source import Span
 from ...dsl.types import NOBODY, Player
@@ -14,7 +15,7 @@ from ...interpreter.game import Game, Moment
 from ...interpreter.pieces import Piece
 from ...interpreter.state import State, quoted
 from ..transcript import describe, is_news
-from .faces import face_of, spoken
+from .faces import face_of
 from .veil import HIDDEN, Veil, sees
 from .view import shown
 
@@ -56,11 +57,11 @@ def news_of(
     game: Game, viewer: Player, reasons: Mapping[Player, str], since: int = 0
 ) -> list[Paragraph]:
     """From the moment numbered `since` on. `reasons` says how each bot picks its moves."""
-    return [
-        evolve(paragraph, why=reasons.get(paragraph.player, ""))
-        for moment in game.moments()[since:]
-        for paragraph in _news(_Key(moment.state, moment), viewer)
-    ]
+    told = [p for m in game.moments()[since:] for p in _news(_Key(m.state, m), viewer)]
+    # Once is enough: at the bot's latest move.
+    for player, latest in {paragraph.player: n for n, paragraph in enumerate(told)}.items():
+        told[latest] = evolve(told[latest], why=reasons.get(player, ""))
+    return told
 
 
 def causes_of(game: Game, viewer: Player, track: str) -> list[Change]:
@@ -133,7 +134,7 @@ class _Teller:
         for cause in _causes(change):
             because = cause.because
             if isinstance(because, record.Began):
-                yield Reason(spoken(because.step), meaning(cause.span), _file_and_line(cause.span))
+                yield Reason(spaced(because.step), meaning(cause.span), _file_and_line(cause.span))
                 # The steps that ran a step are only the course of the game.
                 if not any(
                     isinstance(c.because, record.Played) or c.is_piece for c in _causes(because)
@@ -185,7 +186,7 @@ class _Teller:
             [c for c in _causes(e) if isinstance(c.because, record.Began)] for e in run.entries
         ]
         step = next((c for c in chains[0] if all(c in chain for chain in chains)), None)
-        return (meaning(step.span) or spoken(step.title).capitalize()) if step else ""
+        return (meaning(step.span) or spaced(step.title).capitalize()) if step else ""
 
     def _line(self, entry: record.Entry, explain: bool) -> Line:
         s = self.moment.state
@@ -205,7 +206,7 @@ class _Teller:
     def _name(self, cause: record.Cause) -> str:
         if self.veil.hides(cause):
             return HIDDEN
-        return quoted(cause.title) if cause.is_piece else spoken(cause.title)
+        return quoted(cause.title) if cause.is_piece else spaced(cause.title)
 
 
 def _written_on(s: State, moved: record.Moved) -> str:

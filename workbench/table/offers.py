@@ -13,9 +13,11 @@ from typing import Any, NamedTuple
 from attrs import frozen
 
 from ...dsl.english import meaning
+from ...dsl.english.grammar import singular, spaced
 from ...dsl.types import Player
 from ...interpreter import record
 from ...interpreter.boards import Cell
+from ...interpreter.errors import Fault
 from ...interpreter.game import Game
 from ...interpreter.hexes import Hexes, footprint
 from ...interpreter.moves import CHOOSE, Move, text_of
@@ -23,7 +25,8 @@ from ...interpreter.pieces import Piece
 from ...interpreter.previews import play_alone
 from ...interpreter.state import State
 from ...interpreter.views import imagined
-from .faces import Face, spoken
+from .faces import Face
+from .hindrances import hindrances
 from .veil import is_blind, may_name, sees
 from .view import face_now, result, shown, slot_id
 
@@ -73,6 +76,8 @@ class Question:
     actions: dict[str, str]
     # In the order of `Game.legal_moves`.
     offers: tuple[Offer, ...]
+    # By slot, why an action is not on offer for the piece there.
+    hindrances: dict[str, list[str]]
 
 
 def question_of(game: Game, viewer: Player) -> Question | None:
@@ -85,10 +90,22 @@ def question_of(game: Game, viewer: Player) -> Question | None:
     worlds = [game.look(partial(imagined, player=viewer, rng=random.Random(n))) for n in seeds]
     offers = [_offer(s, viewer, move, worlds) for move in moves]
     actions = {g.name: meaning(g.action.rule.span) if g.action else "" for g in moves.groups}
-    return Question(_prompt(s, viewer), actions, tuple(offers))
+    return Question(_prompt(s, viewer), actions, tuple(offers), _hindrances(game, viewer, worlds))
 
 
-def move_text(s: State, viewer: Player, move: Move) -> str:
+def _hindrances(game: Game, viewer: Player, worlds: list[State]) -> dict[str, list[str]]:
+    """Only those that hold in both imagined games, since the others rest on what is hidden."""
+    try:
+        first, second = [list(hindrances(world.copy(), viewer)) for world in worlds] or ([], [])
+    except (Fault, RecursionError):
+        return {}
+    found: dict[str, list[str]] = {}
+    for piece, text in dict.fromkeys(each for each in first if each in second):
+        found.setdefault(slot_id(game.state, piece), []).append(text)
+    return found
+
+
+def _move_text(s: State, viewer: Player, move: Move) -> str:
     assert s.moves is not None
     if all(map(_Names(s, viewer).allows, move.arguments)):
         return text_of(s, move, s.moves)
@@ -116,7 +133,7 @@ def _prompt(s: State, viewer: Player) -> str:
     assert s.stack is not None and s.moves is not None
     routine, cause = s.stack.routine, s.stack.cause
     if routine.is_step:
-        return meaning(routine.span) or spoken(routine.title).capitalize()
+        return meaning(routine.span) or spaced(routine.title).capitalize()
     own = {s.name_of(piece) for piece in s.spots if piece and sees(s, viewer, piece)}
     asker = f" for {cause.title}" if cause and cause.is_piece and cause.title in own else ""
     return f"{'Choose' if s.moves[0].action == CHOOSE else 'Take an action'}{asker}."
@@ -128,7 +145,7 @@ def _offer(s: State, viewer: Player, move: Move, worlds: list[State]) -> Offer:
     outcomes = {_outcome(*each, viewer) if each else Outcome(remark=_GOES_WRONG) for each in tried}
     after = tried[0][0] if tried and tried[0] else s
     picks = tuple(_pick(names, after, argument) for argument in move.arguments)
-    return Offer(move.action, picks, move_text(s, viewer, move), _agreed(outcomes))
+    return Offer(move.action, picks, _move_text(s, viewer, move), _agreed(outcomes))
 
 
 _GOES_WRONG = "a rule goes wrong"
@@ -190,13 +207,17 @@ def _outcome(after: State, log: record.Log, viewer: Player) -> Outcome:
             if isinstance(entry, record.Changed):
                 total[entry.target] += sign * size(entry)
         own_first = sorted(total, key=lambda label: not label.startswith(mine))
-        return tuple(Amount(spoken(t.removeprefix(mine)), total[t]) for t in own_first if total[t])
+        return tuple(_amount(t.removeprefix(mine), total[t]) for t in own_first if total[t])
 
     news = [e for e in entries if not isinstance(e, record.Happened)]
     paid = list(takewhile(is_payment, news))
     ended = any(isinstance(entry, record.Ended) for entry in entries)
     remark = result(after).removesuffix(".") if ended else ""
     return Outcome(totals(paid, -1), totals(news[len(paid) :], 1), remark)
+
+
+def _amount(label: str, amount: int) -> Amount:
+    return Amount(spaced(singular(label) if abs(amount) == 1 else label), amount)
 
 
 def _agreed(outcomes: set[Outcome]) -> Outcome:

@@ -5,13 +5,14 @@ from typing import Any
 from attrs import frozen
 
 from ...dsl.english import meaning
+from ...dsl.english.grammar import spaced
 from ...dsl.types import NOBODY, Player
 from ...interpreter.boards import Board, Cell, Row
 from ...interpreter.game import Game
 from ...interpreter.hexes import Hexes, footprint
 from ...interpreter.pieces import Piece
 from ...interpreter.state import State
-from .faces import Face, face_of, spoken
+from .faces import Face, face_of
 from .veil import HIDDEN, sees
 
 
@@ -40,6 +41,7 @@ class Zone:
     name: str
     meaning: str
     shape: str
+    in_play: bool
     count: int
     # Of a pile, only the pieces that the player sees.
     slots: tuple[Slot, ...]
@@ -88,7 +90,7 @@ def view_of(game: Game, viewer: Player) -> View:
 def result(s: State) -> str:
     winners = " and ".join(map(str, s.winners)) or "Nobody"
     verb = "share the win" if len(s.winners) > 1 else "wins"
-    return f"{winners} {verb}" + (f" ({spoken(s.ending)})." if s.ending else ".")
+    return f"{winners} {verb}" + (f" ({spaced(s.ending)})." if s.ending else ".")
 
 
 def slot_id(s: State, piece: Piece) -> str:
@@ -114,7 +116,7 @@ def shown(s: State, viewer: Player, value: Any) -> str:
 def _side(s: State, viewer: Player, player: Player) -> Side:
     tracks = [
         Track(
-            gauge.label(player), spoken(name), meaning(gauge.track.span),
+            gauge.label(player), spaced(name), meaning(gauge.track.span),
             value if type(value) is int else shown(s, viewer, value), gauge.lowest, gauge.highest,
         )
         for name, gauge in s.program.gauges.items()
@@ -137,7 +139,14 @@ def _zone(s: State, viewer: Player, number: int) -> Zone:
         (tuple(sorted(board.blocked)), tuple(board.frontier)) if isinstance(board, Hexes) else ()
     )
     return Zone(
-        area.label, spoken(area.name), about, area.shape, len(board.pieces), slots, *outline
+        area.label,
+        spaced(area.name),
+        about,
+        area.shape,
+        area.in_play,
+        len(board.pieces),
+        slots,
+        *outline,
     )
 
 
@@ -164,7 +173,7 @@ def _slots(s: State, viewer: Player, label: str, board: Board) -> list[Slot]:
 def _marks(s: State, viewer: Player, piece: Piece) -> tuple[str, ...]:
     constants = s.spots[piece].face.constants
     return tuple(
-        spoken(name) + ("" if value is True else f" {shown(s, viewer, value)}")
+        spaced(name) + ("" if value is True else f" {shown(s, viewer, value)}")
         for name, start in s.program.counters.items()
         if (value := s.counter(piece, name)) != constants.get(name, start)
     )

@@ -7,8 +7,8 @@ from typing import Any
 from attrs import frozen
 from rich.text import Text
 
+from ....dsl.english.grammar import spaced
 from ....dsl.script import Named
-from ..faces import spoken
 from ..offers import Offer, Outcome
 from .screen import plain
 
@@ -98,6 +98,6 @@ def _summary(offers: Sequence[Offer]) -> str:
         outcomes = {offer.outcome for offer in offers if offer.action == action}
         texts = set(map(_cost_text if len(outcomes) > 1 else outcome_text, outcomes))
         parts.append(
-            f"{spoken(action)}: {'cost varies' if len(texts) > 1 else min(texts) or 'free'}"
+            f"{spaced(action)}: {'cost varies' if len(texts) > 1 else min(texts) or 'free'}"
         )
     return " | ".join(parts)

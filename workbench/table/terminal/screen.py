@@ -10,7 +10,8 @@ from rich.style import Style
 from rich.text import Text
 
 from ....dsl.diagnostics import printable
-from ..faces import Face, spoken
+from ....dsl.english.grammar import spaced
+from ..faces import Face
 from ..news import Change, Paragraph
 from ..view import Side, Slot, Track, View, Zone
 from . import maps
@@ -38,7 +39,7 @@ def news(paragraphs: Sequence[Paragraph]) -> Iterator[Text]:
         if paragraph.why:
             yield plain(f"  {paragraph.why}", "italic")
         for line in paragraph.lines:
-            yield Text.assemble(plain(f"  {line.text}"), plain(f"  by {line.by}", "dim"))
+            yield Text.assemble(plain(f"  {line.text}"), plain(f"  ({line.by})", "dim"))
 
 
 def causes(track: Track, changes: Sequence[Change]) -> Iterator[Text]:
@@ -52,7 +53,7 @@ def causes(track: Track, changes: Sequence[Change]) -> Iterator[Text]:
 
 
 def in_full(face: Face, marks: Sequence[str] = ()) -> Text:
-    figures = "; ".join([", ".join(face.tags) or spoken(face.kind), *face.facts, *marks])
+    figures = "; ".join([", ".join(face.tags) or spaced(face.kind), *face.facts, *marks])
     name = plain(face.name, maps.style_of(face))
     return Text.assemble(name, plain(f" ({figures}) ", "dim"), plain(" ".join(face.text)))
 

@@ -29,7 +29,7 @@ HELP = """\
 Type a number from the list, or a move as it is written there. Its first words narrow the list.
   moves       all the moves again
   show        the whole table, with every player's map
-  look NAME   what a piece says
+  look NAME   what a piece says, and why you cannot take it
   why TRACK   how a number came to be, for you or as P2.TRACK
   hint        what a bot would do
   undo        take back your last move
@@ -201,7 +201,12 @@ class _Talk:
         if not found:
             names = [face.name for face in seen]
             raise refusal("you see no piece of that name", suggestion(name, names, otherwise=""))
-        self.print(screen.in_full(face) + plain(f" {face.note}", "italic") for face in found)
+        hindrances = self.question.hindrances if self.question else {}
+        for face in found:
+            self.print([screen.in_full(face) + plain(f" {face.note}", "italic")])
+            here = (slot.id for slot in slots if slot.face == face)
+            for text in dict.fromkeys(text for at in here for text in hindrances.get(at, ())):
+                self.say(f"  {text}")
 
     def why(self, name: str) -> None:
         view = self.view

@@ -6,8 +6,9 @@ import { about, pickable, tipped } from "./pieces.js";
 
 const SIZE = 46;
 const HEIGHT = SIZE * Math.sqrt(3);
+const MARGIN = 6;
 const LINE = 12;
-const LETTERS_IN_A_LINE = 12;
+const LETTERS_IN_A_LINE = 10;
 // The neighbour across each side, clockwise from the lower right.
 const SIDES = [[1, 0], [0, 1], [-1, 1], [-1, 0], [0, -1], [1, -1]];
 
@@ -36,7 +37,7 @@ function writing(cell, lines) {
     x,
     y: y + LINE * (n - (lines.length - 1) / 2),
     class: kind,
-    textLength: text.length > LETTERS_IN_A_LINE + 1 && 1.55 * SIZE,
+    textLength: text.length > LETTERS_IN_A_LINE + (kind === "name" ? 1 : 3) && 1.55 * SIZE,
     lengthAdjust: "spacingAndGlyphs",
   }, text));
 }
@@ -47,7 +48,7 @@ function wrapped(name) {
     const fits = lines.length && lines.at(-1).length + word.length < LETTERS_IN_A_LINE;
     lines.push(fits ? `${lines.pop()} ${word}` : word);
   }
-  return lines.slice(0, 3).map((line) => (line.length > 20 ? `${line.slice(0, 19)}…` : line));
+  return [...lines.slice(0, 2), lines.slice(2).join(" ")].filter(Boolean).map((line) => (line.length > 20 ? `${line.slice(0, 19)}…` : line));
 }
 
 export function hexes(zone, ui) {
@@ -56,13 +57,13 @@ export function hexes(zone, ui) {
   const ghost = svg("g", { class: "ghost" });
   // The free cells count even when unlit, so that the map holds still as a piece is picked.
   const cells = [zone.slots, sites.map(({ pick }) => pick)].flat().flatMap((each) => each.cells);
-  const points = [[0, 0], ...cells, ...zone.free, ...zone.blocked].map(centre);
-  const [left, width] = extent(points.map(([x]) => x), SIZE + 3);
-  const [top, height] = extent(points.map(([, y]) => y), HEIGHT / 2 + 3);
+  const points = [[0, 0], ...cells, ...zone.free].map(centre);
+  const [left, width] = extent(points.map(([x]) => x), SIZE + MARGIN);
+  const [top, height] = extent(points.map(([, y]) => y), HEIGHT / 2 + MARGIN);
   const free = zone.slots.length ? zone.free : [[0, 0]];
   return svg(
     "svg",
-    { class: "map", viewBox: [left, top, width, height].join(" "), style: { "--width": `${width}px` } },
+    { class: "map", viewBox: [left, top, width, height].join(" "), style: { "--width": `${width}px`, "--height": `${height}px` } },
     svg("g", { class: "blocked" }, shape(zone.blocked)),
     free.map((cell) => freeCell(cell, zone, ui)),
     zone.slots.map((slot) => placed(slot, zone, ui)),
@@ -89,7 +90,7 @@ function placed(slot, zone, ui) {
   const { offers, ...picking } = pickable([slot.id], ui);
   const attributes = {
     ...picking,
-    ...tipped(() => about(slot, zone, offers)),
+    ...tipped(() => about(slot, zone, offers, ui)),
     class: ["hex", ...picking.class, !face && "back"],
     style: { "--colour": face?.colour },
     role: "button",
@@ -98,7 +99,7 @@ function placed(slot, zone, ui) {
   if (ui.sandbox) attributes.onclick = () => ui.sandbox.put(zone, middle(cells));
   const lines = face ? [
     ...wrapped(face.name).map((line) => [line, "name"]),
-    ...(face.tags.length ? face.tags : [face.kind]).slice(0, marks.length ? 1 : 2).map((tag) => [tag, "tags"]),
+    ...(face.colour && face.tags.length ? face.tags : [face.kind]).slice(0, marks.length ? 1 : 2).map((tag) => [tag, "tags"]),
     ...marks.slice(0, 1).map((mark) => [`◆ ${mark}`, "mark"]),
   ] : [];
   return svg("g", attributes, shape(cells), writing(middle(cells), lines));

@@ -48,3 +48,10 @@ export function keepingFocus(redraw, advance) {
   const next = advance && isByKeyboard ? hinted ?? lit : !before.isConnected && (same ?? (isByKeyboard && lit));
   if (next) next.focus({ preventScroll: !isByKeyboard });
 }
+
+// Scrolls only if none of them can be seen.
+export function bringIntoSight(elements) {
+  const top = byId("bars").getBoundingClientRect().bottom;
+  const isInSight = (element) => middle(element)[1] > top && middle(element)[1] < innerHeight;
+  if (![...elements].some(isInSight)) elements[0]?.scrollIntoView({ block: "center" });
+}

@@ -5,7 +5,7 @@ import { Choosing } from "./choosing.js";
 import { askForNewGame, askToKeep, explain, openSandbox } from "./dialogs.js";
 import { byId, fill, html } from "./dom.js";
 import { openEditor } from "./editor.js";
-import { keepingFocus, listenForKeys } from "./keys.js";
+import { bringIntoSight, keepingFocus, listenForKeys } from "./keys.js";
 import { diagnostic, news } from "./news.js";
 import { hideTip } from "./pieces.js";
 import { position } from "./position.js";
@@ -22,6 +22,8 @@ const ui = {
   // Which way round a large piece is being held.
   turns: 0,
   hinted: null,
+  viewer: 0,
+  hindrances: {},
   sandbox: null,
   choose(choosing, hinted = null) {
     const turns = turnsOf(choosing);
@@ -32,7 +34,10 @@ const ui = {
   pick(id) {
     const offer = ui.choosing.completedBy(id);
     if (offer) ui.play(offer);
-    else ui.choose(ui.choosing.picking(id));
+    else {
+      ui.choose(ui.choosing.picking(id));
+      if (ui.choosing.picked.length) bringIntoSight(document.querySelectorAll("#position .lit"));
+    }
   },
   rotate() {
     const turns = turnsOf(ui.choosing);
@@ -74,6 +79,8 @@ async function look() {
   for (const id of ["sandbox", "keep", "new-game"]) byId(id).disabled = !game;
   byId("undo").disabled = !game?.can_undo;
   byId("hint").disabled = !game?.question;
+  ui.viewer = game?.view.viewer;
+  ui.hindrances = game?.question?.hindrances ?? {};
   ui.choose(new Choosing(game?.question?.offers ?? []));
 }
 

@@ -8,10 +8,10 @@ export function news(paragraphs) {
   return [html("h2", {}, "What happened"), paragraphs.toReversed().map(paragraph)];
 }
 
-function paragraph({ player, heading, why, lines }, age) {
+function paragraph({ player, heading, why, lines }, later) {
   const who = player > 0 && html("b", { class: "who" }, `P${player}`);
-  const line = ({ text, by }) => html("li", {}, text.replace(" -> ", " → "), " ", html("small", {}, by));
-  const isOpen = age < 6 && (player > 0 || age === 0 || lines.length < LINES_SHOWN_UNASKED);
+  const line = ({ text, by }) => html("li", {}, text.replace(" -> ", " → "), " ", html("small", {}, `· ${by}`));
+  const isOpen = later < 6 && (player > 0 || later === 0 || lines.length < LINES_SHOWN_UNASKED);
   return html(
     "details",
     { open: isOpen, class: !lines.length && !why && "bare" },

@@ -17,7 +17,8 @@ export function pickable(ids, ui) {
     "aria-pressed": id && String(isPicked),
     "data-key": ids[0],
     onclick: () => id && ui.pick(id),
-    offers: isLit ? choosing.next.get(id).offers : [],
+    offers: isLit ? choosing.next.get(id).offers
+      : choosing.offers.filter((offer) => id && offer.picks[0]?.id === id),
   };
 }
 
@@ -28,7 +29,7 @@ export function piece(slots, zone, ui, { small = false, style = {} } = {}) {
   const { offers, ...picking } = pickable(slots.map((each) => each.id), ui);
   const attributes = {
     ...picking,
-    ...tipped(() => about(slot, zone, offers)),
+    ...tipped(() => about(slot, zone, offers, ui)),
     class: [
       "piece", ...picking.class, small && "small", slot.covered && "covered",
       !face && (slot.filled ? "back" : "gap"),
@@ -42,7 +43,7 @@ export function piece(slots, zone, ui, { small = false, style = {} } = {}) {
   const copies = slots.length > 1 && ` ×${slots.length}`;
   return html("button", attributes, face && [
     html("strong", {}, face.name, copies),
-    html("small", { class: "tags" }, face.tags.join(" · ") || spoken(face.kind)),
+    html("small", { class: "tags" }, [!face.colour && spoken(face.kind), ...face.tags].filter(Boolean).join(" · ") || spoken(face.kind)),
     !small && html("span", { class: "words" }, summary(face)),
     slot.marks.map((mark) => html("small", { class: "mark" }, `◆ ${mark}`)),
   ], badge(offers, ui));
@@ -62,7 +63,7 @@ function badge(offers, ui) {
   return html("span", { class: "badge" }, `${spoken(action)}: ${text}`);
 }
 
-export function about({ face, marks, place }, zone, offers = []) {
+export function about({ id, face, marks, place }, zone, offers, ui) {
   const where = zone && zone.shape !== "pile" && `${zone.name} ${place}`;
   const moves = unique(offers.map((offer) => offer.action)).map((action) => {
     const text = commonText(offers.filter((offer) => offer.action === action));
@@ -71,11 +72,12 @@ export function about({ face, marks, place }, zone, offers = []) {
   if (!face) return [html("small", {}, where), moves];
   return [
     html("strong", {}, face.name),
-    html("small", {}, [spoken(face.kind), ...face.tags, where].filter(Boolean).join(" · ")),
+    html("small", {}, [spoken(face.kind), ...face.tags, ...face.back, where].filter(Boolean).join(" · ")),
     [...face.facts.map(capital), ...face.text].map((line) => html("p", {}, line)),
     marks.map((mark) => html("p", {}, `◆ ${capital(mark)}`)),
     face.note && html("p", { class: "note" }, face.note),
     moves,
+    ui.hindrances[id]?.map((text) => html("p", { class: "hindrance" }, `✕ ${text}`)),
   ];
 }
 

@@ -88,18 +88,32 @@ function places(zone, ui) {
   }));
 }
 
+// What you hold back, what all play by, and what you are asked to choose from.
+function isWorthReading({ label, in_play: inPlay, slots }, { viewer, choosing }) {
+  const isOffered = choosing.offers[0]?.action === "choose" && slots.some(({ id }) => choosing.firsts.has(id));
+  return isOffered || (inPlay ? !label.includes(".") : label.startsWith(`P${viewer}.`));
+}
+
+function stacked({ label, slots }) {
+  const names = () => html("p", {}, slots.map((slot) => slot.face.name).join(", "));
+  const attributes = { class: "deck face-up", tabindex: -1, "data-key": label, ...tipped(names) };
+  return html("button", attributes, html("b", {}, slots.length));
+}
+
 function pile(zone, ui) {
   const alike = (slot) => JSON.stringify([slot.face.tags, slot.face.name, slot.marks]);
   const heaps = new Map();
   for (const slot of zone.slots) heaps.set(alike(slot), [...heaps.get(alike(slot)) ?? [], slot]);
-  const small = heaps.size > MOST_IN_FULL;
-  const order = small ? [...heaps.keys()].sort() : [...heaps.keys()];
+  const small = !isWorthReading(zone, ui) || heaps.size > MOST_IN_FULL;
+  const order = heaps.size > MOST_IN_FULL ? [...heaps.keys()].sort() : [...heaps.keys()];
+  const isAtHand = zone.in_play || zone.label.includes(".") || zone.slots.some(({ id }) => ui.choosing.firsts.has(id) || ui.choosing.next.has(id));
+  const isPutAway = heaps.size > MOST_IN_FULL && !isAtHand;
   const unseen = zone.count - zone.slots.length;
   const add = () => ui.sandbox.put(zone, []);
   return html(
     "div",
     { class: "heaps" },
-    order.map((key) => piece(heaps.get(key), zone, ui, { small })),
+    isPutAway ? stacked(zone) : order.map((key) => piece(heaps.get(key), zone, ui, { small })),
     unseen > 0 && html("div", { class: "deck", role: "img", "aria-label": `${unseen} face down` },
       html("b", {}, unseen)),
     ui.sandbox && button("+", add, { class: "add", "aria-label": `Put it in ${zone.label}` }),

@@ -22,9 +22,12 @@ export function question(game, ui) {
   ];
 }
 
-function advice({ choosing, hinted }) {
+function advice({ choosing, hinted, hindrances }) {
   if (hinted) return `★ Hint: ${hinted.text}`;
   const [first] = choosing.next.values();
+  if (choosing.picked.length === 1 && hindrances[choosing.picked[0]]) {
+    return hindrances[choosing.picked[0]].join(" ");
+  }
   if (!first) return "";
   if (first.pick.zone) return "Pick a lit place.";
   return choosing.ready.length ? "Say what to do with it." : "Pick what is lit.";
@@ -47,7 +50,7 @@ function actions(meanings, ui) {
     if (!offers.length || !isAChoice) return ready;
     const isOn = choosing.action === action;
     const attributes = { ...tip, "aria-pressed": String(isOn), "data-key": `action ${action}` };
-    const detail = choosing.picked.length > 0 && commonText(offers);
+    const detail = choosing.picked.length > 0 && (commonText(offers) || "free");
     return option(`${name}…`, detail, () => ui.choose(choosing.doing(isOn ? null : action)), attributes);
   });
 }
@@ -59,7 +62,7 @@ function offTheTable(view, ui) {
   return rest.map(({ pick, offers }) => {
     const isWhole = offers.length === 1 && offers[0].picks.at(-1) === pick;
     const onclick = () => (isWhole ? ui.play(offers[0]) : ui.pick(pick.id));
-    const tip = pick.face && tipped(() => about({ face: pick.face, marks: [] }));
+    const tip = pick.face && tipped(() => about({ face: pick.face, marks: [] }, null, offers, ui));
     const attributes = { ...tip, class: ["main lit", offers.includes(ui.hinted) && "hinted"] };
     return option(pick.face?.name ?? capital(spoken(pick.text)), commonText(offers), onclick, attributes);
   });
