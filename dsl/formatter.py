@@ -40,7 +40,11 @@ class _Line:
 def format_text(text: str, name: str = "<text>") -> str:
     """Raises RulesError if the text does not parse; mistakes of any other sort do not matter."""
     file = _parsed(Source(name, tidy(text)))
-    lines = _lines(tokens_of(file))
+    tokens = tokens_of(file)
+    if stray := next((token for token in tokens if token.text == '"'), None):
+        span = Span(file.source, stray.start, stray.start + 1)
+        raise RulesError(Diagnostic("syntax", "this quote is not closed on its line", span))
+    lines = _lines(tokens)
     _indent(lines, _item_starts(file.source))
     _space_out(lines)
     formatted = "".join(map(str, lines))

@@ -168,3 +168,11 @@ def test_no_amount_that_a_rule_states_is_dropped(shipped):
             if isinstance(node, checked.Change) and isinstance(node.amount, checked.Constant)
         }
         assert amounts <= set(re.findall(r"\d+", describe_rule(rules, rule))), rule.span
+
+
+def test_deep_nesting_is_described_without_delay(rules_from):
+    """Each level once doubled the work, so that this never ended."""
+    zones = " + ".join(["own", "market"] * 20)
+    rules = rules_from(f'use suburbia\ntile "A" {{ stack: A, cost: count({zones}) }}')
+    (line,) = describe(rules, component(rules, "A"))
+    assert line.count("market") == 20

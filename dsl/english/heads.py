@@ -228,7 +228,9 @@ def _action(rule: r.Action, voice: Voice) -> str:
         among = things.things(source, voice)
         choices.append(claims.alternatives(source) if isinstance(source, c.Constant) else among.any)
         voice = voice.meeting(choice.variable, among.short)
-    step = "" if rule.step == voice.rules.vocabulary.menus[0] else f" in {spaced(rule.step)}"
+    step = (
+        "" if rule.step in ("", *voice.rules.vocabulary.menus[:1]) else f" in {spaced(rule.step)}"
+    )
     head = f"action {quoted(spaced(rule.name))}{step}{_once(rule.once)}"
     using = f", choosing {listed(choices)}" if choices else ""
     needs = f", if {claims.all_of(list(rule.needs), voice)}" if rule.needs else ""

@@ -12,7 +12,7 @@ from ..checked import Variable
 from ..types import Type
 from . import claims, values
 from .grammar import YOU, a, does, listed, plural, spaced
-from .voice import IT, THIS, Voice, conjuncts, is_variable
+from .voice import IT, THIS, Voice, conjuncts, is_variable, remembered
 
 # In a value's phrase, where the noun goes: `Reads: open ...`
 NOUN = "..."
@@ -81,6 +81,7 @@ def things(node: c.Expression, voice: Voice) -> Things:
     return known(node, plain, voice) or plain.that(f"{among} {values.value(node, voice)}")
 
 
+@remembered
 def known(node: c.Expression, plain: Things, voice: Voice) -> Things | None:
     """None for a list that has no better description than its own name."""
     match node:

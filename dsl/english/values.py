@@ -12,7 +12,7 @@ from ..types import Type
 from . import claims, deeds, things
 from .comments import reading
 from .grammar import YOU, filled, listed, possessive, quoted, spaced
-from .voice import IT, THIS, Voice, for_player
+from .voice import IT, THIS, Voice, for_player, remembered
 
 _ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 # Conversions that the checker adds, which no player would mention.
@@ -32,6 +32,7 @@ _PHRASES = {
 _PROPERTIES = {"q": "column", "r": "place in the column", "arrival": "order of arrival"}
 
 
+@remembered
 def value(node: c.Expression, voice: Voice) -> str:
     if isinstance(node, c.Constant):
         return constant(node.value, node.type)

@@ -18,6 +18,9 @@ from .comments import reading
 from .grammar import YOU, possessive, quoted, spaced
 
 N = TypeVar("N", bound=c.Node)
+# A list is tried as one form of phrase and then as another, at each level of its nesting. Without
+# a memory that would take twice as long for each level.
+remembered = lru_cache(maxsize=1024)
 THIS = "this"
 IT = "it"
 # A value or a step with no phrase of its own is spelt out if it has no more parts than this.
@@ -25,7 +28,7 @@ _MOST_PARTS_SPELT_OUT = 24
 _MOST_PARTS_OF_AN_ARGUMENT = 6
 
 
-@frozen
+@frozen(eq=False)
 class Voice:
     rules: r.Rules
     names: Mapping[Variable, str]
