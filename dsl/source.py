@@ -17,7 +17,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-LINE_END = re.compile("\r\r?\n|\r")
+# A file that was converted twice ends its lines with two returns.
+LINE_END = re.compile("\r?\r?\n|\r")
 _SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000\f]")
 # Pasting from the web and joining files leave these behind. The joiners that scripts need stay.
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")

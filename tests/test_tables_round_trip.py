@@ -14,6 +14,7 @@ from ludex import load_rules
 from ludex.cli import app
 from ludex.dsl.disk import shipped_modules
 from ludex.dsl.formatter import format_text
+from ludex.dsl.printer import quoted
 from ludex.dsl.source import tidy
 from ludex.dsl.tables import cells
 from ludex.dsl.tables.kinds import Field
@@ -136,7 +137,7 @@ def test_no_exported_text_is_a_formula(tmp_path):
 )
 def test_any_names_read_back_from_their_cell(names, field):
     names = names if field.is_list else names[:1]
-    written = ", ".join(map(cells.quoted, names))
+    written = ", ".join(map(quoted, names))
     cell = cells.guarded(cells.cell_text(field, written, names))
     assert cells.value_text(field, cells.unguarded(cell.strip())) == written
 

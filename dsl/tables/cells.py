@@ -7,6 +7,7 @@ that would misread, such as a note that is worked out, stands between `backticks
 import re
 from collections.abc import Iterator
 
+from ..printer import quoted
 from ..source import tidy
 from ..typography import TEXT
 from .kinds import Field
@@ -41,10 +42,6 @@ def guarded(text: str) -> str:
 
 def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
-
-
-def quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def unquoted(text: str) -> str:

@@ -41,13 +41,6 @@ class Document:
         """True also if that is not known."""
         return self.rules is None or any(file.source.path == path for file in self.rules.files)
 
-    def is_sound(self, span: Span) -> bool:
-        errors = (d.span for d in self.diagnostics if d.span and d.severity == "error")
-        return not any(
-            error.source is span.source and span.start <= error.start <= span.end
-            for error in errors
-        )
-
     def placed(self) -> Iterator[tuple[Diagnostic, Span]]:
         """Each diagnostic with its place here. One in another file goes on the `use` line."""
         for diagnostic in self.diagnostics:

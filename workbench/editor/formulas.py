@@ -84,7 +84,7 @@ class Formulas:
                 return not rules.tracks[entry.name].shared
             case "zone":
                 return not rules.zones[entry.name].shared
-            case "built-in":
+            case "built-in word":
                 return entry.name in builtins.WORDS and builtins.WORDS[entry.name].personal
             case sort:
                 return sort == "value"
@@ -143,7 +143,9 @@ class Formulas:
         return [
             *self.variables(),
             *candidates,
-            *glossary.of("track", "value", "built-in", "function", "zone", "setting", "player"),
+            *glossary.of(
+                "track", "value", "built-in word", "function", "zone", "setting", "player"
+            ),
             *own,
             *glossary.of("counter"),
             *(glossary.properties("piece") if looking or self.kinds else []),
@@ -167,7 +169,9 @@ class Formulas:
     def _attributes(self, type: Type | None) -> list[Entry]:
         """Where the subject's type is not known, those of a piece and of a player."""
         glossary = self.glossary
-        personal = list(filter(self.is_personal, glossary.of("track", "zone", "value", "built-in")))
+        personal = list(
+            filter(self.is_personal, glossary.of("track", "zone", "value", "built-in word"))
+        )
         if type == t.PLAYER:
             return personal
         if type == t.CELL:

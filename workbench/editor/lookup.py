@@ -1,18 +1,23 @@
 """What the word under the cursor is: where it is declared, and what it says in English."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
-from ...dsl import disk
+from ...dsl import checked, disk
 from ...dsl import syntax as s
-from ...dsl.english import describe, describe_rule, printed_fields
+from ...dsl.english import describe_rule
 from ...dsl.modules import path_of
-from ...dsl.rules import Component, Rules
+from ...dsl.rules import Component, Rules, parts_of
 from ...dsl.source import Span
+from ...dsl.types import UNKNOWN
+from ..showing import Face
 from .documents import Document
 from .glossary import Entry
 from .offers import offers
 from .spots import Spot
+
+_MARKUP = re.compile(r"[\\`*\[\]<>&~]|(?<![^\W_])_|_(?![^\W_])|^[#+-]")
 
 
 def entry_at(spot: Spot, document: Document) -> Entry | None:
@@ -26,7 +31,7 @@ def entry_at(spot: Spot, document: Document) -> Entry | None:
         declares = not spot.openers and kind in glossary.rules.kinds
         known = glossary.components([kind]) if declares else fitting
     else:
-        known = [*fitting, *glossary.entries, *glossary.fields(), *glossary.common_fields()]
+        known = [*fitting, *glossary.entries]
         known = [entry for entry in known if entry.sort != "component"]
     return next((entry for entry in known if entry.name == spot.word), None)
 
@@ -46,19 +51,18 @@ def used_at(spot: Spot, document: Document) -> Path | None:
 def hover_text(spot: Spot, document: Document) -> str:
     """In Markdown: the word's meaning, then the English of the rule or component around it."""
     entry = entry_at(spot, document)
-    parts = [entry_text(entry, document)] if entry else []
+    parts = [_entry_text(entry, document)] if entry else []
     if document.rules and not (entry and entry.sort == "component"):
         parts.append(_surroundings(spot, document, document.rules))
     return "\n\n---\n\n".join(filter(None, parts))
 
 
-def entry_text(entry: Entry, document: Document) -> str:
-    rules = document.glossary.rules if document.glossary else None
-    if rules and entry.sort == "component":
-        component = next(each for each in rules.components if each.span == entry.span)
-        return _component_text(component, document, rules)
-    usage = f"**{_as_text(entry.usage)}**" if entry.usage else ""
-    return "\n\n".join(filter(None, [usage, _as_text(entry.meaning, keep="`")]))
+def _entry_text(entry: Entry, document: Document) -> str:
+    if entry.sort == "component" and document.glossary:
+        rules = document.glossary.rules
+        return _component_text(next(c for c in rules.components if c.span == entry.span), rules)
+    usage = f"**{_as_text(entry.usage)}** ({entry.sort})" if entry.usage else ""
+    return "\n\n".join(filter(None, [usage, _as_text(entry.meaning)]))
 
 
 def _surroundings(spot: Spot, document: Document, rules: Rules) -> str:
@@ -66,28 +70,29 @@ def _surroundings(spot: Spot, document: Document, rules: Rules) -> str:
         return span.source.path == document.path and span.start <= spot.start <= span.end
 
     if here := [rule for rule in rules.all_rules() if holds_spot(rule.span)]:
-        sound = [rule for rule in here if document.is_sound(rule.span)]
+        sound = [rule for rule in here if _is_sound(parts_of(rule))]
         return "\n\n".join(_as_text(describe_rule(rules, rule)) for rule in sound)
     for component in rules.components:
         if holds_spot(rules.definitions[component.kind, component.name].span):
-            return _component_text(component, document, rules)
+            return _component_text(component, rules)
     return ""
 
 
-def _component_text(component: Component, document: Document, rules: Rules) -> str:
+def _component_text(component: Component, rules: Rules) -> str:
     title = f"**{_as_text(component.name)}** ({_as_text(component.kind)})"
-    definition = rules.definitions[component.kind, component.name]
-    assert isinstance(definition, s.Definition)
-    # The English of a rule with a mistake in it would only mislead.
-    if not all(document.is_sound(node.span) for node in (definition, *definition.items)):
+    bodies = [(v,) if isinstance(v, checked.Expression) else v for v in component.fields.values()]
+    if not all(map(_is_sound, [*bodies, *map(parts_of, component.rules)])):
         return title
-    facts = [f"{name}: {value}" for name, value in printed_fields(rules, component).items()]
-    facts += sorted(component.tags - {component.kind})
-    lines = [" \u00b7 ".join(facts), *describe(rules, component)]
-    return "\n\n".join([title, *map(_as_text, filter(None, lines))])
+    _, *lines = str(Face.of(rules, component)).split("\n")
+    return "\n\n".join([title, *(_as_text(line.strip()) for line in lines)])
 
 
-def _as_text(text: str, keep: str = "") -> str:
+def _is_sound(nodes: Iterable[checked.Node]) -> bool:
+    """A mistake has no English."""
+    constants = (node for node in checked.walk(*nodes) if isinstance(node, checked.Constant))
+    return all(constant.type != UNKNOWN for constant in constants)
+
+
+def _as_text(text: str) -> str:
     """Names and comments may come from a stranger, and must not become links or pictures."""
-    marks = re.compile(r"[\\`*\[\]<>&~]|(?<![^\W_])_|_(?![^\W_])|^[#+-]")
-    return marks.sub(lambda mark: mark[0] if mark[0] in keep else "\\" + mark[0], text)
+    return _MARKUP.sub(r"\\\g<0>", text)

@@ -8,8 +8,8 @@ from lsprotocol import types
 from lsprotocol.types import CompletionItemKind as Icon
 
 from ...dsl.diagnostics import Diagnostic
+from ...dsl.printer import quoted
 from ...dsl.source import Span
-from ...dsl.tables.cells import quoted
 from .documents import Document
 from .glossary import Entry
 from .positions import Ruler, Width

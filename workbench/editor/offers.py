@@ -115,8 +115,9 @@ class _Offers:
         # The fields that the game's other declarations of this sort have.
         return [
             Entry("field", item.name.text)
-            for other, name in self.glossary.rules.definitions
-            for item in (self.glossary.items(other, name) if other == sort else ())
+            for other in self.glossary.rules.definitions.values()
+            if isinstance(other, s.Definition) and other.sort.text == sort
+            for item in other.items
             if isinstance(item, s.Field)
         ]
 

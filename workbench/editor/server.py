@@ -5,6 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from lsprotocol import types
+from pygls.exceptions import FeatureNotificationError
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
@@ -49,7 +50,10 @@ class Server(LanguageServer):
         stale = [uri for uri, document in self.documents.items() if document.stale]
         if stale:
             self._due = asyncio.get_running_loop().call_later(_SETTLING_SECONDS, self._check, None)
-            self.fresh(max(stale, key=lambda uri: self.documents[uri].path == edited))
+            try:
+                self.fresh(max(stale, key=lambda uri: self.documents[uri].path == edited))
+            except Exception as error:  # No request waits for this, so pygls would not say.
+                self.report_server_error(error, FeatureNotificationError)
 
     def fresh(self, uri: str) -> Document | None:
         document = self.documents.get(uri)

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from ...dsl import syntax as s
 from ...dsl.english import describe
-from ...dsl.printer import text_of, values_text
+from ...dsl.printer import quoted, text_of, values_text
 from ...dsl.rules import Component, Rules
 from ...dsl.tables import cells
 from ...dsl.tables.columns import heading_of
@@ -53,7 +53,7 @@ def _record(rules: Rules, schema: Schema, kind: Kind, component: Component) -> d
     assert isinstance(definition, s.Definition)
     written = {item.name.text: item for item in definition.items if isinstance(item, s.Field)}
     others = [item for item in definition.items if not isinstance(item, s.Field)]
-    name = cells.cell_text(cells.NAME, cells.quoted(component.name), [component.name])
+    name = cells.cell_text(cells.NAME, quoted(component.name), [component.name])
     return {
         heading_of("name", schema): name,
         heading_of("kind", schema): kind.name,

@@ -11,8 +11,8 @@ from ...dsl import syntax as s
 from ...dsl.diagnostics import Diagnostic, LudexError, suggestion
 from ...dsl.formatter import format_text
 from ...dsl.loading import check_rules, load_rules
+from ...dsl.printer import quoted
 from ...dsl.rules import Rules
-from ...dsl.tables.cells import quoted
 from ...dsl.tables.kinds import Kind, Schema, schema_of
 from ...dsl.tables.translation import Table
 from ..files import write_whole
