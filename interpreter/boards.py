@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any
+from itertools import compress
+from operator import not_
+from typing import Any, cast
 
 from attrs import define, frozen
 
@@ -58,7 +60,7 @@ class Board:
         return self.pieces[:1]
 
 
-@frozen
+@frozen(eq=False)
 class Plan:
     """Where each place of a row or tableau lies, and the places that cover it (from 0)."""
 
@@ -78,6 +80,15 @@ def plan_of(rows: tuple[tuple[int, ...], ...]) -> Plan:
         for row, column in places
     ]
     return Plan(tuple(row for row, _ in places), tuple(x for _, x in places), tuple(covers))
+
+
+@lru_cache(maxsize=4096)
+def _free_places(plan: Plan, empty: tuple[bool, ...]) -> list[bool]:
+    """For each place, whether it holds a piece that nothing covers."""
+    return [
+        not is_empty and all(empty[cover] for cover in covers)
+        for is_empty, covers in zip(empty, plan.covers, strict=True)
+    ]
 
 
 @define(eq=False)
@@ -146,19 +157,10 @@ class Row(Board):
         return [place for place, slot in enumerate(self.slots, 1) if slot is None]
 
     def uncovered(self) -> Sequence[Piece]:
-        if self._uncovered is not None:
-            return self._uncovered
-        slots = self.slots
-        found: list[Piece] = []
-        for piece, covers in zip(slots, self.plan.covers, strict=True):
-            if piece is not None:
-                for cover in covers:
-                    if slots[cover] is not None:
-                        break
-                else:
-                    found.append(piece)
-        self._uncovered = found
-        return found
+        if self._uncovered is None:
+            free = _free_places(self.plan, tuple(map(not_, self.slots)))
+            self._uncovered = cast(list[Piece], [*compress(self.slots, free)])
+        return self._uncovered
 
 
 def empty_row(rows: Iterable[Iterable[int]]) -> Row:

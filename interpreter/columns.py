@@ -28,6 +28,9 @@ def column(node: c.Expression, item: c.Variable, compiler: Compiler) -> Column:
             piece is item and name not in program.formula_fields
         ):
             return _printed(name, blank(node.type))
+        case c.Builtin(name="has_any", arguments=(items,)):
+            inner = column(items, item, compiler)
+            return lambda s, v, items: [*map(bool, inner(s, v, items))]
         case _:
             return _one_by_one(compiler.code(node), slot)
 

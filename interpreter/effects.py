@@ -9,15 +9,13 @@ from typing import TYPE_CHECKING, Any
 from ..dsl import checked as c
 from . import changes, dealing, events, operators
 from .flattening import flattened, is_idle
+from .instructions import WORK_OF_A_JUMP
 from .nodes import Lap
 from .pieces import Piece
 from .state import Code, Locals, State
 
 if TYPE_CHECKING:
     from .compiler import Compiler
-
-# A step or a loop's turn counts for more than one effect, so that an endless one stops quickly.
-WORK_OF_A_JUMP = 10
 
 
 def block(effects: c.Effects, compiler: Compiler) -> Code:

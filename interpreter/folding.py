@@ -43,6 +43,15 @@ def _builtin(node: c.Builtin, program: Program) -> c.Expression:
             return _constant(node, -values[0])
         case name, (left, _) if all_known and name in PLAIN and left.type.base != "list":
             return _constant(node, PLAIN[name](*values))
+        case "!=", (items, c.Constant(value=())) if items.type.base == "list":
+            return evolve(node, name="has_any", arguments=(items,))
+        case "count", (
+            c.Each(
+                function="where",
+                bodies=(c.Builtin(name="==", arguments=(c.Local() as item, wanted)),),
+            ) as each,
+        ) if _is_plain_search(each, item, wanted):
+            return evolve(node, name="occurrences", arguments=(each.source, wanted))
         case "min" | "max", (c.Builtin(name="[]", arguments=(a, b)),):
             pair = (b, a) if isinstance(a, c.Constant) else (a, b)
             return evolve(
@@ -63,6 +72,16 @@ def _builtin(node: c.Builtin, program: Program) -> c.Expression:
             return evolve(node, arguments=(zone, _constant(piece, None)))
         case _:
             return node
+
+
+def _is_plain_search(selection: c.Each, item: c.Local, wanted: c.Expression) -> bool:
+    """Whether it is `list where it == x`, for some plain `x`."""
+    is_plain = isinstance(wanted, c.Local | c.Constant) and item.type.base != "list"
+    return (
+        is_plain
+        and item.variable is selection.variable
+        and not c.variables(wanted) & {item.variable}
+    )
 
 
 def _constant(node: c.Expression, value: Any) -> c.Constant:

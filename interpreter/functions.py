@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from ..dsl import checked as c
@@ -15,11 +16,14 @@ from .state import State
 
 Pieces = Sequence[Piece]
 Items = Sequence[Any]
+_FACE = attrgetter("face")
 
 
 def implementation(node: c.Builtin) -> Callable[..., Any]:
     if node.name in ("find", "fetch"):
         return partial(find if node.name == "find" else fetch, kinds=node.type.options)
+    if node.name == "distinct" and node.type.item and node.type.item.base == "piece":
+        return _distinct_pieces
     by_arguments = (_OF_NOTHING, _OF_ONE, _OF_TWO, {"fits": fits})
     return by_arguments[len(node.arguments)][node.name]
 
@@ -189,13 +193,16 @@ def _without(s: State, a: Items, b: Items) -> Items:
 
 
 def _distinct(s: State, items: Items) -> Items:
-    kept: dict[Any, Any] = {}
-    spots = s.spots
-    for item in items:
-        key = spots[item].face if type(item) is Piece else repr(item)
-        if key not in kept:
-            kept[key] = item
-    return list(kept.values())
+    return _one_for_each(items, [*map(repr, items)])
+
+
+def _distinct_pieces(s: State, pieces: Pieces) -> Items:
+    return _one_for_each(pieces, [*map(_FACE, map(s.spots.__getitem__, pieces))])
+
+
+def _one_for_each(items: Items, keys: list[Any]) -> Items:
+    firsts = dict(zip(keys[::-1], items[::-1], strict=True))
+    return [*map(firsts.__getitem__, dict.fromkeys(keys))]
 
 
 def _first(s: State, items: Items) -> Any:
@@ -246,6 +253,7 @@ _OF_ONE: dict[str, Callable[[State, Any], Any]] = {
     "groups": lambda s, pieces: hexes.connected(pieces, partial(neighbours, s)),
     "lines": _lines,
     "standing": _standing,
+    "has_any": lambda s, items: len(items) > 0,
     "as_list": lambda s, item: () if item is None else (item,),
     "distinct": _distinct,
     "reversed": lambda s, items: items[::-1],
@@ -269,6 +277,7 @@ _OF_TWO: dict[str, Callable[[State, Any, Any], Any]] = {
     "distance": lambda s, a, b: hexes.distance(a, b),
     "fits": fits,
     "..": _through,
+    "occurrences": lambda s, items, wanted: items.count(wanted),
     "joined": _joined,
     "without": _without,
     "item": _item,

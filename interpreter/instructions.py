@@ -6,18 +6,23 @@ game plain data.
 
 from __future__ import annotations
 
-from typing import final
+from typing import Any, final
 
-from attrs import Factory, define
+from attrs import Factory, define, field
 
 from ..dsl.source import Span
-from .state import Code, Locals
+from .state import Code, Locals, State
+
+# A step or a loop's turn counts for more than one effect, so that an endless one stops quickly.
+WORK_OF_A_JUMP = 10
 
 
 @final
 @define(eq=False)
 class Run:
     code: Code
+    # Whether it may set off a rule that has to wait.
+    may_put_off: bool = False
 
 
 @final
@@ -67,6 +72,9 @@ class Ask:
 
 
 Instruction = Run | Shortcut | Unless | Jump | Call | Ask
+# Code, and where to go on if it gives true and if it gives false. Or no code, what the machine must
+# see to itself (None at the end), and where to go on after that.
+Leg = tuple[Code, int, int] | tuple[None, Run | Call | Ask | None, int]
 
 
 def _unwritten(*_: object) -> None:
@@ -82,3 +90,34 @@ class Routine:
     padding: Locals = Factory(list[object])
     # The whole of a step that never asks, for shortcuts to call.
     at_once: Code = _unwritten
+    _routes: dict[bool, list[Any]] = field(init=False, factory=dict[bool, list[Any]])
+
+    def route(self, hurried: bool) -> list[Any]:
+        """A `Leg` for each position. Only a hurried route takes the shortcuts."""
+        if hurried not in self._routes:
+            self._routes[hurried] = self._legs(hurried)
+        return self._routes[hurried]
+
+    def _legs(self, hurried: bool) -> list[Leg]:
+        instructions = [*self.instructions, None]
+
+        def go_round(s: State, v: Locals) -> None:
+            s.spend(WORK_OF_A_JUMP, self.span)
+
+        def leg(position: int) -> Leg:
+            following = position + 1
+            match instruction := instructions[position]:
+                case Run(may_put_off=False):
+                    return instruction.code, following, following
+                case Shortcut(jump=jump):
+                    return (instruction.code, jump, jump) if hurried else leg(following)
+                case Unless():
+                    return instruction.condition, following, instruction.jump
+                case Jump(jump=jump) if jump < position:
+                    return go_round, jump, jump
+                case Jump(jump=jump):
+                    return leg(min(jump, len(self.instructions)))
+                case _:
+                    return None, instruction, following
+
+        return [leg(position) for position in range(len(instructions))]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from ..dsl import checked as c
@@ -35,13 +36,13 @@ def each(node: c.Each, compiler: Compiler) -> Code:
     if node.function == "joined":
         return lambda s, v: _joined(s, worked_out(s, v, source(s, v)))
     nothing = blank(node.type)
-    rank, others = _RANKINGS[node.function], [compiler.code(each) for each in node.arguments]
+    rank, others = _RANKINGS[node.function], compiler.row(node.arguments)
 
     def ranked(s: State, v: Locals) -> Any:
         items = source(s, v)
         if not items:
             return nothing
-        return rank(items, worked_out(s, v, items), *[other(s, v) for other in others])
+        return rank(items, worked_out(s, v, items), *others(s, v))
 
     return ranked
 
@@ -61,19 +62,27 @@ def cheapest(needed: Items, rates: list[int], alternatives: Sequence[Items], wai
     if not (alternatives or waived > 0):
         return sum(rates)
     supplying: dict[int, Any] = {}
-
-    def supply(item: Any, tried: set[int]) -> bool:
-        for supplier, options in enumerate(alternatives):
-            if item in options and supplier not in tried:
-                tried.add(supplier)
-                if supplier not in supplying or supply(supplying[supplier], tried):
-                    supplying[supplier] = item
-                    return True
-        return False
-
-    dearest_first = sorted(range(len(needed)), key=rates.__getitem__, reverse=True)
-    bought = [rates[n] for n in dearest_first if not supply(needed[n], set())]
+    dearest_first = sorted(zip(rates, needed, strict=True), key=itemgetter(0), reverse=True)
+    bought: list[int] = []
+    for rate, item in dearest_first:
+        if not _supply(item, alternatives, supplying, set()):
+            bought.append(rate)
     return sum(bought[max(0, waived) :])
+
+
+def _supply(
+    item: Any, alternatives: Sequence[Items], supplying: dict[int, Any], tried: set[int]
+) -> bool:
+    """Finds the item a supplier, moving others to new suppliers if need be."""
+    for supplier, options in enumerate(alternatives):
+        if item in options and supplier not in tried:
+            tried.add(supplier)
+            if supplier not in supplying or _supply(
+                supplying[supplier], alternatives, supplying, tried
+            ):
+                supplying[supplier] = item
+                return True
+    return False
 
 
 _TOTALS: dict[str, Callable[[list[Any]], Any]] = {

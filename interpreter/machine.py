@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 from ..dsl.types import Player
 from . import changes, moves, record
-from .effects import WORK_OF_A_JUMP
 from .errors import Fault, GameOver
-from .instructions import Ask, Call, Jump, Routine, Run, Shortcut, Unless
+from .instructions import WORK_OF_A_JUMP, Ask, Call, Routine, Run
 from .state import Frame, Locals, State, new_frame
 
 if TYPE_CHECKING:
@@ -40,8 +39,11 @@ def catch_up(s: State) -> None:
 
 def run_inside(s: State, frame: Frame) -> None:
     """Runs a rule in the middle of another's effect, which cannot be paused around it."""
+    entered = s.log and s.log.current
     if waiting := _run(s, frame, None, inside=True):
         s.put_off += (waiting,)
+    if s.log:
+        s.log.current = entered
 
 
 def _run(s: State, frame: Frame | None, until: str | None, inside: bool) -> Frame | None:
@@ -49,58 +51,46 @@ def _run(s: State, frame: Frame | None, until: str | None, inside: bool) -> Fram
     log, entered = s.log, s.log and s.log.current
     hurried = not (log or until)
     while frame is not None:
-        routine, position, saved, cause, below = frame
-        instructions, frame = routine.instructions, below
-        # Earlier states share this frame.
-        v, end = saved.copy(), len(instructions)
+        routine, position, v, cause, frame = frame
+        # Earlier states share these variables.
+        v, route = v.copy(), routine.route(hurried)
         if log:
-            cause = log.current = cause or _begin(log, routine, v, below, entered)
+            cause = log.current = cause or _begin(log, routine, v, frame, entered)
         try:
-            while position < end:
-                instruction = instructions[position]
-                position += 1
-                if type(instruction) is Shortcut:
-                    if hurried:
-                        instruction.code(s, v)
-                        position = instruction.jump
-                elif type(instruction) is Call:
+            while True:
+                code, then, position = route[position]
+                if code is not None:
+                    if code(s, v):
+                        position = then
+                elif then is None:
+                    break
+                elif type(then) is Call:
                     s.spend(WORK_OF_A_JUMP, routine.span)
-                    frame = below = new_frame((routine, position, v, cause, below))
-                    routine, position, v = instruction.step, 0, instruction.locals(s, v)
+                    frame = new_frame((routine, position, v, cause, frame))
+                    routine, v = then.step, then.locals(s, v)
                     if not hurried:
-                        frame = Frame(routine, 0, v, None, below)
+                        frame = Frame(routine, 0, v, None, frame)
                         if routine.title == until:
                             return frame
                         break
-                    instructions, end, cause = routine.instructions, len(routine.instructions), None
-                elif type(instruction) is Run:
-                    instruction.code(s, v)
+                    route, position, cause = routine.route(hurried), 0, None
+                elif type(then) is Run:
+                    then.code(s, v)
                     if s.put_off and not inside:
-                        frame = _with_put_off(s, Frame(routine, position, v, cause, below))
+                        frame = _with_put_off(s, Frame(routine, position, v, cause, frame))
                         break
-                elif type(instruction) is Unless:
-                    if not instruction.condition(s, v):
-                        position = instruction.jump
-                elif type(instruction) is Jump:
-                    if instruction.jump < position:
-                        s.spend(WORK_OF_A_JUMP, routine.span)
-                    position = instruction.jump
+                elif inside:
+                    return Frame(routine, position - 1, v, cause, frame)
+                elif (offered := moves.offered(s, then, v)) is None:
+                    position = then.jump
                 else:
-                    here = new_frame((routine, position - 1, v, cause, below))
-                    if inside:
-                        if log:
-                            log.current = entered
-                        return here
-                    offered = moves.offered(s, instruction, v)
-                    if offered is None:
-                        position = instruction.jump
-                    elif s.program.rules.automatic and offered.player in s.program.automatic(s):
-                        frame = _after(s, here, offered, offered[0], automatic=True)
-                        s.spend(WORK_OF_A_JUMP, instruction.span)
-                        break
-                    else:
+                    frame = new_frame((routine, position - 1, v, cause, frame))
+                    if not (s.program.rules.automatic and offered.player in s.program.automatic(s)):
                         s.moves = offered
-                        return here
+                        return frame
+                    frame = _after(s, frame, offered, offered[0], automatic=True)
+                    s.spend(WORK_OF_A_JUMP, then.span)
+                    break
         except Fault as fault:
             fault.span = fault.span or (fault.chain[0][1] if fault.chain else routine.span)
             raise

@@ -40,8 +40,16 @@ def remembered(name: str, body: c.Expression, reader: Reader) -> c.Expression:
         return Remembered(body.span, body.type, name, True, tuple(inputs.values()), body)
     given = {n.variable: n for n in nodes if isinstance(n, c.Local) and n.variable not in bound}
     if has_loop and reader.reach([body]) <= Reach.PLAY and all(is_key(v.type) for v in given):
+        body = _without_repeats(body, set(given))
         return Remembered(body.span, body.type, name, False, tuple(given.values()), body)
     return body
+
+
+def _without_repeats(node: Any, inputs: set[c.Variable]) -> Any:
+    """A part with the same inputs as the whole would be looked up only when it is not there."""
+    if isinstance(node, Remembered) and not node.for_ever and len(inputs) > 1:
+        return node.body if c.variables(*node.inputs) == inputs else node
+    return c.rewrite(node, lambda part: _without_repeats(part, inputs))
 
 
 def _inputs(

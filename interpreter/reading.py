@@ -26,7 +26,8 @@ class Reach(IntEnum):
 
 _WORDS = {
     Reach.VARIABLES: "+ - * / negate abs min max at_least at_most == != < <= > >= and or not if in"
-    " count [] .. printed joined without item first last reversed as_list distance .q .r",
+    " count has_any occurrences [] .. printed joined without item first last reversed as_list"
+    " distance .q .r",
     Reach.FACES: ".name .tags has_tag raises lowers distinct",
     Reach.PLAY: "players own rival every in_own in_rival in_every .arrival",
     Reach.CHANCE: "random fits",

@@ -52,7 +52,8 @@ def write(body: c.Effects, compiler: Compiler, out: list[Instruction]) -> None:
 def _write(node: c.Effect, compiler: Compiler, out: list[Instruction]) -> None:
     match node:
         case _ if not may_wait(node):
-            out.append(Run(effects.effect(node, compiler)))
+            may_put_off = compiler.program.decisions.may_ask(node)
+            out.append(Run(effects.effect(node, compiler), may_put_off))
         case c.RunStep():
             out.append(Call(compiler.program.steps[node.step], effects.entering(node, compiler)))
         case c.If():
