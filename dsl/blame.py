@@ -1,6 +1,6 @@
 """Looks for the one mistake behind many unknown names, so that it gets one message.
 
-The cause may be a missing `use` line, a declaration that is misspelt, or one that is not there.
+The cause may be a missing `use` line, or a declaration that is misspelt, removed or not there.
 """
 
 import re
@@ -33,8 +33,8 @@ def sifted(report: Report, files: Sequence[syntax.File]) -> list[Diagnostic]:
     others = [diagnostic for diagnostic in report.found if diagnostic not in report.unknowns]
     lacking: dict[str, list[str]] = {}
     for name, places in uses.items():
-        if misspelt := inquiry.misspelt_declaration(name, places):
-            others.append(misspelt)
+        if cause := inquiry.removal(name, places) or inquiry.misspelt_declaration(name, places):
+            others.append(cause)
         elif modules := inquiry.modules_to_use(name):
             lacking.setdefault(modules, []).append(name)
         elif inquiry.alike(places) or places[0].code != "unknown-name" or _is_an_option(places[0]):
@@ -80,6 +80,12 @@ class _Inquiry:
         ]
         return either(lines) if lines else ""
 
+    def removal(self, name: str, places: list[Diagnostic]) -> Diagnostic | None:
+        if (block := self._removals.get(name)) is None:
+            return None
+        message = f'"{name}" cannot be removed: {places[0].span} needs it'
+        return Diagnostic("unknown-name", message, block.span, f"write `change {block.sort.text}`")
+
     def misspelt_declaration(self, name: str, places: list[Diagnostic]) -> Diagnostic | None:
         """A declaration that nothing uses, when what is used in its place looks more right."""
         homes = {is_shipped(place.span.source) for place in places if place.span}
@@ -121,6 +127,14 @@ class _Inquiry:
     def _holding(self, word: str, file: syntax.File) -> list[syntax.Block]:
         text = file.source.text
         return [b for b in file.blocks if text.find(word, b.span.start, b.span.end) >= 0][:2]
+
+    @cached_property
+    def _removals(self) -> dict[str, syntax.Remove]:
+        blocks = (block for file in self.files for block in file.blocks)
+        removals = (block for block in blocks if isinstance(block, syntax.Remove))
+        # A `remove` that names nothing is a mistake of its own.
+        failed = {diagnostic.span for diagnostic in self.report.unknowns}
+        return {b.name.text: b for b in removals if failed.isdisjoint([b.name.span, b.sort.span])}
 
     @cached_property
     def _counts(self) -> Counter[str]:

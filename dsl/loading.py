@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
 
 from attrs import evolve, frozen
 
-from . import checked, script, syntax
+from . import checked, lint, script, syntax
 from .blame import sifted
 from .blocks import EVERYTHING
 from .changes import gather
@@ -20,8 +20,8 @@ from .diagnostics import Diagnostic, Report, RulesError, either
 from .modules import Loader, shipped_modules
 from .parser import parse_fragment
 from .rules import Rules
-from .shipped import modules_declaring
-from .source import Span
+from .shipped import is_shipped, modules_declaring
+from .source import Source, Span
 from .spelling import closest
 
 Target = str | os.PathLike[str]
@@ -48,10 +48,12 @@ class Checked:
 
 def load_rules(*targets: Target) -> Rules:
     """The game that these modules and files make together. Raises RulesError."""
-    return check_rules(targets).sound()
+    return check_rules(targets, warnings=False).sound()
 
 
-def check_rules(targets: Sequence[Target], unsaved: Mapping[Path, str] | None = None) -> Checked:
+def check_rules(
+    targets: Sequence[Target], unsaved: Mapping[Path, str] | None = None, warnings: bool = True
+) -> Checked:
     """Every mistake in these modules and files, taken together as one game."""
     report = Report()
     loader = Loader(report, unsaved or {})
@@ -64,11 +66,15 @@ def check_rules(targets: Sequence[Target], unsaved: Mapping[Path, str] | None = 
         _report_no_game(loader, report)
         return Checked(report.diagnostics)
     try:
-        rules = GameChecker(definitions, loader.blocks, report).check(tuple(loader.files.values()))
+        rules = GameChecker(definitions, loader.blocks, loader.sees, report).check(
+            tuple(loader.files.values())
+        )
         scenarios = _check_scenarios(rules, loader.asked, report)
     except RecursionError:
         report.error("limit", "these rules are nested too deeply to check", _top(loader))
         return Checked(report.diagnostics)
+    if warnings and not report.errors and not report.failed:
+        lint.warn(rules, report, partial(_concerns, loader.asked))
     return Checked(sifted(report, rules.files), rules, scenarios)
 
 
@@ -113,6 +119,12 @@ def _check_scenarios(
                     report.error("duplicate", message, block.name.span)
                 scenarios.append(checker.check(block))
     return tuple(scenarios)
+
+
+def _concerns(asked: Sequence[syntax.File], source: Source) -> bool:
+    """What a house rule or a variant leaves idle in a shipped game is no fault of that game's."""
+    folders = (file.source.path.parent for file in asked if file.source.path)
+    return not is_shipped(source) or (source.path is not None and source.path.parent in folders)
 
 
 def _is_game(block: syntax.Block) -> bool:

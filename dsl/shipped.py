@@ -1,7 +1,7 @@
 """Which `use` line brings a word."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from . import syntax as s
@@ -14,6 +14,7 @@ from .source import Source
 _LASTING = (s.Definition, s.Tags, s.Group, s.FieldType, s.OneOf, s.Counter, s.Action)
 
 
+@lru_cache(maxsize=256)
 def is_shipped(source: Source) -> bool:
     return source.path is not None and source.path.is_relative_to(SHIPPED)
 

@@ -4,40 +4,75 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from ..dsl.diagnostics import Diagnostic, LudexError, Report
+from ..dsl.diagnostics import Diagnostic, in_order, plural
 from ..dsl.loading import check_rules, game_of
 from ..dsl.modules import entry_of, shipped_modules
 from .files import rules_files
+from .fixing import apply_fixes
 from .options import Options
+from .rehearsing import rehearse
+
+# One correction may bring to light a mistake that it hid.
+_MOST_ROUNDS_OF_FIXES = 10
 
 
 @frozen
 class Findings:
     diagnostics: list[Diagnostic]
-    checked: int
+    fixed: Sequence[Diagnostic] = ()
 
     @property
-    def failed(self) -> bool:
-        return any(diagnostic.severity == "error" for diagnostic in self.diagnostics)
+    def errors(self) -> int:
+        return sum(diagnostic.severity == "error" for diagnostic in self.diagnostics)
+
+    def as_json(self) -> dict[str, object]:
+        fixed = {"fixed": [diagnostic.as_json() for diagnostic in self.fixed]} if self.fixed else {}
+        return {"diagnostics": [diagnostic.as_json() for diagnostic in self.diagnostics], **fixed}
+
+    def as_text(self) -> str:
+        fixed = [f"fixed {each.span}: {each.message}\n" for each in self.fixed]
+        found = [f"{diagnostic}\n\n" for diagnostic in self.diagnostics]
+        return "".join([*fixed, "\n" * bool(fixed), *found, self._summary()])
+
+    def as_github(self) -> str:
+        return "\n".join([*map(_annotation, self.diagnostics), self._summary()])
+
+    def _summary(self) -> str:
+        warnings = len(self.diagnostics) - self.errors
+        fixable = sum(diagnostic.fix is not None for diagnostic in self.diagnostics)
+        summary = f"{plural(self.errors, 'error')}, {plural(warnings, 'warning')}"
+        if self.fixed:
+            return f"{summary}; {len(self.fixed)} fixed"
+        return f"{summary}; --fix can correct {fixable}" if fixable else summary
 
 
 def check(targets: Sequence[str], options: Options) -> Findings:
-    report, games = Report(), list(_games(targets))
+    found: dict[tuple[object, ...], Diagnostic] = {}
+    games = list(_games(targets))
     for together in games:
         checked = check_rules(together)
-        for diagnostic in checked.diagnostics:
-            report.add(diagnostic)
-        if checked.rules and not checked.errors:
-            # Some mistakes only show in a real set-up, such as a stack with too few tiles.
-            try:
-                options.start(checked.rules)
-            except LudexError as error:
-                report.add(error.diagnostics[0])
+        rehearsed = rehearse(checked.rules, options) if checked.rules and not checked.errors else ()
+        for each in (*checked.diagnostics, *rehearsed):
+            # A file that several others use has its mistakes told once.
+            found.setdefault((each.code, str(each.span), each.span or each.message), each)
     if not games:
-        report.error("no-game", "there is no .rules or .scenario file here", None)
-    return Findings(report.diagnostics, sum(map(len, games)))
+        return Findings([Diagnostic("no-game", "there is no .rules or .scenario file here")])
+    return Findings(in_order(found.values()))
+
+
+def check_and_fix(targets: Sequence[str], options: Options) -> Findings:
+    """Only the files that are named, or lie in a folder that is, are ever rewritten."""
+    named = (rules_files(Path(t)) if os.path.isdir(t) else [Path(t)] for t in targets)  # noqa: PTH112
+    allowed = {Path(os.path.realpath(file)) for files in named for file in files}
+    findings, fixed = check(targets, options), list[Diagnostic]()
+    for _ in range(_MOST_ROUNDS_OF_FIXES):
+        if not (corrected := apply_fixes(findings.diagnostics, allowed)):
+            break
+        fixed += corrected
+        findings = check(targets, options)
+    return evolve(findings, fixed=fixed)
 
 
 def _games(targets: Sequence[str]) -> Iterator[list[str]]:
@@ -49,6 +84,25 @@ def _games(targets: Sequence[str]) -> Iterator[list[str]]:
         if is_folder:
             yield from ([str(file)] for file in rules_files(Path(target)) if file != entry)
         if entry or not is_folder:
-            game = game_of(target) or next(iter(named), None)
+            game = len(targets) > 1 and (game_of(target) or next(iter(named), None))
             named.setdefault(game, []).append(target)
     yield from named.values()
+
+
+def _annotation(diagnostic: Diagnostic) -> str:
+    """A workflow command, which GitHub Actions shows on that line of a pull request."""
+    about: dict[str, object] = {}
+    if span := diagnostic.span:
+        about = {
+            "file": span.source.name.replace(os.sep, "/"),
+            "line": span.line,
+            "col": span.column,
+        }
+    about["title"] = diagnostic.code
+    properties = ",".join(f"{key}={_escaped(value, ':,')}" for key, value in about.items())
+    message = "\n".join(filter(None, [diagnostic.message, diagnostic.help]))
+    return f"::{diagnostic.severity} {properties}::{_escaped(message)}"
+
+
+def _escaped(value: object, also: str = "") -> str:
+    return "".join(f"%{ord(c):02X}" if c in f"%\r\n{also}" else c for c in str(value))

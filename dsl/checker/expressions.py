@@ -109,6 +109,12 @@ def _text(node: s.Text, scope: Scope, hint: Type | None) -> c.Expression:
         return mistake(node.span)
     if kinds := vocabulary.components.get(node.text):
         return c.Constant(node.span, Type("name", tuple(kinds)), node.text)
+    if removal := vocabulary.removed.get(node.text):
+        if vocabulary.sees(node.span.source, removal.span.source):
+            message = f'"{node.text}" is no longer in the game'
+            return scope.error("unknown-name", message, node.span, f"{removal.span} removes it")
+        # A house rule must not need an edit to the files that it uses: there, it names nothing.
+        return c.Constant(node.span, Type("name", (removal.sort.text,)), node.text)
     options = wanted.options if wanted.base in ("name", "piece") else ()
     known = (n for n, of in vocabulary.components.items() if not options or set(of) & set(options))
     vocabulary.unknown(options[0] if len(options) == 1 else "component", node, known)

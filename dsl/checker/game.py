@@ -1,6 +1,6 @@
 """Checks a whole game: first what every name is, then everything that uses the names."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 
 from .. import builtins, limits
@@ -11,7 +11,7 @@ from .. import types as t
 from ..blocks import NAMELESS
 from ..changes import Definition, Key
 from ..diagnostics import Report, either
-from ..source import Span
+from ..source import Source, Span
 from . import components, declarations
 from .abilities import check_rules
 from .declarations import name_of, settings_of
@@ -26,12 +26,16 @@ _GAME_FIELDS = ("players", "score", "estimate", "automatic", "scenarios_skip")
 
 class GameChecker:
     def __init__(
-        self, definitions: Mapping[Key, Definition], blocks: Sequence[s.Block], report: Report
+        self,
+        definitions: Mapping[Key, Definition],
+        blocks: Sequence[s.Block],
+        sees: Callable[[Source, Source], bool],
+        report: Report,
     ) -> None:
         self.definitions = definitions
         self.blocks = blocks
         self.report = report
-        self.vocabulary = Vocabulary(report, Lazy(report), Lazy(report), Lazy(report))
+        self.vocabulary = Vocabulary(report, Lazy(report), Lazy(report), Lazy(report), sees)
         self.by_sort: dict[str, list[s.Definition]] = {sort: [] for sort in _KEYWORDS}
         self.components: list[s.Definition] = []
         for definition in definitions.values():
@@ -135,6 +139,9 @@ class GameChecker:
                 vocabulary.components.setdefault(name.text, []).append(sort.text)
                 named.append(definition)
         self.components = named
+        for block in self.blocks:
+            if isinstance(block, s.Remove) and block.sort.text in vocabulary.kinds:
+                vocabulary.removed[block.name.text] = block
 
     def _declare_the_rest(self) -> None:
         vocabulary = self.vocabulary

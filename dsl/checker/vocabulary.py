@@ -13,7 +13,7 @@ from .. import syntax as s
 from .. import types as t
 from ..checked import Variable
 from ..diagnostics import Report
-from ..source import Span
+from ..source import Source, Span
 from ..types import Type
 
 T = TypeVar("T")
@@ -73,6 +73,8 @@ class Vocabulary:
     tracks: Lazy[r.Track]
     zones: Lazy[r.Zone]
     values: Lazy[r.Value]
+    # Whether one file was written knowing another.
+    sees: Callable[[Source, Source], bool]
     game: str = "this game"
     most_players: int = 0
     tags: dict[str, r.Tag] = Factory(dict[str, r.Tag])
@@ -88,6 +90,7 @@ class Vocabulary:
     menus: list[str] = Factory(list[str])
     # Each component's name, with the kinds that have one of that name.
     components: dict[str, list[str]] = Factory(dict[str, list[str]])
+    removed: dict[str, s.Remove] = Factory(dict[str, s.Remove])
     # How many parts each value has, counting those of the values that it uses.
     sizes: dict[str, int] = Factory(dict[str, int])
 

@@ -1,44 +1,75 @@
 """`ludex check`."""
 
+from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from ...dsl.diagnostics import plural
-from .common import (
-    AT_FAULT,
-    Format,
-    FormatOption,
-    Players,
-    Seed,
-    Settings,
-    existing,
-    options,
-    say,
-    say_json,
-)
+from ...dsl.diagnostics import printable, suggestion
+from .common import AT_FAULT, Players, Seed, Settings, existing, options, say, say_json
 
 app = typer.Typer()
+
+
+class CheckFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    GITHUB = "github"
 
 
 @app.command()
 def check(
     targets: Annotated[list[str] | None, typer.Argument(help="Modules, files or folders.")] = None,
-    output: FormatOption = Format.TEXT,
+    fix: Annotated[
+        bool, typer.Option("--fix", help="Write the corrections that have only one reading.")
+    ] = False,
+    code: Annotated[
+        str | None,
+        typer.Option("--explain", help="Show what a diagnostic's code means.", metavar="CODE"),
+    ] = None,
+    watching: Annotated[
+        bool, typer.Option("--watch", help="Check again whenever a file is saved.")
+    ] = False,
+    output: Annotated[
+        CheckFormat,
+        typer.Option("--format", help="Text for people, JSON for programs, github for Actions."),
+    ] = CheckFormat.TEXT,
     players: Players = None,
     seed: Seed = None,
     settings: Settings = None,
 ) -> None:
     """Report every mistake in rules files."""
-    from ..checking import check
+    if code is not None:
+        _explain(code, output)
+        return
+    from .. import checking
 
-    findings = check(existing(targets), options(players, seed, settings))
-    if output == Format.JSON:
-        say_json({"diagnostics": [diagnostic.as_json() for diagnostic in findings.diagnostics]})
+    paths, given = existing(targets), options(players, seed, settings)
+
+    def run() -> bool:
+        findings = (checking.check_and_fix if fix else checking.check)(paths, given)
+        if output == CheckFormat.JSON:
+            say_json(findings.as_json())
+        else:
+            say(findings.as_text() if output == CheckFormat.TEXT else findings.as_github())
+        return not findings.errors
+
+    if watching:
+        from ..watching import watch
+
+        watch(paths, run)
+    elif not run():
+        raise typer.Exit(AT_FAULT)
+
+
+def _explain(name: str, output: CheckFormat) -> None:
+    from ..codes import codes
+
+    if name not in codes():
+        hint = suggestion(name, codes(), otherwise="The codes are: " + ", ".join(codes()))
+        message = printable(f'there is no code "{name}". {hint}')
+        raise typer.BadParameter(message, param_hint="--explain")
+    if output == CheckFormat.JSON:
+        say_json(codes()[name].as_json())
     else:
-        for diagnostic in findings.diagnostics:
-            say(f"{diagnostic}\n")
-        errors = sum(diagnostic.severity == "error" for diagnostic in findings.diagnostics)
-        warnings = len(findings.diagnostics) - errors
-        say(f"{plural(errors, 'error')}, {plural(warnings, 'warning')}")
-    raise typer.Exit(AT_FAULT if findings.failed else 0)
+        say(codes()[name])

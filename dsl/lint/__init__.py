@@ -1,0 +1,26 @@
+"""Warnings: rules that are valid, but cannot do what their writer must have meant.
+
+`things` and `numbers` work out what an expression may be in any game, erring towards "anything".
+So a warning says only what is certain, and a rule that earns none may still be idle.
+`idle` and `feeding` draw the conclusions.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import chain
+
+from ..diagnostics import Report
+from ..rules import Rules
+from ..source import Source
+from .feeding import feeding_triggers
+from .idle import Idle
+from .things import Things, TooMuchWork
+
+
+def warn(rules: Rules, report: Report, concerns: Callable[[Source], bool]) -> None:
+    """Reports on the rules in the files that `concerns` picks."""
+    with suppress(TooMuchWork, RecursionError):
+        things = Things(rules)
+        found = chain(feeding_triggers(things, concerns), Idle(things, concerns).warnings())
+        for warning in found:
+            report.warn(warning.code, warning.message, warning.span, warning.help)

@@ -1,0 +1,57 @@
+"""Mistakes that only show at the table, such as a stack with too few pieces to deal."""
+
+from attrs import evolve
+
+from ..dsl import syntax
+from ..dsl.diagnostics import Diagnostic, LudexError, plural
+from ..dsl.rules import Rules
+from ..dsl.shipped import is_shipped
+from ..dsl.source import Span
+from .options import Options
+
+_TOO_FEW = "too-few-pieces"
+_MOST_MOVES = 200
+
+
+def rehearse(rules: Rules, options: Options) -> list[Diagnostic]:
+    """Sets the game up for each number of players, and plays on once to see the later deals."""
+    counts = [options.players] if options.players is not None else rules.seats
+    cuts = _cuts(rules)
+    for players in counts:
+        started = False
+        try:
+            game = evolve(options, players=players).start(rules)
+            started = True
+            # The shipped games have pieces enough, unless some were taken out.
+            is_at_risk = cuts or not is_shipped(rules.span.source)
+            for _ in range(_MOST_MOVES if is_at_risk and players == counts[-1] else 0):
+                if not (moves := game.legal_moves()):
+                    break
+                game.play(moves[0])
+        except LudexError as error:
+            found = error.diagnostics[0]
+            if found.code == _TOO_FEW:
+                return [_too_few(found, players if len(rules.seats) > 1 else None, cuts)]
+            # Whatever else one odd line of play runs into is for scenarios and playtests.
+            if not started:
+                return [found]
+    return []
+
+
+def _too_few(found: Diagnostic, players: int | None, cuts: list[Span]) -> Diagnostic:
+    message = f"with {plural(players, 'player')}, {found.message}" if players else found.message
+    if cuts and found.span and is_shipped(found.span.source):
+        help = f"they are dealt at {found.span}\ntake fewer out, or add others in their place"
+        return evolve(found, message=message, span=cuts[-1], help=help)
+    return evolve(found, message=message)
+
+
+def _cuts(rules: Rules) -> list[Span]:
+    """The designer's own lines that may take pieces out of the game."""
+    return [
+        block.span
+        for file in rules.files
+        if not is_shipped(file.source)
+        for block in file.blocks
+        if isinstance(block, syntax.Remove | syntax.Change)
+    ]
