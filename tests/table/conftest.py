@@ -48,7 +48,7 @@ class Served:
         self.server = make_server(room, self.port)
         self.thread = threading.Thread(target=self.server.run, args=[[self.listener]])
         self.thread.start()
-        self.client = httpx.Client(base_url=self.address, trust_env=False, verify=False, timeout=60)
+        self.client = httpx.Client(base_url=self.address, trust_env=False, timeout=60)
 
     def post(self, call, /, **parameters):
         return self.client.post(f"/api/{call}", json=parameters)

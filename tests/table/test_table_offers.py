@@ -1,5 +1,7 @@
 """What a player is offered, and what each move is said to cost and gain."""
 
+from pathlib import Path
+
 from ludex.workbench.table.news import causes_of, news_of
 from ludex.workbench.table.offers import Outcome, question_of
 from ludex.workbench.table.view import view_of
@@ -78,3 +80,18 @@ def test_a_tableau_keeps_its_shape_and_its_face_down_places(sit):
     assert [sum(slot.row == row for slot in layout.slots) for row in range(1, 6)] == [2, 3, 4, 5, 6]
     assert {slot.row for slot in layout.slots if slot.face is None} == {2, 4}
     assert [slot.place for slot in layout.slots if not slot.covered] == [*map(str, range(15, 21))]
+
+
+def test_a_piece_that_cannot_be_taken_says_why(sit):
+    game = sit("suburbia.lone_architect").game
+    game.put("Casino", "market", 1)
+    hindrances = question_of(game, game.player).hindrances
+    # The Casino costs $22, and the first place adds $10.
+    said = "Build needs money >= price(tile), but money is 15, price(tile) is 32."
+    assert hindrances["market/1"] == [said]
+
+
+def test_a_number_that_names_an_empty_place_lights_that_place(sit):
+    sitting = sit(str(Path(__file__).parents[2] / "examples" / "lanterns.rules"))
+    places = {offer.picks[1].id for offer in offers_of(sitting).values() if offer.action == "hang"}
+    assert places == {f"P1.line/{n}" for n in range(1, 5)}

@@ -131,3 +131,11 @@ def test_changed_rules_replay_as_far_as_they_can_and_lose_nothing(sit):
     rewrite("masks.rules", "action bet", "action gamble")
     sitting.reload(sitting.targets, load_rules("masks.rules"))
     assert sitting.game.save() == whole
+
+
+def test_two_tables_on_one_file_do_not_lose_each_others_moves(sit):
+    first, second = sit("masks.rules", people=2), sit("masks.rules")
+    bow(first)
+    second.play(second.game.move("gamble"))
+    assert second.path.name == "masks~2.save.json"
+    assert saves.read(SAVE).load(first.game.rules).save() == first.game.save()

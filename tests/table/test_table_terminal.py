@@ -115,3 +115,11 @@ def test_wide_letters_keep_a_map_in_line():
         canvas.write(0, y, "|    |")
         canvas.centre(1, y, 4, name)
     assert [line.plain for line in canvas.lines()] == ["  |abcd|", "  |公園|", "  |公 …|"]
+
+
+def test_a_bot_that_meets_a_faulty_rule_leaves_a_game_that_can_be_undone(play):
+    Path("bad.rules").write_text('use "masks.rules"\non dawn: fame +1 / (fame - fame)\n')
+    output = play("bad.rules --bots greedy", "bow", status=1)
+    assert "divides by zero" in output and "The game cannot go on." in output
+    play("bad.rules", "undo")
+    assert moves_in("bad") == []

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..options import Options
-from .common import Players, Seed, Settings, existing, options, say
+from .common import AT_FAULT, Players, Seed, Settings, existing, options, say
 
 if TYPE_CHECKING:
     from ..table.opening import Wish
@@ -67,7 +67,7 @@ def play(
     from ..table.terminal import talk
 
     wish = _wish(targets, options(players, seed, settings), people, bots, save, resume, new)
-    talk.play(*open_table(wish))
+    raise typer.Exit(0 if talk.play(*open_table(wish)) else AT_FAULT)
 
 
 @app.command()

@@ -134,7 +134,9 @@ class _Teller:
         for cause in _causes(change):
             because = cause.because
             if isinstance(because, record.Began):
-                yield Reason(spaced(because.step), meaning(cause.span), _file_and_line(cause.span))
+                yield Reason(
+                    meaning(cause.span) or spaced(because.step), "", _file_and_line(cause.span)
+                )
                 # The steps that ran a step are only the course of the game.
                 if not any(
                     isinstance(c.because, record.Played) or c.is_piece for c in _causes(because)
@@ -162,10 +164,18 @@ class _Teller:
                 player, start = _turn_of(entry)
                 last = runs[-1] if runs else None
                 follows_move = last and isinstance(last.start, record.Played)
-                if not (last and last.player == player and (follows_move or last.start is start)):
+                # A choice made `as` another player lies in a step that is not the chooser's.
+                is_its_first = follows_move and last and not last.entries and self._is_asker(entry)
+                if not is_its_first and not (
+                    last and last.player == player and (follows_move or last.start is start)
+                ):
                     runs.append(_Run(player, start))
                 runs[-1].entries.append(entry)
         return runs
+
+    def _is_asker(self, entry: record.Entry) -> bool:
+        asking = self.moment.before and self.moment.before.state.stack
+        return asking is not None and entry.cause is asking.cause
 
     def _move(self, played: record.Played) -> str:
         moment, log = self.moment, self.moment.log

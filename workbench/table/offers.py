@@ -16,7 +16,7 @@ from ...dsl.english import meaning
 from ...dsl.english.grammar import singular, spaced
 from ...dsl.types import Player
 from ...interpreter import record
-from ...interpreter.boards import Cell
+from ...interpreter.boards import Cell, Row
 from ...interpreter.errors import Fault
 from ...interpreter.game import Game
 from ...interpreter.hexes import Hexes, footprint
@@ -154,12 +154,23 @@ _GOES_WRONG = "a rule goes wrong"
 def _pick(names: _Names, after: State, argument: Any) -> Pick:
     s, text = names.s, names.of(argument)
     if isinstance(argument, Piece):
-        if sees(s, names.viewer, argument):
-            return Pick(slot_id(s, argument), text)
-        if names.allows(argument):
-            return Pick(text, text, face_now(s, argument))
-        return Pick(slot_id(s, argument), text)
-    return (_is_cell(argument) and _site(s, after, names.viewer, argument)) or Pick(text, text)
+        is_found = names.allows(argument) and not sees(s, names.viewer, argument)
+        return (
+            Pick(text, text, face_now(s, argument))
+            if is_found
+            else Pick(slot_id(s, argument), text)
+        )
+    if _is_cell(argument):
+        return _site(s, after, names.viewer, argument) or Pick(text, text)
+    return Pick(_gap(s, after, argument) or text, text)
+
+
+def _gap(s: State, after: State, number: Any) -> str | None:
+    """A number stands for an empty place of a row if the move fills that place."""
+    for index, board in enumerate(after.boards if type(number) is int else ()):
+        if isinstance(board, Row) and board.at(number) and not s.boards[index].at(number):
+            return f"{s.program.areas[index].label}/{number}"
+    return None
 
 
 def _is_cell(value: Any) -> bool:

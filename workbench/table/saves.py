@@ -5,6 +5,7 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,8 @@ from ..files import write_whole
 FORMAT = 1
 SUFFIX = ".save.json"
 _LARGEST = 20_000_000
+# Differs once a file has been written. None if there is no such file.
+Stamp = tuple[int, int, int] | None
 
 
 @frozen
@@ -100,6 +103,13 @@ def edition_of(rules: Rules) -> str:
     """A digest of the rules' text."""
     text = "\0".join(file.source.text for file in rules.files)
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def stamp_of(path: Path) -> Stamp:
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_mtime_ns, status.st_size, status.st_ino
+    return None
 
 
 def name_for(targets: Sequence[str]) -> str:

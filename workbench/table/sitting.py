@@ -38,6 +38,8 @@ class Sitting:
     _holder: Player = NOBODY
     # A history that changed rules cut short. Each reload tries it again, until a person moves.
     _cut_short: list[history.Deed] = Factory(list[history.Deed])
+    # The file as we last knew it.
+    _stamp: saves.Stamp = Factory(lambda self: saves.stamp_of(self.path), takes_self=True)
 
     @property
     def people(self) -> list[Player]:
@@ -134,7 +136,11 @@ class Sitting:
         return said
 
     def save(self) -> None:
+        # Another table may be playing on from the same file, and its game is not ours to lose.
+        if saves.stamp_of(self.path) not in (self._stamp, None):
+            self.path = saves.unused(self.path)
         saves.write(self.path, self.targets, self.seats, self.game)
+        self._stamp = saves.stamp_of(self.path)
 
     def _apply(self, deed: history.Deed) -> None:
         before = self.game.now

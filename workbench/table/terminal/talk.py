@@ -42,8 +42,8 @@ class _Leave(Exception):
     """The input has ended, or the player has had enough."""
 
 
-def play(sitting: Sitting, greeting: str) -> None:
-    """Raises LudexError only if the game cannot go on: a bot's move set off a faulty rule."""
+def play(sitting: Sitting, greeting: str) -> bool:
+    """False if the game was left stuck, since a bot's move sets off a faulty rule."""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")  # pyright: ignore[reportUnknownMemberType]
     talk = _Talk(sitting)
@@ -51,6 +51,7 @@ def play(sitting: Sitting, greeting: str) -> None:
     with suppress(_Leave, EOFError, KeyboardInterrupt):
         talk.run()
     talk.say(f"\nThe game is saved in {sitting.path}.")
+    return sitting.game.over or sitting.game.player in sitting.people
 
 
 class _Talk:
@@ -87,20 +88,28 @@ class _Talk:
     def view(self) -> View:
         return view_of(self.sitting.game, self.sitting.viewer)
 
+    @property
+    def last_word(self) -> str:
+        over = self.sitting.game.over
+        return f"The game is over. {self.view.result}" if over else "The game cannot go on."
+
     def run(self) -> None:
         shown = None
+        self.attempt(self.sitting.carry_on)
         while True:
-            self.sitting.carry_on()
             if shown is not self.sitting.game.now:
                 shown = self.sitting.game.now
                 self.show_turn()
             if not self.sitting.people:
                 return
-            try:
-                self.answer(self.ask(f"{self.sitting.game.player or ''}> "))
-            except LudexError as error:
-                for found in error.diagnostics:
-                    self.say(str(found) if found.span else _sentence(found.message, found.help))
+            self.attempt(lambda: self.answer(self.ask(f"{self.sitting.viewer or ''}> ")))
+
+    def attempt(self, deed: Callable[[], None]) -> None:
+        try:
+            deed()
+        except LudexError as error:
+            for found in error.diagnostics:
+                self.say(str(found) if found.span else _sentence(found.message, found.help))
 
     def say(self, text: str) -> None:
         self.print([plain(text)])
@@ -143,7 +152,7 @@ class _Talk:
     def list_moves(self, offers: Sequence[Offer]) -> None:
         self.menu = Menu.of(offers)
         if self.question is None:
-            heading = f"The game is over. {self.view.result}"
+            heading = self.last_word
         elif offers is self.offers:
             heading = f"{self.sitting.viewer}: {self.question.prompt}"
         else:
@@ -162,7 +171,7 @@ class _Talk:
         elif self.question is not None:
             self.take([self.spelled_out(line, self.question)])
         elif self.is_live:
-            self.say("The game is over. Type undo, keep, why or quit.")
+            self.say(f"{self.last_word} Type undo, keep, why or quit.")
         else:
             raise _Leave
 
@@ -218,16 +227,9 @@ class _Talk:
         self.print(screen.causes(track, causes_of(self.sitting.game, view.viewer, track.label)))
 
     def hint(self, _: str) -> None:
-        offer = (
-            self.offers[self.sitting.game.legal_moves().index(self.sitting.hint())]
-            if self.offers
-            else None
-        )
-        self.say(
-            f"Hint: {offer.text}  {menu.outcome_text(offer.outcome)}"
-            if offer
-            else "The game is over."
-        )
+        move = self.sitting.hint()
+        offer = self.offers[self.sitting.game.legal_moves().index(move)]
+        self.say(f"Hint: {offer.text}  {menu.outcome_text(offer.outcome)}")
 
     def undo(self, _: str) -> None:
         self.sitting.undo()

@@ -4,7 +4,7 @@ import os
 import secrets
 import threading
 from collections.abc import Generator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from attrs import evolve
@@ -16,8 +16,6 @@ from ....interpreter.errors import SavedGameError
 from .. import saves
 from ..opening import Wish, open_table, start
 from ..sitting import Sitting
-
-_Stamp = tuple[int, int, int] | None
 
 
 class Room:
@@ -36,7 +34,7 @@ class Room:
         self.notice = ""
         # Changes with the table, so that a click on an old page makes no move.
         self.version = ""
-        self._stamps: dict[Path, _Stamp] = {}
+        self._stamps: dict[Path, saves.Stamp] = {}
         if rules := self._check():
             self._open(rules)
             self._carry_on()
@@ -71,7 +69,7 @@ class Room:
 
     def refresh(self) -> None:
         """Reloads the rules if a file has been saved, here or in any editor."""
-        if any(_stamp(path) != stamp for path, stamp in self._stamps.items()):
+        if any(saves.stamp_of(path) != stamp for path, stamp in self._stamps.items()):
             self.reload()
 
     def reload(self) -> None:
@@ -117,7 +115,7 @@ class Room:
     def _check(self) -> Rules | None:
         """The rules as they are on disk, if they are sound."""
         # Stamped before they are read, so that a save in between is not missed.
-        before = {path: _stamp(path) for path in self._stamps}
+        before = {path: saves.stamp_of(path) for path in self._stamps}
         checked = check_rules(self.targets)
         self.mistakes, self.version = checked.diagnostics, secrets.token_hex(8)
         sources = [file.source for file in checked.rules.files] if checked.rules else []
@@ -126,12 +124,7 @@ class Room:
         if checked.rules is None:
             # What is missing may come back, or turn up beside any of them.
             paths |= {*before, *(path.parent for path in paths)}
-        self._stamps = {path: before[path] if path in before else _stamp(path) for path in paths}
+        self._stamps = {
+            path: before[path] if path in before else saves.stamp_of(path) for path in paths
+        }
         return None if checked.errors else checked.rules
-
-
-def _stamp(path: Path) -> _Stamp:
-    with suppress(OSError):
-        status = path.stat()
-        return status.st_mtime_ns, status.st_size, status.st_ino
-    return None

@@ -8,6 +8,7 @@ from ....dsl.loading import load_rules
 from ...options import Options
 from ...pictures.cutouts import own_components
 from ...pictures.pdf import make_pdf
+from ...playtest.simulating import simulate
 from ...testing import run_tests
 from .desk import own_file, targets_with
 from .room import Room
@@ -23,8 +24,6 @@ def scenarios(room: Room, name: str) -> list[Json]:
 
 def simulation(room: Room, name: str, games: int) -> Json:
     """The report, with the players and settings of the game on the table if they are its rules."""
-    from ...playtest.simulating import simulate
-
     targets = targets_with(room, own_file(room, name))
     rules, options = load_rules(*targets), Options()
     if room.sitting and tuple(targets) == room.targets:

@@ -2,6 +2,10 @@
 
 import { button, byId, capital, fill, html } from "./dom.js";
 
+const SHORT_NOTICE = 100;
+const MILLISECONDS_TO_READ = 10000;
+let fading = 0;
+
 export class Refusal extends Error {}
 
 export async function call(name, parameters = {}) {
@@ -37,6 +41,8 @@ export function notify(text, isRefusal = false) {
   notice.classList.toggle("refusal", isRefusal);
   const close = button("×", () => notify(""), { "aria-label": "Dismiss" });
   fill(notice, text && [html("p", {}, text), close]);
+  clearTimeout(fading);
+  if (text && text.length < SHORT_NOTICE) fading = setTimeout(notify, MILLISECONDS_TO_READ, "");
 }
 
 // With `submit`, the dialog is a form, and stays open to show a refusal.

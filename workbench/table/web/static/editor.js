@@ -14,6 +14,8 @@ let mistakes = [];
 let timer = 0;
 let checks = 0;
 
+// A kept scenario holds every player's secrets, so none is opened unasked.
+const isRules = ({ name }) => name.endsWith(".rules");
 const isChanged = () => file !== null && text.value !== file.text;
 
 // `place` is a diagnostic to go to, if any.
@@ -21,7 +23,7 @@ export async function openEditor(place) {
   const files = await listFiles();
   const named = files.find(({ name }) => name === place?.file);
   const open = files.find(({ name }) => name === file?.name);
-  const wanted = named ?? open ?? files.find((each) => each.in_game) ?? files[0];
+  const wanted = named ?? open ?? files.find((each) => each.in_game) ?? files.find(isRules);
   if (wanted && !(wanted === open && isChanged())) await openFile(wanted.name);
   if (named && file.name === named.name) goTo(place);
   drawBar();
@@ -130,7 +132,7 @@ const withTool = (tool) => guarded(async ({ currentTarget: pressed }) => {
   pressed.disabled = true;
   try {
     await save();
-    fill(byId("results"), html("p", {}, "Working…"));
+    fill(byId("results"), html("p", {}, "Working…")).classList.remove("stale");
     fill(byId("results"), await tool(file.name, { goTo: guarded(openEditor), run: withTool }));
   } catch (error) {
     fill(byId("results"));
@@ -141,6 +143,7 @@ const withTool = (tool) => guarded(async ({ currentTarget: pressed }) => {
 });
 
 text.addEventListener("input", drawBar);
+text.addEventListener("input", () => byId("results").classList.add("stale"));
 for (const event of ["input", "click", "keyup"]) text.addEventListener(event, checkSoon);
 text.addEventListener("scroll", () => (byId("gutter").scrollTop = text.scrollTop));
 byId("save").addEventListener("click", guarded(save));

@@ -44,7 +44,7 @@ const ui = {
     ui.turns = turns[(turns.indexOf(ui.turns) + 1) % turns.length] ?? 0;
     draw();
   },
-  cancel: () => ui.choose(new Choosing(ui.choosing.offers)),
+  cancel: () => ui.choose(new Choosing((!ui.sandbox && table.game?.question?.offers) || [])),
   play: guarded((offer) => change("move", { index: ui.choosing.offers.indexOf(offer) })),
   takeScreen: guarded(() => change("take_screen")),
   explain: guarded((track) => explain(track, ui.sandbox && change)),
@@ -81,7 +81,7 @@ async function look() {
   byId("hint").disabled = !game?.question;
   ui.viewer = game?.view.viewer;
   ui.hindrances = game?.question?.hindrances ?? {};
-  ui.choose(new Choosing(game?.question?.offers ?? []));
+  ui.cancel();
 }
 
 function mistakesIn(mistakes) {
@@ -120,8 +120,7 @@ const undo = guarded(() => table.game?.can_undo && change("undo"));
 const hint = guarded(async () => {
   const { choosing } = ui;
   const offer = choosing.offers[await call("hint")];
-  if (choosing.offers !== ui.choosing.offers) return;
-  ui.choose(choosing.leadingTo(offer), offer);
+  if (offer && choosing.offers === ui.choosing.offers) ui.choose(choosing.leadingTo(offer), offer);
 });
 
 async function toggleSandbox() {

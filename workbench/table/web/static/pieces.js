@@ -46,7 +46,7 @@ export function piece(slots, zone, ui, { small = false, style = {} } = {}) {
     html("small", { class: "tags" }, [!face.colour && spoken(face.kind), ...face.tags].filter(Boolean).join(" · ") || spoken(face.kind)),
     !small && html("span", { class: "words" }, summary(face)),
     slot.marks.map((mark) => html("small", { class: "mark" }, `◆ ${mark}`)),
-  ], badge(offers, ui));
+  ], slot.filled ? badge(offers, ui) : offers.length > 0 && html("span", { class: "badge" }, commonText(offers)));
 }
 
 const summary = (face) => [face.facts.join(" · "), ...face.text].filter(Boolean).join("\n");
@@ -67,7 +67,7 @@ export function about({ id, face, marks, place }, zone, offers, ui) {
   const where = zone && zone.shape !== "pile" && `${zone.name} ${place}`;
   const moves = unique(offers.map((offer) => offer.action)).map((action) => {
     const text = commonText(offers.filter((offer) => offer.action === action));
-    return html("p", { class: "move" }, capital(spoken(action)), text && `: ${text}`);
+    return html("p", { class: "move" }, `${capital(spoken(action))}: ${text || "free"}`);
   });
   if (!face) return [html("small", {}, where), moves];
   return [

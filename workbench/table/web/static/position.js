@@ -61,7 +61,7 @@ function strip(track, ui) {
 }
 
 function zones(all, ui) {
-  const shown = all.filter((zone) => zone.count || zone.shape === "hex" || ui.sandbox);
+  const shown = all.filter((zone) => zone.count || zone.shape !== "pile" || ui.sandbox);
   const piles = shown.filter((zone) => zone.shape === "pile");
   const decks = piles.filter((zone) => !zone.slots.length);
   const laidOut = shown.filter((zone) => zone.shape !== "pile");
@@ -80,7 +80,8 @@ function zones(all, ui) {
 const across = ({ slots }) => Math.max(0, ...slots.map((slot) => slot.column)) + 2;
 
 function places(zone, ui) {
-  const lastRow = Math.max(...zone.slots.filter((slot) => slot.filled).map((slot) => slot.row));
+  const isInUse = (slot) => slot.filled || !zone.count || ui.choosing.next.has(slot.id);
+  const lastRow = Math.max(...zone.slots.filter(isInUse).map((slot) => slot.row));
   const slots = zone.slots.filter((slot) => slot.row <= lastRow || ui.sandbox);
   return html("div", { class: ["places", ui.sandbox && "by-hand"] }, slots.map((slot) => {
     const style = { "grid-row": slot.row, "grid-column": `${slot.column + 1} / span 2` };
