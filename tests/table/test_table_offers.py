@@ -95,3 +95,9 @@ def test_a_number_that_names_an_empty_place_lights_that_place(sit):
     sitting = sit(str(Path(__file__).parents[2] / "examples" / "lanterns.rules"))
     places = {offer.picks[1].id for offer in offers_of(sitting).values() if offer.action == "hang"}
     assert places == {f"P1.line/{n}" for n in range(1, 5)}
+
+
+def test_a_roll_of_a_die_is_called_luck_even_if_both_tries_agree(sit):
+    Path("dice.rules").write_text('use "masks.rules"\naction roll in turn: fame +random([3, 3])\n')
+    outcome = offers_of(sit("dice.rules"))["roll"].outcome
+    assert outcome == Outcome((), (("fame", 3),), "luck may change this")

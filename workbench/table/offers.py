@@ -10,7 +10,7 @@ from functools import partial
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ...dsl.english import meaning
 from ...dsl.english.grammar import singular, spaced
@@ -144,8 +144,10 @@ def _offer(s: State, viewer: Player, move: Move, worlds: list[State]) -> Offer:
     tried = [play_alone(world, move) for world in worlds]
     outcomes = {_outcome(*each, viewer) if each else Outcome(remark=_GOES_WRONG) for each in tried}
     after = tried[0][0] if tried and tried[0] else s
+    # Two rolls of a die may agree, but that it was rolled is plain to see.
+    outcome = _agreed(outcomes, is_luck=after.rolls != s.rolls)
     picks = tuple(_pick(names, after, argument) for argument in move.arguments)
-    return Offer(move.action, picks, _move_text(s, viewer, move), _agreed(outcomes))
+    return Offer(move.action, picks, _move_text(s, viewer, move), outcome)
 
 
 _GOES_WRONG = "a rule goes wrong"
@@ -231,9 +233,10 @@ def _amount(label: str, amount: int) -> Amount:
     return Amount(spaced(singular(label) if abs(amount) == 1 else label), amount)
 
 
-def _agreed(outcomes: set[Outcome]) -> Outcome:
+def _agreed(outcomes: set[Outcome], is_luck: bool) -> Outcome:
     if len(outcomes) < 2:
-        return next(iter(outcomes), Outcome())
+        outcome = next(iter(outcomes), Outcome())
+        return evolve(outcome, remark="luck may change this") if is_luck else outcome
     first, second = sorted(outcomes, key=repr)
     costs = tuple(amount for amount in first.costs if amount in second.costs)
     gains = tuple(amount for amount in first.gains if amount in second.gains)

@@ -27,14 +27,16 @@ function wording({ message, help, file, line }) {
 }
 
 // Wraps what a click does, so that a refusal is shown.
-export const guarded = (deed) => async (...given) => {
-  try {
-    await deed(...given);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    notify(error.message, true);
-  }
-};
+export const guarded =
+  (deed) =>
+  async (...given) => {
+    try {
+      await deed(...given);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      notify(error.message, true);
+    }
+  };
 
 export function notify(text, isRefusal = false) {
   const notice = byId("notice");

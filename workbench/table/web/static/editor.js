@@ -37,18 +37,33 @@ async function listFiles() {
       await listFiles();
     });
     const box = html("input", {
-      type: "checkbox", checked: inGame, disabled: !isOptional, onchange,
+      type: "checkbox",
+      checked: inGame,
+      disabled: !isOptional,
+      onchange,
       "aria-label": `${name} is in the game`,
     });
     const open = guarded(() => openFile(name));
-    return html("li", {}, box, button(name, open, { "aria-current": name === file?.name && "true" }));
+    return html(
+      "li",
+      {},
+      box,
+      button(name, open, { "aria-current": name === file?.name && "true" }),
+    );
   };
   fill(
     byId("files"),
     html("h2", {}, "Your files"),
-    html("p", {}, files.length ? "A ticked file is in the game on the table." : "There are none in this folder yet."),
+    html(
+      "p",
+      {},
+      files.length
+        ? "A ticked file is in the game on the table."
+        : "There are none in this folder yet.",
+    ),
     html("ul", {}, files.map(entry)),
-    kinds.length > 0 && button("New component", () => askForComponent(kinds), { class: !files.length && "main" }),
+    kinds.length > 0 &&
+      button("New component", () => askForComponent(kinds), { class: !files.length && "main" }),
   );
   return files;
 }
@@ -90,15 +105,26 @@ async function check() {
   if (number !== checks) return;
   const { diagnostics, face, is_sound: isSound } = checked;
   mistakes = diagnostics.filter((found) => found.file === file.name);
-  const entries = diagnostics.map((found) => diagnostic(found, guarded(() => openEditor(found))));
-  fill(byId("diagnostics"), entries.length ? entries : html("p", { class: "fine" }, "✓ No mistakes."));
+  const entries = diagnostics.map((found) =>
+    diagnostic(
+      found,
+      guarded(() => openEditor(found)),
+    ),
+  );
+  fill(
+    byId("diagnostics"),
+    entries.length ? entries : html("p", { class: "fine" }, "✓ No mistakes."),
+  );
   drawGutter();
   // While the text is broken, the last good face stays, dimmed.
   byId("face").classList.toggle("stale", !isSound);
   if (!isSound) return;
   // As an image, an SVG can neither run a script nor fetch anything.
   const source = face && `data:image/svg+xml,${encodeURIComponent(face.svg)}`;
-  fill(byId("face"), face && [html("h2", {}, "As it will print"), html("img", { src: source, alt: face.name })]);
+  fill(
+    byId("face"),
+    face && [html("h2", {}, "As it will print"), html("img", { src: source, alt: face.name })],
+  );
 }
 
 function checkSoon() {
@@ -114,33 +140,35 @@ function drawBar() {
 
 function drawGutter() {
   const wrong = new Set(mistakes.map(({ line }) => line));
-  const number = (_, n) => html("div", { class: wrong.has(n + 1) && "wrong" }, wrong.has(n + 1) && "✕ ", n + 1);
+  const number = (_, n) =>
+    html("div", { class: wrong.has(n + 1) && "wrong" }, wrong.has(n + 1) && "✕ ", n + 1);
   fill(byId("gutter"), text.value.split("\n").map(number)).scrollTop = text.scrollTop;
 }
 
 function goTo({ line, column }) {
   const lines = text.value.split("\n");
   const above = lines.slice(0, line - 1).reduce((sum, each) => sum + each.length + 1, 0);
-  const start = above + [...lines[line - 1] ?? ""].slice(0, column - 1).join("").length;
+  const start = above + [...(lines[line - 1] ?? "")].slice(0, column - 1).join("").length;
   text.focus();
   text.setSelectionRange(start, start + text.value.slice(start).search(/[^\p{L}\p{N}_]|$/u));
   text.scrollTop = Math.max(0, line - 5) * parseFloat(getComputedStyle(text).lineHeight);
 }
 
 // A tool works on the file on disk, so it is saved first.
-const withTool = (tool) => guarded(async ({ currentTarget: pressed }) => {
-  pressed.disabled = true;
-  try {
-    await save();
-    fill(byId("results"), html("p", {}, "Working…")).classList.remove("stale");
-    fill(byId("results"), await tool(file.name, { goTo: guarded(openEditor), run: withTool }));
-  } catch (error) {
-    fill(byId("results"));
-    throw error;
-  } finally {
-    pressed.disabled = false;
-  }
-});
+const withTool = (tool) =>
+  guarded(async ({ currentTarget: pressed }) => {
+    pressed.disabled = true;
+    try {
+      await save();
+      fill(byId("results"), html("p", {}, "Working…")).classList.remove("stale");
+      fill(byId("results"), await tool(file.name, { goTo: guarded(openEditor), run: withTool }));
+    } catch (error) {
+      fill(byId("results"));
+      throw error;
+    } finally {
+      pressed.disabled = false;
+    }
+  });
 
 text.addEventListener("input", drawBar);
 text.addEventListener("input", () => byId("results").classList.add("stale"));

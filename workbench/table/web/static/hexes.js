@@ -10,7 +10,14 @@ const MARGIN = 6;
 const LINE = 12;
 const LETTERS_IN_A_LINE = 10;
 // The neighbour across each side, clockwise from the lower right.
-const SIDES = [[1, 0], [0, 1], [-1, 1], [-1, 0], [0, -1], [1, -1]];
+const SIDES = [
+  [1, 0],
+  [0, 1],
+  [-1, 1],
+  [-1, 0],
+  [0, -1],
+  [1, -1],
+];
 
 const centre = ([q, r]) => [1.5 * SIZE * q, HEIGHT * (r + q / 2)];
 const middle = (cells) => cells[Math.floor(cells.length / 2)];
@@ -25,21 +32,35 @@ function corner(cell, n) {
 function shape(cells) {
   const inside = new Set(cells.map(String));
   const area = cells.map((cell) => `M${SIDES.map((_, n) => corner(cell, n)).join("L")}Z`);
-  const outline = cells.flatMap((cell) => SIDES.map(([dq, dr], n) =>
-    inside.has(String([cell[0] + dq, cell[1] + dr])) ? "" : `M${corner(cell, n)}L${corner(cell, n + 1)}`));
-  return [svg("path", { class: "area", d: area.join("") }), svg("path", { class: "edge", d: outline.join("") })];
+  const outline = cells.flatMap((cell) =>
+    SIDES.map(([dq, dr], n) =>
+      inside.has(String([cell[0] + dq, cell[1] + dr]))
+        ? ""
+        : `M${corner(cell, n)}L${corner(cell, n + 1)}`,
+    ),
+  );
+  return [
+    svg("path", { class: "area", d: area.join("") }),
+    svg("path", { class: "edge", d: outline.join("") }),
+  ];
 }
 
 // `lines` are [text, class] pairs. One that is too long is squeezed to fit.
 function writing(cell, lines) {
   const [x, y] = centre(cell);
-  return lines.map(([text, kind], n) => svg("text", {
-    x,
-    y: y + LINE * (n - (lines.length - 1) / 2),
-    class: kind,
-    textLength: text.length > LETTERS_IN_A_LINE + (kind === "name" ? 1 : 3) && 1.55 * SIZE,
-    lengthAdjust: "spacingAndGlyphs",
-  }, text));
+  return lines.map(([text, kind], n) =>
+    svg(
+      "text",
+      {
+        x,
+        y: y + LINE * (n - (lines.length - 1) / 2),
+        class: kind,
+        textLength: text.length > LETTERS_IN_A_LINE + (kind === "name" ? 1 : 3) && 1.55 * SIZE,
+        lengthAdjust: "spacingAndGlyphs",
+      },
+      text,
+    ),
+  );
 }
 
 function wrapped(name) {
@@ -48,7 +69,9 @@ function wrapped(name) {
     const fits = lines.length && lines.at(-1).length + word.length < LETTERS_IN_A_LINE;
     lines.push(fits ? `${lines.pop()} ${word}` : word);
   }
-  return [...lines.slice(0, 2), lines.slice(2).join(" ")].filter(Boolean).map((line) => (line.length > 20 ? `${line.slice(0, 19)}…` : line));
+  return [...lines.slice(0, 2), lines.slice(2).join(" ")]
+    .filter(Boolean)
+    .map((line) => (line.length > 20 ? `${line.slice(0, 19)}…` : line));
 }
 
 export function hexes(zone, ui) {
@@ -58,12 +81,22 @@ export function hexes(zone, ui) {
   // The free cells count even when unlit, so that the map holds still as a piece is picked.
   const cells = [zone.slots, sites.map(({ pick }) => pick)].flat().flatMap((each) => each.cells);
   const points = [[0, 0], ...cells, ...zone.free].map(centre);
-  const [left, width] = extent(points.map(([x]) => x), SIZE + MARGIN);
-  const [top, height] = extent(points.map(([, y]) => y), HEIGHT / 2 + MARGIN);
+  const [left, width] = extent(
+    points.map(([x]) => x),
+    SIZE + MARGIN,
+  );
+  const [top, height] = extent(
+    points.map(([, y]) => y),
+    HEIGHT / 2 + MARGIN,
+  );
   const free = zone.slots.length ? zone.free : [[0, 0]];
   return svg(
     "svg",
-    { class: "map", viewBox: [left, top, width, height].join(" "), style: { "--width": `${width}px`, "--height": `${height}px` } },
+    {
+      class: "map",
+      viewBox: [left, top, width, height].join(" "),
+      style: { "--width": `${width}px`, "--height": `${height}px` },
+    },
     svg("g", { class: "blocked" }, shape(zone.blocked)),
     free.map((cell) => freeCell(cell, zone, ui)),
     zone.slots.map((slot) => placed(slot, zone, ui)),
@@ -82,7 +115,12 @@ function freeCell(cell, zone, ui) {
   const text = `(${cell.join(", ")})`;
   const onclick = () => ui.sandbox.put(zone, cell);
   const attributes = { class: "free takable", role: "button", tabindex: -1, onclick };
-  return svg("g", { ...attributes, "data-key": `${zone.label}/${text}` }, shape([cell]), writing(cell, [[text]]));
+  return svg(
+    "g",
+    { ...attributes, "data-key": `${zone.label}/${text}` },
+    shape([cell]),
+    writing(cell, [[text]]),
+  );
 }
 
 function placed(slot, zone, ui) {
@@ -97,11 +135,15 @@ function placed(slot, zone, ui) {
     "aria-label": `${face?.name ?? "face down"} at ${slot.place}`,
   };
   if (ui.sandbox) attributes.onclick = () => ui.sandbox.put(zone, middle(cells));
-  const lines = face ? [
-    ...wrapped(face.name).map((line) => [line, "name"]),
-    ...(face.colour && face.tags.length ? face.tags : [face.kind]).slice(0, marks.length ? 1 : 2).map((tag) => [tag, "tags"]),
-    ...marks.slice(0, 1).map((mark) => [`◆ ${mark}`, "mark"]),
-  ] : [];
+  const lines = face
+    ? [
+        ...wrapped(face.name).map((line) => [line, "name"]),
+        ...(face.colour && face.tags.length ? face.tags : [face.kind])
+          .slice(0, marks.length ? 1 : 2)
+          .map((tag) => [tag, "tags"]),
+        ...marks.slice(0, 1).map((mark) => [`◆ ${mark}`, "mark"]),
+      ]
+    : [];
   return svg("g", attributes, shape(cells), writing(middle(cells), lines));
 }
 

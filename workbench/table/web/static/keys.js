@@ -42,10 +42,15 @@ export function keepingFocus(redraw, advance) {
   const isByKeyboard = before.matches(":focus-visible");
   redraw();
   if (byId("table").hidden || byId("dialog").open) return;
-  const same = [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key === before.dataset.key);
+  const same = [...document.querySelectorAll("[data-key]")].find(
+    (each) => each.dataset.key === before.dataset.key,
+  );
   const lit = document.querySelector("#question .lit") ?? document.querySelector("#position .lit");
   const hinted = document.querySelector(".lit.hinted");
-  const next = advance && isByKeyboard ? hinted ?? lit : !before.isConnected && (same ?? (isByKeyboard && lit));
+  const next =
+    advance && isByKeyboard
+      ? (hinted ?? lit)
+      : !before.isConnected && (same ?? (isByKeyboard && lit));
   if (next) next.focus({ preventScroll: !isByKeyboard });
 }
 

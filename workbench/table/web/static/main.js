@@ -28,7 +28,11 @@ const ui = {
   choose(choosing, hinted = null) {
     const turns = turnsOf(choosing);
     const wanted = hinted?.picks.at(-1)?.turns ?? ui.turns;
-    Object.assign(ui, { choosing, hinted, turns: turns.includes(wanted) ? wanted : turns[0] ?? 0 });
+    Object.assign(ui, {
+      choosing,
+      hinted,
+      turns: turns.includes(wanted) ? wanted : (turns[0] ?? 0),
+    });
     draw(true);
   },
   pick(id) {
@@ -86,17 +90,26 @@ async function look() {
 
 function mistakesIn(mistakes) {
   const isBroken = mistakes.some((found) => found.severity === "error");
-  const heading = !isBroken ? "The rules have warnings."
+  const heading = !isBroken
+    ? "The rules have warnings."
     : `The rules have mistakes.${table.game ? " The game keeps the last rules that worked." : ""}`;
   const entries = mistakes.map((found) => diagnostic(found, () => showEditor(found)));
-  return html("details", { open: isBroken, class: isBroken && "broken" }, html("summary", {}, heading), entries);
+  return html(
+    "details",
+    { open: isBroken, class: isBroken && "broken" },
+    html("summary", {}, heading),
+    entries,
+  );
 }
 
 function draw(advance = false) {
   const { game } = table;
   hideTip();
   keepingFocus(() => {
-    fill(byId("question"), game ? question(game, ui) : html("h2", {}, "There is no game until the rules are mended."));
+    fill(
+      byId("question"),
+      game ? question(game, ui) : html("h2", {}, "There is no game until the rules are mended."),
+    );
     fill(byId("position"), game && position(game, ui));
   }, advance && !ui.sandbox);
 }

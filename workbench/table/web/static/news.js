@@ -10,7 +10,8 @@ export function news(paragraphs) {
 
 function paragraph({ player, heading, why, lines }, later) {
   const who = player > 0 && html("b", { class: "who" }, `P${player}`);
-  const line = ({ text, by }) => html("li", {}, text.replace(" -> ", " → "), " ", html("small", {}, `· ${by}`));
+  const line = ({ text, by }) =>
+    html("li", {}, text.replace(" -> ", " → "), " ", html("small", {}, `· ${by}`));
   const isOpen = later < 6 && (player > 0 || later === 0 || lines.length < LINES_SHOWN_UNASKED);
   return html(
     "details",
@@ -22,20 +23,22 @@ function paragraph({ player, heading, why, lines }, later) {
 }
 
 export function causes(track, changes) {
-  const reason = ({ text, rule, at }, depth) => html(
-    "li",
-    {},
-    depth ? `← ${text}` : html("b", {}, text),
-    rule && html("code", {}, rule),
-    at && html("small", {}, at),
-  );
-  const change = ({ before, after, reasons }) => html(
-    "tr",
-    {},
-    html("th", {}, Number.isInteger(after - before) ? signed(after - before) : ""),
-    html("td", {}, `${before} → ${after}`),
-    html("td", {}, html("ul", {}, reasons.map(reason))),
-  );
+  const reason = ({ text, rule, at }, depth) =>
+    html(
+      "li",
+      {},
+      depth ? `← ${text}` : html("b", {}, text),
+      rule && html("code", {}, rule),
+      at && html("small", {}, at),
+    );
+  const change = ({ before, after, reasons }) =>
+    html(
+      "tr",
+      {},
+      html("th", {}, Number.isInteger(after - before) ? signed(after - before) : ""),
+      html("td", {}, `${before} → ${after}`),
+      html("td", {}, html("ul", {}, reasons.map(reason))),
+    );
   return [
     html("table", { class: "causes" }, changes.toReversed().map(change)),
     html("p", {}, `It started at ${changes[0]?.before ?? track.value}.`),
@@ -44,9 +47,13 @@ export function causes(track, changes) {
 
 export function diagnostic(found, onclick) {
   const place = found.file && `${found.file}, line ${found.line}`;
-  return button([
-    html("b", {}, found.severity === "error" ? "✕ " : "⚠ ", capital(found.message)),
-    html("small", {}, place),
-    found.help && html("span", {}, capital(found.help)),
-  ], onclick, { class: ["diagnostic", found.severity] });
+  return button(
+    [
+      html("b", {}, found.severity === "error" ? "✕ " : "⚠ ", capital(found.message)),
+      html("small", {}, place),
+      found.help && html("span", {}, capital(found.help)),
+    ],
+    onclick,
+    { class: ["diagnostic", found.severity] },
+  );
 }

@@ -6,8 +6,9 @@ import { byId, capital, fill, html, spoken, unique } from "./dom.js";
 // The attributes that make an element stand for one of these ids in the choosing of a move.
 export function pickable(ids, ui) {
   const { choosing } = ui;
-  const id = ids.find((each) => choosing.next.has(each) || choosing.picked.includes(each))
-    ?? ids.find((each) => choosing.firsts.has(each));
+  const id =
+    ids.find((each) => choosing.next.has(each) || choosing.picked.includes(each)) ??
+    ids.find((each) => choosing.firsts.has(each));
   const isLit = choosing.next.has(id);
   const isPicked = choosing.picked.includes(id);
   const isHinted = ui.hinted?.picks.some((pick) => pick.id === id);
@@ -17,7 +18,8 @@ export function pickable(ids, ui) {
     "aria-pressed": id && String(isPicked),
     "data-key": ids[0],
     onclick: () => id && ui.pick(id),
-    offers: isLit ? choosing.next.get(id).offers
+    offers: isLit
+      ? choosing.next.get(id).offers
       : choosing.offers.filter((offer) => id && offer.picks[0]?.id === id),
   };
 }
@@ -26,12 +28,18 @@ export function pickable(ids, ui) {
 export function piece(slots, zone, ui, { small = false, style = {} } = {}) {
   const [slot] = slots;
   const { face } = slot;
-  const { offers, ...picking } = pickable(slots.map((each) => each.id), ui);
+  const { offers, ...picking } = pickable(
+    slots.map((each) => each.id),
+    ui,
+  );
   const attributes = {
     ...picking,
     ...tipped(() => about(slot, zone, offers, ui)),
     class: [
-      "piece", ...picking.class, small && "small", slot.covered && "covered",
+      "piece",
+      ...picking.class,
+      small && "small",
+      slot.covered && "covered",
       !face && (slot.filled ? "back" : "gap"),
     ],
     style: { ...style, "--colour": face?.colour },
@@ -41,12 +49,24 @@ export function piece(slots, zone, ui, { small = false, style = {} } = {}) {
     attributes.onclick = () => ui.sandbox.put(zone, zone.shape === "pile" ? [] : [+slot.place]);
   }
   const copies = slots.length > 1 && ` ×${slots.length}`;
-  return html("button", attributes, face && [
-    html("strong", {}, face.name, copies),
-    html("small", { class: "tags" }, [!face.colour && spoken(face.kind), ...face.tags].filter(Boolean).join(" · ") || spoken(face.kind)),
-    !small && html("span", { class: "words" }, summary(face)),
-    slot.marks.map((mark) => html("small", { class: "mark" }, `◆ ${mark}`)),
-  ], slot.filled ? badge(offers, ui) : offers.length > 0 && html("span", { class: "badge" }, commonText(offers)));
+  return html(
+    "button",
+    attributes,
+    face && [
+      html("strong", {}, face.name, copies),
+      html(
+        "small",
+        { class: "tags" },
+        [!face.colour && spoken(face.kind), ...face.tags].filter(Boolean).join(" · ") ||
+          spoken(face.kind),
+      ),
+      !small && html("span", { class: "words" }, summary(face)),
+      slot.marks.map((mark) => html("small", { class: "mark" }, `◆ ${mark}`)),
+    ],
+    slot.filled
+      ? badge(offers, ui)
+      : offers.length > 0 && html("span", { class: "badge" }, commonText(offers)),
+  );
 }
 
 const summary = (face) => [face.facts.join(" · "), ...face.text].filter(Boolean).join("\n");
@@ -58,8 +78,10 @@ function badge(offers, ui) {
   const costs = unique(same.map((offer) => costText(offer.outcome)));
   if (action === "choose" && !costs[0]) return null;
   const cost = costs.length > 1 ? "cost varies" : costs[0];
-  const text = cost || (same.length === 1 && action !== ui.choosing.offers[0].action
-    && outcomeText(outcome)) || "free";
+  const text =
+    cost ||
+    (same.length === 1 && action !== ui.choosing.offers[0].action && outcomeText(outcome)) ||
+    "free";
   return html("span", { class: "badge" }, `${spoken(action)}: ${text}`);
 }
 
@@ -72,7 +94,11 @@ export function about({ id, face, marks, place }, zone, offers, ui) {
   if (!face) return [html("small", {}, where), moves];
   return [
     html("strong", {}, face.name),
-    html("small", {}, [spoken(face.kind), ...face.tags, ...face.back, where].filter(Boolean).join(" · ")),
+    html(
+      "small",
+      {},
+      [spoken(face.kind), ...face.tags, ...face.back, where].filter(Boolean).join(" · "),
+    ),
     [...face.facts.map(capital), ...face.text].map((line) => html("p", {}, line)),
     marks.map((mark) => html("p", {}, `◆ ${capital(mark)}`)),
     face.note && html("p", { class: "note" }, face.note),
@@ -90,7 +116,10 @@ export function tipped(contents) {
     }
   };
   return {
-    onmouseenter: show, onfocusin: showUnlessClicked, onmouseleave: hideTip, onfocusout: hideTip,
+    onmouseenter: show,
+    onfocusin: showUnlessClicked,
+    onmouseleave: hideTip,
+    onfocusout: hideTip,
     "aria-describedby": "tip",
   };
 }

@@ -8,17 +8,31 @@ export function question(game, ui) {
   const { view, awaited, player } = game;
   if (view.result) return html("h2", { class: "result" }, `The game is over. ${view.result}`);
   if (awaited) {
-    const take = button(`I am P${awaited}`, ui.takeScreen, { class: "main lit", "data-key": "take" });
+    const take = button(`I am P${awaited}`, ui.takeScreen, {
+      class: "main lit",
+      "data-key": "take",
+    });
     return [html("h2", {}, `Pass the screen to P${awaited}.`), take];
   }
-  if (!game.question) return html("h2", {}, player ? `P${player} cannot move.` : "The game has stopped.");
+  if (!game.question)
+    return html("h2", {}, player ? `P${player} cannot move.` : "The game has stopped.");
   const { choosing } = ui;
-  const picked = (choosing.ready[0] ?? choosing.unfinished[0]).picks.slice(0, choosing.picked.length);
-  const asked = picked.map((pick) => pick.text.replaceAll('"', "")).join(", ") || game.question.prompt;
+  const picked = (choosing.ready[0] ?? choosing.unfinished[0]).picks.slice(
+    0,
+    choosing.picked.length,
+  );
+  const asked =
+    picked.map((pick) => pick.text.replaceAll('"', "")).join(", ") || game.question.prompt;
   return [
     html("div", {}, html("h2", {}, `P${player}: ${asked}`), html("p", {}, advice(ui))),
-    html("div", { class: "options" }, actions(game.question.actions, ui), offTheTable(view, ui), turning(ui),
-      picked.length > 0 && button("Cancel", ui.cancel, { "aria-keyshortcuts": "Escape" })),
+    html(
+      "div",
+      { class: "options" },
+      actions(game.question.actions, ui),
+      offTheTable(view, ui),
+      turning(ui),
+      picked.length > 0 && button("Cancel", ui.cancel, { "aria-keyshortcuts": "Escape" }),
+    ),
   ];
 }
 
@@ -41,36 +55,52 @@ function actions(meanings, ui) {
   return Object.entries(meanings).map(([action, meaning]) => {
     const name = capital(spoken(action));
     const tip = tipped(() => meaning);
-    const ready = choosing.ready.filter((offer) => offer.action === action).map((offer) => {
-      const attributes = { ...tip, class: ["main lit", offer === ui.hinted && "hinted"] };
-      return option(name, outcomeText(offer.outcome), () => ui.play(offer), attributes);
-    });
+    const ready = choosing.ready
+      .filter((offer) => offer.action === action)
+      .map((offer) => {
+        const attributes = { ...tip, class: ["main lit", offer === ui.hinted && "hinted"] };
+        return option(name, outcomeText(offer.outcome), () => ui.play(offer), attributes);
+      });
     const offers = choosing.unfinished.filter((offer) => offer.action === action);
     const isAChoice = choosing.picked.length > 0 || choosing.actions.length > 1;
     if (!offers.length || !isAChoice) return ready;
     const isOn = choosing.action === action;
     const attributes = { ...tip, "aria-pressed": String(isOn), "data-key": `action ${action}` };
     const detail = choosing.picked.length > 0 && (commonText(offers) || "free");
-    return option(`${name}…`, detail, () => ui.choose(choosing.doing(isOn ? null : action)), attributes);
+    return option(
+      `${name}…`,
+      detail,
+      () => ui.choose(choosing.doing(isOn ? null : action)),
+      attributes,
+    );
   });
 }
 
 function offTheTable(view, ui) {
   const zones = [view.shared, ...view.sides].flatMap((side) => side.zones);
   const onTheTable = new Set(zones.flatMap((zone) => zone.slots.map((slot) => slot.id)));
-  const rest = [...ui.choosing.next.values()].filter(({ pick }) => !pick.zone && !onTheTable.has(pick.id));
+  const rest = [...ui.choosing.next.values()].filter(
+    ({ pick }) => !pick.zone && !onTheTable.has(pick.id),
+  );
   return rest.map(({ pick, offers }) => {
     const isWhole = offers.length === 1 && offers[0].picks.at(-1) === pick;
     const onclick = () => (isWhole ? ui.play(offers[0]) : ui.pick(pick.id));
     const tip = pick.face && tipped(() => about({ face: pick.face, marks: [] }, null, offers, ui));
     const attributes = { ...tip, class: ["main lit", offers.includes(ui.hinted) && "hinted"] };
-    return option(pick.face?.name ?? capital(spoken(pick.text)), commonText(offers), onclick, attributes);
+    return option(
+      pick.face?.name ?? capital(spoken(pick.text)),
+      commonText(offers),
+      onclick,
+      attributes,
+    );
   });
 }
 
 // The ways round that a large piece can lie.
 export const turnsOf = (choosing) =>
-  unique([...choosing.next.values()].filter(({ pick }) => pick.zone).map(({ pick }) => pick.turns)).sort();
+  unique(
+    [...choosing.next.values()].filter(({ pick }) => pick.zone).map(({ pick }) => pick.turns),
+  ).sort();
 
 function turning(ui) {
   const turns = turnsOf(ui.choosing);

@@ -12,11 +12,21 @@ const USES_LETTER = ["US", "CA", "MX", "PH"];
 export async function runScenarios(name, { goTo }) {
   const results = await call("scenarios", { name });
   const failed = results.filter(({ failures }) => failures.length).length;
-  const verdict = results.length ? `${results.length - failed} passed, ${failed} failed` : "This file has no scenario.";
-  return [html("h2", {}, verdict), results.map(({ name: title, failures }) => [
-    html("p", { class: failures.length ? "problem" : "fine" }, failures.length ? "✕ " : "✓ ", title),
-    failures.map((found) => diagnostic(found, () => goTo(found))),
-  ])];
+  const verdict = results.length
+    ? `${results.length - failed} passed, ${failed} failed`
+    : "This file has no scenario.";
+  return [
+    html("h2", {}, verdict),
+    results.map(({ name: title, failures }) => [
+      html(
+        "p",
+        { class: failures.length ? "problem" : "fine" },
+        failures.length ? "✕ " : "✓ ",
+        title,
+      ),
+      failures.map((found) => diagnostic(found, () => goTo(found))),
+    ]),
+  ];
 }
 
 export async function simulate(name, { run }, games = FIRST_GAMES) {
@@ -25,21 +35,43 @@ export async function simulate(name, { run }, games = FIRST_GAMES) {
   const isOwn = (each) => own.has(String([each.kind, each.name]));
   const figure = (number) => (number === null ? "?" : signed(+number.toFixed(1)));
   const isAtAnEnd = (rank) => rank < AT_EACH_END || rank >= report.components.length - AT_EACH_END;
-  const row = (each, rank) => (isOwn(each) || isAtAnEnd(rank)) && html(
-    "tr",
-    { class: isOwn(each) && "own" },
-    [rank + 1, `${each.name}${isOwn(each) ? " (yours)" : ""}`, spoken(each.kind), figure(each.effect),
-      `${figure(each.low)} to ${figure(each.high)}`].map((cell) => html("td", {}, cell)),
-  );
-  const wins = report.seats.map((seat) => `${seat.name} ${Math.round(100 * seat.rate)}%`).join(", ");
+  const row = (each, rank) =>
+    (isOwn(each) || isAtAnEnd(rank)) &&
+    html(
+      "tr",
+      { class: isOwn(each) && "own" },
+      [
+        rank + 1,
+        `${each.name}${isOwn(each) ? " (yours)" : ""}`,
+        spoken(each.kind),
+        figure(each.effect),
+        `${figure(each.low)} to ${figure(each.high)}`,
+      ].map((cell) => html("td", {}, cell)),
+    );
+  const wins = report.seats
+    .map((seat) => `${seat.name} ${Math.round(100 * seat.rate)}%`)
+    .join(", ");
   const headings = ["Rank", "Component", "Kind", `Effect, in ${report.unit}`, "95% interval"];
   const again = run((...given) => simulate(...given, 5 * games));
   return [
     html("h2", {}, `${report.deals} games between random bots`),
     html("p", {}, `Wins: ${wins}. Where an interval spans 0, these games cannot tell.`),
-    report.troubled > 0 && html("p", { class: "problem" },
-      `In ${report.troubled} games a rule went wrong or the game did not end: \`ludex simulate\` says where.`),
-    html("table", {}, html("tr", {}, headings.map((text) => html("th", {}, text))), report.components.map(row)),
+    report.troubled > 0 &&
+      html(
+        "p",
+        { class: "problem" },
+        `In ${report.troubled} games a rule went wrong or the game did not end: \`ludex simulate\` says where.`,
+      ),
+    html(
+      "table",
+      {},
+      html(
+        "tr",
+        {},
+        headings.map((text) => html("th", {}, text)),
+      ),
+      report.components.map(row),
+    ),
     5 * games <= MOST_GAMES && html("p", {}, button(`Play ${5 * games} games`, again)),
   ];
 }
@@ -48,12 +80,21 @@ export async function makePdf(name, { goTo }) {
   const paper = USES_LETTER.includes(new Intl.Locale(navigator.language).region) ? "letter" : "a4";
   const { pdf, warnings } = await call("pdf", { name, paper });
   const bytes = Uint8Array.from(atob(pdf), (letter) => letter.charCodeAt(0));
-  const download = `${name.split(/[\\/]/).at(-1).replace(/\.\w+$/, "")}.pdf`;
+  const download = `${name
+    .split(/[\\/]/)
+    .at(-1)
+    .replace(/\.\w+$/, "")}.pdf`;
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/pdf" }));
   const link = html("a", { href, download }, download);
   link.click();
   return [
-    html("p", {}, "Your own components are in ", link, `. Print it at 100% on ${paper === "a4" ? "A4" : "Letter"}.`),
+    html(
+      "p",
+      {},
+      "Your own components are in ",
+      link,
+      `. Print it at 100% on ${paper === "a4" ? "A4" : "Letter"}.`,
+    ),
     warnings.map((found) => diagnostic(found, () => goTo(found))),
   ];
 }
