@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
 
+from ...dsl.types import Player
 from ...interpreter.game import Game
 from ...interpreter.moves import Move
 from ...interpreter.state import State
 from ...interpreter.views import imagined
-from .lookahead import Lookahead
+from .lookahead import Attempt, Idea, Lookahead, idea_of
 
 # Picks one of the given moves, which are some or all of those that the state waits for.
 Policy = Callable[[State, Sequence[Move], Random], Move]
@@ -18,8 +19,7 @@ BUDGET = 600
 # Of more moves than this, `greedy` tries a sample.
 _WIDEST = 250
 _CANDIDATES = 4
-_TURNS_AHEAD = 3
-_ROLLOUT_WIDTH = 30
+_TURNS_AHEAD = 5
 
 
 def random(s: State, moves: Sequence[Move], rng: Random) -> Move:
@@ -44,25 +44,28 @@ def search(s: State, moves: Sequence[Move], rng: Random, budget: int = BUDGET) -
     if len(moves) == 1:
         return moves[0]
     world = imagined(s, player, mind.rng)
-    ranked = [attempt.move for attempt in mind.ranked(world, moves, min(budget, _WIDEST))]
-    totals = dict.fromkeys(_varied(ranked)[:_CANDIDATES], 0.0)
+    ranked = mind.ranked(world, moves, min(budget, _WIDEST))
+    mind.remember(world, ranked)
+    totals = dict.fromkeys(_varied(player, ranked)[:_CANDIDATES], 0.0)
     while mind.steps < budget and len(totals) > 1:
         # Each candidate meets the same deal and the same luck.
         luck = mind.rng.random()
         for move in totals:
             after = mind.attempt(world, move).after
             mind.rng.seed(luck)
-            totals[move] += mind.rollout(after, player, _TURNS_AHEAD, _ROLLOUT_WIDTH)
+            totals[move] += mind.rollout(after, player, _TURNS_AHEAD)
         world = imagined(s, player, mind.rng)
+        if len(totals) > 2 and mind.steps > budget / 2:
+            totals = dict(sorted(totals.items(), key=lambda each: -each[1])[: len(totals) - 1])
     return max(totals, key=totals.__getitem__)
 
 
-def _varied(ranked: list[Move]) -> list[Move]:
-    """The same piece in its second-best cell is a poor second opinion, so such moves go last."""
-    firsts: dict[object, Move] = {}
-    for move in ranked:
-        firsts.setdefault((move.action, move.piece, move.arguments[:1]), move)
-    return list(dict.fromkeys([*firsts.values(), *ranked]))
+def _varied(player: Player, ranked: Sequence[Attempt]) -> list[Move]:
+    """The same piece in its second-best place is a poor second opinion, so such moves go last."""
+    firsts: dict[Idea, Move] = {}
+    for attempt in ranked:
+        firsts.setdefault(idea_of(player, attempt.move), attempt.move)
+    return list(dict.fromkeys([*firsts.values(), *(attempt.move for attempt in ranked)]))
 
 
 POLICIES: dict[str, Policy] = {"random": random, "greedy": greedy, "search": search}

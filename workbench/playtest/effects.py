@@ -1,7 +1,7 @@
 """Turns the differences within pairs into each component's effect, and a verdict on it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from math import sqrt
 from statistics import fmean, median, quantiles, variance
@@ -22,6 +22,7 @@ FEWEST_PAIRS = 5
 # If this many pairs all end alike, it is unlikely that one in ten would not.
 _ALL_ALIKE = 30
 _DOUBT = 2
+_FEWEST_PEERS = 8
 
 
 class Unit(StrEnum):
@@ -43,9 +44,11 @@ class Band:
 class Effect:
     name: str
     kind: str
+    # The mean, drawn towards the component's peers as far as luck may explain the gap.
     effect: float
     low: float
     high: float
+    mean: float
     # Wider: 95 times in 100, these hold for all of a report's components at once.
     joint_low: float
     joint_high: float
@@ -63,6 +66,11 @@ class Effect:
     @property
     def key(self) -> Key:
         return Key(self.kind, self.name)
+
+    @property
+    def luck(self) -> float:
+        """About the variance of the mean."""
+        return ((self.high - self.low) / 4) ** 2
 
 
 class Judge:
@@ -102,12 +110,13 @@ def effects(rules: Rules, plan: Plan, tally: Tally, unit: Unit) -> list[Effect]:
             alone, joint = wins, _possible(joint)
         found.append(
             Effect(
-                key.name, key.kind, alone.value, alone.low, alone.high, joint.low, joint.high,
-                _verdict(sample, joint), sample.count, tally.offered[key], tally.taken[key],
-                plan.ways[key.kind], key in own, wins,
+                key.name, key.kind, alone.value, alone.low, alone.high, alone.value, joint.low,
+                joint.high, _verdict(sample, joint), sample.count, tally.offered[key],
+                tally.taken[key], plan.ways[key.kind], key in own, wins,
             )
         )  # fmt: skip
-    return sorted(_beside_peers(rules, found), key=lambda each: (-each.effect, each.key))
+    alike = {key for key, sample in zip(keys, measured, strict=True) if not sample.scatter}
+    return sorted(_beside_peers(rules, found, alike), key=lambda each: (-each.effect, each.key))
 
 
 def _possible(wins: Interval) -> Interval:
@@ -133,8 +142,8 @@ def band(peers: Sequence[Effect]) -> Band | None:
     peers = [peer for peer in peers if peer.pairs >= FEWEST_PAIRS]
     if len(peers) < 2:
         return None
-    values = [peer.effect for peer in peers]
-    luck = fmean(((peer.high - peer.low) / 4) ** 2 for peer in peers)
+    values = [peer.mean for peer in peers]
+    luck = fmean(peer.luck for peer in peers)
     real = sqrt(max(0.0, 1 - luck / variance(values))) if variance(values) else 0.0
     low, middle, high = quantiles(values, method="inclusive")
     # However alike the peers are, where they lie is known only so well.
@@ -143,7 +152,8 @@ def band(peers: Sequence[Effect]) -> Band | None:
     return Band(middle - below, middle, middle + above, len(peers))
 
 
-def _beside_peers(rules: Rules, found: Sequence[Effect]) -> list[Effect]:
+def _beside_peers(rules: Rules, found: Sequence[Effect], alike: Collection[Key]) -> list[Effect]:
+    """`alike` are those whose pairs all agree, which leaves no luck to discount."""
     family, members = families(rules), defaultdict[Back, list[Effect]](list)
     for effect in found:
         members[family[effect.key]].append(effect)
@@ -151,10 +161,29 @@ def _beside_peers(rules: Rules, found: Sequence[Effect]) -> list[Effect]:
 
     def placed(effect: Effect) -> Effect:
         peers = bands[family[effect.key]]
-        if peers and effect.joint_low > max(0, peers.high):
+        if peers is None or effect.pairs < FEWEST_PAIRS:
+            return effect
+        if peers.count >= _FEWEST_PEERS and effect.key not in alike:
+            effect = evolve(effect, effect=_discounted(effect, peers))
+        if effect.joint_low > max(0, peers.high):
             return evolve(effect, verdict="stronger than its peers")
-        if peers and effect.joint_high < peers.low and effect.verdict == TOO_FEW:
+        if effect.joint_high < peers.low and effect.verdict == TOO_FEW:
             return evolve(effect, verdict="weaker than its peers")
         return effect
 
     return [placed(effect) for effect in found]
+
+
+def _discounted(effect: Effect, peers: Band) -> float:
+    """The likeliest true effect, if its peers' follow Student's t with two degrees of freedom.
+
+    Among hundreds, some mean is always far out by luck alone. The long tails of that spread pull
+    such a one in, and leave alone one that is too far out for luck.
+    """
+    # The middle half of that distribution is 1.63 of its scale wide.
+    scale = (peers.high - peers.low) / 1.63
+    gap = likeliest = effect.mean - peers.middle
+    for _ in range(50):
+        room = (2 * scale**2 + likeliest**2) / 3
+        likeliest = gap * room / (room + effect.luck)
+    return min(effect.high, max(effect.low, peers.middle + likeliest))

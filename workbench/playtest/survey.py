@@ -40,12 +40,21 @@ class Survey:
     def planned(
         self, pairs: float, focus: Key | None = None, only: Collection[Key] | None = None
     ) -> Plan:
-        """About so many pairs of reruns a game, shared evenly, and one more for the focus."""
+        """About so many pairs of reruns a game, shared evenly.
+
+        The focus, and what a setting names, get one more in every game.
+        """
         rules = self.plan.rules
-        weights = {
-            key_of(each): _OWN_WEIGHT if is_own(each) or naming(rules, each.kind) else 1
+        measured = [
+            each
             for each in rules.components
             if each.copies and (only is None or key_of(each) in only)
+        ]
+        named = {key_of(each): 1.0 for each in measured if naming(rules, each.kind)}
+        weights = {
+            key_of(each): _OWN_WEIGHT if is_own(each) else 1
+            for each in measured
+            if key_of(each) not in named
         }
         chances = {key: self.games_with[key] / max(1, len(self.courses)) for key in weights}
         plan = evolve(
@@ -53,7 +62,7 @@ class Survey:
             rules=with_blanks(rules, self.ways),
             ways=self.ways,
             takings=self.takings,
-            rates=_rates(weights, chances, pairs) if pairs else {},
+            rates=_rates(weights, chances, pairs) | named if pairs else {},
         )
         if focus is None:
             return plan

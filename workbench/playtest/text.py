@@ -19,8 +19,8 @@ from .tuning import Tuning
 _WIDTH = 96
 _FIGURE = re.compile(r"[-+]?[0-9][-+0-9.,% ]*(to [-+0-9.,%]+)?|")
 _COMPONENT_COLUMNS = (
-    "name", "kind", "effect", "low", "high", "joint_low", "joint_high", "verdict", "pairs",
-    "offered", "taken",
+    "name", "kind", "effect", "low", "high", "mean", "joint_low", "joint_high", "verdict",
+    "pairs", "offered", "taken",
 )  # fmt: skip
 _SWEEP_COLUMNS = ("value", "effect", "low", "high", "verdict", "pairs", "taken")
 
@@ -76,26 +76,18 @@ def _inert(cell: Any) -> Any:
 
 @contextmanager
 def progress_bar(games: int) -> Generator[Callable[[int], None]]:
+    """On standard error. Where that is a log and not a terminal, a line for each tenth."""
+    console, tenths = Console(stderr=True), set[int]()
+
+    def note(done: int) -> None:
+        if (tenth := 10 * done // games) not in tenths:
+            tenths.add(tenth)
+            console.out(f"Played {done:,} of {games:,}", highlight=False)
+
+    if not console.is_terminal:
+        yield note
+        return
     columns = ("Playing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    console = Console(stderr=True)
-    bar = Progress(
-        *columns,
-        console=console,
-        transient=console.is_terminal,
-        redirect_stdout=False,
-        refresh_per_second=4,
-        auto_refresh=console.is_terminal,
-    )
-    task = bar.add_task("", total=games)
-
-    def show(done: int) -> None:
-        bar.start()
-        bar.update(task, completed=done)
-
-    try:
-        if console.is_terminal:
-            bar.start()
-        yield show
-    finally:
-        if bar.live.is_started:
-            bar.stop()
+    with Progress(*columns, console=console, transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task("", total=games)
+        yield lambda done: bar.update(task, completed=done)

@@ -1,0 +1,121 @@
+"""What `ludex simulate` and its bots achieve.
+
+    playtest.py match BOT OTHER RULES [--games N]   how often one bot beats another, seats swapped
+    playtest.py workers [--games N]                 games a second with two workers over one
+    playtest.py memory                              peak memory at 10,000 games over 1,000
+    playtest.py planted [--games N]                 where planted components rank
+
+`workers` goes by the clock, so it needs two idle cores. The others do not mind a busy machine.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from random import Random
+
+import ludex
+from ludex.workbench.playtest.bots import BOTS
+from ludex.workbench.playtest.intervals import proportion
+
+PLANTED = {
+    "suburbia": """
+        tile "Strong" { stack: B, cost: 5
+          on built: money +100, population +60 }
+        tile "Harmful" { stack: A, cost: 1
+          on built: population -5, income -2, reputation -2 }
+        tile "Twin 1" { stack: B, cost: 5, tags: commercial
+          on built: income +1 }
+        tile "Twin 2" { stack: B, cost: 5, tags: commercial
+          on built: income +1 }
+        tile "Idle" { stack: A, cost: 0 }
+    """,
+    "duel.solo": """
+        leader "Strong" { colour: blue
+          on scoring: points +60 }
+        leader "Idle" {}
+    """,
+}
+
+
+def simulate(*arguments: object) -> tuple[dict, int]:
+    """The command's JSON, and its process's peak memory."""
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder, "out.json")
+        command = [sys.executable, "-c", "from ludex.cli import main; main()", "simulate"]
+        command += [*map(str, arguments), "--format", "json", "-o", str(out)]
+        process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"this failed: ludex {' '.join(command[3:])}")
+        return json.loads(out.read_text(encoding="utf-8")), usage.ru_maxrss
+
+
+def match(bot: str, other: str, rules: str, games: int) -> None:
+    """Each deal is played twice, with the seats swapped."""
+    loaded, wins = ludex.load_rules(rules), 0.0
+    for number in range(games):
+        game, rng, seat = ludex.Game(loaded, 2, seed=number // 2), Random(number), 1 + number % 2
+        while not game.over:
+            game.play(BOTS[bot if game.player == seat else other](game, rng))
+        wins += (seat in game.winners) / len(game.winners)
+    rate = proportion(wins, games)
+    print(
+        f"{rules}: {bot} beats {other} in {rate.value:.1%} of {games} games "
+        f"({rate.low:.0%} to {rate.high:.0%})"
+    )
+
+
+def workers(games: int) -> None:
+    for rules in ("duel", "suburbia"):
+        ratios = []
+        for _ in range(3):
+            one, two = (simulate(rules, "--games", games, "--jobs", jobs)[0] for jobs in (1, 2))
+            ratios.append(one.pop("seconds") / two.pop("seconds"))
+            if one != two:
+                sys.exit("the two reports differ")
+        each = ", ".join(f"{ratio:.2f}" for ratio in ratios)
+        print(f"{rules}: two workers play {statistics.median(ratios):.2f} times as fast ({each})")
+
+
+def memory() -> None:
+    few, many = (
+        simulate("suburbia", "--games", games, "--jobs", 1, "--pairs", 1)[1]
+        for games in (1_000, 10_000)
+    )
+    print(f"peak memory at 10,000 games is {many / few:.3f} times that at 1,000")
+
+
+def planted(games: int) -> None:
+    for module, text in PLANTED.items():
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "planted.rules")
+            path.write_text(f"use {module}\n{text}", encoding="utf-8")
+            components = simulate(path, "--games", games, "--jobs", 1)[0]["components"]
+        for rank, each in enumerate(components, 1):
+            if each["own"]:
+                print(
+                    f"{module}: {each['name']} ranks {rank} of {len(components)}, at "
+                    f"{each['effect']:+.1f} ({each['low']:+.1f} to {each['high']:+.1f}): "
+                    f"{each['verdict']}"
+                )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(usage=__doc__)
+    jobs = parser.add_subparsers(required=True)
+    for job, games in ((match, 100), (workers, 200), (memory, None), (planted, 300)):
+        options = jobs.add_parser(job.__name__)
+        options.set_defaults(job=job)
+        if games:
+            options.add_argument("--games", type=int, default=games)
+        if job is match:
+            options.add_argument("bot", choices=BOTS)
+            options.add_argument("other", choices=BOTS)
+            options.add_argument("rules")
+    given = vars(parser.parse_args())
+    given.pop("job")(**given)
