@@ -69,7 +69,7 @@ def test_the_reference_has_every_keyword_and_built_in():
         *builtins.COMMON_FIELDS,
         *(name for properties in builtins.PROPERTIES.values() for name in properties),
     }
-    code = " ".join(re.findall(r"`[^`]+`", text_of("language.md") + text_of("scenarios.md")))
+    code = " ".join(re.findall(r"`+[^`]+`+", text_of("language.md") + text_of("scenarios.md")))
     assert words - set(re.findall(r"\w+", code)) == set()
 
 
