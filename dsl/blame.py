@@ -5,7 +5,7 @@ The cause may be a missing `use` line, or a declaration that is misspelt, remove
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from attrs import define, evolve
@@ -16,6 +16,7 @@ from .declared import Named, declared_by, walk
 from .diagnostics import Diagnostic, Report, either, in_order
 from .modules import shipped_modules
 from .shipped import is_shipped, modules_declaring
+from .source import Span
 
 _MOST_PLACES_LISTED = 5
 _PART = re.compile(r"[^\W_]+")
@@ -45,7 +46,16 @@ def sifted(report: Report, files: Sequence[syntax.File]) -> list[Diagnostic]:
         places = in_order(place for name in names for place in uses[name])
         guess = f"\nor {places[0].help}" if inquiry.alike(places[:1]) else ""
         others.append(_once(places, f"it comes with {modules}{guess}"))
-    return in_order(others)
+    return list(_one_to_a_place(in_order(others)))
+
+
+def _one_to_a_place(diagnostics: list[Diagnostic]) -> Iterator[Diagnostic]:
+    places: set[Span] = set()
+    for diagnostic in diagnostics:
+        if diagnostic.span not in places or diagnostic.severity == "warning":
+            yield diagnostic
+        if diagnostic.span and diagnostic.severity == "error":
+            places.add(diagnostic.span)
 
 
 def _is_an_option(diagnostic: Diagnostic) -> bool:

@@ -11,7 +11,7 @@ from .source import Source, Span
 
 _KEYWORDS = "use|change|tag|group|kind|track|zone|event|setting|value|step|scenario"
 # What starts a block wherever it stands, and what does so outside all braces.
-_HEADER = re.compile(rf'(?:{_KEYWORDS})\s+[\w"]|remove\s+\w+\s+"|(?!if |as )\w+\s+""\s*\{{')
+HEADER = re.compile(rf'(?:{_KEYWORDS})\s+[\w"]|remove\s+\w+\s+"|(?!if |as )\w+\s+""\s*\{{')
 _RULE = re.compile(r"(?:on|per|adjust|action|counter|remove)\s")
 _LONG_LINE = re.compile(rf"^.{{{limits.LINE_CHARACTERS + 1}}}", re.MULTILINE)
 
@@ -42,7 +42,7 @@ def split(source: Source, report: Report) -> Iterator[list[Line]]:
 def declared_in(lines: Sequence[Line], header: Line) -> set[str]:
     """What these lines of a block may declare, as far as can be told without parsing them."""
     # The words of these are all names. A group and a type may go on for several lines.
-    if re.match(r"(?:change\s+)?(?:tag|group|kind|setting)\b", header.code):
+    if re.match(r"(?:\w+\s+)?(?:tag|group|kind|setting)\b", header.code):
         return {word for line in lines for word in re.findall(r"\w+", line.code)}
     words: set[str] = set()
     for line in lines:
@@ -75,7 +75,7 @@ def _grouped(
 
 def _looks_inside(line: Line, header: Line, depth: int) -> bool:
     """A brace may be missing or spare, so the look of a line counts as much as its depth."""
-    if (depth <= 0 or line.indent <= header.indent) and _HEADER.match(line.code):
+    if (depth <= 0 or line.indent <= header.indent) and HEADER.match(line.code):
         return False
     return depth > 0 or line.indent > header.indent or line.always_continues or line.code[0] == "}"
 

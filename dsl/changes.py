@@ -43,6 +43,8 @@ class _Merger:
     definitions: dict[Key, Definition] = Factory(dict[Key, Definition])
     changed: dict[tuple[Key, Hashable], Span] = Factory(dict[tuple[Key, Hashable], Span])
     removed: dict[Key, Span] = Factory(dict[Key, Span])
+    # Two files that clash are one mistake, in however many places they do.
+    compared: set[tuple[Source, Source]] = Factory(set[tuple[Source, Source]])
 
     def add(self, definition: Definition) -> None:
         key = key_of(definition)
@@ -107,7 +109,7 @@ class _Merger:
             )
 
     def _alternatives(self, sort: str, item: syntax.Item) -> list[Hashable]:
-        """The fields that `item` excludes: giving `fewest` takes `most` away."""
+        """The fields that `item` excludes: of `a|b`, giving one takes the other away."""
         kind = self.definitions.get(("kind", sort))
         if isinstance(kind, syntax.Definition) and isinstance(item, syntax.Field):
             for declared in kind.items:
@@ -118,7 +120,10 @@ class _Merger:
     def _claim(self, key: Key, head: Hashable, span: Span) -> None:
         earlier = self.changed.get((key, head))
         self.changed[key, head] = span
-        if earlier and not self.sees(span.source, earlier.source):
+        if earlier is None or (span.source, earlier.source) in self.compared:
+            return
+        self.compared.add((span.source, earlier.source))
+        if not self.sees(span.source, earlier.source):
             self.report.error(
                 "clash",
                 f"{span.source.name} and {earlier.source.name} change the same part of "

@@ -84,6 +84,8 @@ def join(parts: Sequence[Line]) -> Line:
 
 
 def _continues(line: Line, parts: list[Line], brackets: int) -> bool:
+    if parts[-1].code.count('"') % 2:
+        return False
     if line.always_continues:
         return True
     # Indentation decides, so that a lost bracket or value is reported on its own line.

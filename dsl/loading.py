@@ -1,8 +1,10 @@
 """The way in: from modules and files to checked rules and scenarios."""
 
+import gc
 import os
-from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -51,6 +53,20 @@ def load_rules(*targets: Target) -> Rules:
     return check_rules(targets, warnings=False).sound()
 
 
+@contextmanager
+def _without_collecting() -> Generator[None]:
+    """Nearly all that a check makes, it keeps. Looking through it for garbage, again and again
+    as it grows, took a third of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collecting()
 def check_rules(
     targets: Sequence[Target], unsaved: Mapping[Path, str] | None = None, warnings: bool = True
 ) -> Checked:
@@ -60,10 +76,14 @@ def check_rules(
     loader.load(targets)
     if not loader.complete or EVERYTHING in report.lost_words:
         return Checked(report.diagnostics)
-    has_game = any(_is_game(block) for block in loader.blocks)
-    definitions = gather(loader.blocks, loader.sees, report) if has_game else {}
+    games = [block for block in loader.blocks if _is_game(block)]
+    # Two games have many words in common, but it is enough to say that they are two.
+    definitions = gather(loader.blocks if len(games) == 1 else games, loader.sees, report)
     if ("game", "") not in definitions:
         _report_no_game(loader, report)
+        return Checked(report.diagnostics)
+    # Whatever else is wrong with files that cannot be played together is beside the point.
+    if games[1:] or any(diagnostic.code == "clash" for diagnostic in report.found):
         return Checked(report.diagnostics)
     try:
         rules = GameChecker(definitions, loader.blocks, loader.sees, report).check(
@@ -74,7 +94,7 @@ def check_rules(
         report.error("limit", "these rules are nested too deeply to check", _top(loader))
         return Checked(report.diagnostics)
     if warnings and not report.errors and not report.failed:
-        lint.warn(rules, report, partial(_concerns, loader.asked))
+        lint.warn(rules, report, cache(partial(_concerns, loader.asked)))
     return Checked(sifted(report, rules.files), rules, scenarios)
 
 

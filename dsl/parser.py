@@ -96,7 +96,7 @@ def _salvage(lines: list[Line], source: Source, report: Report) -> syntax.Block 
             _lose(lost, lines[0], report)
             whole, place = False, end
             continue
-        line = (mistake and mistake.mended) or line
+        line = mistake.mended if mistake and mistake.mended else line
         kept.append(line)
         around = around[: len(around) + min(0, line.opens)] + [line] * line.opens
         place += 1

@@ -151,6 +151,6 @@ def _unquoted(line: str, tokens: Sequence[Token]) -> Iterator[Repair]:
         name = re.compile(r"[^\W\d_][\w '.-]*?(?=\s*(?:[{,(]|$| in | at ))").match(
             line, token.start()
         )
-        if name and (name[0][0].isupper() or line.endswith("{")):
+        if name and name[0] not in grammar.keywords() and (name[0][0].isupper() or "{" in line):
             right = f'"{name[0]}"'
             yield Repair(*name.span(), right, "a name goes in quotes", f"write {right}", True)

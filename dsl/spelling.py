@@ -26,7 +26,7 @@ def is_certain(name: str, known: Iterable[str]) -> bool:
             # "Stage 13" is likelier to be a new name than a slip for "Stage 1".
             same_digits = re.findall(r"\d+", name) == re.findall(r"\d+", word)
             alone = all(theirs > slips + 1 for theirs, _ in others)
-            return same_digits and alone and slips <= len(word) // 4
+            return same_digits and alone and len(word) >= (4 if slips == 1 else 6 * slips)
         case _:
             return False
 

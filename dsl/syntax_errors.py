@@ -8,10 +8,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
+from typing import NamedTuple
 
 from attrs import evolve, frozen
 
 from . import grammar
+from .blocks import HEADER
 from .diagnostics import Diagnostic, Fix
 from .grammar import Stumble
 from .lines import Line, join
@@ -21,24 +24,42 @@ from .source import Source
 from .spelling import closest
 
 _LONGEST_LINE_REPAIRED = 600
-# How a line starts, what it makes sense inside, and where it belongs.
+
+
+class _Home(NamedTuple):
+    """Lines that `start` so and parse `inside` this are `what`, and go `where`."""
+
+    start: str
+    inside: str
+    what: str
+    where: str
+
+
+_COMPONENT, _SCENARIO = 'x "x" {\n', 'scenario "x" {\n'
 _HOMES = (
-    (r"(?:on|per|adjust|action|counter) ", 'x "x" {', "a rule", "directly inside a component"),
-    (r"(?:expect|refuse|play|deal|given|do|P\d+:) ", 'scenario "x" {', "a line of a scenario",
-     'directly inside `scenario "..." { }`'),
-    (r"put ", 'scenario "x" {\ngiven {', "part of a position", "inside a scenario's `given { }`"),
-    (r"\w+ *:", 'x "x" {', "a field", "directly inside a component"),
-    (r"(?:if|for|while|choose|move|emit|let|repeat) |[\w.]+ *[-+]\S", "step x {", "an effect",
-     "after the colon of a rule, as in `on EVENT: ...`"),
-    (r"[\w.]+ *=", 'scenario "x" {\ngiven {', "", ""),
-    (r'\w+ +[\w"]', "", "a block of its own", "outside all braces"),
-)  # fmt: skip
+    _Home("(on|per|adjust|action|counter) ", _COMPONENT, "a rule", "directly inside a component"),
+    _Home(
+        r"(expect|refuse|play|deal|given|do|P\d+:) ",
+        _SCENARIO,
+        "a line of a scenario",
+        'directly inside `scenario "..." { }`',
+    ),
+    _Home(r"put |P\d+\.\w+ *=", _SCENARIO + "given {\n", "a set-up", "in a scenario's `given { }`"),
+    _Home(r"\w+ *:", _COMPONENT, "a field", "directly inside a component"),
+    _Home(
+        r"(if|for|while|choose|move|emit|let|repeat) |[\w.]+ *[-+]\S",
+        "step x {\n",
+        "an effect",
+        "after the colon of a rule, as in `on EVENT: ...`",
+    ),
+    _Home(HEADER.pattern, "", "a block of its own", "outside all braces"),
+)
 
 
 @frozen
 class Mistake:
     diagnostic: Diagnostic
-    # The line as it was surely meant, if the lines inside its braces can be checked with it.
+    # The line as it was surely meant, if others depend on it: it opens braces, or declares.
     mended: Line | None = None
     # Whether it declares something, and the name is what is missing.
     nameless: bool = False
@@ -82,7 +103,8 @@ def diagnose(line: Line, setting: Setting, look_for_repair: bool) -> Mistake | N
     if stumble is None:
         return _not_a_scenario(line, setting)
     found = look_for_repair and (_misplaced(line, setting) or _repaired(line, setting))
-    return found or Mistake(stumbled_on(line, stumble.position, setting.source))
+    unexplained = stumbled_on(line, stumble.position, setting.source)
+    return found or Mistake(unexplained, nameless=_declares(line, setting))
 
 
 def stumbled_on(line: Line, column: int, source: Source) -> Diagnostic:
@@ -114,18 +136,14 @@ def _not_a_scenario(line: Line, setting: Setting) -> Mistake | None:
 
 
 def _misplaced(line: Line, setting: Setting) -> Mistake | None:
-    start, home, what, where = next((h for h in _HOMES if re.match(h[0], line.code)), ("",) * 4)
-    unclosed = home.count("{") + line.opens
-    if not what or _stumble(home and f"{home}\n", line.text, unclosed):
+    home = next((home for home in _HOMES if re.match(home.start, line.code)), None)
+    if home is None or _stumble(home.inside, line.text, home.inside.count("{") + line.opens):
         return None
-    # `cost 7` inside braces is a field without its colon, not a block that has strayed.
-    if not home and not (setting.around and re.split(r"\W", line.code)[0] in grammar.keywords()):
-        if not (setting.around and re.match(r'\w+ +""', line.code)):
-            return None
-    if start.startswith(r"\w+ *:") and setting.around and setting.around[0].code.startswith("kind"):
-        where = "in a component; a kind gives its type, as in `name: number = 0`"
-    message = f"this is {what}, which cannot stand here"
-    return Mistake(Diagnostic("misplaced", message, line.span(setting.source), f"it goes {where}"))
+    help = f"it goes {home.where}"
+    if setting.around and re.match(r"(?:change )?kind ", setting.around[0].code):
+        help += "; a kind's own fields read `name: type = default`"
+    message = f"this is {home.what}, which cannot stand here"
+    return Mistake(Diagnostic("misplaced", message, line.span(setting.source), help))
 
 
 def _repaired(line: Line, setting: Setting) -> Mistake | None:
@@ -133,18 +151,22 @@ def _repaired(line: Line, setting: Setting) -> Mistake | None:
     lost_keyword = closest(re.split(r"\W", line.code)[0], ["else", "and", "or", "then", "where"])
     readings = [
         setting.with_next(line),
-        setting.after_previous(line) if deeper or lost_keyword else None,
+        setting.after_previous(line) if deeper else None,
         (line, setting),
+        setting.after_previous(line) if lost_keyword and not deeper else None,
     ]
-    for whole, place in filter(None, readings):
-        stumble = place.stumble(whole.text, whole.opens)
-        if stumble is None or len(" ".join(whole.text.split())) > _LONGEST_LINE_REPAIRED:
-            continue
-        for repairs in guesses(whole.text, stumble):
-            working = [each for each in repairs if _works(each, whole, place)]
-            readings_left = {"".join(each.applied(whole.text).split()) for each in working}
-            if working:
-                return _mistake(working[0], whole, place, len(readings_left) == 1, whole is line)
+    trials = [
+        (whole, place, guesses(whole.text, stumble))
+        for whole, place in filter(None, readings)
+        if len(" ".join(whole.text.split())) <= _LONGEST_LINE_REPAIRED
+        and (stumble := place.stumble(whole.text, whole.opens))
+    ]
+    # Round by round, so that the likeliest slip wins in whichever reading it lies.
+    for repairs_of_each in zip_longest(*(rounds for _, _, rounds in trials), fillvalue=()):
+        for (whole, place, _), repairs in zip(trials, repairs_of_each, strict=True):
+            if working := [each for each in repairs if _works(each, whole, place)]:
+                results = {"".join(each.applied(whole.text).split()) for each in working}
+                return _mistake(working[0], whole, place, len(results) == 1, whole is line)
     return None
 
 
@@ -161,13 +183,14 @@ def _mistake(
     place = line.span(source, repair.start, repair.end)
     fix = Fix(place, repair.text) if sure else None
     # What is taken out is underlined without the space before it.
-    margin = len(line.text[repair.start : repair.end]) - len(
-        line.text[repair.start : repair.end].lstrip()
-    )
-    span = line.span(source, repair.start + margin, repair.end)
+    taken = line.text[repair.start : repair.end]
+    span = line.span(source, repair.end - len(taken.lstrip()), repair.end)
     diagnostic = Diagnostic("syntax", repair.message, span, repair.help, fix=fix)
-    mended = line.mended(repair.applied(line.text))
-    is_header = setting.place == 0 and mended.opens == 1 and '""' in mended.code
-    declares = setting.place == 0 or re.match(r"let\b|counter\b|\W", line.code) is not None
-    nameless = declares and not sure
-    return Mistake(diagnostic, mended if sure and is_header and may_keep else None, nameless)
+    if sure and may_keep and (line.opens > 0 or setting.place == 0):
+        mended = line.mended(repair.applied(line.text))
+        return Mistake(diagnostic, mended if mended.code else None)
+    return Mistake(diagnostic, nameless=not sure and _declares(line, setting))
+
+
+def _declares(line: Line, setting: Setting) -> bool:
+    return setting.place == 0 or re.match(r"let\b|counter\b|\W", line.code) is not None

@@ -164,7 +164,7 @@ def _action(node: s.Action, scope: Scope) -> r.Action:
     errors = vocabulary.report.errors
     checked = effects.block(others, scope)
     late = [need for need in needs if others and need.span.start > others[0].span.start]
-    # One line among the `needs` is one mistake, however many follow it; and it may be a misspelt one.
+    # A line among the `needs` is one mistake, however many follow it. It may be a misspelt one.
     if late and vocabulary.report.errors == errors:
         effects.refuse_needs(late[0], scope)
     return r.Action(

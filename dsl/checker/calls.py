@@ -43,8 +43,7 @@ def arguments(
     written = node.arguments if isinstance(node, s.Call) else ()
     if not names.takes(name, parameters, len(written), node.span, scope):
         return None
-    pairs = zip(written, parameters, strict=True)
-    return tuple(expressions.check(argument, scope, wanted.type) for argument, wanted in pairs)
+    return expressions.check_each(written, scope, (parameter.type for parameter in parameters))
 
 
 def builtin_call(name: s.Name, node: s.Call, scope: Scope) -> c.Expression:
@@ -54,18 +53,16 @@ def builtin_call(name: s.Name, node: s.Call, scope: Scope) -> c.Expression:
         usage = either([form.usage for form in forms])
         message = f"{name.text} is given the wrong number of things"
         return scope.error("wrong-arguments", message, node.span, f"write {usage}")
-    given = [
-        _track_name(argument, scope)
-        if wanted is builtins.TRACK
-        else expressions.check(argument, scope, wanted)
-        for argument, wanted in zip(node.arguments, form.parameters, strict=True)
-    ]
+    # A track is named, not read, and always comes last.
+    names_a_track = form.parameters[-1] is builtins.TRACK
+    values = node.arguments[:-1] if names_a_track else node.arguments
+    given = expressions.check_each(values, scope, form.parameters)
+    given += (_track_name(node.arguments[-1], scope),) if names_a_track else ()
     return builtin(node.span, _result(form.result, given[0]), name.text, *given)
 
 
 def comprehension(node: s.Comprehension, scope: Scope) -> c.Expression:
     name = _one_of(node.function, builtins.COMPREHENSIONS, "`... for x in ...`", scope)
-    errors = scope.vocabulary.report.errors
     source, type = expressions.items_of(node.source, scope)
     each = scope.vocabulary.variable(node.variable, type)
     if name is None:
@@ -76,8 +73,8 @@ def comprehension(node: s.Comprehension, scope: Scope) -> c.Expression:
     elif name == "sum":
         item = scope.fit(item, t.NUMBER)
     results = {"list": t.list_of(item.type), "joined": item.type, "any": t.TRUTH, "all": t.TRUTH}
-    result = results.get(name, t.NUMBER) if scope.vocabulary.report.errors == errors else t.UNKNOWN
-    return c.Each(node.span, result, name, each, source, (item,))
+
+    return c.Each(node.span, results.get(name, t.NUMBER), name, each, source, (item,))
 
 
 def ranking(node: s.Ranking, scope: Scope) -> c.Expression:
@@ -186,7 +183,7 @@ def _not_a_function(function: s.Expression, scope: Scope) -> c.Expression:
         )
     if name in vocabulary.steps:
         return scope.error("wrong-type", f"{name} is a step, but this needs a value", span)
-    if not isinstance(function, s.Name) or name in names.visible(scope):
+    if not isinstance(function, s.Name) or names.is_visible(name, scope):
         help = "for an amount, write its sign first, as in +(2 * 3)"
         return scope.error("wrong-arguments", f"`{name}` takes nothing in brackets", span, help)
     known = [*sorted(builtins.FUNCTION_NAMES), *vocabulary.values.written, *vocabulary.steps, "not"]

@@ -98,7 +98,7 @@ def check_kind(definition: s.Definition, vocabulary: Vocabulary) -> Template:
         if isinstance(item, s.FieldType):
             names = tuple(name.text for name in item.names if name.text in types)
             if item.default is None:
-                required += [names] if names else []
+                required += [names] if names and types[names[0]] != t.UNKNOWN else []
             else:
                 for field in names:
                     defaults[field] = field_value(item.default, item.span, types[field], scope)

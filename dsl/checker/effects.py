@@ -30,38 +30,32 @@ def block(written: s.Effects, scope: Scope) -> c.Effects:
             variable = scope.vocabulary.variable(node.name, value.type)
             checked.append(c.Let(node.span, variable, value))
             scope = scope.binding(variable)
-        elif (word := _stray_first_word(node, scope)) is None:
+        elif not (words := _stray_words(node, scope)):
             checked += _effect(node, scope)
         elif isinstance(node, s.Assign):
-            scope = scope.binding(Variable(word.text, t.UNKNOWN))
+            scope = scope.binding(*(Variable(word.text, t.UNKNOWN) for word in words))
     return tuple(checked)
 
 
-def _stray_first_word(node: s.Effect, scope: Scope) -> s.Name | None:
+def _stray_words(node: s.Effect, scope: Scope) -> tuple[s.Name, ...]:
     """With its keyword misspelt, `emit hung` or `let n = 1` still parses: as a selection.
 
-    Reports such a word, and gives the one after it.
+    Reports such a pair of words, and gives them.
     """
-    while isinstance(node, s.Binary | s.Assign | s.Is):
-        node = (
-            node.left
-            if isinstance(node, s.Binary)
-            else node.target
-            if isinstance(node, s.Assign)
-            else node.subject
-        )
     match node:
+        case s.Binary(left=start) | s.Assign(target=start) | s.Is(subject=start):
+            return _stray_words(start, scope)
         case s.Selection(source=s.Name() as first, tags=[second, *_]):
             if first.text == second.text:
                 scope.error("syntax", f'"{first.text}" is written twice', second.span, "remove it")
-            elif first.text not in names.visible(scope):
+            elif not names.is_visible(first.text, scope):
                 scope.vocabulary.unknown("word", first, [*_KEYWORDS, *names.visible(scope)])
             else:
                 message = f'"{second.text}" cannot follow "{first.text}"'
                 scope.error("not-an-effect", message, second.span, _example(scope))
-            return second
+            return first, second
         case _:
-            return None
+            return ()
 
 
 def refuse_needs(node: s.Needs, scope: Scope) -> None:
@@ -162,9 +156,8 @@ def _change(node: s.Binary, scope: Scope) -> c.Effect | None:
 
 def _target(node: s.Expression, scope: Scope) -> c.Track | c.Counter | None:
     vocabulary = scope.vocabulary
-    movable = [*vocabulary.tracks.written, *vocabulary.counters]
-    if isinstance(node, s.Name) and node.text not in names.visible(scope):
-        vocabulary.unknown("track", node, movable)
+    if isinstance(node, s.Name) and not names.is_visible(node.text, scope):
+        vocabulary.unknown("track", node, [*vocabulary.tracks.written, *vocabulary.counters])
         return None
     target = expressions.infer(node, scope)
     if isinstance(target, c.Track | c.Counter):
@@ -223,10 +216,8 @@ def _run(node: s.Name | s.Member | s.Call, scope: Scope) -> c.Effect | None:
     if isinstance(node, s.Call) and name in _BUILTIN_EFFECTS:
         found = calls.builtin_call(s.Name(function.span, name), node, scope)
         return c.Do(span, name, found.arguments) if isinstance(found, c.Builtin) else None
-    if isinstance(function, s.Name) and name not in (
-        *names.visible(scope),
-        *builtins.FUNCTION_NAMES,
-    ):
+    is_known = name in builtins.FUNCTION_NAMES or names.is_visible(name, scope)
+    if isinstance(function, s.Name) and not is_known:
         known = [*vocabulary.steps, *_BUILTIN_EFFECTS, *vocabulary.tracks.written]
         known += [] if scope.kinds is None else vocabulary.fields_of(scope.kinds)
         vocabulary.unknown("step", function, known)

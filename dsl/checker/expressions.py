@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import reduce
+from itertools import repeat
 
 from .. import checked as c
 from .. import syntax as s
@@ -20,6 +21,26 @@ def check(node: s.Expression, scope: Scope, wanted: Type) -> c.Expression:
 
 def infer(node: s.Expression, scope: Scope, hint: Type | None = None) -> c.Expression:
     """`hint` is the type that would fit here. It settles what a word or a quoted name means."""
+    report = scope.vocabulary.report
+    errors = report.errors
+    found = _infer(node, scope, hint)
+    # What holds a mistake has no type to be trusted, so nothing around it is blamed as well.
+    return found if report.errors == errors else mistake(node.span)
+
+
+def check_each(
+    nodes: Iterable[s.Expression], scope: Scope, wanted: Iterable[Type]
+) -> tuple[c.Expression, ...]:
+    """One that is missing or spare puts all after it out of step, so only the first is blamed."""
+    report, checked = scope.vocabulary.report, list[c.Expression]()
+    errors = report.errors
+    for node, type in zip(nodes, wanted, strict=False):
+        value = infer(node, scope, type)
+        checked.append(scope.fit(value, type) if report.errors == errors else mistake(node.span))
+    return tuple(checked)
+
+
+def _infer(node: s.Expression, scope: Scope, hint: Type | None) -> c.Expression:
     span = node.span
     match node:
         case s.Name():
@@ -92,8 +113,8 @@ def gather(
 def tags_of(written: Iterable[s.Name], scope: Scope) -> frozenset[str]:
     vocabulary = scope.vocabulary
     for name in written:
-        if not all(map(vocabulary.is_tag, vocabulary.expand([name]))):
-            names.unknown_tag(name, scope)
+        if stray := next((w for w in vocabulary.expand([name]) if not vocabulary.is_tag(w)), None):
+            names.unknown_tag(s.Name(name.span, stray), scope)
     return frozenset(vocabulary.expand(written))
 
 
@@ -122,7 +143,7 @@ def _text(node: s.Text, scope: Scope, hint: Type | None) -> c.Expression:
 
 
 def _cell(node: s.Cell, scope: Scope) -> c.Expression:
-    parts = tuple(check(part, scope, t.NUMBER) for part in node.parts)
+    parts = check_each(node.parts, scope, repeat(t.NUMBER))
     if len(parts) > 3:
         help = "a list goes in square brackets"
         return scope.error("wrong-type", "a cell is (q, r) or (q, r, turns)", node.span, help)
@@ -136,8 +157,8 @@ def _binary(node: s.Binary, scope: Scope, hint: Type | None) -> c.Expression:
     span, operator = node.span, node.operator
 
     def both(operands: Type, result: Type) -> c.Expression:
-        left, right = check(node.left, scope, operands), check(node.right, scope, operands)
-        return builtin(span, result, operator, left, right)
+        sides = check_each([node.left, node.right], scope, repeat(operands))
+        return builtin(span, result, operator, *sides)
 
     match operator:
         case "and" | "or":
@@ -232,7 +253,7 @@ def _tagged(
     vocabulary, name = scope.vocabulary, tags[0].text
     is_fixed = vocabulary.is_tag(name) or name in vocabulary.groups or name in vocabulary.words
     is_variable = name in scope.locals and scope.locals[name].type.base == "word"
-    if len(tags) == 1 and (is_variable or (not is_fixed and name in names.visible(scope))):
+    if len(tags) == 1 and (is_variable or (not is_fixed and names.is_visible(name, scope))):
         return builtin(span, t.TRUTH, "has_tag", piece, check(tags[0], scope, t.WORD))
     return c.Tagged(span, t.TRUTH, piece, tags_of(tags, scope))
 
@@ -279,7 +300,7 @@ def _is_no_selection(node: s.Selection, scope: Scope) -> bool:
         scope.error("syntax", f'"{second.text}" cannot follow a number', second.span, help)
     elif first.span.text.rpartition(".")[2] == second.text:
         scope.error("syntax", f'"{second.text}" is written twice', second.span, "remove it")
-    elif isinstance(first, s.Name) and first.text not in names.visible(scope):
+    elif isinstance(first, s.Name) and not names.is_visible(first.text, scope):
         scope.vocabulary.unknown("word", first, [*names.visible(scope), "not"])
         if scope.vocabulary.is_tag(node.tags[-1].text):
             tags_of(node.tags, scope)

@@ -1,6 +1,7 @@
 """What a word means: alone (`glow`), or after a dot (`P1.glow`, `lantern.light`)."""
 
 import re
+from collections.abc import Iterable
 
 from .. import builtins
 from .. import checked as c
@@ -9,6 +10,7 @@ from .. import types as t
 from ..diagnostics import Fix, either
 from ..rules import BOX
 from ..source import Span
+from ..spelling import closest
 from ..types import Player, Type
 from .scope import Scope, builtin, convert, local, mistake
 
@@ -23,6 +25,8 @@ def resolve(name: s.Name, scope: Scope, hint: Type | None) -> c.Expression:
     wanted = (hint.item or hint) if hint else None
     if text in scope.locals:
         return local(span, scope.locals[text])
+    if text in vocabulary.report.lost_words:
+        return _unknown_word(name, scope, ())
     if wanted and wanted.base == "word" and text in (wanted.options or vocabulary.words):
         return c.Constant(span, Type("word", (text,)), text)
     if found := _bare(name, scope):
@@ -32,6 +36,15 @@ def resolve(name: s.Name, scope: Scope, hint: Type | None) -> c.Expression:
         return c.Constant(span, t.list_of(Type("word", words)), words)
     if wanted and wanted.base == "word" and wanted.options:
         return _not_an_option(name, wanted, scope)
+    # Variables are often named after kinds, so here it is the variable that is misspelt.
+    wants_a_word = wanted is not None and wanted.base == "word"
+    if (
+        text in vocabulary.kinds
+        and not wants_a_word
+        and scope.locals
+        and closest(text, scope.locals)
+    ):
+        return _unknown_word(name, scope, scope.locals)
     if text in vocabulary.words:
         return c.Constant(span, Type("word", (text,)), text)
     return _unknown(name, scope)
@@ -190,6 +203,13 @@ def takes(
     return given == len(parameters)
 
 
+def is_visible(name: str, scope: Scope) -> bool:
+    vocabulary = scope.vocabulary
+    # Nearly every name is one of these, which saves listing the rest.
+    usual = (vocabulary.tracks, vocabulary.values, scope.locals, builtins.WORDS)
+    return any(name in names for names in usual) or name in visible(scope)
+
+
 def visible(scope: Scope) -> list[str]:
     """Every word that could stand alone here."""
     vocabulary = scope.vocabulary
@@ -198,8 +218,8 @@ def visible(scope: Scope) -> list[str]:
         subjects.append(Type("piece", scope.kinds))
     return [
         *scope.locals,
-        *attributes(t.PLAYER, scope),
         *builtins.WORDS,
+        *attributes(t.PLAYER, scope),
         *(name for type in subjects for name in attributes(type, scope)),
         *vocabulary.settings,
         *vocabulary.groups,
@@ -244,10 +264,13 @@ def _unknown(name: s.Name, scope: Scope) -> c.Expression:
         )
     if text in vocabulary.steps:
         return scope.error("wrong-type", f"{text} is a step, but this needs a value", name.span)
-    message = f'{vocabulary.game} has no word "{text}"'
     if text in vocabulary.components and text.casefold() not in visible(scope):
-        help, fix = f'a component\'s name goes in quotes: "{text}"', Fix(name.span, f'"{text}"')
-        vocabulary.report.error("unknown-name", message, name.span, help, fix)
-    else:
-        vocabulary.report.unknown(text, message, name.span, visible(scope))
+        message, fix = "a component's name goes in quotes", Fix(name.span, f'"{text}"')
+        vocabulary.report.error("unknown-name", message, name.span, f'write "{text}"', fix)
+        return mistake(name.span)
+    return _unknown_word(name, scope, visible(scope))
+
+
+def _unknown_word(name: s.Name, scope: Scope, known: Iterable[str]) -> c.Expression:
+    scope.vocabulary.unknown("word", name, known)
     return mistake(name.span)

@@ -122,7 +122,7 @@ class ScenarioChecker:
         return script.Put(line.span, pieces, zone, place)
 
     def _zone(self, node: s.Expression) -> c.Zone | None:
-        if isinstance(node, s.Name) and node.text not in names.visible(self.scope):
+        if isinstance(node, s.Name) and not names.is_visible(node.text, self.scope):
             self.vocabulary.unknown("zone", node, self.rules.zones)
             return None
         zone = expressions.check(node, self.scope, t.ZONE)

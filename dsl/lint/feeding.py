@@ -52,7 +52,7 @@ def feeding_triggers(things: Things, concerns: Callable[[Source], bool]) -> Iter
 
 
 def _blame(rule: r.Trigger, things: Things, concerns: Callable[[Source], bool]) -> tuple[int, ...]:
-    """A component's rule is likelier to be at fault than the game's, and a later than an earlier."""
+    """A component's rule is likelier at fault than the game's, and a later than an earlier."""
     return concerns(rule.span.source), rule not in things.rules.rules, rule.span.start
 
 
@@ -116,7 +116,7 @@ class _Tracer:
 
     def _either(self, effect: c.If) -> Iterator[Signal]:
         may_be = self.things.conditions.may_be
-        # A game marks thresholds with such conditions, and a rise that feeds itself passes them all.
+        # A game marks thresholds with such conditions, and a runaway rise passes them all.
         passes = self.is_the_games and self.heard.change == POSITIVE and may_be(effect.condition)
         if passes or not may_be(effect.condition, False):
             yield from self._caused(effect.then)

@@ -22,6 +22,9 @@ class Idle:
         self.moved = {node.target.name for node in nodes if isinstance(node, c.Change | c.Assign)}
         self.run = {r.MAIN_STEP, *(node.step for node in nodes if isinstance(node, c.RunStep))}
         self.asked_for = {tag for n in nodes if isinstance(n, c.Tagged) for tag in n.tags}
+        kinds = (self.rules.definitions["kind", name] for name in self.rules.kinds)
+        # A kind's rule serves all its components, and need not suit each.
+        self.of_kinds = {item.span for kind in kinds for item in getattr(kind, "items", ())}
         self.in_play, self.out = things.in_play, things.out_of_the_box
 
     def warnings(self) -> Iterator[Diagnostic]:
@@ -39,11 +42,9 @@ class Idle:
             message = f'"{component.name}" can never enter play: {reason[0]}'
             yield Diagnostic("never-in-play", message, component.span, reason[1])
             return
-        kind = self.rules.definitions["kind", component.kind]
-        of_its_kind = {item.span for item in getattr(kind, "items", ())}
         seen: set[tuple[str, object]] = set()
         for rule in component.rules:
-            if rule.span not in of_its_kind and self.concerns(rule.span.source):
+            if rule.span not in self.of_kinds and self.concerns(rule.span.source):
                 key = rule.span.text, getattr(rule, "target", None)
                 if key in seen:
                     message = "this rule is written twice, so it acts twice"
@@ -58,12 +59,8 @@ class Idle:
         bit, kind = things.bit(component), component.kind
         for field in ("only_if", "needs"):
             condition = component.fields.get(field)
-            is_written = isinstance(condition, c.Expression) and self.concerns(
-                condition.span.source
-            )
-            if isinstance(condition, c.Expression) and is_written:
-                if not things.conditions.may_be(condition) and not any(self._selections(condition)):
-                    return f"its `{field}` never holds", f"`{condition.span.text}` is always false"
+            if isinstance(condition, c.Expression) and self._never_holds(condition):
+                return f"its `{field}` never holds", f"`{condition.span.text}` is always false"
         if bit & self.out:
             return None
         if component.copies == 0:
@@ -113,16 +110,21 @@ class Idle:
                 return f"the step {step} is never played", None
             case _:
                 pass
-        if component and self.things.bit(component) & self.out:
-            if reason := self._why_unheard(rule, component):
-                return reason
+        is_dealt = component and self.things.bit(component) & self.out
+        if component and is_dealt and (reason := self._why_unheard(rule, component)):
+            return reason
         conditions = (
             rule.needs if isinstance(rule, r.Action) else [getattr(rule, "condition", None)]
         )
         for condition in filter(None, conditions):
-            if not self.things.conditions.may_be(condition):
+            if self._never_holds(condition):
                 return f"`{condition.span.text}` never holds", None
         return None
+
+    def _never_holds(self, condition: c.Expression) -> bool:
+        if not self.concerns(condition.span.source) or self.things.conditions.may_be(condition):
+            return False
+        return not any(self._selections(condition))
 
     def _why_unheard(self, rule: r.Rule, component: r.Component) -> Reason | None:
         bit = self.things.bit(component)
