@@ -13,7 +13,7 @@ from .changes import ALTERED_IN_THE_BOX
 from .functions import allowed_in_the_box
 from .memory import TABLE_SIZE, is_key
 from .nodes import Bind, Remembered
-from .pieces import Piece, Spots
+from .pieces import Piece
 from .reading import Reach, Reader
 from .state import Code, Locals, State
 
@@ -48,9 +48,7 @@ def prepared(selection: c.Each, the_long_way: Code, compiler: Compiler) -> Code:
         if key not in answers:
             if len(answers) * len(program.pieces) > 100 * TABLE_SIZE:
                 answers.clear()
-            full = s.copy()
-            full.spots = Spots({None: s.spots[None]})
-            found = tuple(ask(full, None, s.players[0], *key))
+            found = tuple(ask(program.blank_state(), None, s.players[0], *key))
             answers[key] = found, frozenset(found)
         pieces, members = answers[key]
         s.spend(len(pieces), selection.span)

@@ -178,14 +178,23 @@ def _enter_play(s: State, piece: Piece, spot: Spot) -> None:
     own = (*s.own[spot.owner], piece)
     if spot.arrival != s.arrivals:
         own = tuple(sorted(own, key=lambda each: s.spots[each].arrival))
-    s.own[spot.owner], s.known = own, {}
+    s.own[spot.owner] = own
+    _forget(s, spot)
     events.enrol(s, piece, spot.owner, spot.arrival, spot.face.listening)
 
 
 def _leave_play(s: State, piece: Piece, spot: Spot) -> None:
     s.own[spot.owner] = tuple([other for other in s.own[spot.owner] if other is not piece])
-    s.known = {}
+    _forget(s, spot)
     events.dismiss(s, piece, spot.face.listening)
+
+
+def _forget(s: State, spot: Spot) -> None:
+    """Forgets the values that a piece bears on, as it comes into play or leaves."""
+    known, s.known = s.known, {}
+    if known and spot.tags is spot.face.tags:
+        for name in spot.face.leaves_alone.intersection(known):
+            s.known[name] = known[name]
 
 
 def turn_over(s: State, piece: Piece, face: Face) -> None:

@@ -68,6 +68,12 @@ class Face:
         return self.program.about_itself(self.component.rules)
 
     @cached_property
+    def leaves_alone(self) -> set[str]:
+        """The remembered values that are the same with it in play as without."""
+        bearings = self.program.bearings()
+        return {name for name, bearing in bearings.items() if not bearing.includes(self)}
+
+    @cached_property
     def signs(self) -> set[tuple[str, int]]:
         """The owner's tracks that its rules are written to raise (1) or lower (-1)."""
         parts = (part for rule in self.component.rules for part in r.parts_of(rule))

@@ -35,12 +35,12 @@ class Inliner:
             parameters = (SELF, OWNER, *self.program.rules.values[node.name].parameters)
             arguments = (node.piece, node.player, *node.arguments)
             given = dict(zip(parameters, arguments, strict=True))
-            return self._applied(self._body(node.name), given)
+            return self._applied(self.body(node.name), given)
         if isinstance(node, c.Builtin) and node.name == "in":
             return membership(*node.arguments)
         return folded(node, self.program)
 
-    def _body(self, name: str) -> Expression:
+    def body(self, name: str) -> Expression:
         if name not in self._bodies:
             value, reader = self.program.rules.values[name], self.program.reader
             body = self(value.body)

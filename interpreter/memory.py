@@ -1,12 +1,13 @@
 """Remembers values instead of working them out again.
 
 A value that follows from a few small inputs has a table that all games share. One that goes
-through the pieces in play is kept in `State.known`, which `changes` replaces when they change.
+through the pieces in play is kept in `State.known`, until `changes` moves one that bears on it.
 """
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from ..dsl import checked as c
@@ -40,16 +41,8 @@ def remembered(name: str, body: c.Expression, reader: Reader) -> c.Expression:
         return Remembered(body.span, body.type, name, True, tuple(inputs.values()), body)
     given = {n.variable: n for n in nodes if isinstance(n, c.Local) and n.variable not in bound}
     if has_loop and reader.reach([body]) <= Reach.PLAY and all(is_key(v.type) for v in given):
-        body = _without_repeats(body, set(given))
         return Remembered(body.span, body.type, name, False, tuple(given.values()), body)
     return body
-
-
-def _without_repeats(node: Any, inputs: set[c.Variable]) -> Any:
-    """A part with the same inputs as the whole would be looked up only when it is not there."""
-    if isinstance(node, Remembered) and not node.for_ever and len(inputs) > 1:
-        return node.body if c.variables(*node.inputs) == inputs else node
-    return c.rewrite(node, lambda part: _without_repeats(part, inputs))
 
 
 def _inputs(
@@ -112,36 +105,29 @@ def recall(node: Remembered, compiler: Compiler) -> Code:
         value = table[key] = body(s, v)
         return value
 
-    key_of = (
-        compiler.row(node.inputs)
-        if node.inputs[1:] or not node.inputs
-        else compiler.code(node.inputs[0])
-    )
+    key_of = _key(node, compiler)
     return lambda s, v: table[key] if (key := key_of(s, v)) in table else learn(s, v, key)
 
 
 def _while_in_play(node: Remembered, body: Code, compiler: Compiler) -> Code:
-    name, inputs = node.name, compiler.row(node.inputs)
+    name, slots = node.name, [compiler.slot_of(each) for each in node.inputs]
+    inputs = _key(node, compiler)
+    pick = itemgetter(*slots) if slots and None not in slots else None
 
-    def learn(s: State, v: Locals, key: Hashable) -> Any:
-        value = s.known[key] = body(s, v)
+    def recalled(s: State, v: Locals) -> Any:
+        # The record lists each modifier that takes effect, so while one is kept they have to run.
+        if s.log:
+            return body(s, v)
+        key, table = pick(v) if pick else inputs(s, v), s.known.get(name)
+        if table is None:
+            table = s.known[name] = {}
+        elif key in table:
+            return table[key]
+        value = table[key] = body(s, v)
         return value
 
-    # The record lists each modifier that takes effect, so while one is kept they have to run.
-    match [compiler.slot_of(each) for each in node.inputs]:
-        case [int(i)]:
-            return lambda s, v: (
-                s.known[key] if (key := (name, v[i])) in s.known and not s.log else learn(s, v, key)
-            )
-        case [int(i), int(j)]:
-            return lambda s, v: (
-                s.known[key]
-                if (key := (name, v[i], v[j])) in s.known and not s.log
-                else learn(s, v, key)
-            )
-        case _:
-            return lambda s, v: (
-                s.known[key]
-                if (key := (name, *inputs(s, v))) in s.known and not s.log
-                else learn(s, v, key)
-            )
+    return recalled
+
+
+def _key(node: Remembered, compiler: Compiler) -> Code:
+    return compiler.code(node.inputs[0]) if len(node.inputs) == 1 else compiler.row(node.inputs)

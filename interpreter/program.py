@@ -10,13 +10,14 @@ from ..dsl import types as t
 from ..dsl.types import NOBODY, Player, blank
 from . import abilities, changes, effects, events, routines
 from .areas import Area, Gauge
+from .bearing import Bearing
 from .boards import Board
 from .compiler import Compiler, Formula, compiled, formula
 from .faces import Face
 from .folding import rules_out
 from .inlining import Inliner, membership
 from .instructions import Routine
-from .nodes import Lap
+from .nodes import Lap, Remembered
 from .pieces import RestingSpots, Spot, Spots
 from .reading import Reader
 from .state import Frame, State
@@ -45,6 +46,7 @@ class Program:
         self.inline = Inliner(self)
         # What each value that is remembered for ever has come to, by its inputs.
         self.tables: dict[str, dict[Hashable, Any]] = {}
+        self._bearings: dict[str, Bearing] | None = None
         self._lay_out_state()
         self.signals = {name: self._signal(event) for name, event in rules.events.items()}
         self.arrivals = [
@@ -166,6 +168,18 @@ class Program:
     def field_effects(self, name: str, effects: c.Effects) -> abilities.Reaction:
         return abilities.field_effects(self, name, effects)
 
+    def bearings(self) -> dict[str, Bearing]:
+        """For each value that is remembered while the same pieces are in play."""
+        if self._bearings is None:
+            self._bearings = {
+                name: Bearing(body, self)
+                for name in self.rules.values
+                if isinstance(body := self.inline.body(name), Remembered)
+                and body.name == name
+                and not body.for_ever
+            }
+        return self._bearings
+
     def face(self, name: str, kinds: Sequence[str] = ()) -> Face | None:
         for face in self._faces_by_name.get(name, ()):
             if not kinds or face.component.kind in kinds:
@@ -183,6 +197,13 @@ class Program:
         scores = {p: self.score(s, None, p) for p in s.players} if self.score else {}
         return [player for player, score in scores.items() if score == max(scores.values())]
 
+    def blank_state(self) -> State:
+        """Everything in the box, and nobody at the table."""
+        return State(
+            self, 0, (), {}, self._blank_tracks.copy(), [Board()] * len(self.areas),
+            Spots({None: self._nowhere}), [()] * (self.rules.seats[-1] + 1), {}, {}, {},
+        )  # fmt: skip
+
     def new_state(
         self,
         players: int,
@@ -192,10 +213,8 @@ class Program:
     ) -> State:
         """A game with everything in the box, about to start its main step."""
         seats, chosen = tuple(map(Player, range(1, players + 1))), dict(settings)
-        s = State(
-            self, seed, seats, chosen, self._blank_tracks.copy(), [Board()] * len(self.areas),
-            Spots({None: self._nowhere}), [()] * (self.rules.seats[-1] + 1), {}, {}, deals,
-        )  # fmt: skip
+        s = self.blank_state()
+        s.seed, s.players, s.settings, s.script = seed, seats, chosen, deals
         events.enrol(s, None, NOBODY, 0, self._game_rules)
         for name, default in self._defaults.items():
             # Worked out even when it is given, so that giving it changes no later roll.

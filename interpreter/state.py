@@ -73,8 +73,8 @@ class State:
     moves: Moves | None = None
     winners: tuple[Player, ...] = ()
     ending: str = ""
-    # Values worked out since the pieces in play last changed. Copies share it until they do.
-    known: dict[Hashable, Any] = Factory(dict[Hashable, Any])
+    # Remembered values, by name and inputs. Copies share it, so to forget is to replace it.
+    known: dict[str, dict[Hashable, Any]] = Factory(dict[str, dict[Hashable, Any]])
 
     # The rest matters only while a move runs.
     log: Log | None = None
