@@ -9,7 +9,7 @@ from attrs import Factory, define
 from . import disk, limits, syntax
 from .diagnostics import Report
 from .disk import SHIPPED, SUFFIXES, TooLarge, Unreadable, display_name, entry_of, shipped_modules
-from .remembered import parse_once, source_of
+from .remembered import parse_once
 from .source import Source, Span, tidy
 from .tables.reading import read_table
 from .tables.translation import Table, translate
@@ -214,7 +214,7 @@ class Loader:
             self._make_room(path, len(text))
         except Unreadable as error:
             return report.error(error.code, _cannot_read(path, error), span)
-        return parse_once(source_of(display_name(path), text, path), report)
+        return parse_once(Source(display_name(path), text, path), report)
 
     def _make_room(self, path: Path, size: int) -> None:
         self._sizes[path] = size

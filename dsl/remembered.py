@@ -1,25 +1,35 @@
 """A folder of files that use one game, or an editor that checks at each key, parses it once."""
 
 from functools import lru_cache
+from pathlib import Path
 
-from . import syntax
+from attrs import astuple, define
+
+from . import limits, syntax
 from .diagnostics import Report
 from .parser import parse
 from .source import Source
 
-# Sources compare by identity, so the same text must give the same one.
-source_of = lru_cache(maxsize=256)(Source)
+
+@define
+class _Memory:
+    last: tuple[syntax.File, Report] | None = None
 
 
 def parse_once(source: Source, report: Report) -> syntax.File:
-    file, found = _parsed(source)
+    """The same text gives the same file and the same `source`, so a mistake is reported once."""
+    memory = _memory_of(source.path)
+    last = memory.last
+    if last is None or astuple(last[0].source, recurse=False) != astuple(source, recurse=False):
+        found = Report()
+        last = memory.last = parse(source, found), found
+    file, found = last
     for diagnostic in found.found:
         report.add(diagnostic)
     report.lost_words.update(found.lost_words)
     return file
 
 
-@lru_cache(maxsize=256)
-def _parsed(source: Source) -> tuple[syntax.File, Report]:
-    report = Report()
-    return parse(source, report), report
+@lru_cache(maxsize=2 * limits.FILES)
+def _memory_of(path: Path | None) -> _Memory:
+    return _Memory()

@@ -1,4 +1,4 @@
-"""pygls's own LSP client, talking to `ludex lsp` in another process, for tests that do not await."""
+"""pygls's own LSP client, talking to `ludex lsp` in another process, with no need to await."""
 
 import asyncio
 import sys

@@ -13,6 +13,7 @@ from tables import csv_text, meaning, used, write_table
 
 from ludex.dsl.loading import check_rules
 from ludex.dsl.tables import grid
+from ludex.dsl.tables.numerals import number_text
 from ludex.workbench.sheets.transfer import import_table
 
 HEADER = ["name", "stack", "cost", "tags", "rules"]
@@ -61,6 +62,8 @@ SAVED = {
     "repeated header": csv_text([HEADER, CAFE, HEADER, POND]),
     "decimal point": CLEAN.replace(",7,", ",7.0,"),
     "decimal comma": csv_text(ROWS, ";").replace(";7;", ";7,00;"),
+    "exponent": CLEAN.replace(",7,", ",7.00E+00,"),
+    "wide digits": CLEAN.replace(",7,", ",\uff17,"),
     "currency": CLEAN.replace(",7,", ",$7,"),
     "capitals": CLEAN.replace("commercial, r", "Commercial; R").replace(",B,", ",b,"),
     "own columns": csv_text([[*HEADER, "art", "status", "On hold"], [*CAFE, "{", "=1", "y"], POND]),
@@ -279,3 +282,21 @@ def test_a_mangled_table_never_gives_a_traceback(tmp_path):
         assert all("tiles.csv" in message for message in shown)
         failures += bool(shown)
     assert failures > 20
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("+7", "7"),
+        ("007", "7"),
+        ("7,00 \u20ac", "7"),
+        ("\u2212$3", "-3"),
+        ("0.000", "0"),
+        ("1 200", "1200"),
+        ("1.2E+03", "1200"),
+        ("\u0667", "7"),
+        ("3 + 4", None),
+    ],
+)
+def test_a_number_is_read_however_a_spreadsheet_wrote_it(cell, text):
+    assert number_text(cell) == text

@@ -10,18 +10,14 @@ from collections.abc import Iterator
 from ..printer import quoted
 from ..source import tidy
 from ..typography import TEXT
+from .grid import BadCell
 from .kinds import Field
+from .numerals import number_text
 
 NAME = Field("name", "text")
 NO_EFFECTS = "{}"
 _YES = ("true", "yes", "y", "x", "1", "\u2713", "\u2714")
 _NO = ("false", "no", "n", "0")
-_CURRENCY = "[$\u20ac\u00a3\u00a5]"
-_MINUS = "-\u2212\u2013"
-_NUMERAL = re.compile(
-    rf"(?P<sign>[+{_MINUS[1:]}-]?) *{_CURRENCY}? *(?P<whole>[0-9]+)"
-    rf"(?:(?P<point>[.,])(?P<fraction>[0-9]+))? *{_CURRENCY}?"
-)
 _SPREADSHEET_ERROR = re.compile(
     r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR)!|##+)"
 )
@@ -29,11 +25,6 @@ _TEXT_OR_COMMENT = re.compile(rf"({TEXT})|#.*")
 _CONTINUATION = re.compile(r"(?:and|or|else|then|where|by)\b|[{)\]]")
 # A spreadsheet would run what starts like this. An apostrophe before it keeps it text.
 _FORMULA = re.compile(r"'*[=+\-@]")
-
-
-class BadCell(Exception):
-    def __init__(self, code: str, message: str, help: str) -> None:
-        self.code, self.message, self.help = code, message, help
 
 
 def guarded(text: str) -> str:
@@ -94,8 +85,8 @@ def value_text(field: Field, cell: str) -> str:
             return ", ".join(map(quoted, _items(cell) if field.is_list else [joined(cell)]))
         case "word" if re.fullmatch(r"[\w\s,;]+", cell):
             return ", ".join(_word(item, field.options) for item in _items(cell)) or cell
-        case "number" if not field.is_list and (numeral := _NUMERAL.fullmatch(cell)):
-            return _number(numeral)
+        case "number" if not field.is_list and (number := number_text(cell)):
+            return number
         case "condition" if cell.casefold().removesuffix(".0") in (*_YES, *_NO):
             return "true" if is_yes(cell) else "false"
         case _:
@@ -136,17 +127,6 @@ def _word(item: str, options: tuple[str, ...]) -> str:
     if len(matches) == 1:
         return matches.pop()
     return "none" if item.casefold() == "none" else item
-
-
-def _number(numeral: re.Match[str]) -> str:
-    whole, fraction = numeral["whole"], numeral["fraction"] or ""
-    if len(fraction) == 3 and len(whole) <= 3 and not whole.startswith("0"):
-        message = f"{numeral[0]} means different numbers in different countries"
-        readings = f"{whole}{fraction}" + ("" if fraction.strip("0") else f" or {whole}")
-        raise BadCell("wrong-type", message, f"write {readings}")
-    if fraction.strip("0"):
-        raise BadCell("wrong-type", f"{numeral[0]} is not a whole number", "round it up or down")
-    return ("-" if numeral["sign"] in tuple(_MINUS) else "") + (whole.lstrip("0") or "0")
 
 
 def _refuse_spreadsheet_error(cell: str) -> None:

@@ -16,6 +16,13 @@ CHARACTERS = 5_000_000
 Content = tuple[str, str | None]
 
 
+class BadCell(Exception):
+    """A cell cannot be what its column holds. Whoever catches this knows which cell it is."""
+
+    def __init__(self, code: str, message: str, help: str) -> None:
+        self.code, self.message, self.help = code, message, help
+
+
 @frozen
 class Cell:
     # Empty in a CSV file, which has no sheets.

@@ -1,7 +1,6 @@
 """The rules text that stands for a table, and the cell behind each part of it."""
 
 from bisect import bisect_right
-from functools import lru_cache
 from pathlib import Path
 from typing import ClassVar
 
@@ -110,8 +109,4 @@ class Draft:
 
     def finish(self, name: str, path: Path) -> TableSource:
         places = self.places or [Place(0, 0, Cell("", 1, 1), "")]
-        return _source(name, "".join(self.parts), path, tuple(places))
-
-
-# Files that use one table get one source, so that its mistakes are reported once.
-_source = lru_cache(maxsize=16)(TableSource)
+        return TableSource(name, "".join(self.parts), path, tuple(places))

@@ -11,7 +11,7 @@ from ..diagnostics import either, suggestion
 from . import cells
 from .changing import removals
 from .columns import Column, Header
-from .grid import Cell, Row
+from .grid import BadCell, Cell, Row
 from .kinds import Field, Kind, Schema
 from .places import Draft
 from .sheets import Section
@@ -172,7 +172,7 @@ class RowWriter:
         try:
             if cell.fault:
                 help = "format the cell as text or as a number, and type its value again"
-                raise cells.BadCell("wrong-type", f"this cell holds {cell.fault}", help)
+                raise BadCell("wrong-type", f"this cell holds {cell.fault}", help)
             if column.role == "name":
                 return cells.name_text(text)
             if field:
@@ -180,7 +180,7 @@ class RowWriter:
             if column.role == "effects":
                 return cells.with_effects(column.name, text)
             return cells.rules_text(text)
-        except cells.BadCell as bad:
+        except BadCell as bad:
             self._refuse(cell, column, bad.code, bad.message, bad.help)
             return None
 

@@ -54,12 +54,13 @@ def translate(
         help = "write a row for each, under a header that names the columns"
         draft.refuse(corner, "", "missing-field", message, help, warning=not table.always_change)
     source = draft.finish(display_name(table.path), table.path)
+    file = parse_once(source, report)
     for mistake in draft.mistakes:
-        span = Span(source, mistake.place.start, mistake.place.end)
+        span = Span(file.source, mistake.place.start, mistake.place.end)
         severity = "warning" if mistake.warning else "error"
         report.add(Diagnostic(mistake.code, mistake.message, span, mistake.help, severity))
     report.lost_words.update(writer.lost_names)
-    return s.File(source, tuple(_components(source, writer.damaged, report)))
+    return s.File(file.source, tuple(_components(file, source, writer.damaged, report)))
 
 
 def _merged(blocks: Sequence[s.Block]) -> Mapping[tuple[str, str], Definition]:
@@ -68,10 +69,10 @@ def _merged(blocks: Sequence[s.Block]) -> Mapping[tuple[str, str], Definition]:
 
 
 def _components(
-    source: TableSource, damaged: Mapping[int, bool], report: Report
+    file: s.File, source: TableSource, damaged: Mapping[int, bool], report: Report
 ) -> Iterator[s.Block]:
     """One block for each row, and no other, whatever its cells say."""
-    for block in parse_once(source, report).blocks:
+    for block in file.blocks:
         definition = block.definition if isinstance(block, s.Change) else block
         if not (isinstance(definition, s.Definition) and block.span.start in damaged):
             report.error("misplaced", "a table holds only components", block.span)

@@ -13,6 +13,6 @@ def lsp(
     _: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,
 ) -> None:
     """Serve an editor, over standard input and output."""
-    from ..editor.server import server
+    from ..editor.server import serve
 
-    server.start_io()
+    serve()

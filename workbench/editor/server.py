@@ -1,6 +1,7 @@
 """The language server: each of the protocol's messages, and its answer."""
 
 import asyncio
+import gc
 from importlib.metadata import version
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from .spots import Spot, spot_at
 
 # Long enough to read the edits that are already waiting, so that a burst is checked once.
 _SETTLING_SECONDS = 0.003
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class Server(LanguageServer):
@@ -74,6 +76,13 @@ class Server(LanguageServer):
 
 
 server = Server()
+
+
+def serve() -> None:
+    # Left to itself, the collector would spend a third of each check walking the parsed game.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    server.start_io()
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
