@@ -1,17 +1,21 @@
 """Reads from a played game where each component was offered, taken, or handed out."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...dsl.types import NOBODY, Player
-from ...interpreter import record
+from ...interpreter import machine, record
+from ...interpreter.errors import Fault
 from ...interpreter.moves import CHOOSE, Move, Moves
 from ...interpreter.pieces import BOX, Piece
 from ...interpreter.state import State
 from .plan import Key, Taking, Way, key_of
 from .playing import Course, Table
+
+_TRIES = 5
 
 
 def named(moves: Moves) -> list[tuple[str, int, Piece]]:
@@ -53,13 +57,13 @@ class Sightings:
 
     def ways_to_take(self, chance: Chance) -> list[Move]:
         s = self.course.states[chance.moment]
-        piece, ways = chance.piece, list[Move]()
-        for group in s.moves.groups if s.moves and piece else ():
-            for at, options in enumerate(group.options):
-                if piece and piece in options and self._may_take(s, group.name, at, piece):
-                    narrowed = (*group.options[:at], [piece], *group.options[at + 1 :])
-                    ways += [Move(group.name, each, group.piece) for each in product(*narrowed)]
-        return ways
+        assert s.moves is not None
+        return [
+            move
+            for action, position, piece in dict.fromkeys(named(s.moves))
+            if piece is chance.piece and self._may_take(s, action, position, piece)
+            for move in _naming(s.moves, piece, action, position)
+        ]
 
     def _may_take(self, s: State, action: str, position: int, piece: Piece) -> bool:
         # A choice may be which of one's own hidden pieces to keep.
@@ -71,8 +75,8 @@ class Sightings:
     def _taken_by(self, s: State, move: Move) -> list[Piece]:
         return [
             piece
-            for position, piece in pieces_in(move.arguments)
-            if self._may_take(s, move.action, position, piece)
+            for position, piece in enumerate(move.arguments)
+            if type(piece) is Piece and self._may_take(s, move.action, position, piece)
         ]
 
     def _note_choices(self) -> None:
@@ -110,24 +114,37 @@ class Sightings:
         self.taken.add(key)
 
 
-def pieces_in(arguments: Sequence[Any]) -> list[tuple[int, Piece]]:
-    return [(position, each) for position, each in enumerate(arguments) if type(each) is Piece]
-
-
 def comes_to(player: int, piece: Piece, after: State) -> bool:
     """Whether the piece is now the player's, as itself."""
     spot = after.spots[piece]
     return spot.owner == player and spot.face is piece.face
 
 
-def takings(course: Course) -> Iterator[tuple[Taking, Piece]]:
-    """The moves of a game with which a player took a piece that the move named."""
-    for before, move, after in zip(course.states, course.moves, course.states[1:], strict=False):
-        if move is not None and before.moves is not None:
-            for position, piece in pieces_in(move.arguments):
-                is_new = move.action == CHOOSE or not before.spots[piece].owner
-                if is_new and comes_to(before.moves.player, piece, after):
-                    yield Taking(piece.face.component.kind, move.action, position), piece
+def takings(courses: Sequence[Course]) -> frozenset[Taking]:
+    """Tries each argument of each action a few times, to see whether it takes the piece it names."""
+    tries, found = Counter[Taking](), set[Taking]()
+    for s in (s for course in courses for s in course.states if s.moves is not None):
+        assert s.moves is not None
+        for action, position, piece in named(s.moves):
+            taking = Taking(piece.face.component.kind, action, position)
+            if tries[taking] < _TRIES and taking not in found and not s.spots[piece].owner:
+                tries[taking] += 1
+                after = s.copy()
+                with suppress(Fault, RecursionError):
+                    machine.answer(after, _naming(s.moves, piece, action, position)[0])
+                    if comes_to(s.moves.player, piece, after):
+                        found.add(taking)
+    return frozenset(found)
+
+
+def _naming(moves: Moves, piece: Piece, action: str, position: int) -> list[Move]:
+    """The moves of an action that have a piece as one of their arguments."""
+    return [
+        Move(action, arguments, group.piece)
+        for group in moves.groups
+        if group.name == action and any(piece in each for each in group.options[position:][:1])
+        for arguments in product(*group.options[:position], [piece], *group.options[position + 1 :])
+    ]
 
 
 def gifts(table: Table, course: Course) -> Iterator[tuple[Key, Chance]]:

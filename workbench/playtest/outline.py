@@ -78,11 +78,14 @@ def _play_test(found: Findings, short: bool) -> Iterator[Section]:
             if each.setting == setting
         ]
         headings = [setting, "games", "P1 wins", "95% interval", "P1 leads by", "95% interval"]
-        yield Section(f"Wins by {setting}", headings, rows, scale=(0, 1), in_percent=True)
+        hopeless = all(each.seats[0].rate < 0.02 for each in found.settings)
+        note = "These bots hardly ever win: go by the lead, or try stronger --bots." * hopeless
+        yield Section(f"Wins by {setting}", headings, rows, note, (0, 1), in_percent=True)
     if len(found.endings) > 1:
         yield _rates("Endings", "ending", "share", found.endings)
     scores = [(f"{score.name} score", score.spread) for score in found.scores]
-    yield _spreads("Scores", scores)
+    outright = any(sum(n for _, n in s.counts) < found.finished for _, s in scores)
+    yield _spreads("Scores", scores, "Games won outright are left out." * outright)
     yield _spreads("Length", [("decisions", found.length)] if found.length else [])
     yield _components(found, short)
     if found.against:
@@ -100,16 +103,16 @@ def _rates(title: str, name: str, what: str, rates: Sequence[Rate]) -> Section:
     return Section(title, headings, rows, scale=(0, 1), in_percent=True)
 
 
-def _spreads(title: str, spreads: Sequence[tuple[str, Spread]]) -> Section:
+def _spreads(title: str, spreads: Sequence[tuple[str, Spread]], note: str = "") -> Section:
     rows = [
         Row(
-            [name, f"{s.mean:.1f}", f"{s.lower_quartile} to {s.upper_quartile}",
-             f"{s.least} to {s.most}"],
+            [name, f"{sum(n for _, n in s.counts):,}", f"{s.mean:.1f}",
+             f"{s.lower_quartile} to {s.upper_quartile}", f"{s.least} to {s.most}"],
             s,
         )
         for name, s in spreads
     ]  # fmt: skip
-    return Section(title, ["", "mean", "middle half", "all"], rows, scale=())
+    return Section(title, ["", "games", "mean", "middle half", "all"], rows, note, scale=())
 
 
 def _components(found: Findings, short: bool) -> Section:

@@ -1,7 +1,7 @@
 """Learns from a few random games how a game's components come to its players, and plans by it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from statistics import median
 
 from attrs import evolve
@@ -30,12 +30,15 @@ class Survey:
         # Below zero, so that no game of the play-test has had a say in its own plan.
         played = (table.play(number, table.seed(number)) for number in range(-_GAMES, 0))
         self.courses = [course for course in played if not course.trouble]
-        self.takings = frozenset(t for course in self.courses for t, _ in offers.takings(course))
-        self.ways = self._ways(table)
-        table.plan = evolve(table.plan, ways=self.ways, takings=self.takings)
-        self.games_with = Counter(
-            key for course in self.courses for key in offers.Sightings(table, course).chances
-        )
+        self.takings = offers.takings(self.courses)
+        all_chosen = dict.fromkeys(plan.rules.kinds, Way.CHOSEN)
+        table.plan = evolve(table.plan, ways=all_chosen, takings=self.takings)
+        seen = [offers.Sightings(table, course) for course in self.courses]
+        self.ways = self._ways(table, seen)
+        if set(self.ways.values()) != {Way.CHOSEN}:
+            table.plan = evolve(table.plan, ways=self.ways)
+            seen = [offers.Sightings(table, course) for course in self.courses]
+        self.games_with = Counter(key for game in seen for key in game.chances)
 
     def planned(
         self, pairs: float, focus: Key | None = None, only: Collection[Key] | None = None
@@ -72,23 +75,22 @@ class Survey:
             return evolve(plan, setup=evolve(plan.setup, settings=settings))
         return evolve(plan, focus=focus, dealt_by=self._dealt_by(focus.kind))
 
-    def _ways(self, table: Table) -> dict[str, Way]:
-        rules, courses = self.plan.rules, self.courses[:_RECORDED_GAMES]
-        chosen = Counter(t.kind for course in courses for t, _ in offers.takings(course))
-        came = Counter(key.kind for course in courses for key, _ in offers.gifts(table, course))
-        ever_chosen = {taking.kind for taking in self.takings}
+    def _ways(self, table: Table, seen: Sequence[offers.Sightings]) -> dict[str, Way]:
+        rules, recorded = self.plan.rules, self.courses[:_RECORDED_GAMES]
+        came = Counter(key.kind for course in recorded for key, _ in offers.gifts(table, course))
+        taken = Counter(key.kind for game in seen for key in game.taken)
+        offered = {key.kind for game in seen for key in game.offered}
         zones = rules.zones.values()
         in_force = {kind for zone in zones if zone.shared and zone.in_play for kind in zone.holds}
         ownable = {kind for zone in zones if not zone.shared for kind in zone.holds}
-        ways: dict[str, Way] = {}
-        for kind in rules.kinds:
-            if came[kind] > 4 * chosen[kind]:
-                ways[kind] = Way.GIVEN
-            elif kind in ever_chosen or kind in ownable - in_force:
-                ways[kind] = Way.CHOSEN
-            else:
-                ways[kind] = Way.SHARED
-        return ways
+
+        def way(kind: str) -> Way:
+            chosen = taken[kind] / max(1, len(seen))
+            if chosen < 1 and came[kind] > 4 * chosen * len(recorded):
+                return Way.GIVEN
+            return Way.CHOSEN if kind in offered | (ownable - in_force) else Way.SHARED
+
+        return {kind: way(kind) for kind in rules.kinds}
 
     def _dealt_by(self, kind: str) -> int:
         """The decisions within which the pieces of a kind have usually all been dealt."""
