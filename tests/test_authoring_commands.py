@@ -131,6 +131,23 @@ def test_show_as_json():
     assert (ember["text"], ember["file"]) == (["When this is hung: +2 glow."], "lanterns.rules")
 
 
+def test_show_has_the_designers_rules_that_stand_on_no_component():
+    house = "on set_up: P1.money +5\nchange step collect { money +2 }\nchange value line_cost = 3"
+    write("house.rules", f"use suburbia\n{house}")
+    _, report = ludex_json("show", "house.rules")
+    assert [(each["line"], each["text"]) for each in report["rules"]] == [
+        (2, "At the start of the game: P1 gains 5 money."),
+        (3, "+2 money."),
+        (4, "3."),
+    ]
+
+
+def test_show_takes_the_name_of_any_word():
+    status, output = ludex("show", "suburbia", "--name", "collect")
+    assert (status, output.startswith("step collect {\n  money +income\n}")) == (0, True)
+    assert ludex("show", "suburbia", "--name", "money") == (0, "Tracks\n  money  Your cash.\n")
+
+
 def test_show_suggests_a_name_and_reports_faulty_rules():
     status, output = ludex("show", "duel", "--name", "Alter")
     assert (status, 'did you mean "Altar"?' in output) == (2, True)

@@ -18,6 +18,8 @@ WORDS = """
     # Reads: {player} throws a party
     event party(player)
     event parade(player)
+    # Reads: a coin of {player}'s is stolen
+    event theft(player)
     value dear(t: tile) = t.cost > 10
     step spree(n: number) { population +n, money -n }
     counter charges = 0
@@ -72,6 +74,25 @@ SENTENCES = {
         "When an airport tile you own is built: +1 money."
     ),
     'on built(x) if x is "Farm": money +1': 'When "Farm" is built: +1 money.',
+    "on built: money +best(own tile by -arrival).cost": (
+        "When this is built: gain money equal to the cost of the tile you own with the lowest "
+        "order of arrival."
+    ),
+    "on built: smog +count(market where place > 5)": (
+        "When this is built: +1 smog for each tile in the market whose place is more than 5."
+    ),
+    "on built: smog +abs(money - income)": (
+        "When this is built: gain smog equal to the difference between your money and your income."
+    ),
+    "on built: choose x in building: add_tag(self, x)": (
+        "When this is built: choose residential, commercial, industrial or civic, then give this "
+        "that tag."
+    ),
+    "on smog(p) if p != owner: p.money -amount, money +amount": (
+        "On a change in another player's smog: that player loses money equal to the change, "
+        "you gain money equal to the change."
+    ),
+    "on theft: money +1": "When a coin of yours is stolen: +1 money.",
     "on red_line once per game: money +9": "When you cross a red line, once per game: +9 money.",
     "on party: smog +1": "When you throw a party: +1 smog.",
     "on party(p) if p != owner: smog +1": "When another player throws a party: +1 smog.",

@@ -10,8 +10,9 @@ from ..dsl import checked as c
 from ..dsl import rules as r
 from ..dsl import syntax as s
 from ..dsl import types as t
-from ..dsl.english import describe, meaning, printed_fields
+from ..dsl.english import describe, describe_rule, describe_word, meaning, printed_fields
 from ..dsl.english.grammar import plural
+from ..dsl.modules import SHIPPED
 from ..dsl.printer import quoted, text_of
 from ..dsl.source import Span, tidy
 from .causes import place_as_json
@@ -59,6 +60,39 @@ class Face:
         facts += [f"copies: {component.copies}"] if component.copies != 1 else []
         lines = ["; ".join(facts), *self.text, f"Note: {note}" if note else ""]
         return "\n  ".join([f"{component.kind} {quoted(component.name)}", *filter(None, lines)])
+
+
+@frozen
+class Passage:
+    """A rule, a step or a value that stands on no component."""
+
+    span: Span
+    text: str
+
+    def as_json(self) -> dict[str, object]:
+        return {"text": self.text, "source": self._source, **self.span.as_json()}
+
+    def __str__(self) -> str:
+        return f"{self._source}\n  # {self.span}: {self.text}"
+
+    @property
+    def _source(self) -> str:
+        return self.span.source.text[self.span.start : self.span.end]
+
+
+def passages(rules: r.Rules, name: str | None) -> list[Passage]:
+    """Those of this name; or, with no name, all that the designer's own files hold."""
+
+    def wanted(span: Span, called: str | None) -> bool:
+        path = span.source.path
+        return called == name if name else not (path and path.is_relative_to(SHIPPED))
+
+    words = (*rules.steps.values(), *rules.values.values())
+    found = [Passage(x.span, describe_word(rules, x)) for x in words if wanted(x.span, x.name)]
+    for rule in rules.rules:
+        if wanted(rule.span, rule.name if isinstance(rule, r.Action) else None):
+            found.append(Passage(rule.span, describe_rule(rules, rule)))
+    return sorted(found, key=lambda each: (each.span.source.name, each.span.start))
 
 
 def named(rules: r.Rules, name: str) -> list[r.Component]:

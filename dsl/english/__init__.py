@@ -5,6 +5,6 @@
 """
 
 from .comments import meaning
-from .lines import describe, describe_rule, printed_fields
+from .lines import describe, describe_rule, describe_word, printed_fields
 
-__all__ = ["describe", "describe_rule", "meaning", "printed_fields"]
+__all__ = ["describe", "describe_rule", "describe_word", "meaning", "printed_fields"]

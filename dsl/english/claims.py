@@ -151,6 +151,8 @@ def _membership(item: c.Expression, among: c.Expression, voice: Voice, holds: bo
             return f"{start} {listed((values.value(x, voice) for x in among.arguments), 'or')}"
         case c.Builtin(name="contents", arguments=(zone,)):
             return f"{start} in {values.value(zone, voice)}"
+        case _ if item.type.base == "word":
+            return f"{start} among {values.value(among, voice)}"
         case _:
             found = things.known(among, things.Things(voice.noun(item.type)), voice)
             inside = "in" if isinstance(among, c.Local) else "among"

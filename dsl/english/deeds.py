@@ -33,7 +33,8 @@ _HOW_MANY = "the number of "
 # The plural noun at the head of a phrase, and what follows it.
 _COUNTED = re.compile(r"((?:\w+ )*?\w+s)( .*|)")
 _MOST_WORDS_REPEATED = 3
-_SIGNED = re.compile(r"^([+-])(?=\d)")
+_YOURS = re.compile(r"^(?:[+-](?=\d)|gain |lose )")
+_SAID_TO_YOU = {"+": "you gain ", "-": "you lose ", "gain ": "you gain ", "lose ": "you lose "}
 _COMPOUND = (c.If, c.For, c.While, c.Choose, c.Let)
 
 
@@ -43,9 +44,7 @@ def deeds(effects: c.Effects, voice: Voice) -> str:
     for place, above in enumerate(parts[:-1], 1):
         # After another player's gain or loss, a bare "+3" would seem to be theirs too.
         if re.search(r" (?:gains|loses) ", above):
-            parts[place] = _SIGNED.sub(
-                lambda x: "you gain " if x[1] == "+" else "you lose ", parts[place]
-            )
+            parts[place] = _YOURS.sub(lambda found: _SAID_TO_YOU[found[0]], parts[place])
     return ("; " if any(map(_has_parts, parts)) else ", ").join(parts) or "do nothing"
 
 
@@ -106,6 +105,8 @@ def _deed(node: c.Effect, voice: Voice) -> str:
         case c.Do():
             words = [values.value(argument, voice) for argument in node.arguments]
             phrase = _PHRASES.get((node.name, len(words)))
+            if phrase and not isinstance(node.arguments[-1], c.Constant):
+                phrase = phrase.replace("the tag {1}", "{1}")
             return phrase.format(*words) if phrase else f"{spaced(node.name)} {listed(words)}"
         case c.Emit():
             words = [values.value(argument, voice) for argument in node.arguments]
@@ -174,6 +175,8 @@ def _by(player: c.Expression, instruction: str, voice: Voice) -> str:
 def _step(node: c.RunStep, voice: Voice) -> str:
     step = voice.rules.steps[node.step]
     words = [values.value(argument, voice) for argument in node.arguments]
+    # The phrase may go on after a slot, and then must not seem to be more of it.
+    words = [f"({word})" if " with " in word else word for word in words]
     slots = {parameter.name: word for parameter, word in zip(step.parameters, words, strict=True)}
     given = f" with {listed(f'{{{slot}}}' for slot in slots)}" if slots else ""
     phrase = reading(step.span) or f"do {quoted(spaced(node.step))}{given}"

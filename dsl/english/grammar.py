@@ -77,10 +77,18 @@ def filled(phrase: str, slots: dict[str, str]) -> str:
         if text is None:
             return found[0]
         if after == "'s":
-            return possessive(text)
+            stands_alone = text == YOU and phrase[: found.start()].endswith(" of ")
+            return (
+                "yours" if stands_alone and _is_a_verb(phrase[found.end() :]) else possessive(text)
+            )
         return does(text, after[1:]) if after else text
 
     return _SLOT.sub(fill, phrase)
+
+
+def _is_a_verb(rest: str) -> bool:
+    """Whether a phrase ends here or goes on with its verb, so that no noun follows."""
+    return not rest or _AUXILIARY.match(rest.lstrip()) is not None
 
 
 def sentence(text: str) -> str:

@@ -45,6 +45,14 @@ def describe_rule(rules: r.Rules, rule: r.Rule) -> str:
     return sentence(rule_text(rule, Voice.of_a_face(rules)))
 
 
+def describe_word(rules: r.Rules, word: r.Step | r.Value) -> str:
+    """What a step does, or what a value comes to."""
+    voice = Voice.of_a_face(rules)
+    if isinstance(word, r.Step):
+        return sentence(deeds(word.effects, voice))
+    return sentence(values.value(word.body, voice))
+
+
 def printed_fields(rules: r.Rules, component: r.Component) -> dict[str, str]:
     """The fields that `describe` leaves out because they are plain values, such as a cost."""
     return {

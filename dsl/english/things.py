@@ -93,6 +93,8 @@ def known(node: c.Expression, plain: Things, voice: Voice) -> Things | None:
         case c.Each(function="top"):
             among = things(node.source, voice)
             return among.that(f"with {values.extremes(node, voice)}")
+        case c.Field() if node.name == plural(plain.noun):
+            return plain.that(f"on {values.value(node.piece, voice)}")
         case c.Value():
             if body := voice.spelt_out(node):
                 return known(body, plain, voice)

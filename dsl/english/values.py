@@ -19,7 +19,7 @@ _ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 _SILENT = ("find", "fetch", "as_list")
 _PHRASES = {
     ("negate", 1): "minus {0}",
-    ("abs", 1): "the size of {0}",
+    ("abs", 1): "{0} without its sign",
     ("distance", 2): "the distance from {0} to {1}",
     ("at", 2): "the piece at {1} in {0}",
     ("item", 2): "number {1} of {0}",
@@ -145,12 +145,15 @@ def _noun(node: c.Expression, voice: Voice) -> str:
 
 def _built_in(node: c.Builtin, voice: Voice) -> str:
     name, arguments = node.name, node.arguments
-    if name in _SILENT or (name.startswith(".") and node.span == arguments[0].span):
+    is_implied = name in (".cell", ".name") and not node.span.text.endswith(name[1:])
+    if name in _SILENT or is_implied:
         return value(arguments[0], voice)
     if name in _ARITHMETIC:
         return _arithmetic(node, voice)
     if name.startswith("."):
         return attribute(_PROPERTIES.get(name[1:], name[1:]), value(arguments[0], voice))
+    if name == "abs" and isinstance(gap := arguments[0], c.Builtin) and gap.name == "-":
+        return f"the difference between {listed(operand(side, voice) for side in gap.arguments)}"
     if phrase := _PHRASES.get((name, len(arguments))):
         return phrase.format(*(operand(argument, voice) for argument in arguments))
     match name:
@@ -230,7 +233,7 @@ def _extreme(node: c.Expression, lowest: bool, voice: Voice) -> str:
     if isinstance(node, c.Builtin) and node.name == "count":
         return f"the {'fewest' if lowest else 'most'} {measure(node, voice)}"
     text = re.sub(r"^(?:its|the|your) ", "", operand(node, voice))
-    text = f"value of {text}" if text.startswith(("what ", "(", IT)) else text
+    text = f"value of {text}" if text == IT or text.startswith(("what ", "(")) else text
     return f"the {'lowest' if lowest else 'highest'} {text}"
 
 

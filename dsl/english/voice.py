@@ -61,6 +61,8 @@ class Voice:
             kinds = type.options or _usual_kinds(self.rules)
             return spaced(kinds[0]) if len(kinds) == 1 else "piece"
         if type.base == "word":
+            if type.options and all(word in self.rules.tags for word in type.options):
+                return "tag"
             groups = (name for name, words in self.rules.groups.items() if words == type.options)
             return spaced(next(groups, "entry"))
         return {"list": "group", "truth": "answer", "unknown": "one"}.get(type.base, type.base)

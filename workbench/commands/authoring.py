@@ -56,16 +56,21 @@ def show(
 
 
 def _show_faces(rules: "Rules", name: str | None, output: Format) -> None:
-    from ..showing import Face, named
+    from ..showing import Face, named, passages, vocabulary
 
     components = rules.components if name is None else named(rules, name)
-    if name is not None and not components:
-        raise _unknown(rules, "component", name, [each.name for each in rules.components])
+    loose = passages(rules, name)
+    if name is not None and not (components or loose):
+        words = [word.name for word in vocabulary(rules)]
+        if name in words:
+            return _show_words(rules, name, output)
+        known = [*(each.name for each in rules.components), *words]
+        raise _unknown(rules, "component or word", name, known)
     faces = [Face.of(rules, component) for component in components]
     if output == Format.JSON:
-        say_json({"components": [face.as_json() for face in faces]})
-    else:
-        say("\n\n".join(map(str, faces)))
+        shown = {"components": faces, "rules": loose}
+        return say_json({key: [each.as_json() for each in shown[key]] for key in shown})
+    return say("\n\n".join(map(str, [*faces, *loose])))
 
 
 def _show_words(rules: "Rules", name: str | None, output: Format) -> None:
