@@ -13,6 +13,7 @@ the ratio little.
 import argparse
 import contextlib
 import io
+import itertools
 import json
 import os
 import random
@@ -23,7 +24,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import ludex
+from ludex import Game, load_rules
 
 # Plays that many games.
 Engine = Callable[[int, random.Random], None]
@@ -36,11 +37,11 @@ EXPANSIONS = {
 
 
 def through_the_api(*targets: str | Path) -> Engine:
-    rules = ludex.load_rules(*targets)
+    rules = load_rules(*targets)
 
     def play(games: int, rng: random.Random) -> None:
         for _ in range(games):
-            game = ludex.Game(rules, seed=rng.getrandbits(32))
+            game = Game(rules, seed=rng.getrandbits(32))
             while not game.over:
                 game.play(rng.choice(game.legal_moves()))
 
@@ -50,11 +51,12 @@ def through_the_api(*targets: str | Path) -> Engine:
 def suburbia_engine(folder: Path) -> Engine:
     sys.path.insert(0, str(folder))
     from dealing import Setup, deal
-    from engine import OVER, STANDARD, Game
+    from engine import OVER, STANDARD
+    from engine import Game as Theirs
 
     def play(games: int, rng: random.Random) -> None:
         for _ in range(games):
-            game = Game(STANDARD, 2, deal(Setup(), rng))
+            game = Theirs(STANDARD, 2, deal(Setup(), rng))
             while game.phase != OVER:
                 game.play(rng.choice(game.legal_moves()))
             game.result()
@@ -64,21 +66,21 @@ def suburbia_engine(folder: Path) -> Engine:
 
 def duel_engine(folder: Path) -> Engine:
     sys.path.insert(0, str(folder))
-    from swd.game import Game
+    from swd.game import Game as Theirs
 
     def play(games: int, rng: random.Random) -> None:
         for _ in range(games):
-            state = Game.create()
+            state = Theirs.create()
             state.price_cache = {}  # The engine's fastest setting.
-            while not Game.is_finished(state):
-                Game.apply_action(state, rng.choice(Game.get_available_actions(state)))
+            while not Theirs.is_finished(state):
+                Theirs.apply_action(state, rng.choice(Theirs.get_available_actions(state)))
 
     return play
 
 
-def timed(engine: Engine, games: int) -> Callable[[int], float]:
+def timed(engine: Engine, games: int, warm_up: int = 100) -> Callable[[int], float]:
     """Games a CPU second, in the round of that number."""
-    engine(games, random.Random(-1))  # Each side compiles and caches what it wants to first.
+    engine(warm_up, random.Random(-1))  # Each side compiles and caches what it wants to first.
 
     def rate(number: int) -> float:
         start = time.process_time()
@@ -109,56 +111,63 @@ def compare(
     pairs = [(ours(number), theirs(number) if theirs else 0.0) for number in range(rounds)]
     line = f"{title:<44}{statistics.median(a for a, _ in pairs):6.0f} games/s"
     if theirs:
-        ratios = [a / b for a, b in pairs]
+        low, ratio, high = statistics.quantiles([a / b for a, b in pairs], method="inclusive")
         line += f" against {statistics.median(b for _, b in pairs):4.0f}:"
-        line += f" ratio {statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+        line += f" ratio {ratio:.2f} (quartiles {low:.2f} and {high:.2f})"
     print(line, flush=True)
 
 
 def against_engines(options: argparse.Namespace) -> None:
+    is_simulate = options.mode == "simulate"
+    games = options.games or (1000 if is_simulate else 30)
     for module, engine in (("suburbia", suburbia_engine), ("duel", duel_engine)):
         folder = getattr(options, module)
-        if options.mode == "simulate":
-            ours = through_simulate(module, options.games or 1000)
-        else:
-            ours = timed(through_the_api(module), options.games or 100)
-        theirs = folder and timed(engine(folder), options.games or 100)
-        compare(module, ours, theirs, options.rounds)
+        ours = (
+            through_simulate(module, games)
+            if is_simulate
+            else timed(through_the_api(module), games)
+        )
+        rounds = options.rounds or (5 if is_simulate else 31)
+        compare(module, ours, folder and timed(engine(folder), games), rounds)
 
 
 def with_unused_tiles(options: argparse.Namespace) -> None:
-    games = options.games or 100
+    games = options.games or 30
     plain = timed(through_the_api("suburbia"), games)
     sorts = {
-        "with no copies": ("A", 0),
-        "in no stack": ("none", 1),
-        "in stacks A, B and C": ("A B C", 1),
+        "with no copies": {"copies": "0"},
+        "in no stack": {"copies": "1", "stack": "none"},
+        # Most of these stay in the box in any one game, but each may be dealt.
+        "in stacks A, B and C": {"copies": "1"},
     }
     with tempfile.TemporaryDirectory() as folder:
-        for title, (stacks, copies) in sorts.items():
-            path = Path(folder, "extra.rules")
-            path.write_text(extra_tiles(stacks.split(), copies), encoding="utf-8")
-            crowded = timed(through_the_api(path), games)
-            compare(f"{EXTRA_TILES:,} more tiles {title}", crowded, plain, options.rounds)
+        for title, fields in sorts.items():
+            path = Path(folder, f"{title}.rules")
+            path.write_text(extra_tiles(fields), encoding="utf-8")
+            crowded = timed(through_the_api(path), games, warm_up=options.warm_up)
+            compare(f"{EXTRA_TILES:,} more tiles {title}", crowded, plain, options.rounds or 31)
 
 
-def extra_tiles(stacks: list[str], copies: int) -> str:
-    """Tiles with the rules, and so the work, of an ordinary one."""
-    colours = ("residential", "commercial", "industrial", "civic")
-    return "use suburbia\n" + "".join(
-        f'tile "Extra {n}" {{\n  stack: {stacks[n % len(stacks)]}\n  copies: {copies}\n'
-        f"  cost: {5 + n % 12}\n  tags: {colours[n % 4]}\n  on built: income +1\n"
-        f"  per adjacent {colours[n // 4 % 4]}: reputation +1\n}}\n"
-        for n in range(EXTRA_TILES)
-    )
+def extra_tiles(fields: dict[str, str]) -> str:
+    """The shipped tiles again under other names, so that the games stay of the same sort."""
+    tiles = load_rules("suburbia").components
+    stacked = [t for t in tiles if t.printed("stack") in ("A", "B", "C") for _ in range(t.copies)]
+    blocks = ["use suburbia"]
+    for number, tile in zip(range(EXTRA_TILES), itertools.cycle(stacked), strict=False):
+        block = f'tile "{tile.name}"'
+        body = tile.span.source.text.partition(block)[2].partition("\n}")[0]
+        kept = [line for line in body.splitlines() if line.split(":")[0].strip() not in fields]
+        lines = [*kept, *(f"  {name}: {value}" for name, value in fields.items())]
+        blocks.append(f'tile "Extra {number}"' + "\n".join(lines) + "\n}")
+    return "\n".join(blocks)
 
 
 def expansions(options: argparse.Namespace) -> None:
-    games = options.games or 20
+    games = options.games or 10
     for base, names in EXPANSIONS.items():
         plain = timed(through_the_api(base), games)
         for module in (f"{base}.{name}" for name in names):
-            compare(module, timed(through_the_api(module), games), plain, options.rounds)
+            compare(module, timed(through_the_api(module), games, 30), plain, options.rounds or 9)
 
 
 MODES = {
@@ -173,7 +182,8 @@ if __name__ == "__main__":
     parser.add_argument("mode", choices=MODES)
     parser.add_argument("--suburbia", type=Path, metavar="FOLDER")
     parser.add_argument("--duel", type=Path, metavar="FOLDER")
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, help="at least 2")
+    parser.add_argument("--warm-up", type=int, default=1000, help="games with the extra tiles")
     parser.add_argument("--games", type=int, help="in each round")
     chosen = parser.parse_args()
     sys.dont_write_bytecode = True

@@ -12,7 +12,7 @@ from .boards import Board, Place, Row
 from .errors import Fault, GameOver
 from .faces import Face
 from .pieces import BOX, Piece, Spot
-from .state import MARKED, State, quoted
+from .state import MARKED, State, as_lists, quoted
 
 # Marks a game in which some piece in the box may not be as it was printed.
 ALTERED_IN_THE_BOX = "altered in the box"
@@ -57,6 +57,8 @@ def put_track(s: State, gauge: Gauge, player: Player, value: Any, span: Span | N
     """Sets a track without telling any rule, and returns what it held."""
     index = gauge.first if gauge.shared else gauge.first + player
     before = s.tracks[index]
+    if gauge.track.type.item:
+        value = as_lists(value, gauge.track.type) or ()
     if player:
         s.tracks[index] = _within_limits(gauge, value, span) if type(value) is int else value
         if s.log and s.tracks[index] != before:

@@ -84,12 +84,10 @@ def emit(s: State, signal: Signal, actor: Player, details: Sequence[Any]) -> Non
             rule.tags and rule.tags.isdisjoint(tags)
         ):
             continue
-        if piece is None:
-            first.append(listener)
-        elif piece is subject or (rule.for_owner and owner and owner != player):
+        if (piece and piece is subject) or (rule.for_owner and owner and owner != player):
             continue
-        elif rule.counts is None or rule.counts(s, piece, owner or player, subject):
-            others.append(listener)
+        if rule.counts is None or rule.counts(s, piece, owner or player, subject):
+            (others if piece else first).append(listener)
     if subject is not None:
         for rule in spot.face.own_rules.get(signal.key, ()):
             first.append((subject, spot.owner, 0, rule))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -21,7 +20,7 @@ from .naming import find_move, refusal
 from .program import program_of
 from .reasons import evaluate
 from .set_up import checked_setup
-from .state import State
+from .state import State, as_lists
 
 __all__ = ["Game", "Move"]
 T = TypeVar("T")
@@ -128,11 +127,11 @@ class Game:
         s.work_left = limits.WORK
         try:
             machine.answer(s, move)
+            self._state, self._is_shared = s, False
+            self._hasty.append(move)
         except BaseException as error:
             self.now = self._replayed(map(history.Play, self._hasty))
             raise _reported(error) from None
-        self._state, self._is_shared = s, False
-        self._hasty.append(move)
 
     def resume(self, until: str | None = None) -> None:
         """Plays on from a stop before a step."""
@@ -147,9 +146,12 @@ class Game:
         self.now = last.before
 
     def copy(self) -> Self:
-        other = copy.copy(self)
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
         other.now = self.now
         return other
+
+    __copy__ = copy
 
     def value(self, expression: str) -> Any:
         """Works out an expression of the language, such as `P1.glow` or `count(river)`."""
@@ -182,8 +184,8 @@ class Game:
     def evaluate(self, expression: c.Expression) -> Any:
         def work_out(s: State) -> Any:
             value = evaluate(s, expression, {})
-            value = contents(s, value) if expression.type.base == "zone" else value
-            return list(value) if expression.type.base in ("list", "zone") else value
+            is_zone = expression.type.base == "zone"
+            return list(contents(s, value)) if is_zone else as_lists(value, expression.type)
 
         return self.look(work_out)
 

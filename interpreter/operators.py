@@ -11,7 +11,7 @@ from ..dsl.types import blank
 from . import functions, zones
 from .changes import not_too_large
 from .errors import Fault
-from .state import Code, Locals, State
+from .state import Code, Locals, State, as_lists
 
 if TYPE_CHECKING:
     from .compiler import Compiler
@@ -22,6 +22,7 @@ PLAIN: dict[str, Callable[[Any, Any], Any]] = {
     "at_least": lambda a, b: a if a > b else b, "at_most": lambda a, b: a if a < b else b,
 }  # fmt: skip
 _OPERATORS = ("and", "or", "not", "if", "negate", "*", "/", "in", "count")
+_COMPARING = ("==", "!=", "in", "distinct", "without")
 
 
 def builtin(node: c.Builtin, compiler: Compiler) -> Code:
@@ -30,6 +31,8 @@ def builtin(node: c.Builtin, compiler: Compiler) -> Code:
         return code
     if name == "[]":
         return compiler.row(arguments)
+    if name in _COMPARING and any(each.type.item and each.type.item.item for each in arguments):
+        return _comparing_lists(node, compiler)
     if name in PLAIN:
         return _plain(name, *arguments, compiler=compiler)
     if name not in _OPERATORS:
@@ -69,6 +72,17 @@ def _plain(name: str, left: c.Expression, right: c.Expression, compiler: Compile
     if (slot := compiler.slot_of(left)) is not None:
         return lambda s, v: apply(v[slot], value)
     return lambda s, v: apply(a(s, v), value)
+
+
+def _comparing_lists(node: c.Builtin, compiler: Compiler) -> Code:
+    """Items that are themselves lists are brought to one form first."""
+    operands, types = compiler.row(node.arguments), [each.type for each in node.arguments]
+    if node.name in PLAIN:
+        return lambda s, v: PLAIN[node.name](*map(as_lists, operands(s, v), types))
+    if node.name == "in":
+        return lambda s, v: operator.contains(*[*map(as_lists, operands(s, v), types)][::-1])
+    function = functions.implementation(node)
+    return lambda s, v: function(s, *map(as_lists, operands(s, v), types))
 
 
 def _divide(a: Code, b: Code, node: c.Builtin) -> Code:

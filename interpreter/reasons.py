@@ -1,6 +1,7 @@
 """Says why a condition does not hold, with the values on both sides."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from ..dsl import checked as c
@@ -11,11 +12,13 @@ from .nodes import Adjusted, Bind, Remembered
 from .state import State
 
 Bindings = Mapping[Variable, Any]
+# Programs ask the same few questions after every move.
+_formula = lru_cache(maxsize=256)(formula)
 
 
 def evaluate(s: State, expression: c.Expression, bindings: Bindings) -> Any:
     others = {v: value for v, value in bindings.items() if v not in (SELF, OWNER)}
-    work_out = formula(s.program, expression, *others)
+    work_out = _formula(s.program, expression, *others)
     return work_out(s, bindings.get(SELF), bindings.get(OWNER, s.players[0]), *others.values())
 
 

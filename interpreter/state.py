@@ -14,7 +14,7 @@ from attrs import Factory, define
 
 from ..dsl import limits
 from ..dsl.source import Span
-from ..dsl.types import Player
+from ..dsl.types import Player, Type
 from .boards import Board, Place
 from .errors import Fault
 from .pieces import BOX, Piece, Spots
@@ -151,6 +151,11 @@ class State:
                 items = ", ".join(map(self.show, value))
                 is_cell = isinstance(value, tuple) and {type(n) for n in value} == {int}  # pyright: ignore
                 return f"({items})" if is_cell and len(value) in (2, 3) else f"[{items}]"  # pyright: ignore
+
+
+def as_lists(value: Any, type: Type) -> Any:
+    """In play a list may be any sequence. In this form, lists with equal items are equal."""
+    return [as_lists(item, type.item) for item in value] if type.item else value
 
 
 def quoted(name: str) -> str:
