@@ -142,6 +142,21 @@ def test_a_wrong_command_line_exits_with_2(arguments, complaint):
     assert status == 2 and complaint in " ".join(said.split())
 
 
+def test_a_report_never_replaces_a_file_of_the_rules():
+    kept = write("kept.scenario", 'use "game.rules"\n')
+    status, said = ludex("simulate", "kept.scenario", "--replay", "1", "-o", "kept.scenario")
+    assert (status, kept.read_text()) == (2, 'use "game.rules"\n') and "part of the rules" in said
+
+
+def test_a_number_in_a_rule_can_be_tuned_as_a_counter():
+    rules = mine(
+        'lantern "Moon" { light: 0, copies: 4\n counter size = 3\n on hung: glow +self.size }'
+    )
+    sweep = ("--name", "Moon", "--field", "size", "--range", "4..5")
+    _, found = ludex_json("tune", rules, *sweep, *QUICK)
+    assert (found["printed"], [step["effect"] for step in found["values"]]) == (3, [4, 5])
+
+
 def test_faulty_rules_exit_with_1():
     status, found = ludex_json("simulate", mine('lantern "Dim" { light: 1, wick: 2 }'))
     assert (status, found["diagnostics"][0]["code"]) == (1, "unknown-field")

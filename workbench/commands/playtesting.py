@@ -16,6 +16,7 @@ from ...dsl.diagnostics import LudexError, printable
 from .common import AT_FAULT, Format, Players, Seed, Settings, existing, fail, options
 
 if TYPE_CHECKING:
+    from ...dsl.rules import Rules
     from ..playtest.findings import Findings
     from ..playtest.tuning import Tuning
 
@@ -114,6 +115,7 @@ def simulate(
     with _reporting(output):
         rules = load_rules(*existing(targets))
         other = load_rules(*existing(against)) if against else None
+        _spare([rules, other], [out, report, csv])
         method = simulating.Method(given, _names(bots), budget, limit, pairs, measure, focus)
         if replay is not None:
             used = against if against and replaying.is_against(replay) else targets
@@ -158,11 +160,20 @@ def tune(
     values, given = _values(sweep, step), options(players, seed, settings)
     with _reporting(output):
         rules = load_rules(*existing(targets))
+        _spare([rules], [out, report, csv])
         method = simulating.Method(given, _names(bots), budget, limit, pairs, measure)
         with text.progress_bar(games) as progress:
             effort = Effort(games, jobs, cluster, progress)
             found = tuning.tune(rules, name, field, values, method, effort)
         _publish(found, output, out, report, csv)
+
+
+def _spare(games: Sequence["Rules | None"], outputs: Sequence[Path | None]) -> None:
+    """A report must not take the place of a file that the rules are read from."""
+    read = {file.source.path for rules in games if rules for file in rules.files}
+    for path in outputs:
+        if path and path.resolve() in read:
+            raise typer.BadParameter(printable(f'"{path}" is part of the rules: pick another name'))
 
 
 def _names(bots: Sequence[str] | None) -> list[str]:

@@ -95,7 +95,7 @@ def _measures(game: Outcome) -> Mapping[str, Fraction | int]:
         for name, value in (("wins", seat.share), ("score", seat.score))
     ]
     ending = {f"{game.ending} endings": 1} if game.ending else {}
-    return {**dict(seats), "decisions": game.length, **ending}
+    return {**dict(seats), "P1 lead": game.seats[0].lead, "decisions": game.length, **ending}
 
 
 def _change(name: str, paired: _Paired, judge: Judge, tests: int, kind: str = "") -> Change:

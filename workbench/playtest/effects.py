@@ -102,6 +102,11 @@ def effects(rules: Rules, plan: Plan, tally: Tally, unit: Unit) -> list[Effect]:
     of_wins = Judge([tally.win_effects[key] for key in keys])
     judge = Judge(measured, tally.first_lead.variance) if unit == Unit.POINTS else of_wins
     own = {key_of(component) for component in rules.components if is_own(component)}
+    # A tenth of the standard deviation between games.
+    slight = (
+        sqrt((tally.first_lead if unit == Unit.POINTS else tally.wins.get(1, Sample())).variance)
+        / 10
+    )
     found: list[Effect] = []
     for key, sample in zip(keys, measured, strict=True):
         alone, joint = judge.interval(sample), judge.interval(sample, jointly=True)
@@ -111,7 +116,7 @@ def effects(rules: Rules, plan: Plan, tally: Tally, unit: Unit) -> list[Effect]:
         found.append(
             Effect(
                 key.name, key.kind, alone.value, alone.low, alone.high, alone.value, joint.low,
-                joint.high, _verdict(sample, joint), sample.count, tally.offered[key],
+                joint.high, _verdict(sample, joint, slight), sample.count, tally.offered[key],
                 tally.taken[key], plan.ways[key.kind], key in own, wins,
             )
         )  # fmt: skip
@@ -123,12 +128,15 @@ def _possible(wins: Interval) -> Interval:
     return Interval(wins.value, max(-1.0, wins.low), min(1.0, wins.high))
 
 
-def _verdict(sample: Sample, joint: Interval) -> str:
+def _verdict(sample: Sample, joint: Interval, slight: float) -> str:
     if joint.low > 0:
         return "helps"
     if joint.high < 0:
         return "harms"
-    return "does nothing" if sample.count >= _ALL_ALIKE and not sample.squares else TOO_FEW
+    if sample.count >= _ALL_ALIKE and not sample.squares:
+        return "does nothing"
+    is_slight = sample.count >= _ALL_ALIKE and max(-joint.low, joint.high) < slight
+    return "makes little difference" if is_slight else TOO_FEW
 
 
 def families(rules: Rules) -> dict[Key, Back]:

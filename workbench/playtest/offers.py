@@ -121,7 +121,7 @@ def comes_to(player: int, piece: Piece, after: State) -> bool:
 
 
 def takings(courses: Sequence[Course]) -> frozenset[Taking]:
-    """Tries each argument of each action a few times, to see whether it takes the piece it names."""
+    """Tries each argument of each action a few times, to see if it takes the piece it names."""
     tries, found = Counter[Taking](), set[Taking]()
     for s in (s for course in courses for s in course.states if s.moves is not None):
         assert s.moves is not None
@@ -150,8 +150,8 @@ def _naming(moves: Moves, piece: Piece, action: str, position: int) -> list[Move
 def gifts(table: Table, course: Course) -> Iterator[tuple[Key, Chance]]:
     """Each time that a piece came to a player. Only a record shows those that came and went."""
     areas = {area.label: area for area in table.program.areas}
-    for moment, each in enumerate(table.again(course.seed, course.moves, record=True).moments()):
-        for entry in each.log.entries if each.log else ():
+    for moment, log in enumerate(course.logs()):
+        for entry in log.entries:
             if isinstance(entry, record.Moved):
                 zone = areas[entry.destination]
                 if zone.owner and zone.owner != areas[entry.origin].owner:

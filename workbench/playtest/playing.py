@@ -11,10 +11,10 @@ from ...dsl.diagnostics import Diagnostic
 from ...interpreter import changes, machine
 from ...interpreter.chance import stable_hash
 from ...interpreter.errors import Fault, SetupError
-from ...interpreter.game import Game
 from ...interpreter.moves import Move
 from ...interpreter.pieces import BOX, Piece
 from ...interpreter.program import program_of
+from ...interpreter.record import Log
 from ...interpreter.state import State
 from ...interpreter.views import declared
 from . import bots
@@ -46,6 +46,15 @@ class Course:
     @property
     def decisions(self) -> int:
         return len(self.moves) - self.moves[:1].count(None)
+
+    def logs(self) -> Iterator[Log]:
+        """Plays it again, and gives the record of each move."""
+        s = self.states[0]
+        for move in self.moves:
+            s = s.copy()
+            log = s.log = Log()
+            _advance(s, move)
+            yield log
 
     def lead(self, player: int) -> Fraction:
         """A player's result less the mean of the others'. For nobody, the mean of all."""
@@ -119,15 +128,6 @@ class Table:
         except (Fault, RecursionError) as error:
             course.trouble = _diagnostic(error)
         return course
-
-    def again(self, seed: int, moves: Sequence[Move | None], record: bool = False) -> Game:
-        """The same game, with its history."""
-        setup = self.plan.setup
-        game = Game(self.plan.rules, setup.players, seed, setup.settings, record=record)
-        for move in moves:
-            if move is not None:
-                game.play(move)
-        return game
 
     def _seeds(self, number: int) -> Iterator[int]:
         for attempt in range(_MOST_DEALS):

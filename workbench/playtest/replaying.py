@@ -40,8 +40,9 @@ def replay(plans: Sequence[Plan], game: str, targets: Sequence[str], folder: Pat
         pair = paired(table, seen, number, key)
         moves = [*pair.opening, *pair.real.moves]
     name, uses = f"Game {game} of a play-test", [_from(folder, target) for target in targets]
+    setup = table.plan.setup
     try:
-        start = table.again(seed, ())
+        start = Game(table.plan.rules, setup.players, seed, setup.settings)
     except PlayError:
         return _failed_start(table.plan, seed, name, uses)
     return _scenario(start, [move for move in moves if move is not None], name, uses)

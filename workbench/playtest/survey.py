@@ -71,6 +71,9 @@ class Survey:
             return plan
         plan = evolve(plan, rates={**plan.rates, focus: 1})
         if setting := naming(rules, focus.kind):
+            if (other := plan.setup.settings.get(setting.name, focus.name)) != focus.name:
+                message = f'"{focus.name}" cannot be in a game whose {setting.name} is "{other}"'
+                raise SetupError(Diagnostic("bad-setting", message, None, "leave the setting out"))
             settings = {**plan.setup.settings, setting.name: focus.name}
             return evolve(plan, setup=evolve(plan.setup, settings=settings))
         return evolve(plan, focus=focus, dealt_by=self._dealt_by(focus.kind))

@@ -134,7 +134,7 @@ def _check_field(rules: Rules, component: Component, field: str) -> None:
     if field not in numbers:
         message = f'"{component.name}" has no number called "{field}"'
         help = suggestion(field, numbers) or (
-            "to tune a number in a rule, make it a counter: `counter size = 3`, and use `size`"
+            "to tune a number in a rule, make it a counter: `counter size = 3`, and use `self.size`"
         )
         raise SetupError(Diagnostic("unknown-field", message, None, help))
 
