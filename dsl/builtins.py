@@ -67,6 +67,7 @@ PROPERTIES = {
         "cell": Word(CELL, "where it lies in a hex zone"),
         "row": Word(NUMBER, "its row in a tableau, from the far side"),
         "column": Word(NUMBER, "its distance from the left of a tableau, in half pieces"),
+        "face_down": Word(TRUTH, "whether its place in a row or tableau is face down"),
         "arrival": Word(NUMBER, "greater for a piece that came into play later"),
     },
     "cell": {

@@ -50,6 +50,7 @@ class Adjust:
     bare: bool
     # The target's own parameters, then the player, the amount so far, and the cause.
     parameters: tuple[Variable, ...]
+    once: str | None
     condition: Expression | None
     operator: str
     amount: Expression
@@ -172,6 +173,8 @@ class Value:
     name: str
     parameters: tuple[Variable, ...]
     body: Expression
+    # It is the whole table's, so a bare modifier applies whoever asks for it.
+    shared: bool
     min: int | None
     max: int | None
 

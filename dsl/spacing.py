@@ -71,7 +71,7 @@ class _Marker:
             case s.Unary(operator="-"):
                 self._join(self._at(node.span.start))
             case s.Adjust():
-                head = node.condition or (*node.targets, *node.names)[-1]
+                head = node.condition or node.once or (*node.targets, *node.names)[-1]
                 self._join(self._after(head) + 1)
             case s.Argument():
                 self.tokens[self._at(node.span.start)].space_before = True

@@ -279,6 +279,7 @@ class Per(Node):
 class Adjust(Node):
     targets: tuple[Name, ...]
     names: tuple[Name, ...]
+    once: Name | None
     condition: Expression | None
     operator: str
     amount: Expression

@@ -95,13 +95,10 @@ def trigger(program: Program, rule: r.Trigger, in_piece: bool) -> Reaction:
     compiler = Compiler(program, rule.parameters, in_piece)
     holds = rule.condition and compiler.code(program.inline(rule.condition))
 
-    def is_first_time(s: State, v: Locals) -> bool:
-        mark, lap = (rule, v[0], v[1]), s.marks.get(rule.once, 0)
-        before, s.marks[mark] = s.marks.get(mark), lap
-        return before != lap
-
     def guarded(body: Code) -> Code:
-        return _only_if(holds, _only_if(is_first_time if rule.once else None, body))
+        return _only_if(
+            holds, _only_if(_first_time(rule.span, rule.once) if rule.once else None, body)
+        )
 
     reaction = _reaction(rule.effects, compiler, rule.span, events.on(rule.event), guarded)
     track = program.rules.tracks.get(rule.event)
@@ -109,6 +106,17 @@ def trigger(program: Program, rule: r.Trigger, in_piece: bool) -> Reaction:
     reaction.for_owner = rule.bare and about_player
     reaction.hears_shortfall = bool(track) and rule.parameters[-1] in c.variables(*r.parts_of(rule))
     return reaction
+
+
+def _first_time(rule: Span, period: str) -> Code:
+    """A test that passes once for each piece and owner in each run of the step `period`."""
+
+    def is_first_time(s: State, v: Locals) -> bool:
+        mark, lap = (rule, v[0], v[1]), s.marks.get(period, 0)
+        before, s.marks[mark] = s.marks.get(mark), lap
+        return before != lap
+
+    return is_first_time
 
 
 def _only_if(holds: Code | None, body: Code) -> Code:
@@ -178,13 +186,14 @@ def _modifier(program: Program, rule: r.Adjust) -> Modifier:
         name = _ON_LISTS[rule.operator] if so_far.type.base == "list" else rule.operator
         operands = (c.Local(rule.span, so_far.type, so_far), result)
         result = c.Builtin(rule.span, so_far.type, name, operands)
-    track = program.rules.tracks.get(rule.target)
+    target = program.rules.tracks.get(rule.target) or program.rules.values.get(rule.target)
+    condition = rule.condition and compiler.code(program.inline(rule.condition))
     return Modifier(
         rule.span,
         events.adjust(rule.target),
-        rule.bare and not (track and track.shared),
+        rule.bare and not (target and target.shared),
         _PHASES[rule.operator],
-        rule.condition and compiler.code(program.inline(rule.condition)),
+        _only_if(condition, _first_time(rule.span, rule.once)) if rule.once else condition,
         compiler.code(program.inline(result)),
         compiler.padding(),
     )

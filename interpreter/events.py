@@ -70,6 +70,8 @@ def dismiss(s: State, piece: Piece, rules: Iterable[tuple[str, Any]]) -> None:
 def emit(s: State, signal: Signal, actor: Player, details: Sequence[Any]) -> None:
     """The game's rules go first, then the subject's own, then the others in the event's order."""
     subject: Piece | None = details[0] if signal.subject == "piece" else None
+    if subject is None and signal.subject == "piece":
+        return
     spot = s.spots[subject]
     player: Player = details[0] if signal.subject == "player" else spot.owner or actor
     entry = None

@@ -54,7 +54,7 @@ class Program:
         ]
         self.steps = {name: Routine(s.span, name, True) for name, s in rules.steps.items()}
         # Compiling needs all of the above, since any rule may mention any other part.
-        self._compile({x.once for x in every_rule if isinstance(x, r.Trigger | r.Action)})
+        self._compile({x.once for x in every_rule if not isinstance(x, r.Per)})
 
     def _make_pieces(self) -> None:
         self.faces = [Face(self, component) for component in self.rules.components]

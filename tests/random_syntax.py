@@ -113,13 +113,13 @@ class Trees:
 
     def rule(self):
         names, condition = self.some(self.name, 0, 2), self.maybe(self.short)
-        sign = self.random.choice("+-*=")
+        sign, once = self.random.choice("+-*="), self.maybe(self.name)
         return self.pick(
-            lambda: s.Trigger(
-                HERE, self.name(), names, self.maybe(self.name), condition, self.effects()
-            ),
+            lambda: s.Trigger(HERE, self.name(), names, once, condition, self.effects()),
             lambda: s.Per(HERE, self.short(), self.effects()),
-            lambda: s.Adjust(HERE, self.some(self.name), names, condition, sign, self.expression()),
+            lambda: s.Adjust(
+                HERE, self.some(self.name), names, once, condition, sign, self.expression()
+            ),
             lambda: s.Counter(HERE, self.name(), self.short()),
             self.action,
         )

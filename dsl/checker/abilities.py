@@ -93,6 +93,10 @@ def _adjust(node: s.Adjust, target: s.Name, scope: Scope) -> Iterator[r.Adjust]:
         if (value := vocabulary.values.get(name, target.span)) is None:
             return
         own, type = value.parameters, value.body.type
+        if node.once:
+            message = f"{name} is worked out whenever anyone looks, so looking cannot use it up"
+            help = "let the rule depend on a counter, and change the counter in an `on` rule"
+            scope.error("misplaced", message, node.once.span, help)
     elif name == r.ANY_TRACK or name in vocabulary.tracks:
         track = vocabulary.tracks.get(name, target.span) if name != r.ANY_TRACK else None
         type = t.NUMBER
@@ -120,6 +124,7 @@ def _adjust(node: s.Adjust, target: s.Name, scope: Scope) -> Iterator[r.Adjust]:
         name,
         len(node.names) < len(declared),
         (*named, amount, cause),
+        _period(node.once, scope),
         node.condition and expressions.check(node.condition, inner, t.TRUTH),
         *_modifier(node, type, inner),
     )

@@ -113,8 +113,8 @@ def check_value(definition: s.Definition, vocabulary: Vocabulary) -> r.Value:
     name, parameters = name_of(definition), vocabulary.parameters(definition.parameters)
     scope = Scope(vocabulary, ()).binding(*parameters)
     body = expressions.infer(cast(s.Expression, definition.value), scope)
-    given = _fields(definition, vocabulary, "min", "max")
-    if given.written:
+    given = _fields(definition, vocabulary, "min", "max", "owner")
+    if "min" in given or "max" in given:
         body = scope.fit(body, t.NUMBER)
     elif body.type in (t.NONE, t.ANY_LIST):
         body = evolve(scope.fit(body, t.settled(body.type)), type=t.settled(body.type))
@@ -126,7 +126,8 @@ def check_value(definition: s.Definition, vocabulary: Vocabulary) -> r.Value:
         size, body = 1, scope.error("limit", f"{name} is too large to work out", definition.span)
     vocabulary.sizes[name] = size
     low, high = given.constant("min", t.NUMBER), given.constant("max", t.NUMBER)
-    return r.Value(definition.span, name, parameters, body, low, high)
+    shared = given.word("owner", "player", "game") == "game"
+    return r.Value(definition.span, name, parameters, body, shared, low, high)
 
 
 def check_setting(definition: s.Definition, vocabulary: Vocabulary) -> r.Setting:

@@ -90,6 +90,8 @@ def _built_in(node: c.Builtin, voice: Voice, holds: bool) -> str:
         return f" {joiner} ".join(part_of(joiner, side, voice, holds) for side in arguments)
     if name in _COMPARISONS:
         return _comparison(arguments[0], name if holds else _OPPOSITES[name], arguments[1], voice)
+    if name == ".face_down":
+        return f"{values.value(arguments[0], voice)} is face {'down' if holds else 'up'}"
     if name == "in":
         return _membership(arguments[0], arguments[1], voice, holds)
     if name == "if":

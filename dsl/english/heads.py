@@ -26,7 +26,7 @@ def rule_text(rule: r.Rule, voice: Voice) -> str:
         case r.Per():
             return _per(rule, voice)
         case r.Adjust():
-            return _adjust(rule, voice)
+            return _adjust(rule, voice) + _once(rule.once)
         case r.Action():
             return _action(rule, voice)
 

@@ -151,6 +151,7 @@ def _item(node: s.Item) -> str:
             return _after("per", node.selection) + _then(node.effects)
         case s.Adjust():
             head = f"adjust {bars(node.targets)}{_brackets(node.names)}"
+            head += _after(" once per", node.once)
             return f"{head}{_after(' if', node.condition)}: {node.operator}{amount_of(node)}"
         case s.Action():
             head = f"action {node.name.text}{_brackets(node.choices)}{_after(' in', node.step)}"
