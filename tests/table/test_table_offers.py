@@ -101,3 +101,19 @@ def test_a_roll_of_a_die_is_called_luck_even_if_both_tries_agree(sit):
     Path("dice.rules").write_text('use "masks.rules"\naction roll in turn: fame +random([3, 3])\n')
     outcome = offers_of(sit("dice.rules"))["roll"].outcome
     assert outcome == Outcome((), (("fame", 3),), "luck may change this")
+
+
+def test_what_a_piece_takes_away_is_no_part_of_the_price(sit):
+    outcome = offers_of(sit("suburbia.lone_architect"))['invest "Community Park"'].outcome
+    assert outcome == Outcome((("money", 4), ("marker", 1)), (("income", -1), ("reputation", 2)))
+
+
+def test_the_text_of_a_piece_in_sight_may_name_one_that_is_not(sit):
+    Path("gift.rules").write_text(
+        'use duel.solo\non new_age: as P2 { construct(first(box where name == "Gardens")) }\n'
+    )
+    sitting = sit("gift.rules")
+    for _ in range(4):
+        sitting.play(sitting.game.legal_moves()[0])
+    lines = [line.text for each in news_of(sitting.game, sitting.viewer, {}) for line in each.lines]
+    assert any(line.startswith('"Gardens" to P2.city') and '"Statue"' in line for line in lines)

@@ -205,13 +205,15 @@ class _Teller:
                 text = "{} {} -> {}".format(entry.target, *self.values(entry))
             case record.Moved() if not self.veil.saw(entry):
                 text = f"{HIDDEN} to {entry.destination}"
-            case record.Moved() if explain and (written := _written_on(s, entry)):
-                text = f"{describe(s, entry)} ({written})"
             case _:
                 text = describe(s, entry)
+        text = self.veil.over(text)
+        # What is printed on a piece in plain sight may name any other.
+        if explain and isinstance(entry, record.Moved) and self.veil.saw(entry):
+            text += _written_on(s, entry)
         modifiers = entry.modifiers if isinstance(entry, record.Changed) else ()
         causes = [c for c in (entry.cause, *(m for m in modifiers if m.is_piece)) if c]
-        return Line(self.veil.over(text), ", ".join(map(self._name, causes)))
+        return Line(text, ", ".join(map(self._name, causes)))
 
     def _name(self, cause: record.Cause) -> str:
         if self.veil.hides(cause):
@@ -223,7 +225,8 @@ def _written_on(s: State, moved: record.Moved) -> str:
     """What steers a player whom the rules play is written on the pieces that it puts in play."""
     zone = next(area for area in s.program.areas if area.label == moved.destination)
     face = s.program.face(moved.name, zone.holds) if zone.in_play else None
-    return " ".join(face_of(s.program.rules, face.component, face.tags).text) if face else ""
+    text = face_of(s.program.rules, face.component, face.tags).text if face else ()
+    return f" ({' '.join(text)})" if text else ""
 
 
 def _file_and_line(span: Span) -> str:

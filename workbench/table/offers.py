@@ -210,9 +210,10 @@ def _outcome(after: State, log: record.Log, viewer: Player) -> Outcome:
                 return 0
 
     def is_payment(entry: record.Entry) -> bool:
-        return (
-            isinstance(entry, record.Changed) and entry.target.startswith(mine) and size(entry) < 0
-        )
+        cause = entry.cause
+        is_reaction = cause and cause.is_piece and not isinstance(cause.because, record.Played)
+        is_mine = isinstance(entry, record.Changed) and entry.target.startswith(mine)
+        return is_mine and not is_reaction and size(entry) < 0
 
     def totals(some: list[record.Entry], sign: int) -> tuple[Amount, ...]:
         total = Counter[str]()

@@ -99,7 +99,7 @@ def _label(canvas: Canvas, cell: Cell, slot: Slot) -> None:
         first, *rest = textwrap.wrap(face.name, _ACROSS) or [""]
         canvas.centre(x + 1, y + 2, _ACROSS, first, style_of(face))
         canvas.centre(x + 1, y + 3, _ACROSS, " ".join(rest), style_of(face))
-        canvas.centre(x + 2, y + 4, _ACROSS - 2, "".join(face.tags[:1])[: _ACROSS - 2], _DIM)
+        canvas.centre(x + 2, y + 4, _ACROSS - 2, "".join(face.tags[:1]), _DIM)
 
 
 def _corner(cell: Cell) -> tuple[int, int]:

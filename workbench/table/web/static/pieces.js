@@ -1,6 +1,6 @@
 // A piece on the table: how it looks, what its hover text says, and what a click on it does.
 
-import { commonText, costText, outcomeText } from "./choosing.js";
+import { commonText, costText } from "./choosing.js";
 import { byId, capital, fill, html, spoken, unique } from "./dom.js";
 
 // The attributes that make an element stand for one of these ids in the choosing of a move.
@@ -64,24 +64,20 @@ export function piece(slots, zone, ui, { small = false, style = {} } = {}) {
       slot.marks.map((mark) => html("small", { class: "mark" }, `◆ ${mark}`)),
     ],
     slot.filled
-      ? badge(offers, ui)
+      ? badge(offers)
       : offers.length > 0 && html("span", { class: "badge" }, commonText(offers)),
   );
 }
 
 const summary = (face) => [face.facts.join(" · "), ...face.text].filter(Boolean).join("\n");
 
-function badge(offers, ui) {
+function badge(offers) {
   if (!offers.length) return null;
-  const { action, outcome } = offers[0];
+  const { action } = offers[0];
   const same = offers.filter((offer) => offer.action === action);
   const costs = unique(same.map((offer) => costText(offer.outcome)));
   if (action === "choose" && !costs[0]) return null;
-  const cost = costs.length > 1 ? "cost varies" : costs[0];
-  const text =
-    cost ||
-    (same.length === 1 && action !== ui.choosing.offers[0].action && outcomeText(outcome)) ||
-    "free";
+  const text = costs.length > 1 ? "cost varies" : costs[0] || commonText(same) || "free";
   return html("span", { class: "badge" }, `${spoken(action)}: ${text}`);
 }
 

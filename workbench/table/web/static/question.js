@@ -17,10 +17,8 @@ export function question(game, ui) {
   if (!game.question)
     return html("h2", {}, player ? `P${player} cannot move.` : "The game has stopped.");
   const { choosing } = ui;
-  const picked = (choosing.ready[0] ?? choosing.unfinished[0]).picks.slice(
-    0,
-    choosing.picked.length,
-  );
+  const fitting = choosing.ready[0] ?? choosing.unfinished[0];
+  const picked = fitting?.picks.slice(0, choosing.picked.length) ?? [];
   const asked =
     picked.map((pick) => pick.text.replaceAll('"', "")).join(", ") || game.question.prompt;
   return [
@@ -59,7 +57,12 @@ function actions(meanings, ui) {
       .filter((offer) => offer.action === action)
       .map((offer) => {
         const attributes = { ...tip, class: ["main lit", offer === ui.hinted && "hinted"] };
-        return option(name, outcomeText(offer.outcome), () => ui.play(offer), attributes);
+        return option(
+          name,
+          outcomeText(offer.outcome) || (action !== "choose" && "free"),
+          () => ui.play(offer),
+          attributes,
+        );
       });
     const offers = choosing.unfinished.filter((offer) => offer.action === action);
     const isAChoice = choosing.picked.length > 0 || choosing.actions.length > 1;
