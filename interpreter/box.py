@@ -9,6 +9,7 @@ from attrs import evolve
 
 from ..dsl import checked as c
 from ..dsl import rules as r
+from .chance import Stock
 from .changes import ALTERED_IN_THE_BOX
 from .functions import allowed_in_the_box
 from .memory import TABLE_SIZE, is_key
@@ -39,7 +40,7 @@ def prepared(selection: c.Each, the_long_way: Code, compiler: Compiler) -> Code:
     if program.reader.reach([question]) > Reach.FACES:
         return the_long_way
     ask, key_of = program.compiled(question, *inputs), compiler.row(tuple(inputs.values()))
-    answers: dict[Hashable, tuple[tuple[Piece, ...], frozenset[Piece]]] = {}
+    answers: dict[Hashable, Stock] = {}
 
     def select(s: State, v: Locals) -> Sequence[Piece]:
         if ALTERED_IN_THE_BOX in s.marks:
@@ -48,11 +49,10 @@ def prepared(selection: c.Each, the_long_way: Code, compiler: Compiler) -> Code:
         if key not in answers:
             if len(answers) * len(program.pieces) > 100 * TABLE_SIZE:
                 answers.clear()
-            found = tuple(ask(program.blank_state(), None, s.players[0], *key))
-            answers[key] = found, frozenset(found)
-        pieces, members = answers[key]
+            answers[key] = Stock(ask(program.blank_state(), None, s.players[0], *key))
+        pieces = answers[key]
         s.spend(len(pieces), selection.span)
-        if gone := members.intersection(s.spots):
+        if gone := pieces.members.intersection(s.spots):
             pieces = [piece for piece in pieces if piece not in gone]
         return allowed_in_the_box(s, pieces)
 

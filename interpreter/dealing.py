@@ -6,7 +6,8 @@ from typing import Any
 from ..dsl.diagnostics import plural
 from ..dsl.source import Span
 from . import changes
-from .chance import drawn, shuffled
+from .boards import Board
+from .chance import Stock, drawn, shuffled
 from .errors import Fault
 from .pieces import Piece
 from .staging import is_staged
@@ -17,9 +18,7 @@ def deal(
     s: State, area: int, source: Sequence[Piece | None], count: int | None, span: Span
 ) -> None:
     zone, board = s.program.areas[area], s.board(area)
-    pieces: dict[Any, None] = dict.fromkeys(source)
-    for unwanted in (None, *board.pieces):
-        pieces.pop(unwanted, None)
+    pieces = _not_yet_in(board, source)
     if count is None:
         count = len(board.gaps()) if zone.shape in ("row", "tableau") else len(pieces)
         count = min(count, len(pieces))
@@ -34,6 +33,15 @@ def deal(
     changes.move_all(s, dealt, area, span)
     if s.script.get(zone.name):
         changes.reorder(s, area, _scripted_first(s, zone.name, s.boards[area].pieces))
+
+
+def _not_yet_in(board: Board, source: Sequence[Piece | None]) -> Collection[Piece]:
+    if type(source) is Stock and source.members.isdisjoint(board.pieces):
+        return source
+    pieces: dict[Any, None] = dict.fromkeys(source)
+    for unwanted in (None, *board.pieces):
+        pieces.pop(unwanted, None)
+    return pieces
 
 
 def shuffle(s: State, area: int) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import Factory, define, frozen
 
@@ -133,22 +133,30 @@ class Hexes(Board):
 
     def _find_sites(self, shape: Shape) -> list[Cell]:
         large = [piece for piece in self.pieces if piece.shape]
-        notches = {c for p in large if p.shape and p.shape.notches for c in self.beside(p)}
-        barred = {*self.cells, *self.blocked, *notches}
-        too_large = {c for c, p in self.cells.items() if p.shape} if shape.notches else set[Cell]()
-        sites: list[Cell] = []
-        for turns in range(6):
-            body, reach = footprint(shape, (0, 0, turns))
-            anchors = (
-                _anchors(self.cells, reach) - _anchors(barred, body) - _anchors(too_large, reach)
-            )
-            sites += [(q, r, turns) for q, r in anchors]
+        notches = [c for p in large if p.shape and p.shape.notches for c in self.beside(p)]
+        sites = set[Cell]().union(*[_sites_about(shape, cell).touching for cell in self.cells])
+        for cell in (*self.cells, *self.blocked, *notches):
+            sites -= _sites_about(shape, cell).covering
+        for cell, piece in self.cells.items() if shape.notches else ():
+            if piece.shape:
+                sites -= _sites_about(shape, cell).touching
         return sorted(sites)
 
 
-def _anchors(cells: Iterable[Cell], offsets: Sequence[Cell]) -> set[Cell]:
-    """The anchors from which one of the offsets lands on one of the cells."""
-    return {(q - dq, r - dr) for q, r in cells for dq, dr in offsets}
+class _Sites(NamedTuple):
+    covering: frozenset[Cell]
+    touching: frozenset[Cell]
+
+
+@lru_cache(maxsize=1024)
+def _sites_about(shape: Shape, cell: Cell) -> _Sites:
+    """The places of a shape that cover a cell, and those that would touch a piece in it."""
+    (q, r), turned = cell, [footprint(shape, (0, 0, turns)) for turns in range(6)]
+    covering, touching = (
+        frozenset((q - dq, r - dr, turns) for turns, cells in enumerate(part) for dq, dr in cells)
+        for part in zip(*turned, strict=True)
+    )
+    return _Sites(covering, touching)
 
 
 def distance(a: Cell, b: Cell) -> int:

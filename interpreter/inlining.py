@@ -28,7 +28,20 @@ class Inliner:
         self._bodies: dict[str, Expression] = {}
 
     def __call__(self, node: N) -> N:
-        return cast(N, self._simplified(c.rewrite(node, self)))
+        inner = self._tried_once(node) if isinstance(node, c.Each) else node
+        return cast(N, self._simplified(c.rewrite(inner, self)))
+
+    def _tried_once(self, ranking: c.Each) -> c.Each:
+        """Measures in a row that `try` the same thing are all taken from one attempt."""
+        match ranking.bodies:
+            case (c.Try() as a, c.Try() as b, *rest) if (
+                a.effect.span.text == b.effect.span.text and self.program.reader.is_safe(a.measure)
+            ):
+                both = c.Builtin(a.span, t.ANY_LIST, "[]", (a.measure, b.measure))
+                joint = evolve(a, type=both.type, measure=both)
+                return self._tried_once(evolve(ranking, bodies=(joint, *rest)))
+            case _:
+                return ranking
 
     def _simplified(self, node: c.Node) -> c.Node:
         if isinstance(node, c.Value):

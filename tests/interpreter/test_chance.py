@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ludex.interpreter.chance import drawn, shuffled, stable_hash
+from ludex.interpreter.chance import Stock, drawn, shuffled, stable_hash
 from ludex.interpreter.pieces import Piece
 
 FACE = SimpleNamespace(tags=frozenset(), name="Any")
@@ -20,7 +20,7 @@ def test_the_hash_is_blake2b_of_the_parts():
 @pytest.mark.parametrize("count", [0, 1, 2, 15, 74, 300])
 def test_a_draw_is_the_top_of_the_shuffle(count):
     for seed in range(200 if count == 1 else 10):
-        assert drawn(PIECES, count, seed) == shuffled(PIECES, seed)[:count]
+        assert drawn(Stock(PIECES), count, seed) == shuffled(PIECES, seed)[:count]
 
 
 def test_one_piece_more_moves_no_other():
