@@ -11,7 +11,9 @@ from .source import Source, Span
 
 _KEYWORDS = "use|change|tag|group|kind|track|zone|event|setting|value|step|scenario"
 # What starts a block wherever it stands, and what does so outside all braces.
-HEADER = re.compile(rf'(?:{_KEYWORDS})\s+[\w"]|remove\s+\w+\s+"|(?!if |as )\w+\s+""\s*\{{')
+HEADER = re.compile(
+    rf'(?:{_KEYWORDS})\s+[\w"]|remove\s+\w+\s+"|(?!(?:if|as|repeat)\b)\w+\s+""\s*(?:\{{|$)'
+)
 _RULE = re.compile(r"(?:on|per|adjust|action|counter|remove)\s")
 _LONG_LINE = re.compile(rf"^.{{{limits.LINE_CHARACTERS + 1}}}", re.MULTILINE)
 

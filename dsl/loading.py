@@ -54,7 +54,7 @@ def load_rules(*targets: Target) -> Rules:
 
 
 @contextmanager
-def _without_collecting() -> Generator[None]:
+def without_collecting() -> Generator[None]:
     """Nearly all that a check makes, it keeps. Looking through it for garbage, again and again
     as it grows, took a third of the time."""
     was_on = gc.isenabled()
@@ -66,7 +66,7 @@ def _without_collecting() -> Generator[None]:
             gc.enable()
 
 
-@_without_collecting()
+@without_collecting()
 def check_rules(
     targets: Sequence[Target], unsaved: Mapping[Path, str] | None = None, warnings: bool = True
 ) -> Checked:

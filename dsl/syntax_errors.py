@@ -142,6 +142,12 @@ def _misplaced(line: Line, setting: Setting) -> Mistake | None:
     help = f"it goes {home.where}"
     if setting.around and re.match(r"(?:change )?kind ", setting.around[0].code):
         help += "; a kind's own fields read `name: type = default`"
+    if (
+        home.what == "an effect"
+        and setting.around
+        and setting.around[0].code.startswith("scenario")
+    ):
+        help = "in a scenario, write `do` before it, outside `given { }`"
     message = f"this is {home.what}, which cannot stand here"
     return Mistake(Diagnostic("misplaced", message, line.span(setting.source), help))
 

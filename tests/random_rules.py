@@ -64,9 +64,10 @@ FORMS = {
     'P in Z; W == W; W in U; not T; (T and T); (T or T); O == O; O in D; O is calm; P is "Plain";'
     'any(T for x in L); all(x is silk for x in L); fits(P, Z); raises(P, height); "Plain" in L;'
     "P.needs; C == C; L == L; Z == Z; N in M; P.name == P.twin; P is P.likes; fits(P, sky, C)",
-    "P": 'self; none; pet; P.tied; first(L); last(Z); random(L); best(L by span); Z[N]; sky[C];'
+    "P": "self; none; pet; P.tied; first(L); last(Z); random(L); best(L by span); Z[N]; sky[C];"
     'L[N]; "Plain"; P.twin; (if T then P else P); worst(L by T, N); first([]); [][N]',
-    "L": "own; rival; every; flock; W.own; neighbours(P); (L where T); (L silk); (own where span > N);"
+    "L": "own; rival; every; flock; W.own; neighbours(P); (L where T); (L silk);"
+    "(own where span > N);"
     "(L + L); (L - P); (Z + P); [P, P]; []; first(L, N); reversed(L); distinct(Z); uncovered(Z); Z;"
     "sorted(L by N); top(L by span); first(groups(L)); first(lines(L)); sum(L for x in L); P;"
     "list(P for x in M); random(L, N); (if T then L else Z); (box kite); [none]; none",
@@ -78,9 +79,10 @@ FORMS = {
     "O": "calm; gale; weather; mood; P.likes; first(D); first(P.tags); ending; none",
     "D": "wind; P.tails; [O, O]; (D + O); P.tags; []",
     "E": "height +N; height -N; W.height +N; height = N; height * N; lucky = T; mood = O; pet = P;"
-    "flock = L; flock +P; flock -L; leader = W; P.knots +N; P.tied = P; move P to heap; move L to Z;"
-    "move P to Z at N; move P to sky at C; deal(Z, L); deal(Z, L, N); shuffle(Z); slide(Z); hide(L);"
-    'reveal(L); turn_over(P, "Plain"); turn_over(P, P.twin); add_tag(P, O); remove_tag(P, silk);'
+    "flock = L; flock +P; flock -L; leader = W; P.knots +N; P.tied = P; move P to heap;"
+    "move L to Z;move P to Z at N; move P to sky at C; deal(Z, L); deal(Z, L, N); shuffle(Z);"
+    "slide(Z);"
+    'hide(L);reveal(L); turn_over(P, "Plain"); turn_over(P, P.twin); add_tag(P, O); remove_tag(P, silk);'
     "emit gust(W, N); repeat P; P.trick; P.trick(W); if T: E; for y in L: y.knots +N; as W: E;"
     "for y in M: height +y; choose y in L: pet = y; choose y in D: mood = y; end(U); end(U, O);"
     "let y = N, height +y; let y = L, flock = y; choose y in U: leader = y",

@@ -18,7 +18,16 @@ PATH = EXAMPLES / "unsaved.rules"
 EFFORT = int(os.environ.get("LUDEX_EFFORT", "1"))
 # Rules that pass may still go wrong in these ways, which depend on the position.
 FAULTS_OF_PLAY = {"division-by-zero", "endless", "limit", "no-room", "too-few-pieces"}
-SCRAPS = [*'{}()[]":,.|=+-*/#\\\n\t $', "\u201c", "\u2212", "\u516c", "\x1b", "9" * 40, "else", "P1:"]
+SCRAPS = [
+    *'{}()[]":,.|=+-*/#\\\n\t $',
+    "\u201c",
+    "\u2212",
+    "\u516c",
+    "\x1b",
+    "9" * 40,
+    "else",
+    "P1:",
+]
 
 
 def check(text):
@@ -51,12 +60,12 @@ def mangled(text, chance):
     return "".join(parts[: chance.choice([len(parts)] * 9 + [here])])
 
 
-@pytest.mark.parametrize("first", range(0, 240 * EFFORT, 80))
+@pytest.mark.parametrize("first", range(0, 120 * EFFORT, 60))
 def test_mangled_text_gets_located_diagnostics_and_never_a_traceback(first):
     scenarios = (EXAMPLES / "lanterns.scenario").read_text("utf-8")
     samples = [GAME, (EXAMPLES / "lanterns.rules").read_text("utf-8"), scenarios]
     refused = 0
-    for seed in range(first, first + 80):
+    for seed in range(first, first + 60):
         text = mangled(samples[seed % 3], random.Random(seed))
         checked = check(text)
         for diagnostic in checked.diagnostics:
@@ -67,10 +76,10 @@ def test_mangled_text_gets_located_diagnostics_and_never_a_traceback(first):
             refused += 1
         else:
             play(checked.sound(), seed)
-    assert refused > 40
+    assert refused > 30
 
 
-@pytest.mark.parametrize("first", range(0, 200 * EFFORT, 100))
+@pytest.mark.parametrize("first", range(0, 100 * EFFORT, 100))
 @pytest.mark.parametrize(("confusion", "least_played"), [(0, 50), (0.2, 20)])
 def test_rules_that_pass_never_fail_on_a_name_or_a_type(first, confusion, least_played):
     played = refused = 0

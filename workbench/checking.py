@@ -7,7 +7,8 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from ..dsl.diagnostics import Diagnostic, in_order, plural
-from ..dsl.loading import check_rules, game_of
+from ..dsl.disk import is_folder, real
+from ..dsl.loading import check_rules, game_of, without_collecting
 from ..dsl.modules import entry_of, shipped_modules
 from .files import rules_files
 from .fixing import apply_fixes
@@ -41,13 +42,14 @@ class Findings:
 
     def _summary(self) -> str:
         warnings = len(self.diagnostics) - self.errors
-        fixable = sum(diagnostic.fix is not None for diagnostic in self.diagnostics)
+        fixable = sum(bool(each.fix and each.fix.span.source.editable) for each in self.diagnostics)
         summary = f"{plural(self.errors, 'error')}, {plural(warnings, 'warning')}"
         if self.fixed:
             return f"{summary}; {len(self.fixed)} fixed"
         return f"{summary}; --fix can correct {fixable}" if fixable else summary
 
 
+@without_collecting()
 def check(targets: Sequence[str], options: Options) -> Findings:
     found: dict[tuple[object, ...], Diagnostic] = {}
     games = list(_games(targets))
@@ -64,8 +66,8 @@ def check(targets: Sequence[str], options: Options) -> Findings:
 
 def check_and_fix(targets: Sequence[str], options: Options) -> Findings:
     """Only the files that are named, or lie in a folder that is, are ever rewritten."""
-    named = (rules_files(Path(t)) if os.path.isdir(t) else [Path(t)] for t in targets)  # noqa: PTH112
-    allowed = {Path(os.path.realpath(file)) for files in named for file in files}
+    named = (rules_files(path) if is_folder(path) else [path] for path in map(Path, targets))
+    allowed = {real(file) for files in named for file in files}
     findings, fixed = check(targets, options), list[Diagnostic]()
     for _ in range(_MOST_ROUNDS_OF_FIXES):
         if not (corrected := apply_fixes(findings.diagnostics, allowed)):
@@ -79,11 +81,11 @@ def _games(targets: Sequence[str]) -> Iterator[list[str]]:
     """What is named for one game is checked together. Each file in a folder stands alone."""
     named: dict[object, list[str]] = {}
     for target in targets:
-        is_folder = os.path.isdir(target) and target not in shipped_modules()  # noqa: PTH112
-        entry = entry_of(Path(target)) if is_folder else None
-        if is_folder:
+        folder = is_folder(Path(target)) and target not in shipped_modules()
+        entry = entry_of(Path(target)) if folder else None
+        if folder:
             yield from ([str(file)] for file in rules_files(Path(target)) if file != entry)
-        if entry or not is_folder:
+        if entry or not folder:
             game = len(targets) > 1 and (game_of(target) or next(iter(named), None))
             named.setdefault(game, []).append(target)
     yield from named.values()

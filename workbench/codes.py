@@ -14,8 +14,9 @@ from ..dsl.modules import SHIPPED
 class Code:
     name: str
     meaning: str
-    wrong: str
-    right: str
+    # A code that is about the machine, such as a port that is taken, has no examples.
+    wrong: str = ""
+    right: str = ""
     severity: str = "error"
     # The command that meets it, run on the example as `mine.rules`.
     command: str = "check mine.rules"
@@ -37,6 +38,7 @@ class Code:
         examples = (
             f"{title}\n\n{textwrap.indent(text.strip(), '    ')}"
             for title, text in sections.items()
+            if self.wrong
         )
         meaning = textwrap.fill(" ".join(self.meaning.split()), 88)
         return "\n\n".join([f"{self.severity}[{self.name}]", meaning, *examples])

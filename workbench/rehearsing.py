@@ -6,24 +6,29 @@ from ..dsl import syntax
 from ..dsl.diagnostics import Diagnostic, LudexError, plural
 from ..dsl.rules import Rules
 from ..dsl.shipped import is_shipped
-from ..dsl.source import Span
 from .options import Options
+
+Cut = syntax.Remove | syntax.Change
 
 _TOO_FEW = "too-few-pieces"
 _MOST_MOVES = 200
 
 
 def rehearse(rules: Rules, options: Options) -> list[Diagnostic]:
-    """Sets the game up for each number of players, and plays on once to see the later deals."""
-    counts = [options.players] if options.players is not None else rules.seats
+    """Sets up for the fewest and the most players, and plays on once to see the later deals."""
+    counts = (
+        [options.players]
+        if options.players is not None
+        else sorted({rules.seats[0], rules.seats[-1]})
+    )
     cuts = _cuts(rules)
+    # The shipped games have pieces enough, unless some were taken out.
+    is_at_risk = any(map(_takes_out, cuts)) or not is_shipped(rules.span.source)
     for players in counts:
         started = False
         try:
             game = evolve(options, players=players).start(rules)
             started = True
-            # The shipped games have pieces enough, unless some were taken out.
-            is_at_risk = cuts or not is_shipped(rules.span.source)
             for _ in range(_MOST_MOVES if is_at_risk and players == counts[-1] else 0):
                 if not (moves := game.legal_moves()):
                     break
@@ -38,20 +43,29 @@ def rehearse(rules: Rules, options: Options) -> list[Diagnostic]:
     return []
 
 
-def _too_few(found: Diagnostic, players: int | None, cuts: list[Span]) -> Diagnostic:
+def _too_few(found: Diagnostic, players: int | None, cuts: list[Cut]) -> Diagnostic:
     message = f"with {plural(players, 'player')}, {found.message}" if players else found.message
     if cuts and found.span and is_shipped(found.span.source):
         help = f"they are dealt at {found.span}\ntake fewer out, or add others in their place"
-        return evolve(found, message=message, span=cuts[-1], help=help)
+        return evolve(found, message=message, span=sorted(cuts, key=_takes_out)[-1].span, help=help)
     return evolve(found, message=message)
 
 
-def _cuts(rules: Rules) -> list[Span]:
+def _cuts(rules: Rules) -> list[Cut]:
     """The designer's own lines that may take pieces out of the game."""
     return [
-        block.span
+        block
         for file in rules.files
         if not is_shipped(file.source)
         for block in file.blocks
-        if isinstance(block, syntax.Remove | syntax.Change)
+        if isinstance(block, Cut)
     ]
+
+
+def _takes_out(cut: Cut) -> bool:
+    if isinstance(cut, syntax.Remove):
+        return True
+    fields = (
+        item for item in getattr(cut.definition, "items", ()) if isinstance(item, syntax.Field)
+    )
+    return any(field.name.text in ("copies", "only_if") for field in fields)

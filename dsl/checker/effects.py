@@ -125,7 +125,14 @@ def simple(node: s.Effect, scope: Scope) -> c.Effect | None:
 
 def assign(node: s.Assign, scope: Scope) -> c.Assign | None:
     target = _target(node.target, scope)
-    value = expressions.check(node.value, scope, target.type if target else t.UNKNOWN)
+    wanted = target.type if target else t.UNKNOWN
+    value = expressions.infer(node.value, scope, wanted)
+    help = None
+    if isinstance(target, c.Counter):
+        help = "a counter that starts as `none` holds a piece; for a player, start it as P1"
+    elif target:
+        help = "a track that starts as `none` holds a piece; for a player, add `holds: player`"
+    value = scope.fit(value, wanted, help if (wanted, value.type) == (t.PIECE, t.PLAYER) else None)
     return target and c.Assign(node.span, target, value)
 
 

@@ -68,7 +68,8 @@ class Fields:
             return default
         if isinstance(value, c.Constant):
             return value.value
-        self.scope.error("wrong-type", f'"{name}" is written out, not worked out', value.span)
+        help = "it is fixed before any game starts, so write the value itself"
+        self.scope.error("wrong-type", f'"{name}" is written out, not worked out', value.span, help)
         return default
 
     def word(self, name: str, *options: str) -> Any:

@@ -42,11 +42,10 @@ class Scope:
         self.vocabulary.report.error(code, message, span, help)
         return mistake(span)
 
-    def fit(self, value: c.Expression, wanted: Type) -> c.Expression:
+    def fit(self, value: c.Expression, wanted: Type, help: str | None = None) -> c.Expression:
         """`value` as a `wanted`, or a report that it cannot be one."""
         if fitted := convert(value, wanted):
             return fitted
-        help = None
         if wanted == t.NUMBER and value.type.base in ("list", "zone"):
             help = f"for how many there are, write count({value.span.text})"
         elif wanted == t.TRUTH and value.type.base in ("list", "zone"):
