@@ -172,6 +172,13 @@ def test_a_mistake_in_a_table_is_shown_on_its_use_line_until_it_is_mended(editor
     assert editor.next_diagnostics(uri) == []
 
 
+def test_a_deck_that_is_too_small_shows_once_the_typing_pauses(editor, uri):
+    # Age I has 23 cards for 20 slots.
+    removals = [f'remove card "{name}"' for name in ("Altar", "Baths", "Theater", "Quarry")]
+    assert editor.open(uri, "\n".join(["use duel", *removals])) == []
+    assert [found.code for found in editor.next_diagnostics(uri)] == ["too-few-pieces"]
+
+
 def test_a_file_that_was_never_saved_is_checked_and_closing_clears_it(editor):
     assert len(editor.open("untitled:Untitled-1", TYPO)) == 1
     assert editor.close("untitled:Untitled-1") == []

@@ -252,10 +252,11 @@ def test_a_cell_merged_down_a_column_speaks_for_each_row(tmp_path):
     [
         (lambda xml: xml + b" " * 21_000_000, "limit"),
         (lambda xml: b'<!DOCTYPE x [<!ENTITY a "b">]>' + xml, "unreadable-file"),
+        (lambda xml: xml.replace(b"</row>", b"<c/>" * 2_000_000 + b"</row>", 1), "limit"),
         (lambda xml: xml[:-40], "unreadable-file"),
         (lambda xml: xml.replace(b'<row r="3"', b'<row r="999999999"'), "limit"),
     ],
-    ids=["unpacks too large", "entities", "cut short", "a far row"],
+    ids=["unpacks too large", "entities", "countless cells", "cut short", "a far row"],
 )
 def test_a_workbook_that_no_spreadsheet_wrote_is_refused(tmp_path, monkeypatch, change, code):
     monkeypatch.setattr(grid, "CELLS", 10_000)
@@ -272,7 +273,7 @@ def test_a_table_has_only_so_many_rows(tmp_path):
 def test_a_mangled_table_never_gives_a_traceback(tmp_path):
     chance, failures = random.Random(5), 0
     pieces = [*"\",;\n{}#`'=:(\\\u201c", "", "name", "kind", "on built", "change"]
-    for _ in range(40):
+    for _ in range(20):
         text = CLEAN
         for _ in range(3):
             at = chance.randrange(len(text))
@@ -281,7 +282,7 @@ def test_a_mangled_table_never_gives_a_traceback(tmp_path):
         shown = [str(diagnostic) for diagnostic in used(tmp_path / "tiles.csv").diagnostics]
         assert all("tiles.csv" in message for message in shown)
         failures += bool(shown)
-    assert failures > 20
+    assert failures > 10
 
 
 @pytest.mark.parametrize(

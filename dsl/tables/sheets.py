@@ -42,7 +42,7 @@ def sections(
 def _holds_components(sheet: Sheet, header: Header | None, schema: Schema) -> bool:
     if sheet.rows and schema.kind_called(sheet.name):
         return True
-    if header is None or header.first("name") is None:
+    if header is None or not (header.first("name") or any(misspelt(header, ["name"]))):
         return False
     # A list of playtesters has names too, and perhaps a `note`.
     return bool(header.having("kind", "rules", "effects") or set(header.fields) - {"note"})

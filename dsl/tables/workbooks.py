@@ -17,8 +17,13 @@ from .grid import Allowance, Content, Sheet
 # The pictures in a workbook are never unpacked, so they count only towards the file's size.
 UNPACKED_BYTES = 20_000_000
 PARTS = 5_000
+# The time goes with the number of XML tags, and openpyxl is slowest over those of styles.
+TAGS = 1_500_000
+STYLE_TAGS = 200_000
+SHEETS = 100
 _MERGED = re.compile(rb'mergeCell\s+ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})"')
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_SHEET = re.compile(rb"<(?:\w+:)?sheet\s")
 _DOCUMENT_TYPE = re.compile(rb"!\0?D\0?O\0?C\0?T\0?Y\0?P\0?E")
 _TIMES = (datetime.date, datetime.time, datetime.timedelta)
 
@@ -41,7 +46,7 @@ def _without_media(data: bytes) -> zipfile.ZipFile:
     parts = {p.filename: p for p in original.infolist() if p.filename.endswith((".xml", ".rels"))}
     if len(parts) > PARTS or sum(part.file_size for part in parts.values()) > UNPACKED_BYTES:
         raise TooLarge(f"unpacked, it is larger than {UNPACKED_BYTES // 1_000_000} MB")
-    packed = io.BytesIO()
+    packed, tags, sheets = io.BytesIO(), 0, 0
     with zipfile.ZipFile(packed, "w") as copy:
         for name, part in parts.items():
             if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -51,6 +56,11 @@ def _without_media(data: bytes) -> zipfile.ZipFile:
             if _DOCUMENT_TYPE.search(xml):
                 raise Unreadable("it declares XML entities, which no spreadsheet does")
             copy.writestr(name, xml)
+            tags, sheets = tags + xml.count(b"<"), sheets + len(_SHEET.findall(xml))
+            if sheets > SHEETS:
+                raise TooLarge(f"it has more than {SHEETS} sheets")
+            if tags > TAGS or (name == "xl/styles.xml" and xml.count(b"<") > STYLE_TAGS):
+                raise TooLarge("it has too many cells or styles; copy the rows to a new workbook")
     return zipfile.ZipFile(packed)
 
 

@@ -11,6 +11,8 @@ from ...dsl.loading import check_rules
 from ...dsl.modules import path_of
 from ...dsl.rules import Rules
 from ...dsl.source import Source, Span, tidy
+from ..options import Options
+from ..rehearsing import rehearse
 from .glossary import Glossary
 
 
@@ -25,6 +27,7 @@ class Document:
     # From the last text that had a game, so that completion outlives a broken `use` line.
     glossary: Glossary | None = None
     stale: bool = True
+    rehearsed: bool = True
 
     @property
     def source(self) -> Source:
@@ -34,8 +37,16 @@ class Document:
         self.stale = False
         checked = check_rules([self.path], unsaved)
         self.diagnostics, self.rules = checked.diagnostics, checked.rules
+        self.rehearsed = bool(checked.errors)
         if checked.rules:
             self.glossary = Glossary(checked.rules)
+
+    def rehearse(self) -> bool:
+        """Adds the mistakes that only show in a set-up, and says whether there were any."""
+        self.rehearsed = True
+        found = rehearse(self.rules, Options()) if self.rules else []
+        self.diagnostics = [*self.diagnostics, *found]
+        return bool(found)
 
     def uses(self, path: Path) -> bool:
         """True also if that is not known."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
@@ -21,6 +22,8 @@ from .spots import Spot, spot_at
 
 # Long enough to read the edits that are already waiting, so that a burst is checked once.
 _SETTLING_SECONDS = 0.003
+# Setting a game up takes longer than checking it, so that waits for a pause in the typing.
+_PAUSE_SECONDS = 0.5
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
@@ -43,28 +46,47 @@ class Server(LanguageServer):
         """Has what depends on a file checked soon; with no file, everything."""
         for document in self.documents.values():
             document.stale |= path is None or document.path == path or document.uses(path)
-        if self._due:
-            self._due.cancel()
-        self._due = asyncio.get_running_loop().call_later(_SETTLING_SECONDS, self._check, path)
+        self._later(_SETTLING_SECONDS, lambda: self._check_next(path))
 
-    def _check(self, edited: Path | None) -> None:
+    def _check_next(self, edited: Path | None = None) -> None:
         """One document at a time, the edited one first, so that the next key need not wait."""
-        stale = [uri for uri, document in self.documents.items() if document.stale]
-        if stale:
-            self._due = asyncio.get_running_loop().call_later(_SETTLING_SECONDS, self._check, None)
+        if stale := [uri for uri, document in self.documents.items() if document.stale]:
+            self._later(_SETTLING_SECONDS, self._check_next)
+            self.fresh(max(stale, key=lambda uri: self.documents[uri].path == edited))
+        else:
+            self._later(_PAUSE_SECONDS, self._rehearse_next)
+
+    def _rehearse_next(self) -> None:
+        for uri, document in self.documents.items():
+            if not document.rehearsed:
+                self._later(_SETTLING_SECONDS, self._rehearse_next)
+                if document.rehearse():
+                    self._publish(uri, document)
+                return
+
+    def _later(self, seconds: float, work: Callable[[], None]) -> None:
+        """In place of whatever was due."""
+
+        def run() -> None:
             try:
-                self.fresh(max(stale, key=lambda uri: self.documents[uri].path == edited))
+                work()
             except Exception as error:  # No request waits for this, so pygls would not say.
                 self.report_server_error(error, FeatureNotificationError)
+
+        if self._due:
+            self._due.cancel()
+        self._due = asyncio.get_running_loop().call_later(seconds, run)
+
+    def _publish(self, uri: str, document: Document) -> None:
+        found = self.messages.diagnostics(document)
+        params = types.PublishDiagnosticsParams(uri, found, document.version)
+        self.text_document_publish_diagnostics(params)
 
     def fresh(self, uri: str) -> Document | None:
         document = self.documents.get(uri)
         if document and document.stale:
             document.check(self.unsaved)
-            found = self.messages.diagnostics(document)
-            self.text_document_publish_diagnostics(
-                types.PublishDiagnosticsParams(uri, found, document.version)
-            )
+            self._publish(uri, document)
         return document
 
     def spot(self, uri: str, position: types.Position) -> tuple[Spot, Document] | None:
