@@ -1,6 +1,8 @@
 """The one door through which a state changes. It records each change and tells the listeners."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
+from operator import is_not
 from typing import Any
 
 from ..dsl import limits
@@ -132,7 +134,7 @@ def move(s: State, piece: Piece, area: int, place: Place | None, span: Span | No
             spot = s.spots[piece] = Spot(area, destination.owner, old.face, old.tags, arrival)
             _enter_play(s, piece, spot)
         else:
-            in_row = (place or board.place_of(piece)) if type(board) is Row else 0
+            in_row = board.place_of(piece) if type(board) is Row else 0
             s.spots[piece] = s.program.resting[area][old.face, old.tags, in_row]
     if s.log and witnesses is not None:
         origin, seen_by = s.program.areas[old.area], witnesses | _witnesses(s, piece)
@@ -257,8 +259,9 @@ def _rearrange(s: State, area: int, board: Board) -> None:
         s.known = {}
     elif type(board) is Row and type(old) is Row:
         spots, resting = s.spots, s.program.resting[area]
-        for in_row, piece in enumerate(board.slots, 1):
-            if piece is not old.slots[in_row - 1] and piece is not None:
+        shifted = map(is_not, board.slots, old.slots)
+        for in_row, piece in compress(enumerate(board.slots, 1), shifted):
+            if piece is not None:
                 spot = spots[piece]
                 spots[piece] = resting[spot.face, spot.tags, in_row]
 

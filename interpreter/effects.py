@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..dsl import checked as c
 from . import changes, dealing, events, operators
+from .errors import too_long
 from .flattening import flattened, is_idle
 from .instructions import WORK_OF_A_JUMP
 from .nodes import Lap
@@ -132,7 +133,7 @@ def _run_step(node: c.RunStep, compiler: Compiler) -> Code:
     def run(s: State, v: Locals) -> None:
         s.work_left -= WORK_OF_A_JUMP
         if s.work_left < 0:
-            s.spend(0, node.span)
+            raise too_long(node.span)
         step.at_once(s, variables(s, v))
 
     return run

@@ -44,5 +44,9 @@ class Fault(Exception):
         return PlayError(Diagnostic(self.code, self.message, span, help))
 
 
+def too_long(span: Span | None) -> Fault:
+    return Fault("endless", "this goes on too long without a decision", span)
+
+
 class GameOver(Exception):
     """Not an error: `end` stops everything at once, however deep in a rule it stands."""

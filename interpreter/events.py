@@ -10,7 +10,7 @@ from attrs import define
 from ..dsl import limits
 from ..dsl.types import NOBODY, Player
 from . import record
-from .errors import Fault
+from .errors import Fault, too_long
 from .pieces import Piece
 from .state import Listener, State
 
@@ -199,5 +199,5 @@ def modified(
             if applied is not None:
                 applied.append(noted)
     if s.work_left < 0:
-        s.spend(0, listeners[0][-1].span)
+        raise too_long(listeners[0][-1].span)
     return amount

@@ -50,7 +50,8 @@ def is_idle(emit: c.Emit, program: Program) -> bool:
 
 
 def _written_out(call: c.RunStep, program: Program) -> c.Effects:
-    body, lets = program.bodies[call.step], list[c.Effect]()
+    body: c.Effects = program.bodies[call.step]
+    lets: list[c.Effect] = []
     parameters = program.rules.steps[call.step].parameters
     for parameter, argument in zip(parameters, call.arguments, strict=True):
         if isinstance(argument, c.Local | c.Constant):

@@ -90,13 +90,15 @@ class Routine:
     padding: Locals = Factory(list[object])
     # The whole of a step that never asks, for shortcuts to call.
     at_once: Code = _unwritten
-    _routes: dict[bool, list[Any]] = field(init=False, factory=dict[bool, list[Any]])
+    # Made when first needed: see `route`.
+    hurried_route: list[Any] | None = field(init=False, default=None)
+    full_route: list[Any] | None = field(init=False, default=None)
 
     def route(self, hurried: bool) -> list[Any]:
         """A `Leg` for each position. Only a hurried route takes the shortcuts."""
-        if hurried not in self._routes:
-            self._routes[hurried] = self._legs(hurried)
-        return self._routes[hurried]
+        if self.hurried_route is None or self.full_route is None:
+            self.hurried_route, self.full_route = self._legs(True), self._legs(False)
+        return self.hurried_route if hurried else self.full_route
 
     def _legs(self, hurried: bool) -> list[Leg]:
         instructions = [*self.instructions, None]

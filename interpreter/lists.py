@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ..dsl import checked as c
 from ..dsl.types import blank
 from .columns import column
+from .errors import too_long
 from .state import Code, Locals, State
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def each(node: c.Each, compiler: Compiler) -> Code:
     def worked_out(s: State, v: Locals, items: Items) -> list[Any]:
         s.work_left -= len(items)
         if s.work_left < 0:
-            s.spend(0, span)
+            raise too_long(span)
         return results(s, v, items)
 
     if node.function in _TOTALS:

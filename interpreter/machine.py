@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..dsl.types import Player
 from . import changes, moves, record
-from .errors import Fault, GameOver
+from .errors import Fault, GameOver, too_long
 from .instructions import WORK_OF_A_JUMP, Ask, Call, Routine, Run
 from .state import Frame, Locals, State, new_frame
 
@@ -53,7 +53,8 @@ def _run(s: State, frame: Frame | None, until: str | None, inside: bool) -> Fram
     while frame is not None:
         routine, position, v, cause, frame = frame
         # Earlier states share these variables.
-        v, route = v.copy(), routine.route(hurried)
+        v = v.copy()
+        route = (hurried and routine.hurried_route) or routine.route(hurried)
         if log:
             cause = log.current = cause or _begin(log, routine, v, frame, entered)
         try:
@@ -65,7 +66,9 @@ def _run(s: State, frame: Frame | None, until: str | None, inside: bool) -> Fram
                 elif then is None:
                     break
                 elif type(then) is Call:
-                    s.spend(WORK_OF_A_JUMP, routine.span)
+                    s.work_left -= WORK_OF_A_JUMP
+                    if s.work_left < 0:
+                        raise too_long(routine.span)
                     frame = new_frame((routine, position, v, cause, frame))
                     routine, v = then.step, then.locals(s, v)
                     if not hurried:
@@ -73,7 +76,7 @@ def _run(s: State, frame: Frame | None, until: str | None, inside: bool) -> Fram
                         if routine.title == until:
                             return frame
                         break
-                    route, position, cause = routine.route(hurried), 0, None
+                    route, position, cause = routine.hurried_route or routine.route(True), 0, None
                 elif type(then) is Run:
                     then.code(s, v)
                     if s.put_off and not inside:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..dsl import checked as c
 from .columns import column
+from .errors import too_long
 from .nodes import Remembered
 from .operators import PLAIN
 from .state import MARKED, Code, Locals, State
@@ -32,7 +33,7 @@ def where(node: c.Each, compiler: Compiler) -> Code:
         items = source(s, v)
         s.work_left -= len(items)
         if s.work_left < 0:
-            s.spend(0, span)
+            raise too_long(span)
         for sieve in sieves:
             items = sieve(s, v, items)
         return items

@@ -16,7 +16,7 @@ from ..dsl import limits
 from ..dsl.source import Span
 from ..dsl.types import Player, Type
 from .boards import Board, Place
-from .errors import Fault
+from .errors import too_long
 from .pieces import BOX, Piece, Spots
 from .record import Cause, Log
 
@@ -100,7 +100,7 @@ class State:
     def spend(self, work: int, span: Span | None = None) -> None:
         self.work_left -= work
         if self.work_left < 0:
-            raise Fault("endless", "this goes on too long without a decision", span)
+            raise too_long(span)
 
     def board(self, area: int) -> Board:
         """An empty zone takes its plan afresh, which is how a tableau changes shape."""

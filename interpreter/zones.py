@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..dsl import checked as c
-from .state import Code
+from .pieces import Piece
+from .state import Code, Locals, State
 
 if TYPE_CHECKING:
     from .compiler import Compiler
@@ -14,8 +15,7 @@ if TYPE_CHECKING:
 def direct(node: c.Builtin, compiler: Compiler) -> Code | None:
     match node.name, node.arguments:
         case "contents", (c.Zone(player=c.Local(variable=player)) as zone,):
-            first, slot = compiler.program.first_areas[zone.name], compiler.slot(player)
-            return lambda s, v: s.boards[first + v[slot]].pieces
+            return _of_a_player(compiler.program.first_areas[zone.name], compiler.slot(player))
         case "contents", _ if area := _shared(node, compiler):
             return lambda s, v: s.boards[area].pieces
         case "count", (pieces,) if area := _shared(pieces, compiler):
@@ -28,6 +28,14 @@ def direct(node: c.Builtin, compiler: Compiler) -> Code | None:
             return lambda s, v: s.boards[area].pieces != ()
         case _:
             return None
+
+
+def _of_a_player(first: int, slot: int) -> Code:
+    def pieces(s: State, v: Locals) -> tuple[Piece, ...]:
+        player: int = v[slot]
+        return s.boards[first + player].pieces
+
+    return pieces
 
 
 def _shared(pieces: c.Expression, compiler: Compiler) -> int | None:
