@@ -14,6 +14,8 @@ SHIPPED = Path(__file__).resolve().parent.parent / "rules"
 ENTRY_FILES = ("game.rules", "expansion.rules")
 SUFFIXES = (".rules", ".scenario")
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
+# An editor has every file of the game read at each key.
+_decoded = lru_cache(maxsize=64)(decode)
 
 
 class Unreadable(ValueError):
@@ -110,7 +112,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def read_text(path: Path) -> str:
     """Raises Unreadable."""
-    text = decode(read_bytes(path, limits.FILE_BYTES))
+    text = _decoded(read_bytes(path, limits.FILE_BYTES))
     if "\0" in text:
         raise Unreadable("it is not a text file")
     return text

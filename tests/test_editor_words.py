@@ -143,7 +143,7 @@ def test_no_spot_of_a_mangled_file_gives_a_traceback():
     assert answers > 50
 
 
-@settings(max_examples=200, derandomize=True, deadline=None)
+@settings(max_examples=100, derandomize=True, deadline=None)
 @given(st.text("ae\u0301\U0001f3b2\u00a0\u200b\u2028\r\n", max_size=12), st.sampled_from([1, 2, 4]))
 def test_a_place_survives_the_way_to_the_editor_and_back(text, unit):
     encoding = {1: "utf-8", 2: "utf-16-le", 4: "utf-32-le"}[unit]

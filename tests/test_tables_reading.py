@@ -6,6 +6,7 @@ import io
 import random
 import unicodedata
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -153,16 +154,21 @@ def test_a_table_that_fits_two_kinds_is_asked_which(tmp_path):
         ("rules", 'on built if name == "Farm: income +1', "syntax", "quote"),
     ],
 )
-@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
-def test_a_mistake_is_reported_once_at_its_cell(tmp_path, suffix, column, cell, code, words):
+def test_a_mistake_is_reported_once_at_its_cell(tmp_path, column, cell, code, words):
     place = HEADER.index(column)
     rows = [["A title"], HEADER, CAFE, [], [*POND[:place], cell, *POND[place + 1 :]]]
-    [error] = used(write_table(tmp_path / f"t{suffix}", rows, Tiles=rows)).diagnostics
-    found, sheet = error.as_json(), "Tiles" if suffix == ".xlsx" else None
-    assert (found["code"], found["sheet"], found["row"]) == (code, sheet, 5)
+    [error] = used(write_table(tmp_path / "t.xlsx", Tiles=rows)).diagnostics
+    found = error.as_json()
+    assert (found["code"], found["sheet"], found["row"]) == (code, "Tiles", 5)
     assert (found["column"], found["cell"]) == (place + 1, f"{'ABCDE'[place]}5")
     assert f"row 5, column {'ABCDE'[place]} ({column})" in str(error)
     assert words in str(error)
+
+
+def test_a_row_of_a_csv_file_is_counted_as_a_spreadsheet_shows_it(tmp_path):
+    rows = [HEADER, POND, [], [*CAFE[:2], "seven", *CAFE[3:]]]
+    [error] = used(write_table(tmp_path / "t.csv", rows)).diagnostics
+    assert (error.as_json()["sheet"], error.as_json()["cell"]) == (None, "C4")
 
 
 def test_a_mistake_is_shown_in_its_cell(tmp_path, monkeypatch):
@@ -175,6 +181,7 @@ def test_a_mistake_is_shown_in_its_cell(tmp_path, monkeypatch):
         " 2 | on built: incom +1",
         "   |           ^^^^^",
     ]
+    assert str(error) in (Path(__file__).parent.parent / "docs" / "spreadsheets.md").read_text()
 
 
 def findings(table):

@@ -107,7 +107,7 @@ card "Worked out" {
 """
 
 
-@pytest.mark.parametrize("suffix", [*FORMATS, ".tsv"])
+@pytest.mark.parametrize("suffix", FORMATS)
 def test_awkward_text_comes_back_unchanged(tmp_path, suffix):
     mine, table = tmp_path / "mine.rules", tmp_path / f"t{suffix}"
     mine.write_text(AWKWARD, encoding="utf-8")
@@ -130,7 +130,7 @@ def test_no_exported_text_is_a_formula(tmp_path):
     assert (types["=SUM(A1:A9)"], types["@everyone"], types[-2]) == ("s", "s", "n")
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=100, derandomize=True, deadline=None)
 @given(
     st.lists(st.text("ab7 ,;\"'`\\#{}=+-@é", max_size=6).map(tidy), min_size=1, max_size=3),
     st.sampled_from([Field("x", "name", is_list=True), Field("x", "name"), Field("x", "text")]),

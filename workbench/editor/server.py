@@ -24,7 +24,7 @@ from .spots import Spot, spot_at
 _SETTLING_SECONDS = 0.003
 # Setting a game up takes longer than checking it, so that waits for a pause in the typing.
 _PAUSE_SECONDS = 0.5
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 class Server(LanguageServer):
@@ -63,6 +63,7 @@ class Server(LanguageServer):
                 if document.rehearse():
                     self._publish(uri, document)
                 return
+        gc.collect()
 
     def _later(self, seconds: float, work: Callable[[], None]) -> None:
         """In place of whatever was due."""
@@ -101,7 +102,7 @@ server = Server()
 
 
 def serve() -> None:
-    # Left to itself, the collector would spend a third of each check walking the parsed game.
+    # Garbage waits for a pause in the typing. Collected at each key, it would delay the answer.
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     server.start_io()

@@ -71,6 +71,8 @@ def _cell(field: Field, values: s.Effects) -> Value:
     match values:
         case _ if field.holds == "effects":
             return "\n".join(map(text_of, values)) or cells.NO_EFFECTS
+        case [s.Text(text="")] if field.default == '""':
+            return ""
         case [s.Number(value=number)]:
             return number
         case [s.Unary(operator="-", operand=s.Number(value=number))]:
