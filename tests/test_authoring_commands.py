@@ -142,6 +142,20 @@ def test_show_has_the_designers_rules_that_stand_on_no_component():
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "flags", "count"),
+    [
+        ('token "Ink" { points: 1 }\nchange token "Law" { points: 2 }', [], 2),
+        ('token "Ink" { points: 1 }', ["--all"], 73 + 12 + 10 + 1),
+        ("on set_up: P1.coins +1", [], 0),
+        ("", [], 73 + 12 + 10),
+    ],
+)
+def test_show_keeps_to_the_designers_own_work_if_there_is_any(text, flags, count):
+    write("mine.rules", f"use duel\n{text}")
+    assert len(ludex_json("show", "mine.rules", *flags)[1]["components"]) == count
+
+
 def test_show_takes_the_name_of_any_word():
     status, output = ludex("show", "suburbia", "--name", "collect")
     assert (status, output.startswith("step collect {\n  money +income\n}")) == (0, True)

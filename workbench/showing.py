@@ -12,9 +12,10 @@ from ..dsl import syntax as s
 from ..dsl import types as t
 from ..dsl.english import describe, describe_rule, describe_word, meaning, printed_fields
 from ..dsl.english.grammar import plural
-from ..dsl.modules import SHIPPED
 from ..dsl.printer import quoted, text_of
+from ..dsl.shipped import is_shipped
 from ..dsl.source import Span, tidy
+from .authorship import added_or_changed
 from .causes import place_as_json
 
 _WIDEST_USAGE = 40
@@ -84,8 +85,7 @@ def passages(rules: r.Rules, name: str | None) -> list[Passage]:
     """Those of this name; or, with no name, all that the designer's own files hold."""
 
     def wanted(span: Span, called: str | None) -> bool:
-        path = span.source.path
-        return called == name if name else not (path and path.is_relative_to(SHIPPED))
+        return called == name if name else not is_shipped(span.source)
 
     words = (*rules.steps.values(), *rules.values.values())
     found = [Passage(x.span, describe_word(rules, x)) for x in words if wanted(x.span, x.name)]
@@ -93,6 +93,12 @@ def passages(rules: r.Rules, name: str | None) -> list[Passage]:
         if wanted(rule.span, rule.name if isinstance(rule, r.Action) else None):
             found.append(Passage(rule.span, describe_rule(rules, rule)))
     return sorted(found, key=lambda each: (each.span.source.name, each.span.start))
+
+
+def listed(rules: r.Rules, everything: bool) -> list[r.Component]:
+    """The designer's own components; or all, if asked for or if there is nothing else to show."""
+    own = added_or_changed(rules)
+    return own if not everything and (own or passages(rules, None)) else list(rules.components)
 
 
 def named(rules: r.Rules, name: str) -> list[r.Component]:

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pypdfium2
 import pytest
 from PIL import Image, ImageChops
+from running import ludex_json
 from typer.testing import CliRunner
 
 from ludex.cli import app
@@ -228,8 +229,8 @@ def test_a_deck_sheet_never_replaces_a_picture(run):
     ("text", "arguments", "status", "message"),
     [
         ("use duel", [], 1, "add --all"),
-        (TILES, ["--name", "Bakry"], 1, 'did you mean "Bakery"'),
-        (TILES, ["--kind", "tiles"], 1, 'did you mean "tile"'),
+        (TILES, ["--name", "Bakry"], 2, 'did you mean "Bakery"'),
+        (TILES, ["--kind", "tiles"], 2, 'did you mean "tile"'),
         (TILES, ["--kind", "goal"], 1, "no goal of your own"),
         (TILES + "tile {", [], 1, "mine.rules:7"),
         (TILES + 'change tile "Bakery" { print_shape: "hexagn" }', [], 1, '"hexagon"'),
@@ -255,3 +256,8 @@ def test_a_letter_that_no_font_has_is_a_warning(run):
     assert (result.exit_code, warning["code"], warning["line"]) == (0, "missing-font", 2)
     assert "長 (U+9577)" in warning["message"]
     assert "長城" in words("out.pdf")
+
+
+def test_a_shipped_module_alone_is_printed_without_all(tmp_path):
+    status, report = ludex_json("print", "duel.solo", "--kind", "leader", "-o", f"{tmp_path}/a.svg")
+    assert (status, report["pieces"]) == (0, 5)

@@ -123,3 +123,20 @@ def test_a_bot_that_meets_a_faulty_rule_leaves_a_game_that_can_be_undone(play):
     assert "divides by zero" in output and "The game cannot go on." in output
     play("bad.rules", "undo")
     assert moves_in("bad") == []
+
+
+@pytest.mark.parametrize("flags", ["--players 9", "--set colour=red", "--people 7"])
+def test_a_set_up_that_the_game_lacks_is_the_command_lines_fault(play, folder, flags):
+    play(f"masks.rules {flags}", status=2)
+    assert not list(folder.glob("*.json"))
+
+
+def test_each_site_of_a_large_piece_is_drawn(play):
+    listed, _, drawn = (
+        play("suburbia.borders --bots random", "1", "lake_border", "1")
+        .rpartition("Which of these?")[2]
+        .partition("## is where")
+    )
+    # A Border lies on five cells, and the borough starts with one Heavy Factory.
+    sites = listed.count("lake_border")
+    assert (drawn.count("##"), drawn.count("He")) == (5 * sites, sites) != (0, 0)

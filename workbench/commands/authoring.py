@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...dsl.diagnostics import Diagnostic, LudexError, plural, printable, suggestion
+from ...dsl.diagnostics import Diagnostic, LudexError, plural, suggestion
 from .common import AT_FAULT, Format, FormatOption, existing, fail, say, say_json
+from .misuse import misused
 
 if TYPE_CHECKING:
     from ...dsl.rules import Rules
@@ -31,7 +32,7 @@ def new(
     try:
         path = write_starter(_load(uses, output), kind, name, uses)
     except BadRequest as error:
-        raise _misused(error.diagnostics[0]) from None
+        raise misused(error) from None
     except LudexError as error:
         raise fail(error, output) from None
     if output == Format.JSON:
@@ -49,16 +50,23 @@ def show(
     words: Annotated[
         bool, typer.Option("--vocabulary", help="List the words that a designer may use.")
     ] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="The game's components too, not only your own.")
+    ] = False,
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Put components into plain English."""
-    (_show_words if words else _show_faces)(_load(targets, output), name, output)
+    rules = _load(targets, output)
+    if words:
+        _show_words(rules, name, output)
+    else:
+        _show_faces(rules, name, everything, output)
 
 
-def _show_faces(rules: "Rules", name: str | None, output: Format) -> None:
-    from ..showing import Face, named, passages, vocabulary
+def _show_faces(rules: "Rules", name: str | None, everything: bool, output: Format) -> None:
+    from ..showing import Face, listed, named, passages, vocabulary
 
-    components = rules.components if name is None else named(rules, name)
+    components = listed(rules, everything) if name is None else named(rules, name)
     loose = passages(rules, name)
     if name is not None and not (components or loose):
         words = [word.name for word in vocabulary(rules)]
@@ -122,10 +130,4 @@ def _load(targets: list[str], output: Format) -> "Rules":
 
 def _unknown(rules: "Rules", what: str, name: str, known: list[str]) -> typer.BadParameter:
     message = f'{rules.name} has no {what} called "{name}"'
-    return _misused(Diagnostic("unknown-name", message, None, suggestion(name, known)))
-
-
-def _misused(diagnostic: Diagnostic) -> typer.BadParameter:
-    return typer.BadParameter(
-        printable("; ".join(filter(None, [diagnostic.message, diagnostic.help])))
-    )
+    return misused(LudexError(Diagnostic("unknown-name", message, None, suggestion(name, known))))

@@ -1,5 +1,7 @@
 """`ludex play` and `ludex serve`."""
 
+from collections.abc import Generator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,6 +9,7 @@ import typer
 
 from ..options import Options
 from .common import AT_FAULT, Players, Seed, Settings, existing, options, say
+from .misuse import misused
 
 if TYPE_CHECKING:
     from ..table.opening import Wish
@@ -67,7 +70,9 @@ def play(
     from ..table.terminal import talk
 
     wish = _wish(targets, options(players, seed, settings), people, bots, save, resume, new)
-    raise typer.Exit(0 if talk.play(*open_table(wish)) else AT_FAULT)
+    with _setting_up():
+        sitting, greeting = open_table(wish)
+    raise typer.Exit(0 if talk.play(sitting, greeting) else AT_FAULT)
 
 
 @app.command()
@@ -95,7 +100,19 @@ def serve(
     from ..table.web.server import run
 
     wish = _wish(targets, options(players, seed, settings), people, bots, save, resume, new)
-    run(wish, port, browser, say)
+    with _setting_up():
+        run(wish, port, browser, say)
+
+
+@contextmanager
+def _setting_up() -> Generator[None]:
+    """Players or settings that the game does not have are the command line's fault."""
+    from ...interpreter.errors import SetupError
+
+    try:
+        yield
+    except SetupError as error:
+        raise misused(error) from None
 
 
 def _wish(

@@ -8,6 +8,7 @@ import typer
 
 from ...dsl.diagnostics import LudexError
 from .common import Format, FormatOption, existing, fail, say, say_json
+from .misuse import misused
 
 app = typer.Typer()
 
@@ -61,15 +62,17 @@ def print_components(
     ] = None,
     output: FormatOption = Format.TEXT,
 ) -> None:
-    """Make print-and-play sheets of your own components."""
+    """Make print-and-play sheets of your own components, or of a shipped game."""
     from ...dsl.loading import load_rules
-    from ..pictures.cutouts import chosen_components
+    from ..pictures.cutouts import UnknownChoice, chosen_components
     from ..pictures.printing import print_to
 
     try:
         rules = load_rules(*existing(targets))
         components = chosen_components(rules, everything, kinds or (), names or ())
         printed = print_to(file, rules, components, paper.value, bleed, backs)
+    except UnknownChoice as error:
+        raise misused(error) from None
     except LudexError as error:
         raise fail(error, output) from None
     if output == Format.JSON:

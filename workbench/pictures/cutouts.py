@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-from ...dsl import syntax
 from ...dsl.diagnostics import Diagnostic, LudexError, Report, suggestion
-from ...dsl.modules import SHIPPED
 from ...dsl.rules import Component, Rules
-from ...dsl.source import Span
+from ..authorship import added_or_changed, is_all_shipped
 from .faces import draw_back, draw_face
 from .looks import Look
 from .pages import Cutout
@@ -14,22 +12,30 @@ from .pages import Cutout
 _MOST_COPIES = 5_000
 
 
+class UnknownChoice(LudexError):
+    """The game has no kind or component of the name that was asked for."""
+
+
 def own_components(rules: Rules) -> list[Component]:
     """Those in the game that the designer's own files add or change."""
-    return [one for one in rules.components if _is_in_the_box(one) and _is_own(rules, one)]
+    return [one for one in added_or_changed(rules) if _is_in_the_box(one)]
 
 
 def chosen_components(
     rules: Rules, everything: bool, kinds: Sequence[str], names: Sequence[str]
 ) -> list[Component]:
-    """A name picks from the whole game. Raises LudexError if nothing is left."""
+    """A name picks from the whole game, as does a run with no file of the designer's own.
+
+    Raises LudexError if nothing is left.
+    """
     _all_known("kind", kinds, list(rules.kinds), rules)
     candidates = [one for one in rules.components if not kinds or one.kind in kinds]
     _all_known(" or ".join(kinds) or "component", names, [one.name for one in candidates], rules)
     if names:
         return [one for one in candidates if one.name in names]
     boxed = [one for one in candidates if _is_in_the_box(one)]
-    if chosen := [one for one in boxed if everything or _is_own(rules, one)]:
+    wanted = boxed if everything or is_all_shipped(rules) else own_components(rules)
+    if chosen := [one for one in wanted if not kinds or one.kind in kinds]:
         return chosen
     what = " or ".join(kinds) or "component"
     message = f"there is no {what} {'of your own ' if boxed else ''}to print"
@@ -68,26 +74,8 @@ def _all_known(what: str, asked: Sequence[str], known: Sequence[str], rules: Rul
     for name in asked:
         if name not in known:
             message = f'{rules.name} has no {what} called "{name}"'
-            raise LudexError(Diagnostic("unknown-name", message, help=suggestion(name, known)))
+            raise UnknownChoice(Diagnostic("unknown-name", message, help=suggestion(name, known)))
 
 
 def _is_in_the_box(component: Component) -> bool:
     return component.copies > 0 and component.printed("only_if") is not False
-
-
-def _is_own(rules: Rules, component: Component) -> bool:
-    changes = (
-        block.definition
-        for file in rules.files
-        if not _is_shipped(Span(file.source, 0, 0))
-        for block in file.blocks
-        if isinstance(block, syntax.Change) and isinstance(block.definition, syntax.Definition)
-    )
-    return not _is_shipped(component.span) or any(
-        change.name and (change.sort.text, change.name.text) == (component.kind, component.name)
-        for change in changes
-    )
-
-
-def _is_shipped(span: Span) -> bool:
-    return span.source.path is not None and span.source.path.is_relative_to(SHIPPED)

@@ -1,1 +1,1 @@
-"""The terminal table. `talk` is the conversation; `screen`, `maps` and `menu` draw for it."""
+"""The terminal table. `talk` is the conversation; the other modules draw for it."""

@@ -24,6 +24,7 @@ from ..view import View, view_of
 from . import menu, screen
 from .menu import Menu
 from .screen import plain
+from .sites import site_maps
 
 HELP = """\
 Type a number from the list, or a move as it is written there. Its first words narrow the list.
@@ -157,7 +158,8 @@ class _Talk:
             heading = f"{self.sitting.viewer}: {self.question.prompt}"
         else:
             heading = "Which of these? Type moves to see them all again."
-        self.print([Text(), plain(heading, "bold"), *self.menu.lines()])
+        sites = site_maps(self.menu.entries, self.view, self.console.width)
+        self.print([Text(), plain(heading, "bold"), *self.menu.lines(), *sites])
 
     def answer(self, line: str) -> None:
         line = re.sub(rf"^{self.sitting.viewer}\s*:\s*", "", line, flags=re.IGNORECASE)
