@@ -6,6 +6,7 @@ Exits with 1 if a target is missed.
 """
 
 import argparse
+import re
 import sys
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -36,7 +37,9 @@ def verdicts(path: Path, number: int, mistake: Mistake) -> tuple[list[str], list
         found.append("located")
     if mistake.meant:
         found.append("misspelt")
-        if (errors[0].help or "").startswith(f'did you mean "{mistake.meant}"'):
+        # A module is suggested whole: "suburbia.inc" for the word "inc".
+        first = re.match(r'did you mean "(.*?)"', errors[0].help or "")
+        if first and mistake.meant in (first[1], *first[1].split(".")):
             found.append("suggested")
     return found, errors
 

@@ -19,6 +19,7 @@ from .shipped import is_shipped, modules_declaring
 from .source import Span
 
 _MOST_PLACES_LISTED = 5
+_MOST_SUSPECTS = 3
 _PART = re.compile(r"[^\W_]+")
 
 
@@ -99,10 +100,13 @@ class _Inquiry:
     def misspelt_declaration(self, name: str, places: list[Diagnostic]) -> Diagnostic | None:
         """A declaration that nothing uses, when what is used in its place looks more right."""
         homes = {is_shipped(place.span.source) for place in places if place.span}
-        for word in self.alike(places):
-            if self._looks_more_right(name, word) and (declared := self._only_mention(word)):
-                if is_shipped(declared.span.source) not in homes:
-                    continue
+        for word in self.alike(places)[:_MOST_SUSPECTS]:
+            declared = self._only_mention(word)
+            if declared is None or is_shipped(declared.span.source) not in homes:
+                continue
+            # The words of a game are in small letters, by custom.
+            is_miscased = isinstance(declared, syntax.Name) and name == word.lower() and word[1:]
+            if is_miscased or self._looks_more_right(name, word):
                 message = f'nothing uses "{word}", but {places[0].span} uses "{name}"'
                 return Diagnostic("unknown-name", message, declared.span, f'did you mean "{name}"?')
         return None
@@ -114,8 +118,6 @@ class _Inquiry:
         if name.casefold() != other.casefold():
             ours, theirs = ({part.casefold() for part in parts} for parts in (ours, theirs))
             counts = self._caseless_counts
-        elif name.islower() and name.isidentifier() and counts[other] <= 1:
-            return True
         seen = [
             min((counts[part] for part in p), default=1) for p in (ours - theirs, theirs - ours)
         ]

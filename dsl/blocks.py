@@ -24,6 +24,9 @@ EVERYTHING = "*"
 
 
 def split(source: Source, report: Report) -> Iterator[list[Line]]:
+    if source.text.count("\n") > limits.LINES:
+        _refuse(f"a file may have {limits.LINES:,} lines", Span(source, 0, 0), report)
+        return
     if long := _LONG_LINE.search(source.text):
         span = Span(source, long.start(), long.start() + 1)
         _refuse(f"a line may have {limits.LINE_CHARACTERS:,} characters", span, report)
@@ -79,8 +82,8 @@ def _looks_inside(line: Line, header: Line, depth: int) -> bool:
     """A brace may be missing or spare, so the look of a line counts as much as its depth."""
     if (depth <= 0 or line.indent <= header.indent) and HEADER.match(line.code):
         return False
-    return depth > 0 or line.indent > header.indent or line.always_continues or line.code[0] == "}"
+    return depth > 0 or line.hangs_from(header) or line.code[0] == "}"
 
 
 def _is_inside(line: Line, header: Line, depth: int) -> bool:
-    return depth > 0 or (line.indent > header.indent and not _RULE.match(line.code))
+    return depth > 0 or (line.hangs_from(header) and not _RULE.match(line.code))

@@ -4,6 +4,7 @@ FILE_BYTES = 5_000_000
 # All the files of one game together.
 GAME_BYTES = 5_000_000
 FILES = 200
+LINES = 200_000
 # A line counts together with those that continue it.
 LINE_CHARACTERS = 20_000
 BLOCK_CHARACTERS = 200_000

@@ -12,8 +12,8 @@ from .source import Source, Span
 from .typography import TEXT, straightened
 
 # After a quote that is never closed, a "#" may well belong to the name.
-_COMMENT = re.compile(rf'({TEXT}|"[^"]*$)|#.*')
-_TEXT = re.compile(TEXT)
+_COMMENT = re.compile(rf'({TEXT}|".*)|#.*')
+_TEXT = re.compile(rf'{TEXT}|(".*)')
 _ALWAYS_CONTINUES = re.compile(r"(?:and|or|else|then|where|by)\b|[{)\]]")
 _UNFINISHED = re.compile(r"(?:[,=+\-*/:]|\b(?:and|or|then|else|where|by))$")
 
@@ -32,7 +32,7 @@ class Line:
 
     @classmethod
     def at(cls, start: int, text: str, end: int | None = None) -> Line:
-        code = (_TEXT.sub('""', text) if '"' in text else text).strip()
+        code = (_TEXT.sub(lambda found: found[1] or '""', text) if '"' in text else text).strip()
         indent, opens = len(text) - len(text.lstrip()), code.count("{") - code.count("}")
         return cls(start, start + len(text) if end is None else end, text, indent, code, opens)
 
@@ -48,6 +48,9 @@ class Line:
     @property
     def always_continues(self) -> bool:
         return _ALWAYS_CONTINUES.match(self.code) is not None
+
+    def hangs_from(self, above: Line) -> bool:
+        return self.indent > above.indent or self.always_continues
 
 
 def physical(source: Source, report: Report) -> Iterator[Line]:

@@ -120,7 +120,7 @@ def _end_of(place: int, lines: list[Line]) -> int:
     """Where the lines end that make no sense without the one at `place`."""
     first, end = lines[place], place + 1
     depth = first.opens + first.code.startswith("}")
-    while end < len(lines) and (depth > 0 or lines[end].indent > first.indent):
+    while end < len(lines) and (depth > 0 or lines[end].hangs_from(first)):
         depth += lines[end].opens
         end += 1
     return end

@@ -111,7 +111,9 @@ def stumbled_on(line: Line, column: int, source: Source) -> Diagnostic:
     found = TOKEN.search(line.text, column)
     if line.text.replace('\\"', "").count('"') % 2:
         help = 'a name goes between " and "'
-        return Diagnostic("syntax", "a quote is missing on this line", line.span(source), help)
+        last = line.text.rindex('"')
+        span = line.span(source, last, last + 1)
+        return Diagnostic("syntax", "a quote is missing on this line", span, help)
     if found is None:
         end = len(line.text)
         return Diagnostic("syntax", "this line is not finished", line.span(source, end, end))

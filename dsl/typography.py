@@ -21,15 +21,17 @@ _SIGNS = {
     "\u2265": ">=",
 }
 _SUSPECT = re.compile(r"[^\x00-\x7f]|[$'`]")
-_FINDS = re.compile(
-    rf'"(?:[^{_DOUBLE}\\]|\\.)*"|#.*'
-    # A straight quote opens a name that may hold curly ones, if the line's straight ones pair up.
-    rf'|{TEXT}(?=(?:[^"]*"[^"]*")*[^"]*$)'
-    rf"|(?P<name>[{_DOUBLE}][^{_DOUBLE}]*[{_DOUBLE}]|(?<!\w)[{_SINGLE}][^\"]*?[{_SINGLE}](?!\w))"
-    rf"|(?P<money>[{_CURRENCY}](?=[\d(])|(?<=\d)[{_CURRENCY}])"
+_UNCLOSED = re.compile(rf'{TEXT}|#.*|(".*)')
+_SLIPS = (
+    rf"#.*|(?P<name>[{_DOUBLE}][^{_DOUBLE}]*[{_DOUBLE}]"
+    rf'|(?<!\w)[{_SINGLE}][^"]{{0,100}}?[{_SINGLE}](?!\w))'
+    rf"|(?P<price>[{_CURRENCY}](?=[\d(])|(?<=\d)[{_CURRENCY}])"
     rf"|(?P<sign>[{''.join(_SIGNS)}\uff01-\uff5e])"
-    r'|"[^"]*$'
+    r'|".*'
 )
+# A name may hold curly quotes, so long as the line's straight ones pair up.
+_WHEN_PAIRED = re.compile(f"{TEXT}|{_SLIPS}")
+_WHEN_UNPAIRED = re.compile(rf'"(?:[^{_DOUBLE}\\]|\\.)*"|{_SLIPS}')
 
 
 def straightened(line: str, start: int, source: Source, report: Report) -> str:
@@ -40,7 +42,7 @@ def straightened(line: str, start: int, source: Source, report: Report) -> str:
         if found["name"]:
             right, message = f'"{typed[1:-1]}"', "a name goes between straight double quotes"
             help = f"write {right}"
-        elif found["money"]:
+        elif found["price"]:
             right, message, help = "", f"a number takes no {typed}", "write the number alone"
         elif found["sign"]:
             right = _SIGNS.get(typed) or unicodedata.normalize("NFKC", typed)
@@ -52,4 +54,7 @@ def straightened(line: str, start: int, source: Source, report: Report) -> str:
         # These rules will never be played, so `<` may as well stand in for `<=`.
         return right.ljust(len(typed))[: len(typed)]
 
-    return _FINDS.sub(plain, line) if _SUSPECT.search(line) and not report.full else line
+    if report.full or not _SUSPECT.search(line):
+        return line
+    is_paired = not any(found[1] for found in _UNCLOSED.finditer(line))
+    return (_WHEN_PAIRED if is_paired else _WHEN_UNPAIRED).sub(plain, line)

@@ -80,9 +80,9 @@ FORMS = {
     "D": "wind; P.tails; [O, O]; (D + O); P.tags; []",
     "E": "height +N; height -N; W.height +N; height = N; height * N; lucky = T; mood = O; pet = P;"
     "flock = L; flock +P; flock -L; leader = W; P.knots +N; P.tied = P; move P to heap;"
-    "move L to Z;move P to Z at N; move P to sky at C; deal(Z, L); deal(Z, L, N); shuffle(Z);"
-    "slide(Z);"
-    'hide(L);reveal(L); turn_over(P, "Plain"); turn_over(P, P.twin); add_tag(P, O); remove_tag(P, silk);'
+    "move L to Z; move P to Z at N; move P to sky at C; deal(Z, L); deal(Z, L, N); shuffle(Z);"
+    'slide(Z); hide(L); reveal(L); turn_over(P, "Plain"); turn_over(P, P.twin); add_tag(P, O);'
+    "remove_tag(P, silk);"
     "emit gust(W, N); repeat P; P.trick; P.trick(W); if T: E; for y in L: y.knots +N; as W: E;"
     "for y in M: height +y; choose y in L: pet = y; choose y in D: mood = y; end(U); end(U, O);"
     "let y = N, height +y; let y = L, flock = y; choose y in U: leader = y",

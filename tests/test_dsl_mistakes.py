@@ -123,7 +123,8 @@ def test_a_faulty_declaration_does_not_fail_each_of_its_uses():
     ],
 )
 def test_a_word_of_a_module_that_is_not_used_names_the_module(text, module):
-    assert only(text).help.startswith(f"it comes with `use {module}`")
+    help = only(text).help
+    assert help.startswith("it comes with") and f"`use {module}`" in help
 
 
 def test_an_action_needs_a_step_that_offers_actions():
@@ -157,13 +158,14 @@ def test_a_modifiers_minus_belongs_to_its_first_term(amount, total):
         "value v = " + "1 + " * limits.LINE_CHARACTERS + "1",
         "value v = 1 +\n" + "  1 +\n" * limits.LINE_CHARACTERS + "  1",
         "step s {\n" + "glow +1 + 1 + 1 + 1\n" * (limits.BLOCK_CHARACTERS // 15) + "}",
+        "\n" * limits.LINES + "tag silver",
         lantern(f"copies: {limits.COPIES + 1}"),
         lantern(f"copies: {'9' * 5000}"),
         "".join(f'lantern "{n}" {{ light: 1, copies: 1000 }}\n' for n in range(100)),
         "".join(f"value v{n} = v{n + 1}\n" for n in range(20)) + "value v20 = 1",
         "value v0 = 1\n" + "".join(f"value v{n + 1} = v{n} + v{n}\n" for n in range(13)),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_past_a_limit_there_is_one_refusal(text):
     assert only(text).code == "limit"

@@ -8,6 +8,7 @@ from ..dsl.rules import Rules
 from ..dsl.shipped import is_shipped
 from .options import Options
 
+# The lines that may take pieces out of a game.
 Cut = syntax.Remove | syntax.Change
 
 _TOO_FEW = "too-few-pieces"
@@ -21,9 +22,10 @@ def rehearse(rules: Rules, options: Options) -> list[Diagnostic]:
         if options.players is not None
         else sorted({rules.seats[0], rules.seats[-1]})
     )
-    cuts = _cuts(rules)
-    # The shipped games have pieces enough, unless some were taken out.
-    is_at_risk = any(map(_takes_out, cuts)) or not is_shipped(rules.span.source)
+    own = [file for file in rules.files if not is_shipped(file.source)]
+    cuts = [block for file in own for block in file.blocks if isinstance(block, Cut)]
+    # The shipped games have pieces enough, unless some were taken out or are dealt anew.
+    is_at_risk = any(map(_takes_out, cuts)) or any("deal(" in file.source.text for file in own)
     for players in counts:
         started = False
         try:
@@ -49,17 +51,6 @@ def _too_few(found: Diagnostic, players: int | None, cuts: list[Cut]) -> Diagnos
         help = f"they are dealt at {found.span}\ntake fewer out, or add others in their place"
         return evolve(found, message=message, span=sorted(cuts, key=_takes_out)[-1].span, help=help)
     return evolve(found, message=message)
-
-
-def _cuts(rules: Rules) -> list[Cut]:
-    """The designer's own lines that may take pieces out of the game."""
-    return [
-        block
-        for file in rules.files
-        if not is_shipped(file.source)
-        for block in file.blocks
-        if isinstance(block, Cut)
-    ]
 
 
 def _takes_out(cut: Cut) -> bool:

@@ -13,12 +13,14 @@ from .. import script
 from .. import syntax as s
 from .. import types as t
 from ..diagnostics import either, plural
+from ..spelling import closest
 from ..types import Type
 from . import effects, expressions, names
 from .scope import Scope
 
 # The move that answers a `choose`.
 CHOOSE = "choose"
+_MOVE_WORDS = ("until", "at")
 
 
 class ScenarioChecker:
@@ -146,7 +148,7 @@ class ScenarioChecker:
         elif fitting := [form for form in forms if len(form) == len(line.arguments)]:
             types = [v.type if len(fitting) == 1 else t.UNKNOWN for v in fitting[0]]
             arguments = tuple(map(self._argument, line.arguments, types))
-        else:
+        elif not self._slipped(line):
             usage = " ".join([name, *(variable.name.upper() for variable in forms[0])])
             message = f"{name} is given the wrong number of things"
             self.scope.error(
@@ -154,6 +156,14 @@ class ScenarioChecker:
             )
         seat = names.seat_of(line.seat, self.scope) or 0
         return script.Turn(line.span, seat, name, arguments, line.until and self._step(line.until))
+
+    def _slipped(self, line: s.Turn) -> bool:
+        """A misspelt `until` reads as one more argument. Reports it, if there is one."""
+        for word in (argument.value for argument in line.arguments):
+            if isinstance(word, s.Name) and closest(word.text, _MOVE_WORDS):
+                self.vocabulary.unknown("word", word, _MOVE_WORDS)
+                return True
+        return False
 
     def _argument(self, argument: s.Argument, wanted: Type) -> object:
         node = argument.value

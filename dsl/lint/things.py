@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from functools import reduce
-from operator import or_
 from typing import cast
 
 from .. import checked as c
@@ -199,8 +198,9 @@ class Things:
     def _follow_the_pieces(self) -> None:
         """Every move in the rules is made, again and again, until no zone gains anything."""
         deeds = [node for node in self.nodes if isinstance(node, c.Do)]
-        before = None
-        while before != (before := (*self.held.values(), self.backs, self.changing_tags)):
+        before: list[int] = []
+        while (now := [*self.held.values(), self.backs, self.changing_tags]) != before:
+            before = now
             self._known.clear()
             for deed in deeds:
                 match deed.name, deed.arguments:
@@ -225,4 +225,4 @@ class Things:
 
 
 def union(sets: Iterable[int]) -> int:
-    return reduce(or_, sets, 0)
+    return reduce(int.__or__, sets, 0)
