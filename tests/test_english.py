@@ -99,6 +99,23 @@ SENTENCES = {
     "on parade: smog +1": "On your parade: +1 smog.",
     "on smog if amount > 0: money -1": "On a rise in your smog: -1 money.",
     "adjust price(t) if t is civic: -2": "Your price for a civic tile is 2 lower.",
+    "adjust income if cause is airport: +1": (
+        "Whenever an airport tile changes your income: +1 on top."
+    ),
+    "on built: money +max(count(p.own lake) for p in players)": (
+        "When this is built: +1 money for each lake tile of the player with the most."
+    ),
+    "on built: money +max(p.markers for p in players) / 2": (
+        "When this is built: +1 money for every 2 investment markers of the player with the most."
+    ),
+    # Two players need not be all of them.
+    "on built: money +max(P1.income, P2.income)": (
+        "When this is built: gain money equal to the higher of P1's income and P2's income."
+    ),
+    "needs: money - 2 >= 3 * (count(adjacent lake) + 2)": (
+        "Needs: your money minus 2 is at least 6 plus 3 for each adjacent lake."
+    ),
+    "adjust price(t): +4 * doubling": "Your price for a piece is raised by 4 (8 if invested).",
     "adjust money if amount < 0: +1": "Each fall in your money is 1 smaller.",
     "adjust smog if cause is airport: =0": (
         "Each change in your smog because of an airport tile is cancelled."
@@ -145,6 +162,35 @@ def test_a_kinds_rules_take_the_components_own_figures(shipped):
         "At final scoring: +3 points.",
     ]
     assert describe(duel, component(duel, "Lumber Yard")) == ["Produces wood."]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("Builders Guild", "+2 points for each wonder in the city with the most."),
+        ("Moneylenders Guild", "+1 point for every 3 coins of the player with the most."),
+        ("The Great Library", "choose a drawn token, then move the drawn tokens to the box"),
+    ],
+)
+def test_nouns_are_not_doubled(shipped, name, words):
+    duel = shipped("duel")
+    assert words in " ".join(describe(duel, component(duel, name)))
+
+
+def test_a_kind_may_say_how_it_arrives(rules_from):
+    rules = rules_from("""
+        use duel
+        # Reads: you unearth this
+        kind relic { age: number = 1 }
+        relic "Urn" {
+          on built: coins +1
+          on built(x) if x is red: coins +2
+        }
+    """)
+    assert describe(rules, component(rules, "Urn")) == [
+        "When you unearth this: +1 coin.",
+        "When a red card is built: +2 coins.",
+    ]
 
 
 def test_a_field_is_either_described_or_printed(shipped):

@@ -126,10 +126,16 @@ def _comparison(left: c.Expression, operator: str, right: c.Expression, voice: V
             return claim(left, voice, wanted == (operator == "=="))
         case _:
             pass
-    subject = values.operand(left, voice)
+    subject = _side(left, voice)
     is_named_in_plural = isinstance(left, c.Track | c.Field | c.Counter) and is_plural(left.name)
     start = f"{subject} are" if is_named_in_plural else does(subject, "is")
-    return f"{start} {_COMPARISONS[operator]}{values.operand(right, voice)}"
+    return f"{start} {_COMPARISONS[operator]}{_side(right, voice)}"
+
+
+def _side(node: c.Expression, voice: Voice) -> str:
+    """The verb shows where a sum ends, so only an "if" needs brackets."""
+    is_choice = isinstance(node, c.Builtin) and node.name == "if"
+    return values.operand(node, voice) if is_choice else values.value(node, voice)
 
 
 def _count(counted: things.Things, operator: str, number: int) -> str:

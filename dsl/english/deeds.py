@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from .. import checked as c
-from . import claims, things, values
+from . import claims, leads, things, values
 from .comments import reading
-from .grammar import YOU, does, filled, listed, quoted, singular, spaced
+from .grammar import YOU, does, filled, listed, plural, quoted, singular, spaced
 from .voice import Voice, substituted
 
 _PHRASES = {
@@ -100,8 +100,10 @@ def _deed(node: c.Effect, voice: Voice) -> str:
         case c.Do(name="deal", arguments=(zone, pieces, c.Builtin(name="min") as least)) if (
             size := _up_to(least, pieces)
         ):
-            what = things.things(pieces, voice).many
-            return f"deal up to {size} {what} at random to {values.value(zone, voice)}"
+            what, where = things.things(pieces, voice), values.value(zone, voice)
+            to = "as" if where.endswith(f" {plural(what.short)}") else "to"
+            source = what.many.replace(" in ", " from ", 1)
+            return f"deal up to {size} random {source} {to} {where}"
         case c.Do():
             words = [values.value(argument, voice) for argument in node.arguments]
             phrase = _PHRASES.get((node.name, len(words)))
@@ -261,12 +263,16 @@ def _factors(amount: c.Expression, voice: Voice) -> tuple[int, c.Expression | No
 
 
 def _rate(amount: c.Expression, voice: Voice) -> str | None:
+    if lead := leads.lead_in(amount, voice):
+        return f" for each {lead.one}"
     match amount:
         case c.Builtin(name="count", arguments=(counted,)):
             return f" for {things.things(counted, voice).each}"
         case c.Builtin(name="/", arguments=(total, c.Constant(value=size))) if size > 1:
             if isinstance(total, c.Builtin) and total.name == "count":
                 return f" for every {size} {values.measure(total, voice)}"
+            if lead := leads.lead_in(total, voice):
+                return f" for every {size} {lead.many}"
             return f" for every {size} of {values.operand(total, voice)}"
         case c.Each(function="sum", bodies=(body,)):
             among = things.things(amount.source, voice)

@@ -17,6 +17,7 @@ from .voice import THIS, Voice, conjuncts, is_variable
 _PARTICIPLE = re.compile(r"(?:ed|lt|wn|en|ung|ght|aid|old|ost)$")
 # A phrase for an event that starts with one of these needs no "when".
 _TIMES = ("at ", "on ", "before ", "after ", "when ", "whenever ")
+_BECAUSE = " because of "
 
 
 def rule_text(rule: r.Rule, voice: Voice) -> str:
@@ -76,7 +77,7 @@ class _Subjects:
         before = len(self.conditions)
         name = self.any(cause)
         if len(self.conditions) < before:
-            return f" because of {name}"
+            return _BECAUSE + name
         self.fixed(cause, "its cause")
         return ""
 
@@ -108,7 +109,8 @@ def _trigger(rule: r.Trigger, voice: Voice) -> str:
 
 def _event(rule: r.Trigger, subjects: _Subjects) -> str:
     event = subjects.voice.rules.events[rule.event]
-    phrase, slots = reading(event.span) or _usual_phrase(event), dict[str, str]()
+    own_phrase = subjects.voice.arrival if event.arrival and rule.bare else None
+    phrase, slots = own_phrase or reading(event.span) or _usual_phrase(event), dict[str, str]()
     for declared, variable in zip(event.parameters, rule.parameters, strict=True):
         own = {"piece": THIS, "player": YOU}.get(variable.type.base)
         is_mentioned = f"{{{declared.name}}}" in phrase
@@ -175,8 +177,13 @@ def _adjust(rule: r.Adjust, voice: Voice) -> str:
     else:
         track = _track(rule.target, rule.bare, player, subjects)
         direction = subjects.direction(amount)
-        subject = f"each {direction} in {track}{subjects.caused_by(cause)}"
-        if direction != "change" and rule.operator == "+" and isinstance(rule.amount, c.Constant):
+        because = subjects.caused_by(cause)
+        subject = f"each {direction} in {track}{because}"
+        if rule.operator == "+" and isinstance(rule.amount, c.Constant):
+            if direction == "change":
+                doer = because.removeprefix(_BECAUSE) or "anything"
+                when = f"whenever {doer} changes {track}{subjects.proviso}"
+                return f"{when}: {rule.amount.value:+} on top"
             size, grows = abs(rule.amount.value), (rule.amount.value > 0) == (direction == "rise")
             return f"{subject} is {size} {'larger' if grows else 'smaller'}{subjects.proviso}"
     return f"{subject} {_modifier(rule, subjects.voice)}{subjects.proviso}"
@@ -202,8 +209,6 @@ def _modifier(rule: r.Adjust, voice: Voice) -> str:
             return f"{'includes' if rule.operator == '+' else 'leaves out'} {amount}"
         case "+", int() if is_value:
             return f"is {abs(size)} {'lower' if size < 0 else 'higher'}"
-        case "+", int():
-            return f"gets {size:+}"
         case "+", _ if isinstance(rule.amount, c.Builtin) and rule.amount.name == "negate":
             return f"is lowered by {values.value(rule.amount.arguments[0], voice)}"
         case "+", _:

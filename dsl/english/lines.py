@@ -28,7 +28,7 @@ _COMPARISONS = {
 
 def describe(rules: r.Rules, component: r.Component) -> list[str]:
     """A sentence for each thing that a component does, fit to print on its face."""
-    voice = Voice.of_a_face(rules)
+    voice = Voice.of_a_face(rules, component.kind)
     lines = [
         _field(name, held, component, voice)
         for name, held in _given(rules, component)

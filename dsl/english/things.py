@@ -130,6 +130,9 @@ def _built_in(node: c.Builtin, plain: Things, voice: Voice) -> Things | None:
             return plain
         case "winners":
             return Things("winner")
+        case "contents" if word().startswith("the ") and word().endswith(f" {plural(plain.noun)}"):
+            # A zone called "the lit lanterns" says what it holds.
+            return _between(" ".join(word().split()[1:-1]), plain.noun, "")
         case "contents":
             return plain.that(f"in {word()}")
         case "neighbours":
@@ -152,6 +155,9 @@ def _built_in(node: c.Builtin, plain: Things, voice: Voice) -> Things | None:
             return shape.that(f"of {things(node.arguments[0], voice).many}")
         case "without":
             return things(node.arguments[0], voice).that(f"other than {word(1)}")
+        case "joined" if all(map(_is_a_zones_contents, node.arguments)):
+            zones = (values.value(c.children(side)[0], voice) for side in node.arguments)
+            return plain.that(" or ".join(f"in {zone}" for zone in zones))
         case "joined":
             left, right = (things(side, voice) for side in node.arguments)
             # Of two piles of one kind, it hardly matters that only one has copies left out.
@@ -161,6 +167,10 @@ def _built_in(node: c.Builtin, plain: Things, voice: Voice) -> Things | None:
             return None
         case _:
             return None
+
+
+def _is_a_zones_contents(node: c.Expression) -> bool:
+    return isinstance(node, c.Builtin) and node.name == "contents"
 
 
 def narrowed(

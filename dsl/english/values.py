@@ -11,7 +11,7 @@ from ..rules import BOX
 from ..types import Type
 from . import claims, deeds, things
 from .comments import reading
-from .grammar import YOU, filled, listed, possessive, quoted, spaced
+from .grammar import YOU, filled, listed, plural, possessive, quoted, spaced
 from .voice import IT, THIS, Voice, for_player, remembered
 
 _ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
@@ -29,6 +29,7 @@ _PHRASES = {
     ("joined", 2): "{0} and {1}",
     ("ending", 0): "the way that the game ended",
 }
+_ONE_OR_OTHER = re.compile(r"(\d{1,9}) \((\d{1,9}) if ([^\d()]+)\)")
 _PROPERTIES = {"q": "column", "r": "place in the column", "arrival": "order of arrival"}
 
 
@@ -123,7 +124,16 @@ def value_phrase(name: str, arguments: list[str], player: str, voice: Voice) -> 
             phrase = f"{quoted(spaced(name))} is true" + (f" of {about}" if slots else "")
         else:
             phrase = f"the {spaced(name)}" + (f" of {about}" if slots else "")
-    return filled(for_player(phrase, player), slots)
+    return filled(for_player(_with_kinds_as_nouns(phrase, slots, voice), player), slots)
+
+
+def _with_kinds_as_nouns(phrase: str, slots: dict[str, str], voice: Voice) -> str:
+    """In "{tag} lanterns", another kind takes the noun's place: "boats", not "boat lanterns"."""
+    kinds = [spaced(kind) for kind in voice.rules.kinds]
+    for slot, text in slots.items():
+        for kind in kinds if text in kinds else ():
+            phrase = phrase.replace(f"{{{slot}}} {plural(kind)}", plural(text))
+    return phrase
 
 
 def operand(node: c.Expression, voice: Voice) -> str:
@@ -181,11 +191,31 @@ def _built_in(node: c.Builtin, voice: Voice) -> str:
 
 def _arithmetic(node: c.Builtin, voice: Voice) -> str:
     left, right = node.arguments
+    if (
+        node.name == "*"
+        and isinstance(left, c.Constant)
+        and (text := _times(left.value, right, voice))
+    ):
+        return text
     # Words are read from left to right, so a run of plus and minus needs no brackets.
     runs_on = node.name in "+-" and isinstance(left, c.Builtin) and left.name in ("+", "-")
     first = value(left, voice) if runs_on else operand(left, voice)
     text = f"{first} {_ARITHMETIC[node.name]} {operand(right, voice)}"
     return f"{text}, rounded down" if node.name == "/" else text
+
+
+def _times(factor: int, amount: c.Expression, voice: Voice) -> str | None:
+    """A product, multiplied out: "3 for each lantern", "3 (6 if lit)"."""
+    match amount:
+        case c.Builtin(name="count", arguments=(counted,)):
+            return f"{factor} for {things.things(counted, voice).each}"
+        case c.Builtin(name="+", arguments=(part, c.Constant(value=more))):
+            rest = _times(factor, part, voice)
+            return rest and f"{factor * more} plus {rest}"
+        case c.Value() if found := _ONE_OR_OTHER.fullmatch(phrase_of(amount, voice)):
+            return f"{factor * int(found[1])} ({factor * int(found[2])} if {found[3]})"
+        case _:
+            return None
 
 
 def _each(node: c.Each, voice: Voice) -> str:

@@ -32,10 +32,13 @@ _MOST_PARTS_OF_AN_ARGUMENT = 6
 class Voice:
     rules: r.Rules
     names: Mapping[Variable, str]
+    # How this kind of piece comes into play, if its kind has a phrase for that.
+    arrival: str | None = None
 
     @classmethod
-    def of_a_face(cls, rules: r.Rules) -> Voice:
-        return cls(rules, {SELF: THIS, OWNER: YOU})
+    def of_a_face(cls, rules: r.Rules, kind: str | None = None) -> Voice:
+        arrival = reading(rules.kinds[kind].span) if kind else None
+        return cls(rules, {SELF: THIS, OWNER: YOU}, arrival)
 
     def calling(self, variable: Variable, name: str) -> Voice:
         return evolve(self, names={**self.names, variable: name})
