@@ -84,11 +84,10 @@ class _Inquiry:
         """The `use` lines for this game that are not there, and would bring the name."""
         loaded = {file.source.path for file in self.files}
         entries = shipped_modules()
-        lines = [
-            f"`use {module}`"
-            for module in modules_declaring(name)
-            if entries[module] not in loaded and entries[module.partition(".")[0]] in loaded
-        ]
+        modules = modules_declaring(name)
+        if any(entries[module] in loaded for module in modules):
+            return ""
+        lines = [f"`use {m}`" for m in modules if entries.get(m.partition(".")[0]) in loaded]
         return either(lines) if lines else ""
 
     def removal(self, name: str, places: list[Diagnostic]) -> Diagnostic | None:

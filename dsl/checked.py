@@ -1,7 +1,7 @@
 """Checked expressions and effects: every name is resolved and every type is known.
 
 Who acts is explicit here. Each body of rules has the variables `SELF` and `OWNER`, and a bare
-`money` has become `Track("money", Local(OWNER))`.
+`glow` has become `Track("glow", Local(OWNER))`.
 """
 
 from __future__ import annotations

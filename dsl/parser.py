@@ -14,11 +14,14 @@ from .diagnostics import Report, RulesError
 from .grammar import Stumble
 from .lines import Line, joined, physical
 from .source import Source
-from .spelling import closest
 from .syntax_errors import Mistake, Setting, diagnose, stumbled_on
 
 # Past this many in a file, the parser says where it stumbled without looking for the repair.
 _MOST_REPAIRS = 40
+# It starts with something like `use`, or ends like a file or a module, or is one word.
+_MAY_BE_A_USE = re.compile(
+    r'(?i)^(?:[use]{2,4}|\w?se|u\we|us\w)\b|\.[a-z_]+"?$|^"?[\w.]+"?$|\buse$'
+)
 
 
 def parse(source: Source, report: Report) -> syntax.File:
@@ -137,9 +140,7 @@ def _take_back(line: Line, kept: list[Line], around: list[Line]) -> list[Line]:
 
 def _lose(lines: list[Line], header: Line, report: Report) -> None:
     report.lost_words.update(declared_in(lines, header))
-    first = re.split(r"\W", header.code)[0]
-    is_a_use = first == "use" or closest(first, ["use"]) or re.search(r'\.\w+"?$', header.text)
-    if header in lines and (is_a_use or re.fullmatch(r"[\w.]+", header.code)) and len(lines) == 1:
+    if lines == [header] and _MAY_BE_A_USE.search(header.text.strip()):
         report.lost_words.add(EVERYTHING)
 
 

@@ -44,6 +44,11 @@ _LIKELY = (
     (r"([\w.]+ *[-+][^:,]*?) (if [^:]+)$", r"\2: \1", "a condition comes before its effect"),
     (r"([-+]\d+) (?:per|for each) ([^:,]+)", r"\1 * count(\2)", "an amount is counted out"),
     (r'(?<=\w )(?<!in )("[^"]+")(?=[):])', r"where name == \1", "a name is no tag"),
+    (r"(?<=: )(\w+) *\| *(\w+)", r"\1, \2", "several values take commas between them"),
+    (r"(?<=per )(\w+ \w+), *(\w+)", r"\1|\2", "for either of two tags, join them with |"),
+    (r"(?:gain|get|add) (\d+) (\w+)", r"\2 +\1", "an effect is a track and an amount"),
+    (r"(?:lose|pay) (\d+) (\w+)", r"\2 -\1", "an effect is a track and an amount"),
+    (r'(?<=" )(-?\d+, *-?\d+)', r"(\1)", "a cell goes in brackets"),
     (r"(?<=per )(\w+) (?:to|of|each) (\w+)", r"\1 \2", "the tag follows the set at once"),
 )
 _TWO_TAGS = r"(?:(?<=per )|(?<=\())(\w+) (\w+) (\w+)(?=[):])"

@@ -50,11 +50,10 @@ def guesses(line: str, stumble: grammar.Stumble) -> Iterator[list[Repair]]:
     colons = [_insertion(":", line, place, trusty=True) for place in reversed(places)]
     yield [colon for colon in colons if not _READS_ODDLY.match(line, colon.start)]
     yield list(_unquoted(line, near))
-    yield [_insertion(word, line, tokens[0]) for word in _OPENING_WORDS if tokens]
+    opened = not tokens or tokens[0][0] in grammar.keywords()
+    yield [] if opened else [_insertion(word, line, tokens[0]) for word in _OPENING_WORDS]
     yield [_insertion(":", line, place) for place in reversed(places)]
-    if found and found[0].isdigit():
-        help = f"write +{found[0]} to add, or -{found[0]} to take away"
-        yield [Repair(found.start(), found.start(), "+", "this number needs a sign", help)]
+    yield [_sign(found)] if found and found[0].isdigit() else []
     yield [_insertion(mark, line, found) for mark in (",", "=", *stumble.keywords)]
     yield [_filling(text, what, line, found) for text, what in _FILLINGS]
     yield [_swap(first, second) for first, second in pairwise(tokens[max(0, here - 2) : here + 2])]
@@ -85,6 +84,11 @@ def _insertion(text: str, line: str, before: Token | None, trusty: bool = False)
     elif text not in "([":
         text = f"{text} " if before else f" {text}"
     return Repair(place, place, text, message, help, trusty)
+
+
+def _sign(number: Token) -> Repair:
+    help = f"write +{number[0]} to add, or -{number[0]} to take away"
+    return Repair(number.start(), number.start(), "+", "this number needs a sign", help)
 
 
 def _filling(text: str, what: str, line: str, before: Token | None) -> Repair:

@@ -407,7 +407,7 @@ class Group(Node):
 
 @frozen
 class Definition(Node):
-    """A component, or a word of the game. `sort` is its kind or its keyword: `tile`, `track`."""
+    """A component, or a word of the game. `sort` is its kind or its keyword: `lantern`, `track`."""
 
     sort: Name
     name: Name | Text | None

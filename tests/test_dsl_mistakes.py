@@ -95,6 +95,31 @@ def test_mistakes_inside_a_block_whose_header_is_wrong_are_found_in_the_same_run
     assert found(text) == [("syntax", 2), ("wrong-type", 3)]
 
 
+def test_so_are_those_inside_a_component_whose_kind_is_misspelt():
+    assert found('Lantern "Mine" {\n  light: "x"\n}') == [("unknown-name", 2), ("wrong-type", 3)]
+
+
+@pytest.mark.parametrize(
+    ("line", "help"),
+    [
+        ("tags: jade | amber", "write jade, amber"),
+        ("per own jade or amber: glow +1", "write own jade|amber"),
+        ("per own jade, amber: glow +1", "write own jade|amber"),
+        ("on hung: gain 2 glow", "write glow +2"),
+        ("on hung: glow +1 and candles +1", "join effects with a comma"),
+        ("on hung: glow +2 per own jade", "write +2 * count(own jade)"),
+        ("adjust glow: 2", "write +2 to add, or -2 to take away"),
+    ],
+)
+def test_what_people_would_say_gets_the_form_that_the_language_has(line, help):
+    assert only(lantern(line)).help == help
+
+
+def test_a_misspelt_until_is_not_taken_for_an_argument():
+    text = 'scenario "S" {\n  P1: hang "Ember" 1 unti turn\n}'
+    assert only(text).help == 'did you mean "until"?'
+
+
 def test_a_misspelt_declaration_is_blamed_and_not_its_uses():
     diagnostic = only("track lsutre\n" + lantern("on hung: lustre +1", "per own: lustre +2"))
     assert (diagnostic.span.line, diagnostic.help) == (2, 'did you mean "lustre"?')
@@ -158,7 +183,7 @@ def test_a_modifiers_minus_belongs_to_its_first_term(amount, total):
         "value v = " + "1 + " * limits.LINE_CHARACTERS + "1",
         "value v = 1 +\n" + "  1 +\n" * limits.LINE_CHARACTERS + "  1",
         "step s {\n" + "glow +1 + 1 + 1 + 1\n" * (limits.BLOCK_CHARACTERS // 15) + "}",
-        "\n" * limits.LINES + "tag silver",
+        "tag silver" + "\n" * limits.LINES,
         lantern(f"copies: {limits.COPIES + 1}"),
         lantern(f"copies: {'9' * 5000}"),
         "".join(f'lantern "{n}" {{ light: 1, copies: 1000 }}\n' for n in range(100)),

@@ -102,6 +102,10 @@ def _adjust(node: s.Adjust, target: s.Name, scope: Scope) -> Iterator[r.Adjust]:
         type = t.NUMBER
         if track and track.type != t.NUMBER:
             scope.error("wrong-type", f"{name} holds no number, so it has no size", target.span)
+    elif name in vocabulary.fields_of(()):
+        help = "adjust a value that is worked out from it, or alter the component with `change`"
+        scope.error("wrong-type", f"{name} is printed, so it cannot be adjusted", target.span, help)
+        return
     else:
         known = [*vocabulary.values.written, *vocabulary.tracks.written, r.ANY_TRACK]
         vocabulary.unknown("value or track", target, known)

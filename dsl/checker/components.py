@@ -12,7 +12,7 @@ from .. import types as t
 from ..diagnostics import either
 from ..spelling import closest
 from ..types import Type
-from . import expressions
+from . import expressions, selections
 from .abilities import check_rules
 from .fields import Fields, field_value, lacks_commas
 from .scope import Scope
@@ -169,7 +169,7 @@ def _tags(given: Fields) -> Iterator[str]:
     scope = given.scope
     for tag in given.expressions("tags"):
         if isinstance(tag, s.Name):
-            yield from expressions.tags_of([tag], scope) if tag.text != "none" else ()
+            yield from selections.tags_of([tag], scope) if tag.text != "none" else ()
         elif isinstance(tag, s.Text) and scope.vocabulary.is_tag(tag.text):
             expressions.infer(tag, scope, t.WORD)
         elif not lacks_commas(tag, t.list_of(t.WORD), scope):

@@ -114,6 +114,10 @@ def simple(node: s.Effect, scope: Scope) -> c.Effect | None:
             return _change(node, scope)
         case s.Name() | s.Member() | s.Call():
             return _run(node, scope)
+        case s.Binary(operator="and"):
+            scope.error(
+                "not-an-effect", '"and" joins conditions', span, "join effects with a comma"
+            )
         case s.Binary(operator="=="):
             scope.error(
                 "not-an-effect", "== asks a question", span, "to set a track, write a single ="

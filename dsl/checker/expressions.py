@@ -1,4 +1,4 @@
-"""Checks expressions: literals, operators and selections."""
+"""Checks expressions: literals, lists and operators."""
 
 from collections.abc import Iterable
 from functools import reduce
@@ -7,12 +7,11 @@ from itertools import repeat
 from .. import checked as c
 from .. import syntax as s
 from .. import types as t
-from ..checked import Variable
 from ..diagnostics import Fix
 from ..source import Span
 from ..types import Type
-from . import calls, names
-from .scope import Scope, builtin, convert, listing, local, mistake, unify
+from . import calls, names, selections
+from .scope import Scope, builtin, convert, listing, mistake, unify
 
 
 def check(node: s.Expression, scope: Scope, wanted: Type) -> c.Expression:
@@ -60,12 +59,12 @@ def _infer(node: s.Expression, scope: Scope, hint: Type | None) -> c.Expression:
         case s.Binary():
             return _binary(node, scope, hint)
         case s.Is():
-            test = _is(node, scope)
+            test = selections.tag_test(node, scope)
             return builtin(span, t.TRUTH, "not", test) if node.negated else test
         case s.Conditional():
             return _conditional(node, scope, hint)
         case s.Selection():
-            return _selection(node, scope)
+            return selections.selection(node, scope)
         case s.Member(subject=subject, name=name):
             return names.member(infer(subject, scope), name, span, scope)
         case s.Index():
@@ -108,14 +107,6 @@ def gather(
     if types and not all(types[0].admits(type) for type in types if type.base == "list"):
         items = [scope.fit(item, types[0]) for item in items]
     return listing(span, reduce(Type.join, (item.type for item in items), t.UNKNOWN), tuple(items))
-
-
-def tags_of(written: Iterable[s.Name], scope: Scope) -> frozenset[str]:
-    vocabulary = scope.vocabulary
-    for name in written:
-        if stray := next((w for w in vocabulary.expand([name]) if not vocabulary.is_tag(w)), None):
-            names.unknown_tag(s.Name(name.span, stray), scope)
-    return frozenset(vocabulary.expand(written))
 
 
 def _text(node: s.Text, scope: Scope, hint: Type | None) -> c.Expression:
@@ -161,6 +152,11 @@ def _binary(node: s.Binary, scope: Scope, hint: Type | None) -> c.Expression:
         return builtin(span, result, operator, *sides)
 
     match operator:
+        case "and" | "or" if selections.is_a_second_tag(node, scope):
+            tag = node.right.span.text
+            help = f"write {node.left.span.text}|{tag}"
+            help = help if operator == "or" else f"test each tag by itself: ... is {tag}"
+            return scope.error("wrong-type", f'"{operator}" joins conditions, not tags', span, help)
         case "and" | "or":
             return both(t.TRUTH, t.TRUTH)
         case "<" | "<=" | ">" | ">=":
@@ -232,32 +228,6 @@ def _membership(node: s.Binary, scope: Scope) -> c.Expression:
     return builtin(node.span, t.TRUTH, "in", scope.fit(item, among.type.item or t.UNKNOWN), among)
 
 
-def _is(node: s.Is, scope: Scope) -> c.Expression:
-    span, subject = node.span, infer(node.subject, scope)
-    if isinstance(node.tags, s.Text):
-        return builtin(
-            span, t.TRUTH, "==", scope.fit(subject, t.NAME), check(node.tags, scope, t.NAME)
-        )
-    if isinstance(node.tags, s.Member):
-        tag = check(node.tags, scope, t.WORD)
-        return builtin(span, t.TRUTH, "has_tag", scope.fit(subject, t.PIECE), tag)
-    first = node.tags[0]
-    if subject.type.base not in ("piece", "name") or first.text in ("none", "self"):
-        return builtin(span, t.TRUTH, "in", subject, gather(span, node.tags, scope, subject.type))
-    return _tagged(span, scope.fit(subject, t.PIECE), node.tags, scope)
-
-
-def _tagged(
-    span: Span, piece: c.Expression, tags: tuple[s.Name, ...], scope: Scope
-) -> c.Expression:
-    vocabulary, name = scope.vocabulary, tags[0].text
-    is_fixed = vocabulary.is_tag(name) or name in vocabulary.groups or name in vocabulary.words
-    is_variable = name in scope.locals and scope.locals[name].type.base == "word"
-    if len(tags) == 1 and (is_variable or (not is_fixed and names.is_visible(name, scope))):
-        return builtin(span, t.TRUTH, "has_tag", piece, check(tags[0], scope, t.WORD))
-    return c.Tagged(span, t.TRUTH, piece, tags_of(tags, scope))
-
-
 def _conditional(node: s.Conditional, scope: Scope, hint: Type | None) -> c.Expression:
     condition = check(node.condition, scope, t.TRUTH)
     then = infer(node.then, scope, hint)
@@ -265,52 +235,6 @@ def _conditional(node: s.Conditional, scope: Scope, hint: Type | None) -> c.Expr
     if together := unify(then, otherwise):
         return builtin(node.span, together[2], "if", condition, together[0], together[1])
     return scope.fit(otherwise, then.type)
-
-
-def _selection(node: s.Selection, scope: Scope) -> c.Expression:
-    if isinstance(node.source, s.Name) and _is_only_a_tag(node.source, scope):
-        help = f"say whose, as in: own {node.source.text}"
-        return scope.error("wrong-type", "a selection starts with a set", node.source.span, help)
-    if _is_no_selection(node, scope):
-        return mistake(node.span)
-    source, item = items_of(node.source, scope)
-    if source.type == t.UNKNOWN:
-        return source
-    if node.tags:
-        source = scope.fit(source, t.PIECES)
-        each = Variable("it", source.type.item or t.UNKNOWN)
-        test = _tagged(node.span, local(node.span, each), node.tags, scope)
-        kinds = tuple(name.text for name in node.tags)
-        item = Type("piece", kinds) if set(kinds) <= set(scope.vocabulary.kinds) else each.type
-        source = c.Each(node.span, t.list_of(item), "where", each, source, (test,))
-    if node.condition is None:
-        return source
-    candidate = Variable("it", item if item != t.UNKNOWN else t.PIECE)
-    condition = check(node.condition, scope.looking_at(candidate), t.TRUTH)
-    return c.Each(node.span, source.type, "where", candidate, source, (condition,))
-
-
-def _is_no_selection(node: s.Selection, scope: Scope) -> bool:
-    """Any two words side by side parse as a selection. Reports those that were meant otherwise."""
-    first, second = node.source, node.tags[0] if node.tags else None
-    if second is None:
-        return False
-    if isinstance(first, s.Number):
-        help = f"write {first.value} alone, or put an operator between them"
-        scope.error("syntax", f'"{second.text}" cannot follow a number', second.span, help)
-    elif first.span.text.rpartition(".")[2] == second.text:
-        scope.error("syntax", f'"{second.text}" is written twice', second.span, "remove it")
-    elif isinstance(first, s.Name) and not names.is_visible(first.text, scope):
-        scope.vocabulary.unknown("word", first, [*names.visible(scope), "not"])
-        if scope.vocabulary.is_tag(node.tags[-1].text):
-            tags_of(node.tags, scope)
-    else:
-        return False
-    return True
-
-
-def _is_only_a_tag(name: s.Name, scope: Scope) -> bool:
-    return name.text in scope.vocabulary.tags and names.visible(scope).count(name.text) == 1
 
 
 def _index(node: s.Index, scope: Scope) -> c.Expression:

@@ -120,6 +120,8 @@ def formula(values: s.Effects, span: Span, type: Type, scope: Scope) -> c.Expres
     written = plain(values, scope)
     if len(written) < len(values):
         return mistake(span)
+    if type == t.TEXT and written and isinstance(written[0], s.Selection):
+        return scope.error("wrong-type", "text goes in quotes", written[0].span)
     if len(written) == 1 and lacks_commas(written[0], type, scope):
         return mistake(span)
     if len(written) == 1:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 
+from attrs import evolve
+
 from .. import builtins, limits
 from .. import checked as c
 from .. import rules as r
@@ -12,6 +14,7 @@ from ..blocks import NAMELESS
 from ..changes import Definition, Key
 from ..diagnostics import Report, either
 from ..source import Source, Span
+from ..spelling import closest
 from . import components, declarations
 from .abilities import check_rules
 from .declarations import name_of, settings_of
@@ -131,6 +134,9 @@ class GameChecker:
                 help = f"its kinds are {either(list(vocabulary.kinds) or ['none'], 'and')}"
                 self.report.unknown(sort.text, message, sort.span, known, otherwise=help)
                 self.report.lost_words.add(name_of(definition))
+                if name and (kind := closest(sort.text, known)) and kind in vocabulary.kinds:
+                    # Read as the kind that was meant, so that its other mistakes are found too.
+                    named.append(evolve(definition, sort=evolve(sort, text=kind), damaged=True))
             elif name is None or not name.text.strip():
                 help = f'write {sort.text} "Its Name" {{'
                 self.report.error("missing-field", f"this {sort.text} has no name", sort.span, help)
