@@ -97,6 +97,13 @@ def test_what_only_the_rich_can_buy_gets_no_credit_for_their_riches(rules_from):
     assert found["Trophy"].pairs > 10
 
 
+def test_tuning_says_when_a_price_is_out_of_reach(rules_from):
+    look = "action look(thing in shop) in game { wealth +0 }\n"
+    rules = rules_from(RICH.replace(">= 20", ">= thing.cost") + look)
+    found = tune(rules, "Yacht", "cost", [5, 50], Method(), Effort(30, jobs=1))
+    assert (found.values[0].effect, found.values[1].verdict) == (-5, "offered, but out of reach")
+
+
 def test_a_game_without_a_score_is_measured_in_wins(rules_from):
     text = RICH.replace(", score: wealth", "").replace(
         "as P2: choose action", 'as P2: choose action\nend(if "Yacht" in P2.home then P2 else P1)'

@@ -117,6 +117,8 @@ def _start_work(lifeline: Any) -> None:
 
 class Cluster:
     def __init__(self, plans: Sequence[Plan], address: str) -> None:
+        if not address.strip():
+            raise ClusterError("--cluster needs a scheduler's address, as tcp://HOST:PORT")
         try:
             self._dask: Any = import_module("distributed")
         except ImportError:

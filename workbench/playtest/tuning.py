@@ -15,7 +15,7 @@ from ...interpreter.errors import SetupError
 from .effects import FEWEST_PAIRS, TOO_FEW, Band, Judge, Unit, band, effects, families, samples
 from .findings import as_json
 from .intervals import Interval, Sample
-from .plan import Plan, key_of
+from .plan import Key, Plan, key_of
 from .running import Effort, Run
 from .simulating import Method
 from .survey import component_called
@@ -23,6 +23,7 @@ from .tally import Tally
 from .trials import Outcome, Trouble
 
 FAIR = "as strong as its peers"
+OUT_OF_REACH = "offered, but out of reach"
 # One run measures all the peers, while the component gets a run for each value.
 _PEER_PAIRS = 4
 
@@ -98,7 +99,7 @@ def tune(
     measured = [samples(tally, unit)[key] for tally in swept]
     judge = Judge(measured)
     steps = [
-        _step(value, sample, judge.interval(sample), tally.taken[key], usual)
+        _step(value, sample, judge.interval(sample), tally, key, usual)
         for value, sample, tally in zip(values, measured, swept, strict=True)
     ]
     fair, printed = _longest_fair_run(steps), component.printed(field)
@@ -146,8 +147,12 @@ def _with_value(plan: Plan, component: Component, field: str, value: int) -> Pla
     return evolve(plan, rules=evolve(plan.rules, components=components))
 
 
-def _step(value: int, sample: Sample, found: Interval, taken: int, peers: Band | None) -> Step:
-    if sample.count < FEWEST_PAIRS or peers is None:
+def _step(
+    value: int, sample: Sample, found: Interval, tally: Tally, key: Key, peers: Band | None
+) -> Step:
+    if sample.count < FEWEST_PAIRS <= tally.offered[key] / 5:
+        verdict = OUT_OF_REACH
+    elif sample.count < FEWEST_PAIRS or peers is None:
         verdict = TOO_FEW
     elif found.low > peers.high:
         verdict = "too strong"
@@ -155,7 +160,7 @@ def _step(value: int, sample: Sample, found: Interval, taken: int, peers: Band |
         verdict = "too weak"
     else:
         verdict = FAIR
-    return Step(value, found.value, found.low, found.high, sample.count, taken, verdict)
+    return Step(value, found.value, found.low, found.high, sample.count, tally.taken[key], verdict)
 
 
 def _longest_fair_run(steps: Sequence[Step]) -> list[Step]:
@@ -176,13 +181,15 @@ def _best(steps: Sequence[Step], fair: Sequence[Step], middle: float) -> int:
 
 
 def _verdict(steps: Sequence[Step], fair: Sequence[Step], field: str, peers: int) -> str:
-    told = [step for step in steps if step.verdict != TOO_FEW]
+    told = [step for step in steps if step.verdict not in (TOO_FEW, OUT_OF_REACH)]
     if peers < 2:
         return "it has too few peers to be compared with"
     if not told:
-        return TOO_FEW
-    if len(fair) == len(steps) > 1:
-        return f"no {field} that was tried can be told from fair: try more games or a wider range"
+        return steps[0].verdict
+    if len(fair) == len(told) > 1:
+        return (
+            f"no {field} that was measured can be told from fair: try more games or a wider range"
+        )
     if fair:
         low, high = fair[0].value, fair[-1].value
         return f"{FAIR} with {field} " + (f"{low}" if low == high else f"from {low} to {high}")
