@@ -73,6 +73,9 @@ SENTENCES = {
     "on built(x) if x is airport and x.owner == owner: money +1": (
         "When an airport tile you own is built: +1 money."
     ),
+    "on built(x) if x is airport and x.owner != owner: money +1": (
+        "When an airport tile you do not own is built: +1 money."
+    ),
     'on built(x) if x is "Farm": money +1': 'When "Farm" is built: +1 money.',
     "on built: money +best(own tile by -arrival).cost": (
         "When this is built: gain money equal to the cost of the tile you own with the lowest "

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from string import Template
 
-from ..dsl.diagnostics import Diagnostic, LudexError, printable, suggestion
+from ..dsl.diagnostics import Diagnostic, LudexError, a_or_an, printable, suggestion
 from ..dsl.loading import check_rules
 from ..dsl.modules import shipped_modules
 from ..dsl.printer import quoted
@@ -77,7 +77,7 @@ def _refuse_bad_request(rules: Rules, kind: str, name: str) -> None:
     if not name or "\n" in name or printable(name) != name:
         raise BadRequest(Diagnostic("syntax", "a name is one line of ordinary text"))
     if existing := rules.definitions.get((kind, name)):
-        message = f"there is already a {kind} called {quoted(name)}"
+        message = f"there is already {a_or_an(kind)} called {quoted(name)}"
         help = f"to alter it, write `change {kind} {quoted(name)} {{ ... }}` in a file of your own"
         raise LudexError(Diagnostic("duplicate", message, existing.span, help))
 

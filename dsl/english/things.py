@@ -219,6 +219,8 @@ def _narrowed_by(
             return found.that(f"{called} {values.value(right, voice)}")
         case "==", c.Builtin(name=".owner", arguments=(piece,)) if is_variable(piece, variable):
             return found.that(does(values.value(right, voice), "owns"))
+        case "!=", c.Builtin(name=".owner", arguments=(piece,)) if is_variable(piece, variable):
+            return found.that(f"{does(values.value(right, voice), 'does')} not own")
         case _:
             return None
 

@@ -202,3 +202,11 @@ def test_an_installed_font_is_found_and_its_script_is_shaped(font_folder):
     ink = pixels_of(Drawing(30, 30, (Text(5, 15, word, 10),)), 4).getbbox()
     assert ink[3] / 4 > 16.5
     assert ink[2] / 4 == pytest.approx(5 + 10 * run.width, abs=2)
+
+
+def test_sentences_run_on_along_a_border_rather_than_shrink(shipped):
+    rules = shipped("suburbia.borders")
+    look = look_at(rules, "Desert")
+    income = next(line for line in lines_of(draw_face(look)) if "+5 income" in line.text)
+    assert income.text not in describe(rules, look.component)
+    assert income.size > 2

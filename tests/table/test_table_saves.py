@@ -66,7 +66,7 @@ def changed(**fields):
         (lambda text: text[: len(text) // 2], "damaged"),
         (lambda text: "[" * 100_000, "damaged"),
         (lambda text: text.replace('"bow"', "7"), "damaged"),
-        (lambda text: text.replace('"bow"', '"dance"'), "other rules"),
+        (lambda text: text.replace('"bow"', '"dance"'), "damaged"),
         (changed(format=2), "newer Ludex"),
         (changed(game={"format": 2}), "newer Ludex"),
         (changed(seats=["person"]), "number of seats"),

@@ -114,7 +114,7 @@ def test_wide_letters_keep_a_map_in_line():
     for y, name in enumerate(["abcd", "公園", "公園公園"]):
         canvas.write(0, y, "|    |")
         canvas.centre(1, y, 4, name)
-    assert [line.plain for line in canvas.lines()] == ["  |abcd|", "  |公園|", "  |公 …|"]
+    assert [line.plain for line in canvas.lines()] == ["  |abcd|", "  |公園|", "  |公 .|"]
 
 
 def test_a_bot_that_meets_a_faulty_rule_leaves_a_game_that_can_be_undone(play):

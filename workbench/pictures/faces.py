@@ -1,6 +1,9 @@
 """Lays out a component's face and its back."""
 
 from collections.abc import Sequence
+from itertools import groupby
+
+from attrs import evolve
 
 from ...dsl.diagnostics import Diagnostic, Report
 from ...dsl.english import describe
@@ -115,16 +118,34 @@ def _body(
         # Text squeezes between a square piece's bottom corners only as a last resort.
         is_last = share < 0.5 or not blank.square
         bottom = min([room.bottom, *(box.top for box in taken if box.top > top and not is_last)])
-        attempts.append((pictures, block := centred(words, room, start, bottom)))
+        attempts.append((pictures, block := _set_out(words, room, start, bottom)))
         if block.whole and block.scale >= _COMFORTABLE:
             break
     return attempts[-1]
 
 
+def _set_out(paragraphs: list[Paragraph], room: Room, top: float, bottom: float) -> Block:
+    """A long, low piece has few lines, so its sentences run on rather than shrink."""
+    block = centred(paragraphs, room, top, bottom)
+    if (block.whole and block.scale >= _COMFORTABLE) or not _is_long_and_low(room, top):
+        return block
+    styles = groupby(paragraphs, lambda paragraph: evolve(paragraph, text=""))
+    run_on = [
+        evolve(style, text=("; " if style.bold else " ").join(each.text for each in alike))
+        for style, alike in styles
+    ]
+    return max(block, centred(run_on, room, top, bottom), key=lambda b: (b.whole, b.scale))
+
+
+def _is_long_and_low(room: Room, top: float) -> bool:
+    left, right = room.across(top, room.bottom)
+    return right - left > 4 * (room.bottom - top)
+
+
 def _picture_box(room: Room, top: float, share: float) -> tuple[Box, bool]:
     """Above the text; but on a long, low piece, beside it."""
     left, right = room.across(top, room.bottom)
-    if right - left > 4 * (room.bottom - top):
+    if _is_long_and_low(room, top):
         return Box(left, top, left + 0.4 * share * (right - left), room.bottom), True
     bottom = top + share * (room.bottom - top)
     left, right = room.across(top, bottom)

@@ -8,7 +8,7 @@ from PIL import ImageColor
 
 from ...dsl import checked as c
 from ...dsl import syntax
-from ...dsl.diagnostics import Diagnostic, Report, suggestion
+from ...dsl.diagnostics import Diagnostic, Report, a_or_an, suggestion
 from ...dsl.english import printed_fields
 from ...dsl.rules import Component, Rules, Tag, Trigger
 from ...dsl.source import Span
@@ -88,7 +88,7 @@ class Look:
             self._warn("print_corners", f"a face has {_CORNERS} corners", "the rest are text")
         for name in names:
             if name not in fields:
-                message = f'a {self.component.kind} has no field "{name}"'
+                message = f'{a_or_an(self.component.kind)} has no field "{name}"'
                 self._warn("print_corners", message, suggestion(name, fields))
         return [self._badge(name) for name in names[:_CORNERS]]
 

@@ -45,9 +45,11 @@ class Save:
         try:
             game = Game.load(rules, self.game, record=True)
         except SavedGameError as error:
-            found = error.diagnostics[0]
+            reason = error.diagnostics[0].message
+            if self.edition == edition_of(rules):
+                reason = "this saved game is damaged, or another version of Ludex saved it"
             # Which move failed is left unsaid, since it may have been another player's secret.
-            raise refusal(self.path, found.message) from None
+            raise refusal(self.path, reason) from None
         if len(self.seats) != len(game.state.players):
             raise refusal(self.path, "this saved game is damaged: it has the wrong number of seats")
         return game

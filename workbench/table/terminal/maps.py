@@ -43,7 +43,10 @@ class Canvas:
 
     def centre(self, x: int, y: int, width: int, text: str, style: Style = _PLAIN) -> None:
         fitted = Text(printable(text))
-        fitted.truncate(width, overflow="ellipsis")
+        if fitted.cell_len > width:
+            # A full stop, since a terminal that is not UTF-8 has no ellipsis.
+            fitted.truncate(width - 1)
+            fitted.append(".")
         self.write(x + (width - fitted.cell_len) // 2, y, fitted.plain, style)
 
     def lines(self) -> Iterator[Text]:
