@@ -237,7 +237,7 @@ def turn_places(s: State, pieces: Iterable[Piece | None], face_down: bool) -> No
     for piece in pieces:
         area = s.spots[piece].area
         board = s.boards[area]
-        if piece and type(board) is Row:
+        if piece and type(board) is Row and (face_down or board.face_down):
             place = board.place_of(piece)
             if (place in board.face_down) != face_down:
                 s.boards[area] = board.turning(place)

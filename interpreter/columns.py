@@ -6,10 +6,12 @@ The commonest expressions have loops of their own, which spare a call or three f
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from ..dsl import checked as c
 from ..dsl.types import blank
+from .nodes import Remembered
 from .pieces import Piece
 from .state import Code, Locals, State
 
@@ -31,6 +33,9 @@ def column(node: c.Expression, item: c.Variable, compiler: Compiler) -> Column:
         case c.Builtin(name="has_any", arguments=(items,)):
             inner = column(items, item, compiler)
             return lambda s, v, items: [*map(bool, inner(s, v, items))]
+        case Remembered(for_ever=False, inputs=(c.Local() as a, c.Local() as b)):
+            key_of = itemgetter(compiler.slot(a.variable), compiler.slot(b.variable))
+            return _recalled(node.name, key_of, compiler.code(node), slot)
         case _:
             return _one_by_one(compiler.code(node), slot)
 
@@ -40,6 +45,17 @@ def _one_by_one(code: Code, slot: int) -> Column:
         found: list[Any] = []
         for v[slot] in items:
             found.append(code(s, v))
+        return found
+
+    return results
+
+
+def _recalled(name: str, key_of: Callable[[Locals], Any], code: Code, slot: int) -> Column:
+    def results(s: State, v: Locals, items: Sequence[Any]) -> list[Any]:
+        known = {} if s.log else s.known.get(name, {})
+        found: list[Any] = []
+        for v[slot] in items:
+            found.append(known[key] if (key := key_of(v)) in known else code(s, v))
         return found
 
     return results

@@ -189,7 +189,8 @@ def _joined(s: State, a: Items, b: Items) -> Items:
 
 def _without(s: State, a: Items, b: Items) -> Items:
     """Each item of `b` cancels one of `a`."""
-    s.spend(len(a) * len(b) // 16)
+    if (work := len(a) * len(b)) > 100:
+        s.spend(work // 16)
     left = [*a]
     for item in b:
         if item in left:

@@ -69,9 +69,17 @@ def _plain(name: str, left: c.Expression, right: c.Expression, compiler: Compile
     value = right.value
     if name == "at_least":
         return lambda s, v: value if (number := a(s, v)) < value else number
-    if (slot := compiler.slot_of(left)) is not None:
-        return lambda s, v: apply(v[slot], value)
-    return lambda s, v: apply(a(s, v), value)
+    match left:
+        case c.Local(variable=variable):
+            slot = compiler.slot(variable)
+            return lambda s, v: apply(v[slot], value)
+        case c.Field(piece=c.Local(variable=piece), name=field) if (
+            field not in compiler.program.formula_fields
+        ):
+            slot, nothing = compiler.slot(piece), blank(left.type)
+            return lambda s, v: apply(s.spots[v[slot]].face.constants.get(field, nothing), value)
+        case _:
+            return lambda s, v: apply(a(s, v), value)
 
 
 def _comparing_lists(node: c.Builtin, compiler: Compiler) -> Code:

@@ -13,11 +13,14 @@ if TYPE_CHECKING:
 
 
 def direct(node: c.Builtin, compiler: Compiler) -> Code | None:
+    areas = compiler.program.first_areas
     match node.name, node.arguments:
         case "contents", (c.Zone(player=c.Local(variable=player)) as zone,):
-            return _of_a_player(compiler.program.first_areas[zone.name], compiler.slot(player))
+            return _of_a_player(areas[zone.name], compiler.slot(player))
         case "contents", _ if area := _shared(node, compiler):
             return lambda s, v: s.boards[area].pieces
+        case "uncovered", (c.Zone(player=None, name=name),) if area := areas.get(name):
+            return lambda s, v: s.boards[area].uncovered()
         case "count", (pieces,) if area := _shared(pieces, compiler):
             return lambda s, v: len(s.boards[area].pieces)
         case "first", (pieces,) if area := _shared(pieces, compiler):
