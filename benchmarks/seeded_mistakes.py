@@ -20,11 +20,14 @@ from ludex.dsl.modules import SHIPPED, SUFFIXES
 from ludex.interpreter.game import Game
 
 TARGET = 0.95
+# What a mistake is, and what then counts as a hit.
+AIMS = {"unreported": None, "invalid": "located", "misspelt": "suggested", "fixed": "restored"}
 ROOT = Path(__file__).resolve().parent.parent
 
 
 def verdicts(path: Path, number: int, mistake: Mistake) -> tuple[list[str], list]:
-    lines = path.read_text(encoding="utf-8").split("\n")
+    original = path.read_text(encoding="utf-8")
+    lines = original.split("\n")
     lines[number - 1] = mistake.text
     checked = check_rules([path], {path: "\n".join(lines)}, warnings=False)
     errors = checked.errors
@@ -41,6 +44,10 @@ def verdicts(path: Path, number: int, mistake: Mistake) -> tuple[list[str], list
         first = re.match(r'did you mean "(.*?)"', errors[0].help or "")
         if first and mistake.meant in (first[1], *first[1].split(".")):
             found.append("suggested")
+    if fix := errors[0].fix:
+        text = fix.span.source.text
+        fixed = text[: fix.span.start] + fix.text + text[fix.span.end :]
+        found += ["fixed", *["restored"] * ("".join(fixed.split()) == "".join(original.split()))]
     return found, errors
 
 
@@ -84,8 +91,7 @@ def main() -> int:
     for kind, path, number, mistake in seeded(files, given.each, Random(given.seed)):
         found, errors = verdicts(path, number, mistake)
         tally[kind].update(found)
-        is_hit = found in (["valid"], ["invalid", "located"]) or len(found) == 4
-        if given.misses and not is_hit:
+        if given.misses and any(aim in found and hit not in found for aim, hit in AIMS.items()):
             print(f"{kind}, {path.name}:{number}: {mistake.text.strip()[:110]!r} {mistake.meant}")
             for error in errors[:3]:
                 print(f"    {str(error.span).rpartition('/')[2]} {error.message} [{error.help}]")
@@ -93,7 +99,16 @@ def main() -> int:
 
 
 def report(tally: dict[str, Counter[str]]) -> int:
-    columns = ["valid", "unreported", "invalid", "located", "misspelt", "suggested"]
+    columns = [
+        "valid",
+        "unreported",
+        "invalid",
+        "located",
+        "misspelt",
+        "suggested",
+        "fixed",
+        "restored",
+    ]
     total = sum(tally.values(), Counter())
     print(f"{'':16}", *(f"{column:>10}" for column in columns))
     for kind, counts in {**tally, "all": total}.items():
@@ -101,6 +116,7 @@ def report(tally: dict[str, Counter[str]]) -> int:
     located, suggested = total["located"] / total["invalid"], total["suggested"] / total["misspelt"]
     print(f"Exactly one error, on the right line: {located:.1%}")
     print(f"Misspellings with the right suggestion first: {suggested:.1%}")
+    print(f"Fixes that give back the original text: {total['restored']} of {total['fixed']}")
     return int(total["unreported"] > 0 or min(located, suggested) < TARGET)
 
 

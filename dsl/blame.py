@@ -32,7 +32,7 @@ def sifted(report: Report, files: Sequence[syntax.File]) -> list[Diagnostic]:
         if uses[likeliest][0].fix is None or len(uses[likeliest]) > 2:
             del uses[likeliest]
     inquiry = _Inquiry(report, files)
-    others = [diagnostic for diagnostic in report.found if diagnostic not in report.unknowns]
+    others = [inquiry.traced(each) for each in report.found if each not in report.unknowns]
     lacking: dict[str, list[str]] = {}
     for name, places in uses.items():
         if cause := inquiry.removal(name, places) or inquiry.misspelt_declaration(name, places):
@@ -90,6 +90,17 @@ class _Inquiry:
         lines = [f"`use {m}`" for m in modules if entries.get(m.partition(".")[0]) in loaded]
         return either(lines) if lines else ""
 
+    def traced(self, diagnostic: Diagnostic) -> Diagnostic:
+        """A value that another file changed to the wrong type is wrong there, not at each use."""
+        span = diagnostic.span
+        if span is None or diagnostic.code != "wrong-type":
+            return diagnostic
+        formula = self._changed_values.get(span.text.partition("(")[0])
+        if formula is None or formula.source is span.source:
+            return diagnostic
+        message = diagnostic.message.replace("this needs", f"{span} needs")
+        return Diagnostic("wrong-type", message, formula, "a changed value keeps its type")
+
     def removal(self, name: str, places: list[Diagnostic]) -> Diagnostic | None:
         if (block := self._removals.get(name)) is None:
             return None
@@ -138,6 +149,13 @@ class _Inquiry:
     def _holding(self, word: str, file: syntax.File) -> list[syntax.Block]:
         text = file.source.text
         return [b for b in file.blocks if text.find(word, b.span.start, b.span.end) >= 0][:2]
+
+    @cached_property
+    def _changed_values(self) -> dict[str, Span]:
+        blocks = (block for file in self.files for block in file.blocks)
+        changed = (block.definition for block in blocks if isinstance(block, syntax.Change))
+        values = (each for each in changed if isinstance(each, syntax.Definition))
+        return {each.name.text: each.value.span for each in values if each.name and each.value}
 
     @cached_property
     def _removals(self) -> dict[str, syntax.Remove]:

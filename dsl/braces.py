@@ -26,7 +26,9 @@ def _close(lines: list[Line], source: Source, report: Report) -> None:
     opened: list[int] = []
     end = len(lines)
     for place, line in enumerate(lines):
-        if indented and opened and _ends_without_brace(lines[opened[-1]], line):
+        # With no indentation to go by, only a brace with more after it on its line says anything.
+        telling = opened and (indented or not lines[opened[-1]].code.endswith("{"))
+        if telling and _ends_without_brace(lines[opened[-1]], line):
             end = place
             break
         opened = opened[: len(opened) + min(0, line.opens)] + [place] * line.opens

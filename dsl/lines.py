@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from attrs import define
 
@@ -29,6 +30,8 @@ class Line:
     code: str
     # How many more braces it opens than it closes.
     opens: int
+    # If it has been mended, how many characters at its end are as they were written.
+    tail: int = 0
 
     @classmethod
     def at(cls, start: int, text: str, end: int | None = None) -> Line:
@@ -37,7 +40,15 @@ class Line:
         return cls(start, start + len(text) if end is None else end, text, indent, code, opens)
 
     def mended(self, text: str) -> Line:
-        return Line.at(self.start, text, self.end)
+        line = Line.at(self.start, text, self.end)
+        same = map(str.__eq__, reversed(text), reversed(self.text))
+        line.tail = sum(takewhile(bool, same))
+        return line
+
+    def offset(self, column: int) -> int:
+        """Where in the source a column of the text is."""
+        from_end = len(self.text) - column
+        return self.end - from_end if from_end < self.tail else min(self.start + column, self.end)
 
     def span(self, source: Source, start: int | None = None, end: int | None = None) -> Span:
         """The place of the text between two columns; with none, of the whole line."""

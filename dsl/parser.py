@@ -20,7 +20,7 @@ from .syntax_errors import Mistake, Setting, diagnose, stumbled_on
 _MOST_REPAIRS = 40
 # It starts with something like `use`, or ends like a file or a module, or is one word.
 _MAY_BE_A_USE = re.compile(
-    r'(?i)^(?:[use]{2,4}|\w?se|u\we|us\w)\b|\.[a-z_]+"?$|^"?[\w.]+"?$|\buse$'
+    r'^(?:[use]{2,4}|\w?se|u\we|us\w)\b|\.[a-z_]+"?$|^"?[\w.]+"?$|\buse$', re.IGNORECASE
 )
 
 
@@ -62,7 +62,7 @@ def _build(lines: list[Line], source: Source, start: str = "start") -> syntax.Bl
 
     def locate(position: int) -> int:
         number = bisect_right(starts, position) - 1
-        return min(lines[number].start + position - starts[number], lines[number].end)
+        return lines[number].offset(position - starts[number])
 
     return Builder(source, locate).build(tree)
 

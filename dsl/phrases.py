@@ -27,7 +27,8 @@ _PLAIN = (
     (r"(\d+)\.0+\b", r"\1", "numbers are whole"),
     (r"([-+])= *(\w+)", r"\1\2", "a change needs only its sign"),
     (r"(?<=[:,] )([-+]\d+) +(\w+)", r"\2 \1", "the track comes before the amount"),
-    (r"(?<=: )\+(\d+)$", r"\1", "a plain number needs no sign"),
+    (r"([\w\")\]]) +(\w+: [^{}]*\})", r"\1, \2", "fields on one line take commas between them"),
+    (r"(\w\.\w+|let \w+): ", r"\1 = ", "what is set takes ="),
     (r"=([<>])", r"\1=", "this comparison is the wrong way round"),
     (r"&&", "and", "conditions are joined with words"),
     (r"\|\|", "or", "conditions are joined with words"),
@@ -40,6 +41,8 @@ _PLAIN = (
 # These are likely, but their writer should look.
 _LIKELY = (
     (r"(\d+)\.\d+", r"\1", "numbers are whole"),
+    (r"^( *\w+: )\+(\d+)$", r"\1\2", "a plain number needs no sign"),
+    (r"(?<=: )(\+\d+)$", r"TRACK \1", "this amount has no track to move"),
     (r"[,.]$", "", "nothing is needed to end a line"),
     (r"([\w.]+ *[-+][^:,]*?) (if [^:]+)$", r"\2: \1", "a condition comes before its effect"),
     (r"([-+]\d+) (?:per|for each) ([^:,]+)", r"\1 * count(\2)", "an amount is counted out"),

@@ -22,7 +22,7 @@ _PARTNERS = {"(": ")", "[": "]", "{": "}"}
 _OPENING_WORDS = ("on", "per", "adjust", "if", "for", "move", "let", "expect", "put", "play")
 # What people who know other languages write.
 _HABITS = {
-    "=": (":", "=="), ":": ("=",), ";": (",",), "&": ("and",), "!": ("not",), "==": ("=",),
+    "=": (":", "=="), ";": (",",), "&": ("and",), "!": ("not",), "==": ("=",),
     "\u2260": ("!=",), "then": (":",), "when": ("on", "if"), "each": ("",),
 }  # fmt: skip
 
@@ -38,7 +38,7 @@ def guesses(line: str, stumble: grammar.Stumble) -> Iterator[list[Repair]]:
         yield list(_quotes(line))
         return
     yield [
-        _removal(second, f'"{second[0]}" is written twice', first.end(), trusty=True)
+        _removal(second, f'"{second[0]}" is written twice', first.end(), first[0] not in ",+")
         for first, second in pairwise(tokens[max(0, here - _REACH) : here + 2])
         if first[0] == second[0] and first[0] not in "()[]"
     ]
@@ -55,6 +55,7 @@ def guesses(line: str, stumble: grammar.Stumble) -> Iterator[list[Repair]]:
     yield [_insertion(":", line, place) for place in reversed(places)]
     yield [_sign(found)] if found and found[0].isdigit() else []
     yield [_insertion(mark, line, found) for mark in (",", "=", *stumble.keywords)]
+    yield [_replacement(found, "=", trusty=False)] if found and found[0] == ":" else []
     yield [_filling(text, what, line, found) for text, what in _FILLINGS]
     yield [_swap(first, second) for first, second in pairwise(tokens[max(0, here - 2) : here + 2])]
     yield [_removal(t, f"{quoted(t[0])} cannot stand here") for t in reversed(near[-2:])]

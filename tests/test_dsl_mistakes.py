@@ -21,7 +21,6 @@ def corrected(diagnostic):
         ("Copies: 2", "copies: 2"),
         ("copies: $2", "copies: 2"),
         ("copies: 2.0", "copies: 2"),
-        ("copies: +2", "copies: 2"),
         ("copies: 2;", "copies: 2"),
         ("copies\uff1a 2", "copies: 2"),
         ("tags: jade amber", "tags: jade, amber"),
@@ -55,6 +54,9 @@ def test_a_slip_with_one_reading_carries_its_correction(wrong, right):
     [
         "copies: 2.5",
         "copies:",
+        "copies: +2",
+        "on hung: +2",
+        "tags: jade, , amber",
         "on hung: glow 1",
         "on hung: glow +(1 + 2 * 3",
         "on hung: glow +1 if candles > 0",
@@ -95,7 +97,21 @@ def test_mistakes_inside_a_block_whose_header_is_wrong_are_found_in_the_same_run
     assert found(text) == [("syntax", 2), ("wrong-type", 3)]
 
 
-def test_so_are_those_inside_a_component_whose_kind_is_misspelt():
+def test_places_after_a_repair_on_the_same_line_are_exact():
+    _, second = check('lantern Mine { light: 1, tags: "jade" }').diagnostics
+    assert corrected(second) == "lantern Mine { light: 1, tags: jade }"
+
+
+def test_a_comma_lost_between_fields_on_one_line_is_put_back():
+    assert corrected(only("track luck { start: 1 min: 0 }")) == "track luck { start: 1, min: 0 }"
+
+
+def test_a_value_changed_to_another_type_is_one_mistake_at_the_change():
+    older = USE + "value bonus = 1\n" + lantern("on hung: glow +bonus", "per own: glow +bonus")
+    assert only('use "older.rules"\nchange value bonus = true', older=older).span.text == "true"
+
+
+def test_mistakes_inside_a_component_whose_kind_is_misspelt_are_found_too():
     assert found('Lantern "Mine" {\n  light: "x"\n}') == [("unknown-name", 2), ("wrong-type", 3)]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..dsl.diagnostics import Diagnostic, Fix
-from ..dsl.source import Source, tidy
+from ..dsl.source import Source, Span, tidy
 from .files import write_whole
 
 _ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1252")
@@ -17,7 +17,8 @@ def apply_fixes(diagnostics: Iterable[Diagnostic], allowed: set[Path]) -> list[D
     """Corrects those of the `allowed` files that it can, and gives the diagnostics that it met."""
     by_file: dict[Path, list[tuple[Fix, Diagnostic]]] = {}
     for diagnostic in diagnostics:
-        if (fix := diagnostic.fix) and fix.span.source.editable and fix.span.source.path in allowed:
+        fix = diagnostic.fix
+        if fix and _is_writable(fix.span) and fix.span.source.path in allowed:
             by_file.setdefault(fix.span.source.path, []).append((fix, diagnostic))
     fixed: list[Diagnostic] = []
     for path, found in by_file.items():
@@ -26,6 +27,11 @@ def apply_fixes(diagnostics: Iterable[Diagnostic], allowed: set[Path]) -> list[D
             write_whole(path, content)
             fixed += [diagnostic for _, diagnostic in chosen]
     return fixed
+
+
+def _is_writable(span: Span) -> bool:
+    """One that spans lines would take the comments between them with it."""
+    return span.source.editable and "\n" not in span.source.text[span.start : span.end]
 
 
 def _apart(found: list[tuple[Fix, Diagnostic]]) -> list[tuple[Fix, Diagnostic]]:
@@ -65,8 +71,7 @@ def _patched(text: str, source: Source, fixes: Sequence[Fix]) -> str:
         number, column = source.position(fix.span.start)
         line = lines.get(number, source.line(number))
         end = column - 1 + fix.span.end - fix.span.start
-        if end <= len(line):
-            lines[number] = line[: column - 1] + fix.text + line[end:]
+        lines[number] = line[: column - 1] + fix.text + line[end:]
     for number, line in lines.items():
         parts[2 * (number - 1)] = line.replace("\n", line_end)
     return _MARK * text.startswith(_MARK) + "".join(parts)

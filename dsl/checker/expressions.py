@@ -103,6 +103,8 @@ def gather(
     wanted = Type(types[0].base, item=types[0].item and t.UNKNOWN) if types else t.UNKNOWN
     if hint and hint.base != "unknown":
         wanted = hint
+    if misfit := next((item for item in items if convert(item, wanted) is None), None):
+        return scope.fit(misfit, wanted)
     items = [scope.fit(item, wanted) for item in items]
     if types and not all(types[0].admits(type) for type in types if type.base == "list"):
         items = [scope.fit(item, types[0]) for item in items]

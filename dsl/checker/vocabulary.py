@@ -46,7 +46,10 @@ class Lazy(Generic[T]):
             self.report.error("circular", f"this goes round in a circle: {circle}", span)
         elif name not in self._done:
             self._check(name, span)
-        return None if name in self._faulty else self._done.get(name)
+        if name in self._faulty:
+            self.report.errors += 1
+            return None
+        return self._done.get(name)
 
     def _check(self, name: str, span: Span) -> None:
         assert self.check is not None
@@ -113,7 +116,8 @@ class Vocabulary:
         """In a field or a setting a kind means a component's name; elsewhere, a piece."""
         match written:
             case s.ListOf(item=item):
-                return t.list_of(self.type_of(item, kinds_are_names))
+                type = self.type_of(item, kinds_are_names)
+                return type if type == t.UNKNOWN else t.list_of(type)
             case s.OneOf(words=words):
                 self.words.update(dict.fromkeys(self.expand(words)))
                 return Type("word", self.expand(words))
