@@ -118,17 +118,16 @@ def compare(
 
 
 def against_engines(options: argparse.Namespace) -> None:
-    is_simulate = options.mode == "simulate"
-    games = options.games or (1000 if is_simulate else 30)
     for module, engine in (("suburbia", suburbia_engine), ("duel", duel_engine)):
+        if options.mode == "simulate":
+            # The command plays many reruns of each of these games, and counts them too.
+            ours, their_games, rounds = through_simulate(module, options.games or 60), 500, 5
+        else:
+            their_games, rounds = options.games or 30, 31
+            ours = timed(through_the_api(module), their_games)
         folder = getattr(options, module)
-        ours = (
-            through_simulate(module, games)
-            if is_simulate
-            else timed(through_the_api(module), games)
-        )
-        rounds = options.rounds or (5 if is_simulate else 31)
-        compare(module, ours, folder and timed(engine(folder), games), rounds)
+        theirs = folder and timed(engine(folder), their_games)
+        compare(module, ours, theirs, options.rounds or rounds)
 
 
 def with_unused_tiles(options: argparse.Namespace) -> None:
