@@ -1,12 +1,13 @@
 """The `ludex` command. Exit status: 0 fine, 1 the rules are at fault, 2 the command line is."""
 
 import io
+import os
 import sys
 from typing import Annotated
 
 import typer
 
-from .dsl.diagnostics import LudexError
+from .dsl.diagnostics import LudexError, printable
 from .workbench.commands import (
     authoring,
     checking,
@@ -53,6 +54,13 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app()
-    except LudexError as error:
-        sys.exit(fail(error).exit_code)
+        try:
+            app()
+        except LudexError as error:
+            sys.exit(fail(error).exit_code)
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        # Python would try the failed output again as it exits, and complain of that too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1 if isinstance(error, BrokenPipeError) else printable(f"error: {error}"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
+from pathlib import PurePath
 
 from ..dsl.modules import shipped_modules
 from ..dsl.script import ASK_ALL
@@ -15,7 +16,7 @@ def as_scenario(game: Game, name: str, uses: Sequence[str]) -> str:
     """`uses` are module names, or paths from the folder where the file will lie."""
     modules = shipped_modules()
     heading = [
-        f"use {use if use in modules else quoted(use.replace(chr(92), '/'))}" for use in uses
+        f"use {use if use in modules else quoted(PurePath(use).as_posix())}" for use in uses
     ]
     skipped, played = _opening(game)
     lines = [*_settings(game, asks=skipped is None), *_lines(played), *_expectations(game.state)]
@@ -46,8 +47,10 @@ def _settings(game: Game, asks: bool) -> Iterator[str]:
     yield f"seed: {setup.seed}"
     # A component that chance picked is named too, so that a new one cannot take its place.
     for name, value in s.settings.items():
-        if name in setup.settings or (game.rules.settings[name].type.base == "name" and value):
-            yield f"{name}: {quoted(value) if game.rules.settings[name].type.base == 'name' else s.show(value)}"
+        if game.rules.settings[name].type.base == "name" and value:
+            yield f"{name}: {quoted(value)}"
+        elif name in setup.settings:
+            yield f"{name}: {s.show(value)}"
     if asks:
         yield f"{ASK_ALL}: true"
     for zone, names in setup.deals.items():

@@ -10,6 +10,7 @@ from ..dsl import script
 from ..dsl.diagnostics import Diagnostic, LudexError
 from ..dsl.rules import Rules
 from ..dsl.source import Span
+from ..dsl.types import PLAYER
 from ..interpreter import history, record
 from ..interpreter.errors import IllegalMove, UnclearMove
 from ..interpreter.game import Game, Moment
@@ -105,9 +106,13 @@ def _play(game: Game, line: script.Line | script.Put | c.Assign) -> None:
             raise AssertionError("the lines of a `given` are played one by one")
 
 
+def _need_seat(game: Game, seat: int, span: Span) -> None:
+    if seat > game.setup.players:
+        raise _Failure("bad-setting", f"there is no P{int(seat)} in this game", span)
+
+
 def _find(game: Game, turn: script.Turn) -> Any:
-    if turn.seat > game.setup.players:
-        raise _Failure("bad-setting", f"there is no P{turn.seat} in this game", turn.span)
+    _need_seat(game, turn.seat, turn.span)
     game.resume()
     if game.player is not None and game.player != turn.seat:
         raise IllegalMove(Diagnostic("illegal-move", f"it is {game.player} who decides now"))
@@ -149,6 +154,9 @@ def _play_until(game: Game, line: script.Play) -> None:
 
 
 def _expect(game: Game, condition: c.Expression) -> None:
+    for node in c.walk(condition):
+        if isinstance(node, c.Constant) and node.type == PLAYER:
+            _need_seat(game, node.value, node.span)
     if not game.evaluate(condition):
         reasons = game.look(lambda s: list(why_not(s, condition, {})))
         help = "\n".join([*reasons, *_history_of(game, condition)]) or None

@@ -7,7 +7,7 @@ from attrs import Factory, define
 
 from .. import syntax as s
 from ..changes import Definition, Key
-from ..diagnostics import either, suggestion
+from ..diagnostics import a_or_an, either, suggestion
 from . import cells
 from .changing import removals
 from .columns import Column, Header
@@ -54,7 +54,7 @@ class RowWriter:
         strays = shared - {field.name for field in kind.fields}
         for name, column in header.fields.items():
             if name in strays and (cell := column.of(row)).text:
-                message = f'a {kind.name} has no field "{name}"'
+                message = f'{a_or_an(kind.name)} has no field "{name}"'
                 self._refuse(cell, column, "unknown-field", message, "clear this cell")
 
     def _overflows(self, row: Row, header: Header) -> bool:

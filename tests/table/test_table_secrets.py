@@ -36,7 +36,7 @@ def test_the_table_is_the_same_whatever_is_hidden(sit, modules):
     assert decision > 12
 
 
-def test_a_rivals_goal_is_not_named_until_the_game_is_over(serve):
+def test_a_rivals_goal_is_never_named_even_when_it_scores(serve):
     served = serve("suburbia", bots="random")
     game, sent = served.room.sitting.game, []
     dealt = [goal.name for goal in game.value("P2.secret")]
@@ -45,9 +45,6 @@ def test_a_rivals_goal_is_not_named_until_the_game_is_over(serve):
         served.room.sitting.play(game.legal_moves()[0])
         if len(sent) < 3:
             sent.append(served.table())
-    ended = [served.table(), served.call("causes", track="P2.population")]
-    assert [name for name in dealt if name in repr(ended)] == [game.value("first(P2.secret).name")]
-    served.change("undo")
     sent += [served.table(), served.call("causes", track="P2.population")]
     assert "choose a hidden piece" in repr(sent[1])
     assert [name for name in dealt if name in repr(sent)] == []

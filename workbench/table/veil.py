@@ -18,12 +18,7 @@ _QUOTED = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 
 
 def sees(s: State, viewer: Player, piece: Piece) -> bool:
-    """With nobody as the viewer, the screen is everybody's, and shows what all can see.
-
-    When the game is over, the players show what they held. What nobody saw stays unseen.
-    """
-    if s.stack is None:
-        return any(s.sees(player, piece) for player in s.players)
+    """With nobody as the viewer, the screen is everybody's, and shows what all can see."""
     return all(s.sees(player, piece) for player in ([viewer] if viewer else s.players))
 
 
