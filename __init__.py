@@ -29,5 +29,6 @@ def __getattr__(name: str) -> object:
 
     for home in _HOMES if name in __all__ else ():
         if found := getattr(import_module(f".{home}", __name__), name, None):
+            globals()[name] = found
             return found
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
