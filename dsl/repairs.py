@@ -38,7 +38,12 @@ def guesses(line: str, stumble: grammar.Stumble) -> Iterator[list[Repair]]:
         yield list(_quotes(line))
         return
     yield [
-        _removal(second, f'"{second[0]}" is written twice', first.end(), first[0] not in ",+")
+        _removal(
+            second,
+            f'"{second[0]}" is written twice',
+            first.end(),
+            first[0] not in ",+" and not first[0].isdigit(),
+        )
         for first, second in pairwise(tokens[max(0, here - _REACH) : here + 2])
         if first[0] == second[0] and first[0] not in "()[]"
     ]
@@ -47,7 +52,7 @@ def guesses(line: str, stumble: grammar.Stumble) -> Iterator[list[Repair]]:
     yield list(_keywords(token for token in near if token[0] not in RESERVED))
     yield list(_habits(near))
     yield list(two_tags(line))
-    colons = [_insertion(":", line, place, trusty=True) for place in reversed(places)]
+    colons = [_insertion(":", line, place, _ends_well(place)) for place in reversed(places)]
     yield [colon for colon in colons if not _READS_ODDLY.match(line, colon.start)]
     yield list(_unquoted(line, near))
     opened = not tokens or tokens[0][0] in grammar.keywords()
@@ -70,6 +75,13 @@ _READS_ODDLY = re.compile(
     r"\s*(?!(?:if|for|move|emit|repeat|choose|as|let)\b)[^\W\d]\w*\s+\w+\s*[-+]"
 )
 _FILLINGS = (("1", "a value"), ("x", "a word"), ('"x"', "a name in quotes"))
+
+
+def _ends_well(after_colon: Token | None) -> bool:
+    """A lone keyword after the colon is likelier to have strayed there."""
+    return (
+        after_colon is None or after_colon.string[after_colon.start() :] not in grammar.keywords()
+    )
 
 
 def _where(found: Token | None) -> str:
@@ -148,12 +160,15 @@ def _keywords(tokens: Iterator[Token]) -> Iterator[Repair]:
 
 def _habits(tokens: Sequence[Token]) -> Iterator[Repair]:
     for token in reversed(tokens):
-        yield from (_replacement(token, text, True) for text in _HABITS.get(token[0], ()))
+        for text in _HABITS.get(token[0], ()):
+            # Further into a line, "=" may be right, and the colon missing from before it.
+            is_sure = text != ":" or len(token.string[: token.start()].split()) <= 2
+            yield _replacement(token, text, is_sure)
 
 
 def _unquoted(line: str, tokens: Sequence[Token]) -> Iterator[Repair]:
     for token in tokens[1:]:
-        name = re.compile(r"[^\W\d_][\w '.-]*?(?=\s*(?:[{,(]|$| in | at ))").match(
+        name = re.compile(r"[^\W\d_][\w '-]*?(?=\s*(?:[{,(]|$| in | at ))").match(
             line, token.start()
         )
         if name and name[0] not in grammar.keywords() and (name[0][0].isupper() or "{" in line):

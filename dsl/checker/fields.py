@@ -36,8 +36,7 @@ class Fields:
         else:
             self.strays.append(name)
             message = f'{a_or_an(what)} has no field "{name}"'
-            # A key that is given already is the less likely to be meant.
-            known = sorted(allowed, key=self._keys.__contains__)
+            known = [each for each in allowed if each not in self._keys]
             vocabulary.report.unknown(
                 name, message, field.name.span, known, "unknown-field", self._home_of(name, allowed)
             )
