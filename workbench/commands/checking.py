@@ -1,5 +1,7 @@
 """`ludex check`."""
 
+import atexit
+import gc
 from enum import StrEnum
 from typing import Annotated
 
@@ -44,6 +46,8 @@ def check(
         return
     from .. import checking
 
+    # Else Python spends a good part of the run on its way out, taking the rules apart.
+    atexit.register(gc.freeze)
     paths, given = existing(targets), options(players, seed, settings)
 
     def run() -> bool:
