@@ -122,7 +122,9 @@ class Cluster:
         try:
             self._dask: Any = import_module("distributed")
         except ImportError:
-            raise ClusterError("--cluster needs Dask", 'pip install "ludex[cluster]"') from None
+            raise ClusterError(
+                "--cluster needs Dask", 'in your clone of Ludex, run: pip install ".[cluster]"'
+            ) from None
         try:
             self._client = self._dask.Client(address, timeout=_PATIENCE / 2, set_as_default=False)
         except (OSError, ValueError) as error:
