@@ -1,9 +1,16 @@
+import signal
 import textwrap
 from functools import cache
 
 import pytest
 
 from ludex import load_rules
+
+
+@pytest.fixture(scope="session", autouse=True)
+def ctrl_c_is_heard():
+    """A run in a shell's background starts with Ctrl-C ignored, and so would its children."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -15,9 +15,7 @@ from ..interpreter.state import State, quoted
 def as_scenario(game: Game, name: str, uses: Sequence[str]) -> str:
     """`uses` are module names, or paths from the folder where the file will lie."""
     modules = shipped_modules()
-    heading = [
-        f"use {use if use in modules else quoted(PurePath(use).as_posix())}" for use in uses
-    ]
+    heading = [f"use {use if use in modules else quoted(PurePath(use).as_posix())}" for use in uses]
     skipped, played = _opening(game)
     lines = [*_settings(game, asks=skipped is None), *_lines(played), *_expectations(game.state)]
     body = "".join(f"  {line}\n" for line in lines)
