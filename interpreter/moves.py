@@ -13,6 +13,7 @@ from attrs import define
 from ..dsl.types import Player
 from .instructions import Ask
 from .pieces import Piece
+from .staging import was_put
 from .state import Locals, State
 
 if TYPE_CHECKING:
@@ -138,6 +139,9 @@ def text_of(s: State, move: Move, among: Moves) -> str:
                 for other in options
                 if isinstance(other, Piece) and s.name_of(other) == s.name_of(argument)
             }
-            if len(others) > 1 and (place := s.place_of(argument)) is not None:
+            # A name means the copy that was put by hand, whatever else the deal has brought.
+            put = {copy for copy in argument.face.pieces if was_put(s, copy)}
+            meant = put if argument in put else others | put
+            if len(meant) > 1 and (place := s.place_of(argument)) is not None:
                 words.append(f"at {s.show(place)}")
     return " ".join(words)
