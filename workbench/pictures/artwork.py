@@ -63,7 +63,7 @@ def _redrawn(path: Path, _modified: int) -> Bitmap:
             image = ImageOps.exif_transpose(opened)
     if image.mode.startswith("I"):
         # Pillow clips 16-bit greys when it converts them.
-        image = image.point(lambda grey: grey * (1 / 257)).convert("L")
+        image = image.point(lambda grey: grey * (1 / 257)).convert("L")  # pyright: ignore[reportUnknownMemberType]
     image = image.convert("RGBA" if image.has_transparency_data else "RGB")
     image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     image.info.clear()
