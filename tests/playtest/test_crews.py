@@ -1,4 +1,3 @@
-import gc
 import multiprocessing
 import os
 import signal
@@ -58,12 +57,7 @@ def test_and_the_same_on_a_cluster_even_if_a_worker_dies(rules):
     assert done[0] < GAMES
 
 
-def test_ctrl_c_reports_the_games_finished_so_far(rules, request):
-    # Hypothesis times collections in a callback, which would swallow an interrupt raised in it.
-    callbacks = gc.callbacks.copy()
-    gc.callbacks.clear()
-    request.addfinalizer(lambda: gc.callbacks.extend(callbacks))
-
+def test_ctrl_c_reports_the_games_finished_so_far(rules):
     def progress(games):
         if games >= 10:
             signal.raise_signal(signal.SIGINT)
