@@ -243,6 +243,16 @@ def variables(*nodes: Node) -> set[Variable]:
     return {node.variable for node in walk(*nodes) if isinstance(node, Local)}
 
 
+def is_variable(node: Expression, variable: Variable | None) -> bool:
+    return isinstance(node, Local) and node.variable is variable
+
+
+def conjuncts(condition: Expression | None) -> list[Expression]:
+    if isinstance(condition, Builtin) and condition.name == "and":
+        return [part for side in condition.arguments for part in conjuncts(side)]
+    return [] if condition is None else [condition]
+
+
 @cache
 def _parts(sort: type[Node]) -> tuple[str, ...]:
     holders = ("Expression", "Effect", "Track", "Field")

@@ -194,12 +194,10 @@ def plural(count: int, noun: str) -> str:
 
 def printable(text: str) -> str:
     """Users' text with nothing left in it that a terminal would obey."""
-    return "".join(
-        "\ufffd" if _is_control(letter) and letter != "\n" else letter for letter in text
-    )
+    return "".join("\ufffd" if is_control(letter) and letter != "\n" else letter for letter in text)
 
 
-def _is_control(letter: str) -> bool:
+def is_control(letter: str) -> bool:
     reorders = "\u202a" <= letter <= "\u202e" or "\u2066" <= letter <= "\u2069"
     return reorders or unicodedata.category(letter) in ("Cc", "Cs")
 

@@ -14,6 +14,8 @@ END = "end"
 DECISION = "decision"
 # The setting that makes a scenario ask even what the game's `scenarios_skip` would skip.
 ASK_ALL = "ask_all"
+# The move that answers a `choose`.
+CHOOSE = "choose"
 
 
 @frozen

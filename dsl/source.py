@@ -87,6 +87,10 @@ class Span:
     def as_json(self) -> dict[str, object]:
         return self.source.place_as_json(self.start)
 
+    def holds(self, inner: "Span") -> bool:
+        """Whether `inner` starts within this."""
+        return self.source is inner.source and self.start <= inner.start < self.end
+
     def __str__(self) -> str:
         return self.source.place(self.start)
 

@@ -6,6 +6,7 @@ from operator import is_not
 from typing import Any
 
 from ..dsl import limits
+from ..dsl.printer import quoted
 from ..dsl.source import Span
 from ..dsl.types import Player
 from . import events, record
@@ -14,7 +15,7 @@ from .boards import Board, Place, Row
 from .errors import Fault, GameOver
 from .faces import Face
 from .pieces import BOX, Piece, Spot
-from .state import MARKED, State, as_lists, quoted
+from .state import MARKED, State, as_lists
 
 # Marks a game in which some piece in the box may not be as it was printed.
 ALTERED_IN_THE_BOX = "altered in the box"

@@ -123,11 +123,6 @@ def _in_plan(s: State, piece: Piece | None, part: str) -> int:
     return getattr(board.plan, part)[board.slots.index(piece)] if type(board) is Row else 0
 
 
-def _face_down(s: State, piece: Piece | None) -> bool:
-    board = s.boards[s.spots[piece].area]
-    return type(board) is Row and s.place_of(piece) in board.face_down
-
-
 def neighbours(s: State, piece: Piece | None) -> Pieces:
     return s.boards[s.spots[piece].area].neighbours(piece) if piece else ()
 
@@ -247,7 +242,7 @@ _OF_ONE: dict[str, Callable[[State, Any], Any]] = {
     ".tags": lambda s, piece: sorted(s.spots[piece].tags),
     ".arrival": lambda s, piece: s.spots[piece].arrival,
     ".place": _place,
-    ".face_down": _face_down,
+    ".face_down": State.is_face_down,
     ".cell": _cell,
     ".row": partial(_in_plan, part="rows"),
     ".column": partial(_in_plan, part="columns"),

@@ -8,6 +8,7 @@ from attrs import frozen
 from ..dsl import checked as c
 from ..dsl.diagnostics import Diagnostic, suggestion
 from ..dsl.loading import check_effects
+from ..dsl.printer import quoted
 from . import changes, machine, routines, staging
 from .boards import Place
 from .compiler import Compiler
@@ -16,7 +17,7 @@ from .instructions import Ask
 from .moves import Move, offered
 from .program import Program
 from .reasons import evaluate
-from .state import State, quoted
+from .state import State
 
 
 @frozen

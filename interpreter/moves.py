@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 from attrs import define
 
+from ..dsl.script import CHOOSE
 from ..dsl.types import Player
 from .instructions import Ask
 from .pieces import Piece
@@ -18,8 +19,6 @@ from .state import Locals, State
 
 if TYPE_CHECKING:
     from .actions import Action
-
-CHOOSE = "choose"
 
 
 class Move(NamedTuple):

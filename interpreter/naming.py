@@ -6,15 +6,16 @@ from typing import Any
 from ..dsl import checked as c
 from ..dsl.checked import OWNER, SELF
 from ..dsl.diagnostics import Diagnostic, either
-from ..dsl.script import Named
+from ..dsl.printer import quoted
+from ..dsl.script import CHOOSE, Named
 from .actions import Action
 from .errors import IllegalMove, UnclearMove
 from .instructions import Ask
-from .moves import CHOOSE, Move, on_offer, text_of
+from .moves import Move, on_offer, text_of
 from .pieces import Piece
 from .reasons import Bindings, evaluate, why_not
 from .staging import was_put
-from .state import State, quoted
+from .state import State
 
 _MOST_OPTIONS_SHOWN = 24
 

@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from attrs import Factory, define
 
 from ..dsl import limits
+from ..dsl.printer import quoted
 from ..dsl.source import Span
 from ..dsl.types import Player, Type
-from .boards import Board, Place
+from .boards import Board, Place, Row
 from .errors import too_long
 from .pieces import BOX, Piece, Spots
 from .record import Cause, Log
@@ -132,7 +133,11 @@ class State:
         seen_by = self.program.areas[spot.area].seen_by
         if seen_by != "all":
             return seen_by == "owner" and spot.owner == player
-        return self.place_of(piece) not in getattr(self.boards[spot.area], "face_down", ())
+        return not self.is_face_down(piece)
+
+    def is_face_down(self, piece: Piece | None) -> bool:
+        board = self.boards[self.spots[piece].area]
+        return type(board) is Row and self.place_of(piece) in board.face_down
 
     def show(self, value: Any) -> str:
         """A value as the language writes it."""
@@ -156,7 +161,3 @@ class State:
 def as_lists(value: Any, type: Type) -> Any:
     """In play a list may be any sequence. In this form, lists with equal items are equal."""
     return [as_lists(item, type.item) for item in value] if type.item else value
-
-
-def quoted(name: str) -> str:
-    return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'

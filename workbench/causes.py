@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from attrs import Factory, define
 
 from ..dsl import rules as r
+from ..dsl.script import CHOOSE
 from ..dsl.source import Span
 from ..interpreter import record
 from ..interpreter.game import Moment
-from ..interpreter.moves import CHOOSE
 from ..interpreter.state import State
 from .transcript import describe, is_news, named
 

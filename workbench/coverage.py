@@ -12,6 +12,7 @@ from ..dsl.diagnostics import LudexError
 from ..dsl.loading import check_rules
 from ..dsl.modules import SHIPPED, shipped_modules
 from ..dsl.rules import Rules
+from ..dsl.shipped import is_shipped
 from ..dsl.source import Span
 from ..interpreter import record
 from ..interpreter.game import Game
@@ -80,7 +81,7 @@ class Coverage:
         """The designer's own files, and the shipped ones if asked for or if there are no others."""
         if shipped:
             self._count_shipped()
-        own = {key: unit for key, unit in self._units.items() if not _is_shipped(key[0])}
+        own = {key: unit for key, unit in self._units.items() if not is_shipped(unit.span.source)}
         by_file: dict[str, list[Unit]] = {}
         for unit in (self._units if shipped or not own else own).values():
             by_file.setdefault(unit.span.source.name, []).append(unit)
@@ -129,12 +130,8 @@ def _units_of(rules: Rules) -> Iterator[Unit]:
         kind = rules.definitions["kind", component.kind]
         of_kind = [item.span for item in getattr(kind, "items", ())]
         for span in (part.span for part in (*component.rules, *effects)):
-            shared = any(_holds(item, span) for item in of_kind)
+            shared = any(item.holds(span) for item in of_kind)
             yield Unit(span, None if shared else component.name)
-
-
-def _holds(outer: Span, inner: Span) -> bool:
-    return outer.source is inner.source and outer.start <= inner.start < outer.end
 
 
 def _consulted(game: Game, condition: c.Expression) -> record.Log:
@@ -152,7 +149,3 @@ def _consulted(game: Game, condition: c.Expression) -> record.Log:
 
 def _key(span: Span) -> _Key:
     return span.source.path, span.start
-
-
-def _is_shipped(path: Path | None) -> bool:
-    return path is not None and path.is_relative_to(SHIPPED)

@@ -5,11 +5,12 @@ from itertools import groupby, takewhile
 from pathlib import PurePath
 
 from ..dsl.modules import shipped_modules
+from ..dsl.printer import quoted
 from ..dsl.script import ASK_ALL
 from ..interpreter import history
 from ..interpreter.game import Game, Moment
 from ..interpreter.moves import text_of
-from ..interpreter.state import State, quoted
+from ..interpreter.state import State
 
 
 def as_scenario(game: Game, name: str, uses: Sequence[str]) -> str:

@@ -61,7 +61,7 @@ def play_scenario(
 def _located(diagnostic: Diagnostic, line: Span) -> Diagnostic:
     if diagnostic.span is None or diagnostic.span.source.path is None:
         return evolve(diagnostic, span=line)
-    if diagnostic.span.source is line.source and line.start <= diagnostic.span.start < line.end:
+    if line.holds(diagnostic.span):
         return diagnostic
     return evolve(
         diagnostic, help="\n".join(filter(None, [diagnostic.help, f"it came up at {line}"]))

@@ -7,10 +7,10 @@ transcript that never meets it.
 from collections.abc import Iterable, Iterator
 
 from ..dsl.parser import parse_fragment
-from ..dsl.printer import effects_text
+from ..dsl.printer import effects_text, quoted
 from ..interpreter import history, record
 from ..interpreter.game import Moment
-from ..interpreter.state import State, quoted
+from ..interpreter.state import State
 
 
 def transcript(moments: Iterable[Moment]) -> list[str]:

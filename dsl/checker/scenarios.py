@@ -18,8 +18,6 @@ from ..types import Type
 from . import effects, expressions, names
 from .scope import Scope
 
-# The move that answers a `choose`.
-CHOOSE = "choose"
 _MOVE_WORDS = ("until", "at")
 
 
@@ -140,11 +138,11 @@ class ScenarioChecker:
     def _turn(self, line: s.Turn) -> script.Turn:
         name = line.action.text
         forms = [[choice.variable for choice in a.choices] for a in self.actions.get(name, ())]
-        if name == CHOOSE:
+        if name == script.CHOOSE:
             forms = [[c.Variable("option", t.UNKNOWN)]]
         arguments: tuple[object, ...] = ()
         if not forms:
-            self.vocabulary.unknown("action", line.action, [*self.actions, CHOOSE])
+            self.vocabulary.unknown("action", line.action, [*self.actions, script.CHOOSE])
         elif fitting := [form for form in forms if len(form) == len(line.arguments)]:
             types = [v.type if len(fitting) == 1 else t.UNKNOWN for v in fitting[0]]
             arguments = tuple(map(self._argument, line.arguments, types))
@@ -229,7 +227,5 @@ def shuffled_zones(rules: r.Rules) -> list[str]:
 
 def wrong_seats(rules: r.Rules, players: object) -> str:
     fewest, most = rules.seats[0], rules.seats[-1]
-    allowed = (
-        f"{fewest} to {most} players" if most > fewest else f"{most} player" + "s" * (most > 1)
-    )
+    allowed = f"{fewest} to {most} players" if most > fewest else plural(most, "player")
     return f"{rules.name} is for {allowed}, not {players}"

@@ -12,7 +12,7 @@ from . import claims, things, values
 from .comments import reading
 from .deeds import change, deeds
 from .grammar import YOU, filled, listed, negated, possessive, quoted, spaced
-from .voice import THIS, Voice, conjuncts, is_variable
+from .voice import THIS, Voice
 
 _PARTICIPLE = re.compile(r"(?:ed|lt|wn|en|ung|ght|aid|old|ost)$")
 # A phrase for an event that starts with one of these needs no "when".
@@ -36,7 +36,7 @@ class _Subjects:
     """Names a rule's parameters, using up each condition that an adjective can say instead."""
 
     def __init__(self, condition: c.Expression | None, voice: Voice) -> None:
-        self.conditions = conjuncts(condition)
+        self.conditions = c.conjuncts(condition)
         self.voice = voice
 
     def fixed(self, variable: Variable, name: str) -> str:
@@ -65,7 +65,7 @@ class _Subjects:
         for test in self.conditions:
             match test:
                 case c.Builtin(name="<" | ">", arguments=(left, c.Constant(value=0))) if (
-                    is_variable(left, amount)
+                    c.is_variable(left, amount)
                 ):
                     self.conditions.remove(test)
                     return "rise" if test.name == ">" else "fall"
@@ -92,7 +92,7 @@ class _Subjects:
         left, right = test.arguments
         if isinstance(left, c.Builtin) and left.name == ".name" and isinstance(right, c.Constant):
             left = left.arguments[0]
-        if not is_variable(left, variable) or not self.voice.can_say(right):
+        if not c.is_variable(left, variable) or not self.voice.can_say(right):
             return None
         if test.name == "==":
             return values.value(right, self.voice)

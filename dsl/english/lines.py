@@ -16,7 +16,7 @@ from .comments import reading
 from .deeds import deeds
 from .grammar import filled, sentence, spaced
 from .heads import rule_text
-from .voice import Voice, is_variable
+from .voice import Voice
 
 # These fields say how a component is printed, not what it does.
 _ABOUT_LOOKS = re.compile(r"note|picture|print_\w+")
@@ -123,7 +123,7 @@ def _as_its_own(rule: r.Rule, component: r.Component) -> r.Rule | None:
     def settled(node: Any) -> Any:
         node = c.rewrite(node, settled)
         match node:
-            case c.Field() if is_variable(node.piece, SELF):
+            case c.Field() if c.is_variable(node.piece, SELF):
                 held = component.fields.get(node.name)
                 return held if isinstance(held, c.Constant) else node
             case c.Builtin(arguments=(c.Constant() as a, c.Constant() as b)) if (

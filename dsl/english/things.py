@@ -12,7 +12,7 @@ from ..checked import Variable
 from ..types import Type
 from . import claims, values
 from .grammar import YOU, a, does, listed, plural, spaced
-from .voice import IT, THIS, Voice, conjuncts, is_variable, remembered
+from .voice import IT, THIS, Voice, remembered
 
 # In a value's phrase, where the noun goes: `Reads: open ...`
 NOUN = "..."
@@ -178,7 +178,7 @@ def narrowed(
 ) -> tuple[Things, list[c.Expression]]:
     """The things for which the test holds, and the parts of it that no adjective could say."""
     rest: list[c.Expression] = []
-    for part in conjuncts(test):
+    for part in c.conjuncts(test):
         if narrower := _narrowed_by(part, found, variable, voice):
             found = narrower
         else:
@@ -189,7 +189,7 @@ def narrowed(
 def _narrowed_by(
     test: c.Expression, found: Things, variable: Variable, voice: Voice
 ) -> Things | None:
-    if isinstance(test, c.Tagged) and is_variable(test.piece, variable) and not found.sorts:
+    if isinstance(test, c.Tagged) and c.is_variable(test.piece, variable) and not found.sorts:
         return tagged(found, test, voice)
     if not (isinstance(test, c.Builtin) and len(test.arguments) == 2):
         return None
@@ -197,19 +197,19 @@ def _narrowed_by(
     if variable in c.variables(right) or not voice.can_say(right):
         return None
     match test.name, left:
-        case "has_tag", _ if is_variable(left, variable) and isinstance(right, c.Constant):
+        case "has_tag", _ if c.is_variable(left, variable) and isinstance(right, c.Constant):
             bearers = voice.bearers([right.value]) or found.noun
             return None if found.sorts else _sorts(found, [right.value], bearers, voice)
-        case "!=", _ if is_variable(left, variable) and values.value(right, voice) in (THIS, YOU):
+        case "!=", _ if c.is_variable(left, variable) and values.value(right, voice) in (THIS, YOU):
             return found.being("other")
-        case "in", _ if is_variable(left, variable) and not found.before + found.after:
+        case "in", _ if c.is_variable(left, variable) and not found.before + found.after:
             among = known(right, Things(found.noun), voice)
             if among and found.sorts:
                 return (
                     None if among.sorts else evolve(found, before=among.before, after=among.after)
                 )
             return among
-        case "==" | "!=", c.Builtin(name=".name", arguments=(piece,)) if is_variable(
+        case "==" | "!=", c.Builtin(name=".name", arguments=(piece,)) if c.is_variable(
             piece, variable
         ):
             if isinstance(right, c.Builtin) and right.name == ".name":
@@ -217,9 +217,9 @@ def _narrowed_by(
                 return found.that(f"{like} {values.value(right.arguments[0], voice)}")
             called = "called" if test.name == "==" else "other than"
             return found.that(f"{called} {values.value(right, voice)}")
-        case "==", c.Builtin(name=".owner", arguments=(piece,)) if is_variable(piece, variable):
+        case "==", c.Builtin(name=".owner", arguments=(piece,)) if c.is_variable(piece, variable):
             return found.that(does(values.value(right, voice), "owns"))
-        case "!=", c.Builtin(name=".owner", arguments=(piece,)) if is_variable(piece, variable):
+        case "!=", c.Builtin(name=".owner", arguments=(piece,)) if c.is_variable(piece, variable):
             return found.that(f"{does(values.value(right, voice), 'does')} not own")
         case _:
             return None
@@ -260,6 +260,6 @@ def _relative(clause: str) -> str:
 
 def _only_converts(body: c.Expression, variable: Variable) -> bool:
     converts = isinstance(body, c.Builtin) and body.name in ("find", ".name")
-    return is_variable(
+    return c.is_variable(
         body.arguments[0] if converts and isinstance(body, c.Builtin) else body, variable
     )

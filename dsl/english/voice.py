@@ -120,16 +120,6 @@ def substituted(node: N, given: Mapping[Variable, c.Expression]) -> N:
     return replace(node)  # pyright: ignore[reportReturnType]
 
 
-def is_variable(node: c.Expression, variable: Variable) -> bool:
-    return isinstance(node, c.Local) and node.variable is variable
-
-
-def conjuncts(condition: c.Expression | None) -> list[c.Expression]:
-    if isinstance(condition, c.Builtin) and condition.name == "and":
-        return [part for side in condition.arguments for part in conjuncts(side)]
-    return [] if condition is None else [condition]
-
-
 def _is_short(body: Iterable[c.Node], arguments: Iterable[c.Node]) -> bool:
     return len(list(c.walk(*body))) <= _MOST_PARTS_SPELT_OUT and all(
         len(list(c.walk(argument))) <= _MOST_PARTS_OF_AN_ARGUMENT for argument in arguments

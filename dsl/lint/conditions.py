@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from .. import checked as c
@@ -66,7 +65,7 @@ class Conditions:
         waits = test.tags <= things.rules.kinds.keys() or is_shipped(test.span.source)
         if (waits and not having) or any(things.bit(n) & things.changing_tags for n in test.tags):
             return ANYTHING
-        if _is(test.piece, piece):
+        if c.is_variable(test.piece, piece):
             return having if outcome else ~having
         return ANYTHING if not outcome or things.of(test.piece) & having else 0
 
@@ -74,7 +73,7 @@ class Conditions:
         self, left: c.Expression, comparison: str, right: c.Expression, piece: c.Variable | None
     ) -> int:
         things, numbers = self.things, self.things.numbers
-        is_printed = isinstance(left, c.Field) and _is(left.piece, piece)
+        is_printed = isinstance(left, c.Field) and c.is_variable(left.piece, piece)
         if isinstance(left, c.Field) and is_printed and left.type == t.NUMBER:
             return self._with_number(left.name, comparison, numbers.of(right))
         if left.type == t.NUMBER:
@@ -83,7 +82,11 @@ class Conditions:
             return ANYTHING
         if isinstance(left, c.Field) and is_printed:
             return self._with_word(left, things.of(right))
-        if isinstance(left, c.Builtin) and left.name == ".name" and _is(left.arguments[0], piece):
+        if (
+            isinstance(left, c.Builtin)
+            and left.name == ".name"
+            and c.is_variable(left.arguments[0], piece)
+        ):
             return things.of(right) | self._none
         return ANYTHING
 
@@ -118,7 +121,7 @@ class Conditions:
     def _contradicts_itself(self, condition: c.Expression) -> bool:
         """Whether one number is asked to be two things at once, as in `n > 5 and n < 3`."""
         allowed: dict[str, Range] = {}
-        for part in _conjuncts(condition):
+        for part in c.conjuncts(condition):
             match part:
                 case c.Builtin(name=name, arguments=[left, c.Constant(value=int(number))]) if (
                     name in OPPOSITE and "random" not in left.span.text
@@ -128,15 +131,3 @@ class Conditions:
                 case _:
                     pass
         return any(numbers.empty for numbers in allowed.values())
-
-
-def _conjuncts(condition: c.Expression) -> Iterator[c.Expression]:
-    if isinstance(condition, c.Builtin) and condition.name == "and":
-        for side in condition.arguments:
-            yield from _conjuncts(side)
-    else:
-        yield condition
-
-
-def _is(node: c.Expression, variable: c.Variable | None) -> bool:
-    return isinstance(node, c.Local) and node.variable is variable

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from .. import checked as c
 from .. import rules as r
 from ..diagnostics import Diagnostic, a_or_an
-from ..source import Source, Span
+from ..source import Source
 from .things import Things
 
 # Why something is idle, and what to do about it.
@@ -67,7 +67,7 @@ class Idle:
             # Taking all copies away with `change` is deliberate, and so is a note that says why.
             written = self.rules.definitions[kind, component.name]
             spans = (item.span for item in getattr(written, "items", ()))
-            if "note" in component.fields or not all(_holds(written.span, s) for s in spans):
+            if "note" in component.fields or not all(written.span.holds(s) for s in spans):
                 return None
             return "it has no copies", "give it some, or say in a `note` why it stays out"
         if things.tagged[kind] & self.out:
@@ -160,7 +160,3 @@ class Idle:
         if self.things.with_tags(test.tags):
             return f"no {tags} is ever among `{node.source.span.text}`"
         return f"no component has the tag {tags}"
-
-
-def _holds(outer: Span, inner: Span) -> bool:
-    return outer.source is inner.source and outer.start <= inner.start < outer.end

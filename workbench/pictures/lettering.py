@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from attrs import frozen
 
+from ...dsl.diagnostics import is_control
 from .fonts import Font, font_for, harfbuzz
 
 # The room for a letter that no font has.
@@ -37,7 +38,7 @@ class Run:
 
 def one_line(text: str) -> str:
     """Users' text without what XML forbids, or what would reorder the words around it."""
-    kept = (letter for letter in text if letter.isspace() or not _is_control(letter))
+    kept = (letter for letter in text if letter.isspace() or not _is_unprintable(letter))
     return " ".join("".join(kept).split())
 
 
@@ -128,6 +129,5 @@ def _is_unseen(letter: str) -> bool:
     return unicodedata.category(letter) == "Cf" or "\ufe00" <= letter <= "\ufe0f"
 
 
-def _is_control(letter: str) -> bool:
-    reorders = "\u202a" <= letter <= "\u202e" or "\u2066" <= letter <= "\u2069"
-    return reorders or letter in "\ufffe\uffff" or unicodedata.category(letter) in ("Cc", "Cs")
+def _is_unprintable(letter: str) -> bool:
+    return is_control(letter) or letter in "\ufffe\uffff"

@@ -6,10 +6,11 @@ from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
+from ...dsl.script import CHOOSE
 from ...dsl.types import NOBODY, Player
 from ...interpreter import machine, record
 from ...interpreter.errors import Fault
-from ...interpreter.moves import CHOOSE, Move, Moves
+from ...interpreter.moves import Move, Moves
 from ...interpreter.pieces import BOX, Piece
 from ...interpreter.state import State
 from .plan import Key, Taking, Way, key_of

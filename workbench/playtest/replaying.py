@@ -7,10 +7,10 @@ from pathlib import Path
 
 from ...dsl.diagnostics import Diagnostic
 from ...dsl.modules import shipped_modules
+from ...dsl.printer import quoted
 from ...interpreter.errors import PlayError, SetupError
 from ...interpreter.game import Game
 from ...interpreter.moves import Move
-from ...interpreter.state import quoted
 from ..keeping import as_scenario
 from .offers import Sightings
 from .plan import Key, Plan

@@ -8,12 +8,13 @@ from attrs import Factory, define, evolve, field, frozen
 from ...dsl.english import meaning
 from ...dsl.english.grammar import spaced
 from ...dsl.modules import SHIPPED
+from ...dsl.printer import quoted
 from ...dsl.source import Span
 from ...dsl.types import NOBODY, Player
 from ...interpreter import history, record
 from ...interpreter.game import Game, Moment
 from ...interpreter.pieces import Piece
-from ...interpreter.state import State, quoted
+from ...interpreter.state import State
 from ..transcript import describe, is_news
 from .faces import face_of
 from .veil import HIDDEN, Veil, sees

@@ -14,13 +14,14 @@ from attrs import evolve, frozen
 
 from ...dsl.english import meaning
 from ...dsl.english.grammar import singular, spaced
+from ...dsl.script import CHOOSE
 from ...dsl.types import Player
 from ...interpreter import record
 from ...interpreter.boards import Cell, Row
 from ...interpreter.errors import Fault
 from ...interpreter.game import Game
 from ...interpreter.hexes import Hexes, footprint
-from ...interpreter.moves import CHOOSE, Move, text_of
+from ...interpreter.moves import Move, text_of
 from ...interpreter.pieces import Piece
 from ...interpreter.previews import play_alone
 from ...interpreter.state import State

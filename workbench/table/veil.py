@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from attrs import evolve
 
 from ...dsl.diagnostics import Diagnostic, LudexError
+from ...dsl.printer import quoted
 from ...dsl.syntax import Definition
 from ...dsl.types import Player
 from ...interpreter import record
 from ...interpreter.game import Moment
 from ...interpreter.pieces import Piece
-from ...interpreter.state import State, quoted
+from ...interpreter.state import State
 
 HIDDEN = "a hidden piece"
 _QUOTED = re.compile(r'"(?:[^"\\\n]|\\.)*"')
