@@ -31,7 +31,12 @@ class TooLarge(Unreadable):
 @lru_cache(maxsize=1)
 def shipped_modules() -> dict[str, Path]:
     entries = sorted(path for name in ENTRY_FILES for path in SHIPPED.rglob(name))
-    return {".".join(path.parent.relative_to(SHIPPED).parts): path for path in entries}
+    return {_module_name(path.parent): path for path in entries}
+
+
+def _module_name(folder: Path) -> str:
+    """A folder ends in `_` where Windows reserves its module's name, as it does `aux`."""
+    return ".".join(part.removesuffix("_") for part in folder.relative_to(SHIPPED).parts)
 
 
 def entry_of(folder: Path) -> Path | None:
