@@ -4,7 +4,7 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .dsl.diagnostics import Diagnostic, LudexError, RulesError
-    from .dsl.loading import load_rules
+    from .dsl.pipeline import load_rules
     from .interpreter.errors import IllegalMove, PlayError, SavedGameError, SetupError
     from .interpreter.game import Game
     from .interpreter.moves import Move
@@ -21,7 +21,7 @@ __all__ = [
     "SetupError",
     "load_rules",
 ]
-_HOMES = ("dsl.diagnostics", "dsl.loading", "interpreter.errors", "interpreter.game")
+_HOMES = ("dsl.diagnostics", "dsl.pipeline", "interpreter.errors", "interpreter.game")
 
 
 def __getattr__(name: str) -> object:

@@ -11,11 +11,11 @@ from .dsl.diagnostics import LudexError, printable
 from .workbench.commands import (
     authoring,
     checking,
-    editor,
+    lsp,
     playing,
     playtesting,
     printing,
-    sheets,
+    spreadsheets,
     testing,
 )
 from .workbench.commands.common import fail
@@ -26,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for family in (checking, testing, authoring, sheets, playtesting, playing, printing, editor):
+for family in (checking, testing, authoring, spreadsheets, playtesting, playing, printing, lsp):
     app.add_typer(family.app)
 
 

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from ludex.dsl.loading import check_rules
+from ludex.dsl.pipeline import check_rules
 
 TAGS = ("residential", "commercial", "industrial", "civic")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ludex import Game, LudexError, load_rules
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "support"))
 from mixes import every_mix, keeps_its_invariants, play_out
 
 

@@ -19,8 +19,8 @@ from pathlib import Path
 from random import Random
 
 import ludex
-from ludex.workbench.playtest.bots import BOTS
-from ludex.workbench.playtest.intervals import proportion
+from ludex.workbench.playtest.bots.policies import BOTS
+from ludex.workbench.playtest.stats.intervals import proportion
 
 PLANTED = {
     "suburbia": """

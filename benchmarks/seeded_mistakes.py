@@ -15,8 +15,8 @@ from random import Random
 from mistakes import KINDS, Mistake
 
 from ludex.dsl.diagnostics import LudexError
-from ludex.dsl.loading import check_rules
-from ludex.dsl.modules import SHIPPED, SUFFIXES
+from ludex.dsl.modules.files import SHIPPED, SUFFIXES
+from ludex.dsl.pipeline import check_rules
 from ludex.interpreter.game import Game
 
 TARGET = 0.95
@@ -85,7 +85,7 @@ def main() -> int:
     parser.add_argument("--designers", action="store_true", help="examples and scenarios instead")
     parser.add_argument("--misses", action="store_true", help="show each miss")
     given = parser.parse_args()
-    folders = [ROOT / "examples", ROOT / "tests" / "scenarios"] if given.designers else [SHIPPED]
+    folders = [ROOT / "examples", ROOT / "tests" / "games"] if given.designers else [SHIPPED]
     files = sorted(path for f in folders for path in f.rglob("*") if path.suffix in SUFFIXES)
     tally: dict[str, Counter[str]] = defaultdict(Counter)
     for kind, path, number, mistake in seeded(files, given.each, Random(given.seed)):

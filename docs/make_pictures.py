@@ -11,10 +11,10 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from ludex.workbench.options import Options
-from ludex.workbench.table.offers import question_of
-from ludex.workbench.table.opening import Wish
-from ludex.workbench.table.web.room import Room
-from ludex.workbench.table.web.server import listen, make_server
+from ludex.workbench.play.opening import Wish
+from ludex.workbench.play.previews import question_of
+from ludex.workbench.play.web.server import listen, make_server
+from ludex.workbench.play.web.state import Room
 
 PICTURES = Path(__file__).resolve().with_name("pictures")
 

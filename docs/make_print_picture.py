@@ -7,8 +7,8 @@ from attrs import evolve
 from PIL import Image
 
 from ludex import load_rules
-from ludex.workbench.pictures.cutouts import own_components
-from ludex.workbench.pictures.pdf import make_pdf
+from ludex.workbench.render.components.cutouts import own_components
+from ludex.workbench.render.pdf import make_pdf
 
 DOCS = Path(__file__).resolve().parent
 RECIPES = DOCS.parent / "examples" / "cookbook"

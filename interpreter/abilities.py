@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import define
 
-from ..dsl import checked as c
-from ..dsl import rules as r
-from ..dsl import types as t
+from ..dsl.ir import nodes as c
+from ..dsl.ir import rules as r
+from ..dsl.ir import types as t
 from ..dsl.source import Span
 from . import events, routines
 from .actions import Action
 from .compiler import Compiler, Formula, compiled
 from .inlining import membership, scaled, without_tags
-from .state import Code, Locals, State
+from .model.state import Code, Locals, State
 
 if TYPE_CHECKING:
     from .program import Program

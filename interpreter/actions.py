@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
-from ..dsl import checked as c
-from ..dsl import rules as r
-from ..dsl import types as t
-from ..dsl.types import Player
+from ..dsl.ir import nodes as c
+from ..dsl.ir import rules as r
+from ..dsl.ir import types as t
+from ..dsl.ir.types import Player
 from . import routines
 from .instructions import Routine
+from .model.pieces import Piece
+from .model.state import Code, Locals, State
 from .moves import Group
-from .pieces import Piece
-from .state import Code, Locals, State
 
 if TYPE_CHECKING:
     from .compiler import Compiler

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 from attrs import define, field
 
 from ..dsl import limits
-from ..dsl import rules as r
-from ..dsl.types import NOBODY, Player
-from .boards import Board, empty_row
-from .hexes import Hexes
+from ..dsl.ir import rules as r
+from ..dsl.ir.types import NOBODY, Player
+from .model.hexes import Hexes
+from .model.zones import Board, empty_row
 
 if TYPE_CHECKING:
     from .compiler import Formula
-    from .state import State
+    from .model.state import State
 
 _EMPTY_PILE = Board()
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from ..dsl import checked as c
-from ..dsl import rules as r
-from ..dsl import types as t
+from ..dsl.ir import nodes as c
+from ..dsl.ir import rules as r
+from ..dsl.ir import types as t
 from .nodes import Adjusted, Remembered, replaced
 from .reading import Reach
 

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from ..dsl import checked as c
-from ..dsl import rules as r
+from ..dsl.ir import nodes as c
+from ..dsl.ir import rules as r
 from .chance import Stock
 from .changes import ALTERED_IN_THE_BOX
 from .functions import allowed_in_the_box
 from .memory import TABLE_SIZE, is_key
+from .model.pieces import Piece
+from .model.state import Code, Locals, State
 from .nodes import Bind, Remembered
-from .pieces import Piece
 from .reading import Reach, Reader
-from .state import Code, Locals, State
 
 if TYPE_CHECKING:
     from .compiler import Compiler

@@ -6,7 +6,7 @@ from hashlib import blake2b
 from itertools import compress
 from typing import TypeVar
 
-from .pieces import Piece
+from .model.pieces import Piece
 
 T = TypeVar("T")
 _MASK = 2**64 - 1

@@ -6,16 +6,17 @@ from operator import is_not
 from typing import Any
 
 from ..dsl import limits
-from ..dsl.printer import quoted
+from ..dsl.format.unparse import quoted
+from ..dsl.ir.types import Player
 from ..dsl.source import Span
-from ..dsl.types import Player
-from . import events, record
+from . import events
 from .areas import Gauge
-from .boards import Board, Place, Row
 from .errors import Fault, GameOver
 from .faces import Face
-from .pieces import BOX, Piece, Spot
-from .state import MARKED, State, as_lists
+from .model import trace
+from .model.pieces import BOX, Piece, Spot
+from .model.state import MARKED, State, as_lists
+from .model.zones import Board, Place, Row
 
 # Marks a game in which some piece in the box may not be as it was printed.
 ALTERED_IN_THE_BOX = "altered in the box"
@@ -26,7 +27,7 @@ def change_track(
 ) -> None:
     if not (amount and player):
         return
-    applied: list[record.Cause] | None = [] if s.log else None
+    applied: list[trace.Cause] | None = [] if s.log else None
     if (cause or gauge.always_modified) and (modifiers := s.listeners.get(gauge.modifiers)):
         amount = events.modified(s, modifiers, (player,), amount, cause, applied)
     index = gauge.first if gauge.shared else gauge.first + player
@@ -89,14 +90,14 @@ def _note_track(
     player: Player,
     before: Any,
     asked: int | None,
-    modifiers: Iterable[record.Cause],
+    modifiers: Iterable[trace.Cause],
     span: Span | None,
-) -> record.Entry:
+) -> trace.Entry:
     assert s.log is not None
     after = s.tracks[gauge.first if gauge.shared else gauge.first + player]
     target, shown = gauge.label(player), gauge.track.shown
     return s.log.add(
-        record.Changed(s.log.current, span, target, before, after, asked, tuple(modifiers), shown)
+        trace.Changed(s.log.current, span, target, before, after, asked, tuple(modifiers), shown)
     )
 
 
@@ -109,7 +110,7 @@ def set_counter(s: State, piece: Piece | None, name: str, value: Any, span: Span
     s.marks[piece, name] = (not_too_large(value, span) if type(value) is int else value,)
     if s.log:
         target = f"{s.show(piece)}.{name}"
-        s.log.add(record.Changed(s.log.current, span, target, before, value, None, (), True))
+        s.log.add(trace.Changed(s.log.current, span, target, before, value, None, (), True))
 
 
 def move(s: State, piece: Piece, area: int, place: Place | None, span: Span | None) -> None:
@@ -141,7 +142,7 @@ def move(s: State, piece: Piece, area: int, place: Place | None, span: Span | No
         origin, seen_by = s.program.areas[old.area], witnesses | _witnesses(s, piece)
         at = s.place_of(piece) if destination.shape != "pile" else None
         labels, owned = (origin.label, destination.label), bool(old.owner or destination.owner)
-        s.log.add(record.Moved(s.log.current, span, old.face.name, *labels, at, owned, seen_by))
+        s.log.add(trace.Moved(s.log.current, span, old.face.name, *labels, at, owned, seen_by))
 
 
 def move_all(s: State, pieces: Sequence[Piece], area: int, span: Span | None) -> None:
@@ -209,7 +210,7 @@ def turn_over(s: State, piece: Piece, face: Face) -> None:
         _leave_play(s, piece, old)
         _enter_play(s, piece, spot)
     if s.log:
-        s.log.add(record.Altered(s.log.current, old.face.name, f"becomes {quoted(face.name)}"))
+        s.log.add(trace.Altered(s.log.current, old.face.name, f"becomes {quoted(face.name)}"))
 
 
 def retag(s: State, piece: Piece | None, tag: str, gains: bool) -> None:
@@ -218,7 +219,7 @@ def retag(s: State, piece: Piece | None, tag: str, gains: bool) -> None:
         _alter(s, piece, old.face, old.tags ^ {tag})
         if s.log:
             how = f"{'gains' if gains else 'loses'} the tag {tag}"
-            s.log.add(record.Altered(s.log.current, old.face.name, how))
+            s.log.add(trace.Altered(s.log.current, old.face.name, how))
 
 
 def _alter(s: State, piece: Piece, face: Face, tags: frozenset[str]) -> Spot:
@@ -270,5 +271,5 @@ def _rearrange(s: State, area: int, board: Board) -> None:
 def end(s: State, winners: Iterable[Player], ending: str = "") -> None:
     s.winners, s.ending = tuple(sorted(set(filter(None, winners)))), ending
     if s.log:
-        s.log.add(record.Ended(s.log.current, s.winners, ending))
+        s.log.add(trace.Ended(s.log.current, s.winners, ending))
     raise GameOver

@@ -9,11 +9,11 @@ from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from ..dsl import checked as c
-from ..dsl.types import blank
+from ..dsl.ir import nodes as c
+from ..dsl.ir.types import blank
+from .model.pieces import Piece
+from .model.state import Code, Locals, State
 from .nodes import Remembered
-from .pieces import Piece
-from .state import Code, Locals, State
 
 if TYPE_CHECKING:
     from .compiler import Compiler

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Protocol
 
-from ..dsl import checked as c
-from ..dsl.checked import OWNER, SELF, Variable
-from ..dsl.types import Player, blank
+from ..dsl.ir import nodes as c
+from ..dsl.ir.nodes import OWNER, SELF, Variable
+from ..dsl.ir.types import Player, blank
 from . import box, events, lists, memory, operators, routines, sieves
 from .errors import Fault, GameOver
+from .model.pieces import BOX, Piece
+from .model.state import Code, Locals, State
 from .nodes import Adjusted, Bind, Remembered
-from .pieces import BOX, Piece
-from .state import Code, Locals, State
 
 if TYPE_CHECKING:
     from .program import Program

@@ -6,12 +6,12 @@ from typing import Any
 from ..dsl.diagnostics import plural
 from ..dsl.source import Span
 from . import changes
-from .boards import Board
 from .chance import Stock, drawn, shuffled
 from .errors import Fault
-from .pieces import Piece
+from .model.pieces import Piece
+from .model.state import State
+from .model.zones import Board
 from .staging import is_staged
-from .state import State
 
 
 def deal(

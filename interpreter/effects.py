@@ -6,14 +6,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from ..dsl import checked as c
+from ..dsl.ir import nodes as c
 from . import changes, dealing, events, operators
 from .errors import too_long
 from .flattening import flattened, is_idle
 from .instructions import WORK_OF_A_JUMP
+from .model.pieces import Piece
+from .model.state import Code, Locals, State
 from .nodes import Lap
-from .pieces import Piece
-from .state import Code, Locals, State
 
 if TYPE_CHECKING:
     from .compiler import Compiler

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 from attrs import define
 
 from ..dsl import limits
-from ..dsl.types import NOBODY, Player
-from . import record
+from ..dsl.ir.types import NOBODY, Player
 from .errors import Fault, too_long
-from .pieces import Piece
-from .state import Listener, State
+from .model import trace
+from .model.pieces import Piece
+from .model.state import Listener, State
 
 if TYPE_CHECKING:
     from .abilities import Modifier, Reaction
@@ -76,7 +76,7 @@ def emit(s: State, signal: Signal, actor: Player, details: Sequence[Any]) -> Non
     player: Player = details[0] if signal.subject == "player" else spot.owner or actor
     entry = None
     if s.log:
-        entry = s.log.add(record.Happened(s.log.current, signal.name, tuple(map(s.show, details))))
+        entry = s.log.add(trace.Happened(s.log.current, signal.name, tuple(map(s.show, details))))
     first: list[Listener] = []
     others: list[Listener] = []
     tags, near = spot.tags, s.boards[spot.area].neighbours(subject) if subject else ()
@@ -100,7 +100,7 @@ def emit(s: State, signal: Signal, actor: Player, details: Sequence[Any]) -> Non
 
 
 def tell_of_track(
-    s: State, key: str, details: Sequence[Any], unmoved: bool, entry: record.Entry | None
+    s: State, key: str, details: Sequence[Any], unmoved: bool, entry: trace.Entry | None
 ) -> None:
     """A change that a limit stopped altogether is news only to rules that ask for `shortfall`."""
     player: Player = details[0]
@@ -120,7 +120,7 @@ def repeat(s: State, piece: Piece | None, actor: Player) -> None:
     spot = s.spots[piece]
     for signal in s.program.arrivals[:1]:
         own = [(piece, spot.owner, 0, rule) for rule in spot.face.own_rules.get(signal.key, ())]
-        entry = s.log and s.log.add(record.Happened(s.log.current, "repeat", (s.show(piece),)))
+        entry = s.log and s.log.add(trace.Happened(s.log.current, "repeat", (s.show(piece),)))
         _tell(s, own, actor, (piece, *s.program.blank_details(signal.name)[1:]), entry)
 
 
@@ -150,7 +150,7 @@ def _tell(
     listeners: Sequence[Listener],
     player: Player,
     details: Sequence[Any],
-    entry: record.Entry | None,
+    entry: trace.Entry | None,
 ) -> None:
     s.depth += 1
     s.work_left -= len(listeners)
@@ -176,7 +176,7 @@ def modified(
     arguments: Sequence[Any],
     amount: Any,
     cause: Piece | None,
-    applied: list[record.Cause] | None = None,
+    applied: list[trace.Cause] | None = None,
 ) -> Any:
     """`amount` after its modifiers. The last of `arguments` is the player it is worked out for."""
     player = arguments[-1]

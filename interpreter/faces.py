@@ -5,12 +5,12 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ..dsl import checked as c
-from ..dsl import rules as r
+from ..dsl.ir import nodes as c
+from ..dsl.ir import rules as r
 from ..dsl.source import Span
 from .chance import stable_hash
-from .hexes import Shape
-from .pieces import Piece
+from .model.hexes import Shape
+from .model.pieces import Piece
 
 if TYPE_CHECKING:
     from .abilities import Reaction

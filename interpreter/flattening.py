@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from ..dsl import checked as c
+from ..dsl.ir import nodes as c
 from .nodes import replaced
 
 if TYPE_CHECKING:

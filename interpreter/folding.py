@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from ..dsl import checked as c
-from ..dsl import types as t
+from ..dsl.ir import nodes as c
+from ..dsl.ir import types as t
 from .nodes import Remembered
 from .operators import PLAIN
 

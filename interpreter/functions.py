@@ -5,14 +5,15 @@ from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from ..dsl import checked as c
-from ..dsl.types import Player
-from . import changes, dealing, hexes
-from .boards import Cell, Row
-from .hexes import Hexes
-from .pieces import BOX, Piece
+from ..dsl.ir import nodes as c
+from ..dsl.ir.types import Player
+from . import changes, dealing
+from .model import hexes
+from .model.hexes import Hexes
+from .model.pieces import BOX, Piece
+from .model.state import State
+from .model.zones import Cell, Row
 from .staging import turned_over, was_put
-from .state import State
 
 Pieces = Sequence[Piece]
 Items = Sequence[Any]

@@ -5,22 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self, TypeVar
 
-from ..dsl import checked as c
 from ..dsl import limits
 from ..dsl.diagnostics import Diagnostic, suggestion
-from ..dsl.loading import check_expression
-from ..dsl.rules import Rules
-from ..dsl.types import Player
-from . import history, machine, record
-from .boards import Place
+from ..dsl.ir import nodes as c
+from ..dsl.ir.rules import Rules
+from ..dsl.ir.types import Player
+from ..dsl.pipeline import check_expression
+from . import commands, machine
 from .errors import Fault, PlayError, SetupError
 from .functions import contents
+from .model import trace
+from .model.state import State, as_lists
+from .model.zones import Place
 from .moves import Move, text_of
-from .naming import find_move, refusal
+from .notation import find_move, refusal
 from .program import program_of
-from .reasons import evaluate
-from .set_up import checked_setup
-from .state import State, as_lists
+from .queries import evaluate
+from .setup import checked_setup
 
 __all__ = ["Game", "Move"]
 T = TypeVar("T")
@@ -30,8 +31,8 @@ class Moment(NamedTuple):
     """A state, with the deed that led to it from the moment before."""
 
     state: State
-    deed: history.Deed
-    log: record.Log | None
+    deed: commands.Deed
+    log: trace.Log | None
     before: Moment | None
 
 
@@ -53,19 +54,19 @@ class Game:
         record: bool = False,
     ) -> None:
         self.rules = rules
-        self.recording = record
+        self.recording = trace
         self.setup = setup = checked_setup(rules, players, seed, settings or {}, deals or {})
         try:
             boxed = program_of(rules).new_state(setup.players, seed, setup.settings, setup.deals)
         except Fault as fault:
             raise fault.as_error() from None
-        self.now = self._after(boxed, history.Resume(self._step(until)), None)
+        self.now = self._after(boxed, commands.Resume(self._step(until)), None)
 
     @property
     def now(self) -> Moment:
         """The latest moment. Those before it are made up here, if moves were played in haste."""
         if self._hasty:
-            *earlier, last = (history.Play(move) for move in self._hasty)
+            *earlier, last = (commands.Play(move) for move in self._hasty)
             self.now = Moment(self._state, last, None, self._replayed(earlier))
         return self._kept
 
@@ -120,7 +121,7 @@ class Game:
         if moves is None or move not in moves:
             raise self._why_not(move)
         if until is not None or self.recording:
-            self.apply(history.Play(move, self._step(until)))
+            self.apply(commands.Play(move, self._step(until)))
             return
         # Keeping every state would cost a fifth of the time, and few games are ever looked back on.
         s = self._state.copy() if self._is_shared else self._state
@@ -130,17 +131,17 @@ class Game:
             self._state, self._is_shared = s, False
             self._hasty.append(move)
         except BaseException as error:
-            self.now = self._replayed(map(history.Play, self._hasty))
+            self.now = self._replayed(map(commands.Play, self._hasty))
             raise _reported(error) from None
 
     def resume(self, until: str | None = None) -> None:
         """Plays on from a stop before a step."""
         if self.player is None and not self.over:
-            self.apply(history.Resume(self._step(until)))
+            self.apply(commands.Resume(self._step(until)))
 
     def undo(self) -> None:
         """Goes back to just before the last move."""
-        last = next((m for m in self._backwards() if isinstance(m.deed, history.Play)), None)
+        last = next((m for m in self._backwards() if isinstance(m.deed, commands.Play)), None)
         if last is None or last.before is None:
             raise refusal("there is no move to undo")
         self.now = last.before
@@ -159,11 +160,11 @@ class Game:
 
     def put(self, names: Sequence[str], zone: str, at: Place | None = None) -> None:
         """As `put` in a scenario's `given`."""
-        self.apply(history.Put((names,) if isinstance(names, str) else tuple(names), zone, at))
+        self.apply(commands.Put((names,) if isinstance(names, str) else tuple(names), zone, at))
 
     def set(self, assignment: str) -> None:
         """As `P1.glow = 20` in a scenario's `given`."""
-        self.apply(history.Set(assignment))
+        self.apply(commands.Set(assignment))
 
     def save(self) -> str:
         from .saving import save  # cattrs is slow to import, and most runs save nothing.
@@ -174,11 +175,11 @@ class Game:
     def load(cls, rules: Rules, text: str, *, record: bool = False) -> Game:
         from .saving import load
 
-        return load(rules, text, record)
+        return load(rules, text, trace)
 
     # The rest serves the workbench, and is not part of the public API.
 
-    def apply(self, deed: history.Deed) -> None:
+    def apply(self, deed: commands.Deed) -> None:
         self.now = self._after(self._state, deed, self.now)
 
     def evaluate(self, expression: c.Expression) -> Any:
@@ -201,15 +202,15 @@ class Game:
             yield moment
             moment = moment.before
 
-    def _replayed(self, deeds: Iterable[history.Deed]) -> Moment:
+    def _replayed(self, deeds: Iterable[commands.Deed]) -> Moment:
         moment = self._kept
         for deed in deeds:
             moment = self._after(moment.state, deed, moment)
         return moment
 
-    def _after(self, state: State, deed: history.Deed, before: Moment | None) -> Moment:
+    def _after(self, state: State, deed: commands.Deed, before: Moment | None) -> Moment:
         s = state.copy()
-        log = s.log = record.Log() if self.recording else None
+        log = s.log = trace.Log() if self.recording else None
         try:
             deed.apply(s)
         except (Fault, RecursionError) as error:

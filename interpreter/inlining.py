@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from attrs import evolve
 
-from ..dsl import checked as c
-from ..dsl import types as t
-from ..dsl.checked import OWNER, SELF, Expression, Variable
+from ..dsl.ir import nodes as c
+from ..dsl.ir import types as t
+from ..dsl.ir.nodes import OWNER, SELF, Expression, Variable
 from .folding import folded
 from .memory import remembered
 from .nodes import Adjusted, Bind, Remembered, replaced

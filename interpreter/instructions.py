@@ -11,7 +11,7 @@ from typing import Any, final
 from attrs import Factory, define, field
 
 from ..dsl.source import Span
-from .state import Code, Locals, State
+from .model.state import Code, Locals, State
 
 # A step or a loop's turn counts for more than one effect, so that an endless one stops quickly.
 WORK_OF_A_JUMP = 10

@@ -8,11 +8,11 @@ from itertools import chain
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from ..dsl import checked as c
-from ..dsl.types import blank
+from ..dsl.ir import nodes as c
+from ..dsl.ir.types import blank
 from .columns import column
 from .errors import too_long
-from .state import Code, Locals, State
+from .model.state import Code, Locals, State
 
 if TYPE_CHECKING:
     from .compiler import Compiler

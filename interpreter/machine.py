@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..dsl.types import Player
-from . import changes, moves, record
+from ..dsl.ir.types import Player
+from . import changes, moves
 from .errors import Fault, GameOver, too_long
 from .instructions import WORK_OF_A_JUMP, Ask, Call, Routine, Run
-from .state import Frame, Locals, State, new_frame
+from .model import trace
+from .model.state import Frame, Locals, State, new_frame
 
 if TYPE_CHECKING:
     from .moves import Move, Moves
@@ -103,14 +104,14 @@ def _run(s: State, frame: Frame | None, until: str | None, inside: bool) -> Fram
 
 
 def _begin(
-    log: record.Log,
+    log: trace.Log,
     routine: Routine,
     v: Locals,
     below: Frame | None,
-    entered: record.Cause | None,
-) -> record.Cause:
+    entered: trace.Cause | None,
+) -> trace.Cause:
     caller = below.cause if below else entered
-    began = log.add(record.Began(caller, routine.title, v[1]))
+    began = log.add(trace.Began(caller, routine.title, v[1]))
     return log.note(routine.span, routine.title, False, v[1], began)
 
 
@@ -119,7 +120,7 @@ def _after(s: State, asking: Frame, offered: Moves, move: Move, automatic: bool)
     routine, position, v, cause, below = asking
     player: Player = offered.player
     played = s.log and s.log.add(
-        record.Played(None, player, moves.text_of(s, move, offered), automatic)
+        trace.Played(None, player, moves.text_of(s, move, offered), automatic)
     )
     ask = routine.instructions[position]
     assert type(ask) is Ask

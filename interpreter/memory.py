@@ -10,11 +10,11 @@ from collections.abc import Hashable, Iterator
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from ..dsl import checked as c
-from ..dsl import types as t
+from ..dsl.ir import nodes as c
+from ..dsl.ir import types as t
+from .model.state import Code, Locals, State
 from .nodes import Bind, Remembered
 from .reading import Reach, Reader
-from .state import Code, Locals, State
 
 if TYPE_CHECKING:
     from .compiler import Compiler

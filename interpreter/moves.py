@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 from attrs import define
 
-from ..dsl.script import CHOOSE
-from ..dsl.types import Player
+from ..dsl.ir.scenario import CHOOSE
+from ..dsl.ir.types import Player
 from .instructions import Ask
-from .pieces import Piece
+from .model.pieces import Piece
+from .model.state import Locals, State
 from .staging import was_put
-from .state import Locals, State
 
 if TYPE_CHECKING:
     from .actions import Action

@@ -6,7 +6,7 @@ from typing import TypeVar, cast
 
 from attrs import evolve, frozen
 
-from ..dsl.checked import Effect, Expression, Local, Node, Variable, rewrite
+from ..dsl.ir.nodes import Effect, Expression, Local, Node, Variable, rewrite
 
 N = TypeVar("N", bound=Node)
 

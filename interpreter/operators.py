@@ -6,12 +6,12 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..dsl import checked as c
-from ..dsl.types import blank
+from ..dsl.ir import nodes as c
+from ..dsl.ir.types import blank
 from . import functions, zones
 from .changes import not_too_large
 from .errors import Fault
-from .state import Code, Locals, State, as_lists
+from .model.state import Code, Locals, State, as_lists
 
 if TYPE_CHECKING:
     from .compiler import Compiler

@@ -2,18 +2,19 @@
 
 from attrs import evolve
 
-from . import machine, record
+from . import machine
 from .errors import Fault
 from .instructions import Ask, Routine, Run
+from .model import trace
+from .model.state import Frame, Locals, State
 from .moves import Move
-from .state import Frame, Locals, State
 
 
 class _Done(Exception):
     """The move's own effects have all run."""
 
 
-def play_alone(state: State, move: Move) -> tuple[State, record.Log] | None:
+def play_alone(state: State, move: Move) -> tuple[State, trace.Log] | None:
     """A copy after a legal move's own effects, and their record. None if a rule goes wrong.
 
     The copy is for looking at: it cannot be played on.
@@ -28,7 +29,7 @@ def play_alone(state: State, move: Move) -> tuple[State, record.Log] | None:
         routine=evolve(routine, instructions=routine.instructions[: ask.jump]),
         below=Frame(halt, 0, asking.locals, asking.cause, None),
     )
-    log = s.log = record.Log()
+    log = s.log = trace.Log()
     try:
         machine.answer(s, move)
     except _Done:

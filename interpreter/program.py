@@ -4,23 +4,23 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from ..dsl import checked as c
-from ..dsl import rules as r
-from ..dsl import types as t
-from ..dsl.types import NOBODY, Player, blank
+from ..dsl.ir import nodes as c
+from ..dsl.ir import rules as r
+from ..dsl.ir import types as t
+from ..dsl.ir.types import NOBODY, Player, blank
 from . import abilities, changes, effects, events, routines
 from .areas import Area, Gauge
 from .bearing import Bearing
-from .boards import Board
 from .compiler import Compiler, Formula, compiled, formula
 from .faces import Face
 from .folding import rules_out
 from .inlining import Inliner, membership
 from .instructions import Routine
+from .model.pieces import RestingSpots, Spot, Spots
+from .model.state import Frame, State
+from .model.zones import Board
 from .nodes import Lap, Remembered
-from .pieces import RestingSpots, Spot, Spots
 from .reading import Reader
-from .state import Frame, State
 from .waiting import Decisions
 
 

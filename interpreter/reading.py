@@ -6,8 +6,8 @@ Anything that is not listed here counts as reading everything, so a new built-in
 from collections.abc import Iterable
 from enum import IntEnum
 
-from ..dsl import checked as c
-from ..dsl import rules as r
+from ..dsl.ir import nodes as c
+from ..dsl.ir import rules as r
 from .nodes import Adjusted, Bind, Remembered
 
 

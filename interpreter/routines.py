@@ -5,11 +5,11 @@ from __future__ import annotations
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from ..dsl import checked as c
-from ..dsl import types as t
+from ..dsl.ir import nodes as c
+from ..dsl.ir import types as t
 from . import effects, events, machine
 from .instructions import Ask, Call, Instruction, Jump, Routine, Run, Shortcut, Unless
-from .state import Code, Frame, Locals, State
+from .model.state import Code, Frame, Locals, State
 from .waiting import may_wait
 
 if TYPE_CHECKING:

@@ -11,15 +11,15 @@ from cattrs import BaseValidationError, Converter, transform_error
 from cattrs.strategies import configure_tagged_union
 
 from ..dsl.diagnostics import Diagnostic, LudexError
-from ..dsl.rules import Rules
-from . import history
+from ..dsl.ir.rules import Rules
+from . import commands as history
 from .chance import stable_hash
 from .errors import SavedGameError
 from .game import Game, Moment
+from .model.pieces import Piece
+from .model.state import State
 from .moves import Move
-from .pieces import Piece
-from .set_up import SettingValue, Setup
-from .state import State
+from .setup import SettingValue, Setup
 
 FORMAT = 1
 

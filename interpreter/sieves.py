@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from itertools import compress, repeat
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from ..dsl import checked as c
+from ..dsl.ir import nodes as c
 from .columns import column
 from .errors import too_long
+from .model.state import MARKED, Code, Locals, State
 from .nodes import Remembered
 from .operators import PLAIN
-from .state import MARKED, Code, Locals, State
 
 if TYPE_CHECKING:
     from .compiler import Compiler

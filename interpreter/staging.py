@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from ..dsl.diagnostics import suggestion
-from ..dsl.printer import quoted
+from ..dsl.format.unparse import quoted
 from . import changes
-from .boards import Place
 from .errors import Fault
-from .pieces import BOX, Piece
-from .state import State
+from .model.pieces import BOX, Piece
+from .model.state import State
+from .model.zones import Place
 
 
 def put(s: State, names: Sequence[str], area: int, place: Place | None) -> None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..dsl import checked as c
-from ..dsl import rules as r
+from ..dsl.ir import nodes as c
+from ..dsl.ir import rules as r
 
 # ("step", name), ("on", event or track) or ("field", name): effects that others can start.
 Entry = tuple[str, str]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..dsl import checked as c
-from .pieces import Piece
-from .state import Code, Locals, State
+from ..dsl.ir import nodes as c
+from .model.pieces import Piece
+from .model.state import Code, Locals, State
 
 if TYPE_CHECKING:
     from .compiler import Compiler

@@ -4,15 +4,16 @@ import runpy
 from pathlib import Path
 
 import pytest
+from paths import ROOT
 
 import ludex
-from ludex.dsl import builtins, syntax
-from ludex.dsl.loading import check_rules
-from ludex.workbench.checking import check
+from ludex.dsl.ir import builtins
+from ludex.dsl.pipeline import check_rules
+from ludex.dsl.syntax import ast
+from ludex.workbench.authoring.check import check
 from ludex.workbench.options import Options
-from ludex.workbench.testing import run_tests
+from ludex.workbench.scenarios.suite import run_tests
 
-ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 RECIPES = sorted((ROOT / "examples" / "cookbook").rglob("*.rules"))
 
@@ -59,7 +60,7 @@ def test_the_api_page_names_the_whole_api():
 
 
 def test_the_reference_has_every_keyword_and_built_in():
-    grammar = (ROOT / "dsl" / "grammar.lark").read_text(encoding="utf-8")
+    grammar = (ROOT / "dsl" / "syntax" / "grammar.lark").read_text(encoding="utf-8")
     words = {
         *re.findall(r'"([a-z]+)"', grammar),
         *builtins.FUNCTION_NAMES,
@@ -89,7 +90,7 @@ def test_nine_in_ten_recipes_take_ten_lines_or_fewer():
         block.span.source.text.count("\n", block.span.start, block.span.end) + 1
         for recipe in RECIPES
         for block in check_rules([recipe]).rules.files[0].blocks
-        if isinstance(block, syntax.Definition) and isinstance(block.name, syntax.Text)
+        if isinstance(block, ast.Definition) and isinstance(block.name, ast.Text)
     ]
     assert len(lengths) >= 30
     assert sum(length <= 10 for length in lengths) >= 0.9 * len(lengths)

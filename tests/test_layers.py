@@ -3,13 +3,12 @@
 import ast
 import re
 import tomllib
-from pathlib import Path
 
 import pytest
+from paths import ROOT
 
-from ludex.dsl.modules import shipped_modules
+from ludex.dsl.modules.files import shipped_modules
 
-ROOT = Path(__file__).parent.parent
 LAYERS = ["dsl", "interpreter", "workbench", "cli"]
 SOURCES = [
     ROOT / "cli.py",

@@ -6,10 +6,10 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from paths import ROOT
 
-from ludex.dsl.modules import shipped_modules
+from ludex.dsl.modules.files import shipped_modules
 
-ROOT = Path(__file__).parent.parent
 DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
 FORBIDDEN = re.compile(r'[<>:"\\|?*\x00-\x1f]|[. ]$')
 # Windows allows 260 characters, and the folder of the clone needs some of them.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..dsl.diagnostics import Diagnostic, LudexError
-from ..dsl.modules import SUFFIXES
+from ..dsl.modules.files import SUFFIXES
 
 _NOT_A_DESIGNERS = ("node_modules", "__pycache__", "site-packages")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from attrs import Factory, frozen
 
-from ..dsl.rules import Rules
+from ..dsl.ir.rules import Rules
 from ..interpreter.game import Game
 
 

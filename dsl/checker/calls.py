@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from .. import builtins
-from .. import checked as c
-from .. import syntax as s
-from .. import types as t
-from ..checked import Variable
 from ..diagnostics import either
+from ..ir import builtins
+from ..ir import nodes as c
+from ..ir import types as t
+from ..ir.nodes import Variable
+from ..ir.types import Type
 from ..source import Span
-from ..types import Type
+from ..syntax import ast as s
 from . import effects, expressions, names
 from .scope import Scope, builtin, mistake
 

@@ -4,19 +4,20 @@ from collections.abc import Iterator, Mapping
 
 from attrs import evolve, frozen
 
-from .. import builtins, limits
-from .. import checked as c
-from .. import rules as r
-from .. import syntax as s
-from .. import types as t
+from .. import limits
 from ..diagnostics import either
-from ..spelling import closest
-from ..types import Type
+from ..diagnostics.suggest import closest
+from ..ir import builtins
+from ..ir import nodes as c
+from ..ir import rules as r
+from ..ir import types as t
+from ..ir.types import Type
+from ..syntax import ast as s
 from . import expressions, selections
-from .abilities import check_rules
 from .fields import Fields, field_value, lacks_commas
+from .rules import check_rules
 from .scope import Scope
-from .vocabulary import Vocabulary
+from .symbols import Vocabulary
 
 
 @frozen

@@ -5,17 +5,17 @@ from typing import cast
 
 from attrs import evolve
 
-from .. import checked as c
 from .. import limits
-from .. import rules as r
-from .. import syntax as s
-from .. import types as t
 from ..diagnostics import a_or_an
-from ..types import Type
+from ..ir import nodes as c
+from ..ir import rules as r
+from ..ir import types as t
+from ..ir.types import Type
+from ..syntax import ast as s
 from . import effects, expressions
 from .fields import Fields
 from .scope import Scope
-from .vocabulary import Vocabulary
+from .symbols import Vocabulary
 
 _PLANS = {
     "row": ("size", t.NUMBER),

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from .. import builtins
-from .. import checked as c
-from .. import syntax as s
-from .. import types as t
-from ..checked import Variable
-from ..rules import BOX
+from ..ir import builtins
+from ..ir import nodes as c
+from ..ir import types as t
+from ..ir.nodes import Variable
+from ..ir.rules import BOX
+from ..ir.types import Type
 from ..source import Span
-from ..types import Type
+from ..syntax import ast as s
 from . import calls, expressions, names
 from .scope import Scope, builtin, local
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from functools import reduce
 from itertools import repeat
 
-from .. import checked as c
-from .. import syntax as s
-from .. import types as t
 from ..diagnostics import Fix
+from ..ir import nodes as c
+from ..ir import types as t
+from ..ir.types import Type
 from ..source import Span
-from ..types import Type
+from ..syntax import ast as s
 from . import calls, names, selections
 from .scope import Scope, builtin, convert, listing, mistake, unify
 

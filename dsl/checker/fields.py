@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from .. import checked as c
-from .. import syntax as s
-from .. import types as t
 from ..diagnostics import Fix, a_or_an, either
+from ..ir import nodes as c
+from ..ir import types as t
+from ..ir.types import Type
 from ..source import Span
-from ..types import Type
+from ..syntax import ast as s
 from . import effects, expressions
 from .scope import Scope, mistake
 

@@ -5,21 +5,22 @@ from functools import partial
 
 from attrs import evolve
 
-from .. import builtins, limits
-from .. import checked as c
-from .. import rules as r
-from .. import syntax as s
-from .. import types as t
-from ..blocks import NAMELESS
-from ..changes import Definition, Key
+from .. import limits
 from ..diagnostics import Report, either
+from ..diagnostics.suggest import closest
+from ..ir import builtins
+from ..ir import nodes as c
+from ..ir import rules as r
+from ..ir import types as t
+from ..modules.overrides import Definition, Key
 from ..source import Source, Span
-from ..spelling import closest
+from ..syntax import ast as s
+from ..syntax.blocks import NAMELESS
 from . import components, declarations
-from .abilities import check_rules
 from .declarations import name_of, settings_of
+from .rules import check_rules
 from .scope import Scope
-from .vocabulary import Lazy, Vocabulary
+from .symbols import Lazy, Vocabulary
 
 _KEYWORDS = (
     "game", "expansion", "kind", "track", "zone", "setting", "event", "value", "step", "action",

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable
 
-from .. import builtins
-from .. import checked as c
-from .. import syntax as s
-from .. import types as t
 from ..diagnostics import Fix, either
-from ..rules import BOX
+from ..diagnostics.suggest import closest
+from ..ir import builtins
+from ..ir import nodes as c
+from ..ir import types as t
+from ..ir.rules import BOX
+from ..ir.types import Player, Type
 from ..source import Span
-from ..spelling import closest
-from ..types import Player, Type
+from ..syntax import ast as s
 from .scope import Scope, builtin, convert, local, mistake
 
 _SEAT = re.compile(r"P([0-9]{1,3})")

@@ -7,14 +7,14 @@ from typing import Any
 
 from attrs import evolve
 
-from .. import checked as c
-from .. import rules as r
-from .. import script
-from .. import syntax as s
-from .. import types as t
 from ..diagnostics import either, plural
-from ..spelling import closest
-from ..types import Type
+from ..diagnostics.suggest import closest
+from ..ir import nodes as c
+from ..ir import rules as r
+from ..ir import scenario
+from ..ir import types as t
+from ..ir.types import Type
+from ..syntax import ast as s
 from . import effects, expressions, names
 from .scope import Scope
 
@@ -32,10 +32,10 @@ class ScenarioChecker:
             if isinstance(rule, r.Action):
                 self.actions.setdefault(rule.name, []).append(rule)
 
-    def check(self, node: s.Scenario) -> script.Scenario:
+    def check(self, node: s.Scenario) -> scenario.Scenario:
         settings: dict[str, object] = {}
         deals: dict[str, tuple[str, ...]] = {}
-        lines: list[script.Line] = []
+        lines: list[scenario.Line] = []
         for line in node.lines:
             if isinstance(line, s.Setup):
                 self._setting(line, settings)
@@ -48,7 +48,7 @@ class ScenarioChecker:
             else:
                 lines += self._line(line)
         self._check_seats(node, settings)
-        return script.Scenario(node.name.span, node.name.text, settings, deals, tuple(lines))
+        return scenario.Scenario(node.name.span, node.name.text, settings, deals, tuple(lines))
 
     def _check_shuffled(self, zone: c.Zone) -> None:
         # A line that was lost to a mistake may be the very one that deals.
@@ -72,7 +72,7 @@ class ScenarioChecker:
         types = {
             "players": t.NUMBER,
             "seed": t.NUMBER,
-            script.ASK_ALL: t.TRUTH,
+            scenario.ASK_ALL: t.TRUTH,
             **self.vocabulary.settings,
         }
         if name not in types:
@@ -86,40 +86,40 @@ class ScenarioChecker:
         if name == "players" and value is not None and value not in self.rules.seats:
             self.scope.error("bad-setting", wrong_seats(self.rules, value), line.value.span)
 
-    def _line(self, line: s.Line) -> Iterator[script.Line]:
+    def _line(self, line: s.Line) -> Iterator[scenario.Line]:
         match line:
             case s.Given(lines=lines):
                 checked = (
                     self._put(each) if isinstance(each, s.Put) else effects.assign(each, self.scope)
                     for each in lines
                 )
-                yield script.Given(line.span, tuple(each for each in checked if each))
+                yield scenario.Given(line.span, tuple(each for each in checked if each))
             case s.Turn():
                 yield self._turn(line)
             case s.Refuse(turn=turn):
                 yield evolve(self._turn(turn), span=line.span, refused=True)
             case s.Play(until=step):
-                yield script.Play(
-                    line.span, step.text if step.text == script.DECISION else self._step(step)
+                yield scenario.Play(
+                    line.span, step.text if step.text == scenario.DECISION else self._step(step)
                 )
             case s.Do():
                 effects.block(line.effects, self.scope)
-                yield script.Do(
+                yield scenario.Do(
                     line.span, line.span.source.text[line.span.start + 2 : line.span.end].strip()
                 )
             case s.Expect(conditions=conditions):
                 checked = (expressions.check(each, self.scope, t.TRUTH) for each in conditions)
-                yield script.Expect(line.span, tuple(checked))
+                yield scenario.Expect(line.span, tuple(checked))
             case _:
                 pass
 
-    def _put(self, line: s.Put) -> script.Put | None:
+    def _put(self, line: s.Put) -> scenario.Put | None:
         zone = self._zone(line.zone)
         pieces = self._names(line.names, zone)
         if zone is None:
             return None
         place = line.place and self._written_out(effects.place_in(zone, line.place, self.scope))
-        return script.Put(line.span, pieces, zone, place)
+        return scenario.Put(line.span, pieces, zone, place)
 
     def _zone(self, node: s.Expression) -> c.Zone | None:
         if isinstance(node, s.Name) and not names.is_visible(node.text, self.scope):
@@ -135,14 +135,14 @@ class ScenarioChecker:
             expressions.check(name, self.scope, Type("name", zone.type.options if zone else ()))
         return tuple(name.text for name in written)
 
-    def _turn(self, line: s.Turn) -> script.Turn:
+    def _turn(self, line: s.Turn) -> scenario.Turn:
         name = line.action.text
         forms = [[choice.variable for choice in a.choices] for a in self.actions.get(name, ())]
-        if name == script.CHOOSE:
+        if name == scenario.CHOOSE:
             forms = [[c.Variable("option", t.UNKNOWN)]]
         arguments: tuple[object, ...] = ()
         if not forms:
-            self.vocabulary.unknown("action", line.action, [*self.actions, script.CHOOSE])
+            self.vocabulary.unknown("action", line.action, [*self.actions, scenario.CHOOSE])
         elif fitting := [form for form in forms if len(form) == len(line.arguments)]:
             types = [v.type if len(fitting) == 1 else t.UNKNOWN for v in fitting[0]]
             arguments = tuple(map(self._argument, line.arguments, types))
@@ -153,7 +153,9 @@ class ScenarioChecker:
                 "wrong-arguments", message, line.span, f"write {line.seat.text}: {usage}"
             )
         seat = names.seat_of(line.seat, self.scope) or 0
-        return script.Turn(line.span, seat, name, arguments, line.until and self._step(line.until))
+        return scenario.Turn(
+            line.span, seat, name, arguments, line.until and self._step(line.until)
+        )
 
     def _slipped(self, line: s.Turn) -> bool:
         """A misspelt `until` reads as one more argument. Reports it, if there is one."""
@@ -171,7 +173,7 @@ class ScenarioChecker:
             if wanted.base not in ("piece", "name"):
                 self.scope.fit(name, wanted if wanted.base != "cell" else t.NUMBER)
             place = argument.place and self._constant(argument.place, t.UNKNOWN)
-            return script.Named(node.text, place)
+            return scenario.Named(node.text, place)
         if argument.place:
             self.scope.error("misplaced", "`at` follows a piece's name", argument.place.span)
         if isinstance(node, s.Name) and wanted == t.UNKNOWN:
@@ -200,8 +202,8 @@ class ScenarioChecker:
         return [label for choice in choices for label in choice.variable.type.options]
 
     def _step(self, name: s.Name) -> str:
-        if name.text != script.END and name.text not in self.rules.steps:
-            self.vocabulary.unknown("step", name, [*self.rules.steps, script.END])
+        if name.text != scenario.END and name.text not in self.rules.steps:
+            self.vocabulary.unknown("step", name, [*self.rules.steps, scenario.END])
         return name.text
 
     def _constant(self, node: s.Expression, wanted: Type) -> Any:

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 
 from attrs import Factory, evolve, frozen
 
-from .. import checked as c
-from .. import types as t
-from ..checked import OWNER, SELF, Variable
+from ..ir import nodes as c
+from ..ir import types as t
+from ..ir.nodes import OWNER, SELF, Variable
+from ..ir.types import Type
 from ..source import Span
-from ..types import Type
-from .vocabulary import Vocabulary
+from .symbols import Vocabulary
 
 
 @frozen

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from .. import checked as c
-from .. import syntax as s
-from .. import types as t
-from ..checked import Variable
+from ..ir import nodes as c
+from ..ir import types as t
+from ..ir.nodes import Variable
+from ..ir.types import Type
 from ..source import Span
-from ..types import Type
+from ..syntax import ast as s
 from . import expressions, names
 from .scope import Scope, builtin, local, mistake
 

@@ -6,13 +6,13 @@ import re
 from collections import Counter
 from typing import Any
 
-from .. import checked as c
-from ..rules import BOX
-from ..types import Type
-from . import claims, deeds, things
+from ..ir import nodes as c
+from ..ir.rules import BOX
+from ..ir.types import Type
+from . import conditions, effects, selections
 from .comments import reading
-from .grammar import YOU, filled, listed, plural, possessive, quoted, spaced
-from .voice import IT, THIS, Voice, for_player, remembered
+from .context import IT, THIS, Voice, for_player, remembered
+from .inflect import YOU, filled, listed, plural, possessive, quoted, spaced
 
 _ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 # Conversions that the checker adds, which no player would mention.
@@ -40,8 +40,10 @@ def value(node: c.Expression, voice: Voice) -> str:
     if isinstance(node, c.Local):
         return voice.names.get(node.variable) or f"the {spaced(node.variable.name)}"
     if node.type.base == "truth":
-        return f"whether {claims.claim(node, voice)}"
-    if node.type.item and (found := things.known(node, things.Things(_noun(node, voice)), voice)):
+        return f"whether {conditions.claim(node, voice)}"
+    if node.type.item and (
+        found := selections.known(node, selections.Things(_noun(node, voice)), voice)
+    ):
         return found.all
     return noun_for(node, voice)
 
@@ -67,7 +69,7 @@ def noun_for(node: c.Expression, voice: Voice) -> str:
         case c.Each():
             return _each(node, voice)
         case c.Try():
-            supposing = deeds.deeds((node.effect,), voice)
+            supposing = effects.deeds((node.effect,), voice)
             return f"what {value(node.measure, voice)} would be after ({supposing})"
         case c.Builtin():
             return _built_in(node, voice)
@@ -145,7 +147,7 @@ def operand(node: c.Expression, voice: Voice) -> str:
 def measure(node: c.Expression, voice: Voice) -> str:
     """What an amount measures, with no "the number of"."""
     if isinstance(node, c.Builtin) and node.name == "count":
-        return things.things(node.arguments[0], voice).many
+        return selections.things(node.arguments[0], voice).many
     return value(node, voice)
 
 
@@ -173,13 +175,13 @@ def _built_in(node: c.Builtin, voice: Voice) -> str:
             return listed(operand(item, voice) for item in arguments)
         case "if":
             then, otherwise = operand(arguments[1], voice), value(arguments[2], voice)
-            return f"{then} if {claims.claim(arguments[0], voice)}, otherwise {otherwise}"
+            return f"{then} if {conditions.claim(arguments[0], voice)}, otherwise {otherwise}"
         case "count":
-            return f"the number of {things.things(arguments[0], voice).many}"
+            return f"the number of {selections.things(arguments[0], voice).many}"
         case "first" | "last":
-            return f"the {name} {things.things(arguments[0], voice).one}"
+            return f"the {name} {selections.things(arguments[0], voice).one}"
         case "random":
-            return f"a random {things.things(arguments[0], voice).one}"
+            return f"a random {selections.things(arguments[0], voice).one}"
         case "min" | "max":
             degree = "er" if len(c.children(arguments[0])) == 2 else "est"
             extreme = ("low" if name == "min" else "high") + degree
@@ -208,7 +210,7 @@ def _times(factor: int, amount: c.Expression, voice: Voice) -> str | None:
     """A product, multiplied out: "3 for each lantern", "3 (6 if lit)"."""
     match amount:
         case c.Builtin(name="count", arguments=(counted,)):
-            return f"{factor} for {things.things(counted, voice).each}"
+            return f"{factor} for {selections.things(counted, voice).each}"
         case c.Builtin(name="+", arguments=(part, c.Constant(value=more))):
             rest = _times(factor, part, voice)
             return rest and f"{factor * more} plus {rest}"
@@ -219,7 +221,7 @@ def _times(factor: int, amount: c.Expression, voice: Voice) -> str | None:
 
 
 def _each(node: c.Each, voice: Voice) -> str:
-    among = things.things(node.source, voice)
+    among = selections.things(node.source, voice)
     if node.function in ("best", "worst", "top", "sorted", "cheapest"):
         return _ranking(node, among, voice)
     item = operand(node.bodies[0], voice.meeting(node.variable, among.short))
@@ -233,7 +235,7 @@ def _each(node: c.Each, voice: Voice) -> str:
             return f"{item} for {among.each}"
 
 
-def _ranking(node: c.Each, among: things.Things, voice: Voice) -> str:
+def _ranking(node: c.Each, among: selections.Things, voice: Voice) -> str:
     inner = voice.looking_at(node.variable)
     measures = extremes(node, voice)
     match node.function:
@@ -259,7 +261,7 @@ def _extreme(node: c.Expression, lowest: bool, voice: Voice) -> str:
     if isinstance(node, c.Builtin) and node.name == "negate":
         return _extreme(node.arguments[0], not lowest, voice)
     if node.type.base == "truth":
-        return f"preference where {claims.claim(node, voice, not lowest)}"
+        return f"preference where {conditions.claim(node, voice, not lowest)}"
     if isinstance(node, c.Builtin) and node.name == "count":
         return f"the {'fewest' if lowest else 'most'} {measure(node, voice)}"
     text = re.sub(r"^(?:its|the|your) ", "", operand(node, voice))

@@ -1,8 +1,8 @@
 """Warnings: rules that are valid, but cannot do what their writer must have meant.
 
-`things` and `numbers` work out what an expression may be in any game, erring towards "anything".
+`piece_flow` and `ranges` work out what an expression may be in any game, erring towards "anything".
 So a warning says only what is certain, and a rule that earns none may still be idle.
-`idle` and `feeding` draw the conclusions.
+`dead_rules` and `cycles` draw the conclusions.
 """
 
 from collections.abc import Callable
@@ -10,11 +10,11 @@ from contextlib import suppress
 from itertools import chain
 
 from ..diagnostics import Report
-from ..rules import Rules
+from ..ir.rules import Rules
 from ..source import Source
-from .feeding import feeding_triggers
-from .idle import Idle
-from .things import Things, TooMuchWork
+from .cycles import feeding_triggers
+from .dead_rules import Idle
+from .piece_flow import Things, TooMuchWork
 
 
 def warn(rules: Rules, report: Report, concerns: Callable[[Source], bool]) -> None:

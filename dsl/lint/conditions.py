@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from .. import checked as c
-from .. import types as t
-from ..shipped import is_shipped
-from .numbers import ANY_NUMBER, MIRRORED, OPPOSITE, Range, may_hold, satisfying
+from ..ir import nodes as c
+from ..ir import types as t
+from ..modules.index import is_shipped
+from .ranges import ANY_NUMBER, MIRRORED, OPPOSITE, Range, may_hold, satisfying
 
 if TYPE_CHECKING:
-    from .things import Things
+    from .piece_flow import Things
 
 ANYTHING = -1
 # Stands for the value of a field that is a formula.

@@ -2,9 +2,16 @@ import random
 
 import pytest
 
-from ludex.interpreter.boards import Board, empty_row
 from ludex.interpreter.errors import Fault
-from ludex.interpreter.hexes import Hexes, Shape, connected, distance, footprint, straight_lines
+from ludex.interpreter.model.hexes import (
+    Hexes,
+    Shape,
+    connected,
+    distance,
+    footprint,
+    straight_lines,
+)
+from ludex.interpreter.model.zones import Board, empty_row
 
 
 class Piece:

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from ludex.interpreter.chance import Stock, drawn, shuffled, stable_hash
-from ludex.interpreter.pieces import Piece
+from ludex.interpreter.model.pieces import Piece
 
 FACE = SimpleNamespace(tags=frozenset(), name="Any")
 PIECES = [Piece(FACE, copy, stable_hash("any", copy), None) for copy in range(300)]

@@ -9,7 +9,7 @@ from .common import AT_FAULT, Format, FormatOption, existing, fail, say, say_jso
 from .misuse import misused
 
 if TYPE_CHECKING:
-    from ...dsl.rules import Rules
+    from ...dsl.ir.rules import Rules
 
 app = typer.Typer()
 
@@ -25,7 +25,7 @@ def new(
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Start a file with a working component and a passing scenario."""
-    from ..templates import BadRequest, write_starter
+    from ..authoring.new import BadRequest, write_starter
 
     # `--for a b` names two modules, as RULES does everywhere else.
     uses = [*targets, *(more or ())]
@@ -64,7 +64,7 @@ def show(
 
 
 def _show_faces(rules: "Rules", name: str | None, everything: bool, output: Format) -> None:
-    from ..showing import Face, listed, named, passages, vocabulary
+    from ..authoring.show import Face, listed, named, passages, vocabulary
 
     components = listed(rules, everything) if name is None else named(rules, name)
     loose = passages(rules, name)
@@ -82,7 +82,7 @@ def _show_faces(rules: "Rules", name: str | None, everything: bool, output: Form
 
 
 def _show_words(rules: "Rules", name: str | None, output: Format) -> None:
-    from ..showing import vocabulary, vocabulary_lines
+    from ..authoring.show import vocabulary, vocabulary_lines
 
     known = vocabulary(rules)
     words = [word for word in known if name in (None, word.name)]
@@ -103,7 +103,7 @@ def fmt(
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Lay files out in the one way, keeping their comments."""
-    from ..formatting import format_files
+    from ..authoring.format import format_files
 
     results = list(format_files(existing(targets), write=not check))
     changed = [result.file for result in results if result.changed]
@@ -120,7 +120,7 @@ def fmt(
 
 
 def _load(targets: list[str], output: Format) -> "Rules":
-    from ...dsl.loading import load_rules
+    from ...dsl.pipeline import load_rules
 
     try:
         return load_rules(*existing(targets))

@@ -44,7 +44,7 @@ def check(
     if code is not None:
         _explain(code, output)
         return
-    from .. import checking
+    from ..authoring import check as checking
 
     # Else Python spends a good part of the run on its way out, taking the rules apart.
     atexit.register(gc.freeze)
@@ -59,7 +59,7 @@ def check(
         return not findings.errors
 
     if watching:
-        from ..watching import watch
+        from ..authoring.watch import watch
 
         watch(paths, run)
     elif not run():
@@ -67,7 +67,7 @@ def check(
 
 
 def _explain(name: str, output: CheckFormat) -> None:
-    from ..codes import codes
+    from ..authoring.diagnostic_docs import codes
 
     if name not in codes():
         hint = suggestion(name, codes(), otherwise="The codes are: " + ", ".join(codes()))

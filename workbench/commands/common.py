@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ...dsl.diagnostics import LudexError, printable, suggestion
-from ...dsl.modules import shipped_modules
+from ...dsl.modules.files import shipped_modules
 from ..options import Options
 
 AT_FAULT = 1

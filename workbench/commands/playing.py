@@ -12,7 +12,7 @@ from .common import AT_FAULT, Players, Seed, Settings, existing, options, say
 from .misuse import misused
 
 if TYPE_CHECKING:
-    from ..table.opening import Wish
+    from ..play.opening import Wish
 
 app = typer.Typer()
 
@@ -66,13 +66,13 @@ def play(
     new: New = False,
 ) -> None:
     """Play a game in the terminal. It is saved after every move, and resumed when you return."""
-    from ..table.opening import open_table
-    from ..table.terminal import talk
+    from ..play.opening import open_table
+    from ..play.terminal import prompt
 
     wish = _wish(targets, options(players, seed, settings), people, bots, save, resume, new)
     with _setting_up():
         sitting, greeting = open_table(wish)
-    raise typer.Exit(0 if talk.play(sitting, greeting) else AT_FAULT)
+    raise typer.Exit(0 if prompt.play(sitting, greeting) else AT_FAULT)
 
 
 @app.command()
@@ -97,7 +97,7 @@ def serve(
     ] = True,
 ) -> None:
     """Play a game in the browser, and edit its rules there."""
-    from ..table.web.server import run
+    from ..play.web.server import run
 
     wish = _wish(targets, options(players, seed, settings), people, bots, save, resume, new)
     with _setting_up():
@@ -125,8 +125,8 @@ def _wish(
     new: bool,
 ) -> "Wish":
     from ...dsl.diagnostics import printable, suggestion
-    from ..playtest.bots import BOTS
-    from ..table.opening import Wish
+    from ..play.opening import Wish
+    from ..playtest.bots.policies import BOTS
 
     path = resume or save
     if resume and (save or new):

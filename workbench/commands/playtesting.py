@@ -16,9 +16,9 @@ from ...dsl.diagnostics import LudexError, printable
 from .common import AT_FAULT, Format, Players, Seed, Settings, existing, fail, options
 
 if TYPE_CHECKING:
-    from ...dsl.rules import Rules
-    from ..playtest.findings import Findings
-    from ..playtest.tuning import Tuning
+    from ...dsl.ir.rules import Rules
+    from ..playtest.stats.findings import Findings
+    from ..playtest.tune import Tuning
 
 app = typer.Typer()
 _MOST_VALUES = 41
@@ -107,9 +107,11 @@ def simulate(
     settings: Settings = None,
 ) -> None:
     """Have bots play many games, and report on balance."""
-    from ...dsl.loading import load_rules
-    from ..playtest import replaying, simulating, text
-    from ..playtest.running import Effort
+    from ...dsl.pipeline import load_rules
+    from ..playtest import replay as replaying
+    from ..playtest import simulate as simulating
+    from ..playtest.report import text
+    from ..playtest.workers.batches import Effort
 
     given = options(players, seed, settings)
     with _reporting(output):
@@ -153,9 +155,11 @@ def tune(
     settings: Settings = None,
 ) -> None:
     """Find the values of a number at which a component is as strong as its peers."""
-    from ...dsl.loading import load_rules
-    from ..playtest import simulating, text, tuning
-    from ..playtest.running import Effort
+    from ...dsl.pipeline import load_rules
+    from ..playtest import simulate as simulating
+    from ..playtest import tune as tuning
+    from ..playtest.report import text
+    from ..playtest.workers.batches import Effort
 
     values, given = _values(sweep, step), options(players, seed, settings)
     with _reporting(output):
@@ -215,7 +219,7 @@ def _publish(
     csv: Path | None,
 ) -> None:
     from ..files import write_whole
-    from ..playtest import page, text
+    from ..playtest.report import page, text
 
     if output == Output.JSON:
         _emit(json.dumps(found.as_json(), indent=2) + "\n", out)

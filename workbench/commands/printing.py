@@ -63,9 +63,9 @@ def print_components(
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Make print-and-play sheets of your own components, or of a shipped game."""
-    from ...dsl.loading import load_rules
-    from ..pictures.cutouts import UnknownChoice, chosen_components
-    from ..pictures.printing import print_to
+    from ...dsl.pipeline import load_rules
+    from ..render.components.cutouts import UnknownChoice, chosen_components
+    from ..render.components.printing import print_to
 
     try:
         rules = load_rules(*existing(targets))

@@ -54,7 +54,7 @@ def test(
         return _test(paths, keyword, update, coverage or shipped, shipped, output, given)
 
     if watching:
-        from ..watching import watch
+        from ..authoring.watch import watch
 
         watch(paths, run)
     elif not run():
@@ -70,8 +70,8 @@ def _test(
     output: Format,
     given: Options,
 ) -> bool:
-    from .. import coverage
-    from ..testing import run_tests
+    from ..scenarios import coverage
+    from ..scenarios.suite import run_tests
 
     heard = coverage.Coverage() if measured else None
     reports: list[dict[str, object]] = []
@@ -108,7 +108,7 @@ def explain(
     settings: Settings = None,
 ) -> None:
     """Say why each number moved, and why a move is illegal."""
-    from .. import explaining
+    from ..scenarios import explain as explaining
 
     if picture and picture.suffix.lower() != ".svg":
         raise typer.BadParameter("the picture's name must end in .svg", param_hint="--picture")

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from attrs import Factory, frozen
 
-from ...dsl.rules import Component, Rules
-from ...interpreter.set_up import Setup
-from .bots import BUDGET
+from ...dsl.ir.rules import Component, Rules
+from ...interpreter.setup import Setup
+from .bots.policies import BUDGET
 
 LONGEST_GAME = 2_000
 

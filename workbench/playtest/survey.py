@@ -6,15 +6,15 @@ from statistics import median
 
 from attrs import evolve
 
-from ...dsl import checked as c
 from ...dsl.diagnostics import Diagnostic, either, suggestion
-from ...dsl.modules import SHIPPED
-from ...dsl.rules import Component, Rules, Setting
+from ...dsl.ir import nodes as c
+from ...dsl.ir.rules import Component, Rules, Setting
+from ...dsl.modules.files import SHIPPED
 from ...interpreter.errors import SetupError
-from . import offers
-from .blanks import with_blanks
+from . import sightings
+from .controls import with_blanks
+from .match import Course, Table
 from .plan import Key, Plan, Way, key_of
-from .playing import Course, Table
 
 _GAMES = 30
 # A record is slow to keep, and a few games show what the rules hand out.
@@ -30,14 +30,14 @@ class Survey:
         # Below zero, so that no game of the play-test has had a say in its own plan.
         played = (table.play(number, table.seed(number)) for number in range(-_GAMES, 0))
         self.courses = [course for course in played if not course.trouble]
-        self.takings = offers.takings(self.courses)
+        self.takings = sightings.takings(self.courses)
         all_chosen = dict.fromkeys(plan.rules.kinds, Way.CHOSEN)
         table.plan = evolve(table.plan, ways=all_chosen, takings=self.takings)
-        seen = [offers.Sightings(table, course) for course in self.courses]
+        seen = [sightings.Sightings(table, course) for course in self.courses]
         self.ways = self._ways(table, seen)
         if set(self.ways.values()) != {Way.CHOSEN}:
             table.plan = evolve(table.plan, ways=self.ways)
-            seen = [offers.Sightings(table, course) for course in self.courses]
+            seen = [sightings.Sightings(table, course) for course in self.courses]
         self.games_with = Counter(key for game in seen for key in game.chances)
 
     def planned(
@@ -78,9 +78,9 @@ class Survey:
             return evolve(plan, setup=evolve(plan.setup, settings=settings))
         return evolve(plan, focus=focus, dealt_by=self._dealt_by(focus.kind))
 
-    def _ways(self, table: Table, seen: Sequence[offers.Sightings]) -> dict[str, Way]:
+    def _ways(self, table: Table, seen: Sequence[sightings.Sightings]) -> dict[str, Way]:
         rules, recorded = self.plan.rules, self.courses[:_RECORDED_GAMES]
-        came = Counter(key.kind for course in recorded for key, _ in offers.gifts(table, course))
+        came = Counter(key.kind for course in recorded for key, _ in sightings.gifts(table, course))
         taken = Counter(key.kind for game in seen for key in game.taken)
         offered = {key.kind for game in seen for key in game.offered}
         zones = rules.zones.values()
@@ -102,7 +102,7 @@ class Survey:
 
 
 def _last_deal(course: Course, kind: str) -> int:
-    return max((at for key, at in offers.dealt(course).items() if key.kind == kind), default=0)
+    return max((at for key, at in sightings.dealt(course).items() if key.kind == kind), default=0)
 
 
 def _rates(

@@ -15,9 +15,9 @@ from attrs import Factory, define, frozen
 from ...dsl.diagnostics import Diagnostic
 from ...interpreter.chance import stable_hash
 from ...interpreter.moves import Move
-from .offers import Sightings, comes_to
+from .match import Course, Table
 from .plan import Key
-from .playing import Course, Table
+from .sightings import Sightings, comes_to
 
 
 @frozen(order=True)

@@ -1,0 +1,170 @@
+"""Conditions as clauses: "there are at least 3 jade lanterns in play"."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from ..ir import nodes as c
+from . import effects, selections, values
+from .context import Voice
+from .inflect import does, is_plural, listed, negated, spaced
+
+_COMPARISONS = {
+    "==": "", "!=": "not ", "<": "less than ", "<=": "at most ", ">": "more than ",
+    ">=": "at least ",
+}  # fmt: skip
+_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_COUNTS = {**_COMPARISONS, "==": "exactly ", "!=": "not exactly ", "<": "fewer than "}
+
+
+def claim(node: c.Expression, voice: Voice, holds: bool = True) -> str:
+    """That the condition holds; or, without `holds`, that it does not."""
+    is_ = "is" if holds else "is not"
+    match node:
+        case c.Builtin():
+            return _built_in(node, voice, holds)
+        case c.Constant():
+            return "always" if node.value == holds else "never"
+        case c.Tagged():
+            sort = selections.tagged(selections.Things(voice.noun(node.piece.type)), node, voice)
+            return f"{values.value(node.piece, voice)} {is_} {sort.any}"
+        case c.Each(function="any" | "all", bodies=(body,)):
+            among = selections.things(node.source, voice)
+            which = "every" if (node.function == "all") == holds else "some"
+            inner = voice.meeting(node.variable, among.short)
+            clause, that = part_of("for", body, inner, holds), inner.names[node.variable]
+            if clause.startswith(f"{that} ") and clause.count(that) == 1:
+                return f"{which} {among.one}{clause.removeprefix(that)}"
+            return f"for {which} {among.one}, {clause}"
+        case c.Value():
+            if body := voice.spelt_out(node):
+                return part_of("value", body, voice, holds)
+            phrase = values.phrase_of(node, voice)
+            return phrase if holds else negated(phrase)
+        case c.Field(name="needs"):
+            needs = values.noun_for(node, voice)
+            return f"{needs} are met" if holds else f"{needs} are not met"
+        case c.Counter() | c.Field():
+            return f"{values.value(node.piece, voice)} {is_} {marked(node.name)}"
+        case c.Try():
+            supposing = effects.deeds((node.effect,), voice)
+            return f"after ({supposing}), {claim(node.measure, voice, holds)}"
+        case c.Local():
+            return f"{values.value(node, voice)} {is_} true"
+        case _:
+            return f"{values.noun_for(node, voice)} {'is on' if holds else 'is off'}"
+
+
+def marked(name: str) -> str:
+    """A counter that is true or false, as an adjective."""
+    return spaced(name) if name.endswith("ed") else f'marked "{spaced(name)}"'
+
+
+def all_of(conditions: list[c.Expression], voice: Voice) -> str:
+    if len(conditions) == 1:
+        return claim(conditions[0], voice)
+    return " and ".join(part_of("and", condition, voice) for condition in conditions)
+
+
+def part_of(joiner: str, node: c.Expression, voice: Voice, holds: bool = True) -> str:
+    """In brackets where "and" meets "or"."""
+    while isinstance(node, c.Builtin) and node.name == "not":
+        node, holds = node.arguments[0], not holds
+    text = claim(node, voice, holds)
+    is_joined = isinstance(node, c.Builtin) and node.name in ("and", "or")
+    return f"({text})" if is_joined and _joiner(node, holds) != joiner else text
+
+
+def _joiner(node: c.Expression, holds: bool) -> str:
+    is_and = isinstance(node, c.Builtin) and node.name == "and"
+    return "and" if is_and == holds else "or"
+
+
+def _built_in(node: c.Builtin, voice: Voice, holds: bool) -> str:
+    name, arguments, is_ = node.name, node.arguments, "is" if holds else "is not"
+    if name == "not":
+        return claim(arguments[0], voice, not holds)
+    if name in ("and", "or"):
+        joiner = _joiner(node, holds)
+        return f" {joiner} ".join(part_of(joiner, side, voice, holds) for side in arguments)
+    if name in _COMPARISONS:
+        return _comparison(arguments[0], name if holds else _OPPOSITES[name], arguments[1], voice)
+    if name == ".face_down":
+        return f"{values.value(arguments[0], voice)} is face {'down' if holds else 'up'}"
+    if name == "in":
+        return _membership(arguments[0], arguments[1], voice, holds)
+    if name == "if":
+        then, otherwise = (part_of("if", side, voice, holds) for side in arguments[1:])
+        return f"({then} if {claim(arguments[0], voice)}, otherwise {otherwise})"
+    words = [values.value(argument, voice) for argument in arguments]
+    match name:
+        case "has_tag":
+            return f"{words[0]} {is_} tagged with {words[1]}"
+        case "fits":
+            where = " at ".join(words[1:])
+            return f"the needs of {words[0]} would {'' if holds else 'not '}be met in {where}"
+        case "raises" | "lowers":
+            return f"{words[0]} {name if holds else 'does not ' + name[:-1]} {spaced(words[1])}"
+        case _:
+            return f"{values.noun_for(node, voice)} {is_} true"
+
+
+def _comparison(left: c.Expression, operator: str, right: c.Expression, voice: Voice) -> str:
+    match left, right:
+        case c.Builtin(name="count", arguments=(counted,)), c.Constant(value=number):
+            return _count(selections.things(counted, voice), operator, number)
+        case c.Builtin(name=".arrival"), c.Builtin(name=".arrival") if operator in "<>":
+            one, other = (values.value(side.arguments[0], voice) for side in (left, right))
+            return f"{one} came into play {'after' if operator == '>' else 'before'} {other}"
+        case c.Builtin(name=".owner", arguments=(piece,)), _ if operator in ("==", "!="):
+            belongs = "belongs" if operator == "==" else "does not belong"
+            return f"{values.value(piece, voice)} {belongs} to {values.value(right, voice)}"
+        case c.Builtin(name=".name", arguments=(piece,)), c.Constant():
+            left = piece
+        case _, c.Constant(value=bool() as wanted):
+            return claim(left, voice, wanted == (operator == "=="))
+        case _:
+            pass
+    subject = _side(left, voice)
+    is_named_in_plural = isinstance(left, c.Track | c.Field | c.Counter) and is_plural(left.name)
+    start = f"{subject} are" if is_named_in_plural else does(subject, "is")
+    return f"{start} {_COMPARISONS[operator]}{_side(right, voice)}"
+
+
+def _side(node: c.Expression, voice: Voice) -> str:
+    """The verb shows where a sum ends, so only an "if" needs brackets."""
+    is_choice = isinstance(node, c.Builtin) and node.name == "if"
+    return values.operand(node, voice) if is_choice else values.value(node, voice)
+
+
+def _count(counted: selections.Things, operator: str, number: int) -> str:
+    one, several = "there is", "there are"
+    if counted.after and counted.after[0].endswith((" own", " owns")) and "or" not in counted.after:
+        one = several = counted.after[0].replace("an opponent owns", "your opponents own")
+        counted = evolve(counted, after=counted.after[1:])
+    if (operator, number) in (("==", 0), ("<=", 0), ("<", 1)):
+        return f"{one} no {counted.one}"
+    if (operator, number) in (("!=", 0), (">", 0), (">=", 1)):
+        return f"{one} {counted.any}"
+    return f"{one if number == 1 else several} {_COUNTS[operator]}{counted.counted(str(number))}"
+
+
+def _membership(item: c.Expression, among: c.Expression, voice: Voice, holds: bool) -> str:
+    start = does(values.value(item, voice), "is") + ("" if holds else " not")
+    match among:
+        case c.Constant() if among.type.item:
+            return f"{start} {alternatives(among)}"
+        case c.Builtin(name="[]"):
+            return f"{start} {listed((values.value(x, voice) for x in among.arguments), 'or')}"
+        case c.Builtin(name="contents", arguments=(zone,)):
+            return f"{start} in {values.value(zone, voice)}"
+        case _ if item.type.base == "word":
+            return f"{start} among {values.value(among, voice)}"
+        case _:
+            found = selections.known(among, selections.Things(voice.noun(item.type)), voice)
+            inside = "in" if isinstance(among, c.Local) else "among"
+            return f"{start} {found.any if found else f'{inside} {values.value(among, voice)}'}"
+
+
+def alternatives(among: c.Constant) -> str:
+    return listed((values.constant(x, among.type.item or among.type) for x in among.value), "or")

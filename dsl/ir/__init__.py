@@ -1,0 +1,1 @@
+"""Checked rules: what the checker makes and everything after it reads."""

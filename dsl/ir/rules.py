@@ -1,0 +1,248 @@
+"""A whole game, checked: what the interpreter plays and the workbench describes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Literal
+
+from attrs import field, frozen
+
+from ..source import Span
+from ..syntax import ast
+from .nodes import Constant, Effects, Expression, Node, Variable
+from .types import Type
+
+if TYPE_CHECKING:
+    from ..checker.symbols import Vocabulary
+
+BOX = "box"
+# The step that a game starts in, and the period of `once per game`.
+MAIN_STEP = "game"
+# In `adjust track`, every number track.
+ANY_TRACK = "track"
+
+
+@frozen(eq=False)
+class Trigger:
+    span: Span
+    event: str
+    # A bare trigger hears only of its own piece or its owner.
+    bare: bool
+    parameters: tuple[Variable, ...]
+    once: str | None
+    condition: Expression | None
+    effects: Effects
+
+
+@frozen(eq=False)
+class Per:
+    span: Span
+    selection: Expression
+    match: Variable
+    effects: Effects
+
+
+@frozen(eq=False)
+class Adjust:
+    span: Span
+    target: str
+    # A bare modifier applies only to what is worked out for its owner.
+    bare: bool
+    # The target's own parameters, then the player, the amount so far, and the cause.
+    parameters: tuple[Variable, ...]
+    once: str | None
+    condition: Expression | None
+    operator: str
+    amount: Expression
+
+
+@frozen(eq=False)
+class Choice:
+    variable: Variable
+    source: Expression
+
+
+@frozen(eq=False)
+class Action:
+    span: Span
+    name: str
+    step: str
+    choices: tuple[Choice, ...]
+    once: str | None
+    needs: tuple[Expression, ...]
+    effects: Effects
+
+
+Rule = Trigger | Per | Adjust | Action
+
+
+def parts_of(rule: Rule) -> tuple[Node, ...]:
+    """A rule's expressions and effects."""
+    match rule:
+        case Trigger():
+            return (rule.condition, *rule.effects) if rule.condition else rule.effects
+        case Per():
+            return (rule.selection, *rule.effects)
+        case Adjust():
+            return (rule.condition, rule.amount) if rule.condition else (rule.amount,)
+        case Action():
+            return (*(choice.source for choice in rule.choices), *rule.needs, *rule.effects)
+
+
+@frozen(eq=False)
+class Component:
+    span: Span = field(repr=False)
+    kind: str
+    name: str
+    copies: int = field(repr=False)
+    # Its kind is one of them.
+    tags: frozenset[str] = field(repr=False)
+    # Each field of its kind, and each counter's start.
+    fields: Mapping[str, Expression | Effects] = field(repr=False)
+    # Its own rules, then its kind's.
+    rules: tuple[Rule, ...] = field(repr=False)
+
+    def printed(self, name: str) -> object:
+        """A field's value if it is the same in every game, else None."""
+        value = self.fields.get(name)
+        return value.value if isinstance(value, Constant) else None
+
+
+@frozen(eq=False)
+class Kind:
+    span: Span
+    name: str
+    fields: Mapping[str, Type]
+
+
+@frozen(eq=False)
+class Tag:
+    span: Span
+    name: str
+    colour: str
+
+
+@frozen(eq=False)
+class Track:
+    span: Span
+    name: str
+    type: Type
+    shared: bool
+    start: Expression
+    min: int | None
+    max: int | None
+    # Bookkeeping is left out of transcripts and off the table.
+    shown: bool
+
+
+@frozen(eq=False)
+class Zone:
+    span: Span
+    name: str
+    holds: tuple[str, ...]
+    shared: bool
+    in_play: bool
+    seen_by: Literal["all", "owner", "nobody"]
+    shape: Literal["pile", "row", "tableau", "hex"]
+    # A row's size, a tableau's rows, or the blocked cells of a hex zone.
+    plan: Expression | None
+
+
+@frozen(eq=False)
+class Setting:
+    span: Span
+    name: str
+    type: Type
+    default: Expression
+
+
+@frozen(eq=False)
+class Event:
+    span: Span
+    name: str
+    # The first is the subject.
+    parameters: tuple[Variable, ...]
+    order: tuple[Expression, ...]
+    # Whether this is how a piece comes into play, which `per` counts.
+    arrival: bool
+
+
+@frozen(eq=False)
+class Value:
+    span: Span
+    name: str
+    parameters: tuple[Variable, ...]
+    body: Expression
+    # It is the whole table's, so a bare modifier applies whoever asks for it.
+    shared: bool
+    min: int | None
+    max: int | None
+
+
+@frozen(eq=False)
+class Step:
+    span: Span
+    name: str
+    parameters: tuple[Variable, ...]
+    effects: Effects
+
+
+@frozen(eq=False)
+class Expansion:
+    span: Span
+    name: str
+    author: str
+    version: str
+
+
+@frozen(eq=False, repr=False)
+class Rules:
+    span: Span
+    name: str
+    seats: range
+    # Worked out for each player: the final standing, and a guess at it for bots.
+    score: Expression | None
+    estimate: Expression | None
+    # The players who are never asked: they take the first option.
+    automatic: Expression | None
+    # The step in which scenarios take the first option without being told to.
+    scenarios_skip: str | None
+    kinds: Mapping[str, Kind]
+    tags: Mapping[str, Tag]
+    groups: Mapping[str, tuple[str, ...]]
+    tracks: Mapping[str, Track]
+    zones: Mapping[str, Zone]
+    settings: Mapping[str, Setting]
+    events: Mapping[str, Event]
+    values: Mapping[str, Value]
+    steps: Mapping[str, Step]
+    # The starts of the counters that every piece has.
+    counters: Mapping[str, Expression]
+    # The game's own triggers, modifiers and actions.
+    rules: tuple[Rule, ...]
+    components: tuple[Component, ...]
+    expansions: tuple[Expansion, ...]
+    # What the rules were made from, for tools that work on the text.
+    files: tuple[ast.File, ...]
+    definitions: Mapping[tuple[str, str], ast.Definition | ast.Action]
+    vocabulary: Vocabulary
+
+    def all_rules(self) -> list[Rule]:
+        """The game's own rules and every component's, each once."""
+        printed = (rule for component in self.components for rule in component.rules)
+        return list(dict.fromkeys([*self.rules, *printed]))
+
+    def bodies(self) -> Iterator[Node]:
+        """Every effect and formula that the game may run."""
+        for step in self.steps.values():
+            yield from step.effects
+        for value in self.values.values():
+            yield value.body
+        for rule in self.all_rules():
+            yield from parts_of(rule)
+        for component in self.components:
+            for held in component.fields.values():
+                yield from (held,) if isinstance(held, Expression) else held
+
+    def __repr__(self) -> str:
+        return f"<Rules of {self.name}: {len(self.components)} components>"

@@ -1,0 +1,239 @@
+"""Follows `use` lines to every file of a game."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from attrs import Factory, define
+
+from .. import limits
+from ..diagnostics import Report
+from ..source import Source, Span, tidy
+from ..spreadsheets.formats import read_table
+from ..spreadsheets.translation import Table, translate
+from ..syntax import ast
+from ..syntax.cache import parse_once
+from . import files as disk
+from .files import TooLarge, Unreadable, display_name, entry_of, shipped_modules
+
+Module = ast.Name | ast.Text
+_OTHER_SPREADSHEETS = (".xls", ".ods", ".numbers", ".gsheet")
+
+
+@define
+class _Unread:
+    """A table waits for the rest of the game, whose kinds say what its columns are."""
+
+    table: Table
+    span: Span | None
+    # How many blocks of other files stand before its own.
+    place: int
+
+
+@define
+class Loader:
+    """Loads files in the order that they are used, each once.
+
+    `unsaved` gives the text of files that an editor holds, in place of what the disk has.
+    """
+
+    report: Report
+    unsaved: Mapping[Path, str] = Factory(dict[Path, str])
+    files: dict[Path, ast.File] = Factory(dict[Path, ast.File])
+    blocks: list[ast.Block] = Factory(list[ast.Block])
+    # The files that were asked for by name: only their scenarios are run.
+    asked: list[ast.File] = Factory(list[ast.File])
+    # False once a file is missing: then every name that it declares would be reported too.
+    complete: bool = True
+    _uses: dict[Path, list[Path]] = Factory(dict[Path, list[Path]])
+    _waiting: list[tuple[Path, ast.Use]] = Factory(list[tuple[Path, ast.Use]])
+    _tables: dict[Path, _Unread] = Factory(dict[Path, _Unread])
+    _sizes: dict[Path, int] = Factory(dict[Path, int])
+
+    def load(self, targets: Sequence[str | os.PathLike[str]]) -> None:
+        paths: list[Path] = []
+        for target in targets:
+            if isinstance(target, Table):
+                paths.append(target.path)
+                self._tables[target.path] = _Unread(target, None, len(self.blocks))
+            elif path := self._target(os.fspath(target)):
+                paths.append(path)
+                self._include_with_home(path)
+        self._include_waiting()
+        self._include_tables()
+        self.asked += [self.files[path] for path in paths if path in self.files]
+
+    def sees(self, later: Source, earlier: Source) -> bool:
+        """Whether `later` was written knowing `earlier`: it uses it, or its folder does."""
+        home = later.path
+        if home in self._tables:
+            # A table has no `use` of its own. It knows what the file that uses it knows.
+            span = self._tables[home].span
+            home = span and span.source.path
+        if home is None:
+            return True
+        entry = entry_of(home.parent)
+        reached = [entry if entry and home in self._uses.get(entry, ()) else home]
+        for path in reached:
+            reached += [used for used in self._uses.get(path, ()) if used not in reached]
+        return earlier.path in reached
+
+    # Finding files
+
+    def _target(self, target: str) -> Path | None:
+        if target in shipped_modules() and not disk.is_file(Path(target)):
+            return shipped_modules()[target]
+        path = disk.real(target)
+        if not self._exists(path):
+            message = f'there is no file or module called "{target}"'
+            return self._missing(target, message, None, shipped_modules())
+        # A file that a person names may be called anything. One that a link leads to may not.
+        any_name = not disk.is_rules(Path(target)) and path.suffix not in _OTHER_SPREADSHEETS
+        return path if any_name and not disk.is_folder(path) else self._usable(path, None)
+
+    def _find(self, module: Module, user: Path) -> Path | None:
+        path = path_of(module, user)
+        if path and self._exists(path):
+            return self._usable(path, module.span)
+        if isinstance(module, ast.Name):
+            message = f'there is no module called "{module.text}"'
+            return self._missing(module.text, message, module.span, shipped_modules())
+        folder, slash, _ = module.text.replace("\\", "/").rpartition("/")
+        beside = [folder + slash + name for name in disk.usable_in(user.parent / folder)]
+        return self._missing(module.text, f'there is no file "{module.text}"', module.span, beside)
+
+    def _exists(self, path: Path) -> bool:
+        return path in self.unsaved or disk.exists(path)
+
+    def _usable(self, path: Path, span: Span | None) -> Path | None:
+        """Rules reach nothing but rules files and tables."""
+        if disk.is_folder(path):
+            message = f'the folder "{path.name}" has no expansion.rules'
+            return entry_of(path) or self._fail("unknown-module", message, span)
+        if disk.is_rules(path) or disk.is_table(path):
+            return path
+        help = "save it as .xlsx or .csv" if path.suffix.lower() in _OTHER_SPREADSHEETS else None
+        message = f'"{path.name}" is not a .rules, .csv or .xlsx file'
+        return self._fail("unreadable-file", message, span, help)
+
+    # Following uses
+
+    def _include_with_home(self, path: Path) -> None:
+        """A file that its folder's entry names is a part, and only makes sense in the whole."""
+        entry = entry_of(path.parent)
+        if entry and entry != path and (file := self._read(entry, None, Report())):
+            for use in file.blocks:
+                if isinstance(use, ast.Use) and path_of(use.module, entry) == path:
+                    self._include(entry, None, [])
+                    if use.companion and (companion := self._find(use.companion, entry)):
+                        self._include(companion, use.companion.span, [])
+        self._include(path, None, [])
+
+    def _include(self, path: Path, span: Span | None, chain: list[Path]) -> None:
+        if path in chain:
+            circle = " uses ".join(file.name for file in [*chain[chain.index(path) :], path])
+            help = "move what both need into a third file"
+            self.report.error("use-cycle", f"these files use each other: {circle}", span, help)
+        elif self._has(path):
+            pass
+        elif len(self.files) + len(self._tables) >= limits.FILES:
+            self._fail("limit", f"a game may have {limits.FILES} files at most", span)
+        elif disk.is_table(path):
+            self._tables[path] = _Unread(Table(path), span, len(self.blocks))
+        elif file := self._read(path, span, self.report):
+            self.files[path] = file
+            self._include_blocks(file, [*chain, path])
+        else:
+            self.complete = False
+
+    def _has(self, path: Path) -> bool:
+        return path in self.files or path in self._tables
+
+    def _include_blocks(self, file: ast.File, chain: list[Path]) -> None:
+        for block in file.blocks:
+            if not isinstance(block, ast.Use):
+                self.blocks.append(block)
+            elif block.companion:
+                self._waiting.append((chain[-1], block))
+            else:
+                self._use(block, chain)
+
+    def _use(self, use: ast.Use, chain: list[Path]) -> None:
+        if path := self._find(use.module, chain[-1]):
+            self._uses.setdefault(chain[-1], []).append(path)
+            self._include(path, use.module.span, chain)
+
+    def _include_waiting(self) -> None:
+        while ready := list(self._ready()):
+            for user, use, companion in ready:
+                self._waiting.remove((user, use))
+                self._uses.setdefault(user, []).append(companion)
+                self._use(use, [user])
+
+    def _ready(self) -> Iterator[tuple[Path, ast.Use, Path]]:
+        for user, use in self._waiting:
+            companion = use.companion and self._find(use.companion, user)
+            if companion and self._has(companion):
+                yield user, use, companion
+
+    def _include_tables(self) -> None:
+        # Without its kinds, each of a table's rows would look like a mistake.
+        if not (self._tables and self.complete):
+            return
+        if not any(map(_is_kind, self.blocks)):
+            if not self.files:
+                help = "name the game first, or `use` the table in a .rules file"
+                self._fail("no-game", "a table does not say which game it is for", None, help)
+            return
+        added = 0
+        for path, unread in self._tables.items():
+            place = unread.place + added
+            try:
+                sheets = read_table(path)
+                self._make_room(path, sum(sheet.size for sheet in sheets))
+            except Unreadable as error:
+                self._fail(error.code, _cannot_read(path, error), unread.span)
+                continue
+            before, after = self.blocks[:place], self.blocks[place:]
+            file = translate(unread.table, sheets, before, after, self.report)
+            self.files[path] = file
+            self.blocks[place:place] = file.blocks
+            added += len(file.blocks)
+
+    def _read(self, path: Path, span: Span | None, report: Report) -> ast.File | None:
+        try:
+            text = tidy(self.unsaved[path]) if path in self.unsaved else disk.read_text(path)
+            self._make_room(path, len(text))
+        except Unreadable as error:
+            return report.error(error.code, _cannot_read(path, error), span)
+        return parse_once(Source(display_name(path), text, path), report)
+
+    def _make_room(self, path: Path, size: int) -> None:
+        self._sizes[path] = size
+        if sum(self._sizes.values()) > limits.GAME_BYTES:
+            del self._sizes[path]
+            most = limits.GAME_BYTES // 1_000_000
+            raise TooLarge(f"with it, the game's files are larger than {most} MB")
+
+    def _missing(self, name: str, message: str, span: Span | None, known: Iterable[str]) -> None:
+        self.complete = False
+        self.report.unknown(name, message, span, known, "unknown-module")
+
+    def _fail(self, code: str, message: str, span: Span | None, help: str | None = None) -> None:
+        self.complete = False
+        self.report.error(code, message, span, help)
+
+
+def path_of(module: Module, user: Path) -> Path | None:
+    """Where a `use` line of the file `user` points, whether or not anything is there."""
+    if isinstance(module, ast.Name):
+        return shipped_modules().get(module.text)
+    return None if "\0" in module.text else disk.named(user.parent, module.text)
+
+
+def _is_kind(block: ast.Block) -> bool:
+    return isinstance(block, ast.Definition) and block.sort.text == "kind"
+
+
+def _cannot_read(path: Path, reason: Unreadable) -> str:
+    return f'cannot read "{display_name(path)}": {reason}'

@@ -1,0 +1,41 @@
+"""The names that a piece of syntax brings into being."""
+
+from collections.abc import Iterator
+from typing import cast
+
+from attrs import fields
+
+from . import ast as s
+
+Named = s.Name | s.Text
+
+
+def declared_by(node: s.Node) -> list[Named]:
+    """Its own names, not those of the nodes inside it."""
+    match node:
+        case s.Definition(name=name) if name:
+            return [name]
+        case s.Tags() | s.FieldType() | s.Trigger() | s.Adjust():
+            return list(node.names)
+        case s.Group():
+            return [node.name, *node.words]
+        case s.OneOf():
+            return list(node.words)
+        case s.Parameter() | s.Let() | s.Choice() | s.Counter() | s.Action():
+            return [node.name]
+        case s.For() | s.Choose() | s.Comprehension():
+            return [node.variable]
+        case s.ChooseOne():
+            return [option.name for option in node.options]
+        case _:
+            return []
+
+
+def walk(part: object) -> Iterator[s.Node]:
+    """A node, or a tuple of them, and everything inside."""
+    if isinstance(part, s.Node):
+        yield part
+        part = tuple(getattr(part, field.name) for field in fields(type(part)))
+    if isinstance(part, tuple):
+        for each in cast(tuple[object, ...], part):
+            yield from walk(each)

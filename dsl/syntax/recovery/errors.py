@@ -1,0 +1,204 @@
+"""Says what is wrong with one line, in a designer's words.
+
+The line is parsed alone, inside the braces that stand around it. If that fails, the message
+comes from the likeliest small edit that makes it parse.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from attrs import evolve, frozen
+
+from ...diagnostics import Diagnostic, Fix
+from ...diagnostics.suggest import closest
+from ...source import Source
+from .. import grammar
+from ..blocks import HEADER
+from ..grammar import Stumble
+from ..lines import Line, join
+from .phrases import Repair
+from .repairs import TOKEN, guesses, quoted
+
+_LONGEST_LINE_REPAIRED = 600
+
+
+class _Home(NamedTuple):
+    """Lines that `start` so and parse `inside` this are `what`, and go `where`."""
+
+    start: str
+    inside: str
+    what: str
+    where: str
+
+
+_COMPONENT, _SCENARIO = 'x "x" {\n', 'scenario "x" {\n'
+_HOMES = (
+    _Home("(on|per|adjust|action|counter) ", _COMPONENT, "a rule", "directly inside a component"),
+    _Home(
+        r"(expect|refuse|play|deal|given|do|P\d+:) ",
+        _SCENARIO,
+        "a line of a scenario",
+        'directly inside `scenario "..." { }`',
+    ),
+    _Home(r"put |P\d+\.\w+ *=", _SCENARIO + "given {\n", "a set-up", "in a scenario's `given { }`"),
+    _Home(r"\w+ *:", _COMPONENT, "a field", "directly inside a component"),
+    _Home(
+        r"(if|for|while|choose|move|emit|let|repeat) |[\w.]+ *[-+]\S",
+        "step x {\n",
+        "an effect",
+        "after the colon of a rule, as in `on EVENT: ...`",
+    ),
+    _Home(HEADER.pattern, "", "a block of its own", "outside all braces"),
+)
+
+
+@frozen
+class Mistake:
+    diagnostic: Diagnostic
+    # The line as it was surely meant, if others depend on it: it opens braces, or declares.
+    mended: Line | None = None
+    # Whether it declares something, and the name is what is missing.
+    nameless: bool = False
+
+
+@frozen
+class Setting:
+    """Where a line stands: inside the lines `around`, after `previous`, at `place` of `block`."""
+
+    source: Source
+    around: Sequence[Line]
+    previous: Line | None
+    block: Sequence[Line]
+    place: int
+
+    def stumble(self, text: str, opens: int) -> Stumble | None:
+        """Where the text would fail if it stood here, counting from its own start."""
+        before = "".join(f"{line.text}\n" for line in self.around)
+        return _stumble(before, text, len(self.around) + opens)
+
+    def after_previous(self, line: Line) -> tuple[Line, Setting] | None:
+        """The line as a continuation of the one above, which a slip may have cut it off from."""
+        if self.previous is None or self.previous.opens > 0:
+            return None
+        around = self.around
+        if self.previous.opens < 0:
+            opener = (o for o in self.block[self.place :: -1] if o.opens > 0 and o not in around)
+            around = [*around, next(opener, self.previous)]
+        return join([self.previous, line]), evolve(self, around=around)
+
+    def with_next(self, line: Line) -> tuple[Line, Setting] | None:
+        following = self.block[self.place + 1 :]
+        end = next((n for n, f in enumerate(following) if f.indent <= line.indent), len(following))
+        return (join([line, *following[:end]]), self) if end and line.opens == 0 else None
+
+
+def diagnose(line: Line, setting: Setting, look_for_repair: bool) -> Mistake | None:
+    if line.code == "}":
+        return None
+    stumble = setting.stumble(line.text, line.opens)
+    if stumble is None:
+        return _not_a_scenario(line, setting)
+    found = look_for_repair and (_misplaced(line, setting) or _repaired(line, setting))
+    unexplained = stumbled_on(line, stumble.position, setting.source)
+    return found or Mistake(unexplained, nameless=_declares(line, setting))
+
+
+def stumbled_on(line: Line, column: int, source: Source) -> Diagnostic:
+    found = TOKEN.search(line.text, column)
+    if line.text.replace('\\"', "").count('"') % 2:
+        help = 'a name goes between " and "'
+        last = line.text.rindex('"')
+        span = line.span(source, last, last + 1)
+        return Diagnostic("syntax", "a quote is missing on this line", span, help)
+    if found is None:
+        end = len(line.text)
+        return Diagnostic("syntax", "this line is not finished", line.span(source, end, end))
+    message = f"{quoted(found[0])} cannot stand here"
+    return Diagnostic("syntax", message, line.span(source, *found.span()))
+
+
+def _stumble(before: str, text: str, unclosed: int) -> Stumble | None:
+    result = grammar.attempt(before + text + "\n}" * unclosed)
+    if not isinstance(result, Stumble):
+        return None
+    return evolve(result, position=max(0, min(result.position - len(before), len(text))))
+
+
+def _not_a_scenario(line: Line, setting: Setting) -> Mistake | None:
+    """With its first word misspelt a scenario reads as a component, and all its lines as wrong."""
+    word = re.match(r"\s*(\w+)", line.text)
+    if setting.place > 0 or word is None or not closest(word[1], ["scenario"]):
+        return None
+    message, help = f'"{word[1]}" cannot stand here', 'did you mean "scenario"?'
+    return _mistake(Repair(*word.span(1), "scenario", message, help, True), line, setting, True)
+
+
+def _misplaced(line: Line, setting: Setting) -> Mistake | None:
+    home = next((home for home in _HOMES if re.match(home.start, line.code)), None)
+    if home is None or _stumble(home.inside, line.text, home.inside.count("{") + line.opens):
+        return None
+    help = f"it goes {home.where}"
+    if setting.around and re.match(r"(?:change )?kind ", setting.around[0].code):
+        help += "; a kind's own fields read `name: type = default`"
+    if (
+        home.what == "an effect"
+        and setting.around
+        and setting.around[0].code.startswith("scenario")
+    ):
+        help = "in a scenario, write `do` before it, outside `given { }`"
+    message = f"this is {home.what}, which cannot stand here"
+    return Mistake(Diagnostic("misplaced", message, line.span(setting.source), help))
+
+
+def _repaired(line: Line, setting: Setting) -> Mistake | None:
+    deeper = setting.previous is not None and line.indent > setting.previous.indent
+    lost_keyword = closest(re.split(r"\W", line.code)[0], ["else", "and", "or", "then", "where"])
+    readings = [
+        setting.with_next(line),
+        setting.after_previous(line) if deeper else None,
+        (line, setting),
+        setting.after_previous(line) if lost_keyword and not deeper else None,
+    ]
+    trials = [
+        (whole, place, guesses(whole.text, stumble))
+        for whole, place in filter(None, readings)
+        if len(" ".join(whole.text.split())) <= _LONGEST_LINE_REPAIRED
+        and (stumble := place.stumble(whole.text, whole.opens))
+    ]
+    # Round by round, so that the likeliest slip wins in whichever reading it lies.
+    for repairs_of_each in zip_longest(*(rounds for _, _, rounds in trials), fillvalue=()):
+        for (whole, place, _), repairs in zip(trials, repairs_of_each, strict=True):
+            if working := [each for each in repairs if _works(each, whole, place)]:
+                results = {"".join(each.applied(whole.text).split()) for each in working}
+                return _mistake(working[0], whole, place, len(results) == 1, whole is line)
+    return None
+
+
+def _works(repair: Repair, line: Line, setting: Setting) -> bool:
+    text = repair.applied(line.text)
+    code = text if repair.text[:1] != "#" else text[: repair.start].rstrip()
+    return not code.strip() or setting.stumble(code, line.opens) is None
+
+
+def _mistake(
+    repair: Repair, line: Line, setting: Setting, alone: bool, may_keep: bool = True
+) -> Mistake:
+    source, sure = setting.source, repair.trusty and alone
+    place = line.span(source, repair.start, repair.end)
+    fix = Fix(place, repair.text) if sure else None
+    # What is taken out is underlined without the space before it.
+    taken = line.text[repair.start : repair.end]
+    span = line.span(source, repair.end - len(taken.lstrip()), repair.end)
+    diagnostic = Diagnostic("syntax", repair.message, span, repair.help, fix=fix)
+    if sure and may_keep and (line.opens > 0 or setting.place == 0):
+        mended = line.mended(repair.applied(line.text))
+        return Mistake(diagnostic, mended if mended.code else None)
+    return Mistake(diagnostic, nameless=not sure and _declares(line, setting))
+
+
+def _declares(line: Line, setting: Setting) -> bool:
+    return setting.place == 0 or re.match(r"let\b|counter\b|\W", line.code) is not None

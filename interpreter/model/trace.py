@@ -1,0 +1,108 @@
+"""The record of a game: every change, with its cause. Kept only when somebody asks for it."""
+
+from __future__ import annotations
+
+from attrs import Factory, define, frozen
+
+from ...dsl.ir.types import Player
+from ...dsl.source import Span
+from .zones import Place
+
+
+@frozen(eq=False)
+class Cause:
+    """A rule, a step or an action at work."""
+
+    span: Span
+    # The name of the piece whose rule it is; else of the step, the action or the event.
+    title: str
+    is_piece: bool
+    player: Player
+    # The event, change or move behind it; for a step, the step's own start.
+    because: Entry | None
+    # How many entries the log held when it took effect.
+    position: int = 0
+
+
+@frozen(eq=False)
+class Entry:
+    # None for a move and for what a scenario sets up.
+    cause: Cause | None
+
+
+@frozen(eq=False)
+class Played(Entry):
+    player: Player
+    # As a scenario would write it after `P1:`.
+    text: str
+    automatic: bool
+
+
+@frozen(eq=False)
+class Began(Entry):
+    step: str
+    player: Player
+
+
+@frozen(eq=False)
+class Happened(Entry):
+    event: str
+    details: tuple[str, ...]
+
+
+@frozen(eq=False)
+class Changed(Entry):
+    span: Span | None
+    # `P1.glow`, a shared `night` or a counter, `"Dragon".lit`
+    target: str
+    before: object
+    after: object
+    # The size of a change after its modifiers, before any limit. None if the value was set.
+    asked: int | None
+    modifiers: tuple[Cause, ...]
+    shown: bool
+
+
+@frozen(eq=False)
+class Moved(Entry):
+    span: Span | None
+    name: str
+    origin: str
+    destination: str
+    place: Place | None
+    # Whether the piece was, or has become, somebody's. Other moves are only dealing.
+    owned: bool
+    # The players who saw it, before or after.
+    seen_by: frozenset[int]
+
+
+@frozen(eq=False)
+class Altered(Entry):
+    name: str
+    # `becomes "Dragon"`, `gains the tag paper`
+    how: str
+
+
+@frozen(eq=False)
+class Ended(Entry):
+    winners: tuple[Player, ...]
+    ending: str
+
+
+@define
+class Log:
+    entries: list[Entry] = Factory(list[Entry])
+    # Every rule, step, action and modifier that took effect, in order.
+    causes: list[Cause] = Factory(list[Cause])
+    current: Cause | None = None
+
+    def note(
+        self, span: Span, title: str, is_piece: bool, player: Player, because: Entry | None
+    ) -> Cause:
+        cause = Cause(span, title, is_piece, player, because, len(self.entries))
+        self.causes.append(cause)
+        return cause
+
+    def add(self, entry: Entry) -> Entry:
+        self.entries.append(entry)
+        return entry

@@ -1,0 +1,76 @@
+"""What a game is started with, checked against its rules."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from attrs import Factory, frozen
+
+from ..dsl.checker.scenarios import shuffled_zones, wrong_seats
+from ..dsl.diagnostics import Diagnostic, suggestion
+from ..dsl.ir.rules import Rules, Setting
+from .errors import SetupError
+
+SettingValue = bool | int | str
+
+
+@frozen
+class Setup:
+    players: int
+    seed: int = 0
+    settings: dict[str, SettingValue] = Factory(dict[str, SettingValue])
+    deals: dict[str, tuple[str, ...]] = Factory(dict[str, tuple[str, ...]])
+
+
+def checked_setup(
+    rules: Rules,
+    players: int | None,
+    seed: int,
+    settings: Mapping[str, Any],
+    deals: Mapping[str, Sequence[str]],
+) -> Setup:
+    players = rules.seats[0] if players is None else players
+    if players not in rules.seats:
+        raise _refusal(wrong_seats(rules, players))
+    for name in settings:
+        if name not in rules.settings:
+            message = f'{rules.name} has no setting called "{name}"'
+            raise _refusal(message, suggestion(name, rules.settings))
+    for zone, names in deals.items():
+        _check_deal(rules, zone, names)
+    chosen = {name: _value(rules, rules.settings[name], value) for name, value in settings.items()}
+    return Setup(players, seed, chosen, {zone: tuple(names) for zone, names in deals.items()})
+
+
+def _value(rules: Rules, setting: Setting, given: Any) -> SettingValue:
+    """A setting's value, which may be given as the text of a command line."""
+    text = str(given).lower() if isinstance(given, bool) else str(given)
+    options: Sequence[str] = ()
+    match setting.type.base:
+        case "number" if text.removeprefix("-").isdecimal() and len(text) < 10:
+            return int(text)
+        case "truth":
+            options = ("true", "false")
+        case "word":
+            options = setting.type.options or tuple(rules.vocabulary.words)
+        case "name":
+            options = [each.name for each in rules.components if each.kind in setting.type.options]
+        case _:
+            pass
+    if text not in options:
+        message = f'the setting {setting.name} cannot be "{text}"'
+        raise _refusal(message, suggestion(text, options) or f"it is {setting.type}")
+    return text == "true" if setting.type.base == "truth" else text
+
+
+def _check_deal(rules: Rules, zone: str, names: Sequence[str]) -> None:
+    if zone not in (shuffled := shuffled_zones(rules)):
+        help = suggestion(zone, shuffled, f"use `put`, or deal one of: {', '.join(shuffled)}")
+        raise _refusal(f'nothing is dealt at random into "{zone}"', help)
+    for name in names:
+        if name not in rules.vocabulary.components:
+            message = f'{rules.name} has no component called "{name}"'
+            raise _refusal(message, suggestion(name, rules.vocabulary.components))
+
+
+def _refusal(message: str, help: str | None = None) -> SetupError:
+    return SetupError(Diagnostic("bad-setting", message, None, help))

@@ -1,0 +1,105 @@
+"""Warnings say only what is certain."""
+
+import pytest
+from checking_text import check, found, lantern
+
+from ludex.dsl.modules.files import SHIPPED, shipped_modules
+from ludex.dsl.pipeline import check_rules
+
+
+def codes(text):
+    return [diagnostic.code for diagnostic in check(text).diagnostics]
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("on hung if false: glow +1", "never-fires"),
+        ("on hung if glow > 5 and glow < 3: glow +1", "never-fires"),
+        ("on hung if count(players) == 4: glow +1", "never-fires"),
+        ("on hung(x) if x is jade and x is not jade: glow +1", "never-fires"),
+        ("on hung(x) if x.light > 2: glow +1", "never-fires"),
+        ("adjust glow if count(own) < 0: +1", "never-fires"),
+        ("action rest { needs candles < 0 }", "never-fires"),
+        ("per own amber where it is jade: glow +1", "never-matches"),
+        ("per own amber where light == 1: glow +1", "never-matches"),
+        ('per own amber where name == "Dragon": glow +1', "never-matches"),
+        ("only_if: count(players) < 2", "never-in-play"),
+        ("on glow: glow +1", "feeding-triggers"),
+        ("on glow if amount < 0: glow -1", "feeding-triggers"),
+        ("on hung: repeat self", "feeding-triggers"),
+        ("on hung(x): emit hung(x)", "feeding-triggers"),
+        ("on hung(glow): candles +1", "shadowed-name"),
+        ("on hung: for owner in players: glow +1", "shadowed-name"),
+    ],
+)
+def test_a_rule_that_is_certainly_idle_or_endless_is_warned_of(line, code):
+    assert codes(lantern(line)) == [code]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["on hung if glow > 5 or glow < 3: glow +1"],
+        ["on hung if count(players) == 3: glow +1"],
+        ["on hung(x) if x.light > 1: glow +1"],
+        ["on hung(lantern) if lantern is not jade: glow +1"],
+        ["on hung if random(1..6) > 5 and random(1..6) < 2: glow +1"],
+        ["per own amber where it is jade: glow +1", "on hung: add_tag(first(own), jade)"],
+        ["on glow once per turn: glow +1"],
+        ["on glow if cause != self: glow +1"],
+        ["on glow if glow < 10: glow +1"],
+        ["on glow if amount < 0: glow +1"],
+        ["on glow: P2.candles +1", "on candles: P2.glow +1"],
+        ["copies: 0", 'note: "For later."'],
+    ],
+)
+def test_a_rule_that_may_work_is_not(lines):
+    assert codes(lantern(*lines)) == []
+
+
+def test_a_formula_may_have_any_value():
+    other = 'lantern "Other" { light: count(own) }\n'
+    assert codes(other + lantern("per own where light > 50: glow +1")) == []
+
+
+def test_a_back_enters_play_when_a_piece_is_turned_over_into_it():
+    back = 'tag ash\nlantern "Ash" { light: 0, copies: 0, tags: ash }\n'
+    assert codes(back + lantern('on hung: turn_over(self, "Ash")', "per own ash: glow +1")) == []
+
+
+def test_taking_all_copies_away_by_a_change_is_deliberate():
+    assert codes('change lantern "Ember" { copies: 0 }') == []
+
+
+def test_warnings_wait_until_there_are_no_errors():
+    assert found(lantern("on hung if false: glow +1", "tags: jaed")) == [("unknown-name", 5)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('tile "T" { stack: none, cost: 1 }', ["never-in-play"]),
+        ('tile "T" { stack: A, cost: 1\n on discarded: money +1 }', []),
+        ('tile "T" { stack: A, cost: 1\n per adjacent goal: money +1 }', ["never-matches"]),
+        ('tile "T" { stack: A, cost: 1\n on red_line: population +9 }', ["feeding-triggers"]),
+        ('tile "T" { stack: A, cost: 1\n on red_line: money -3, population -1 }', []),
+        ('goal "G" { most: money, reward: money +1\n on built: money +1 }', ["never-fires"]),
+    ],
+)
+def test_the_pieces_are_followed_through_a_whole_game(text, expected):
+    assert codes("use suburbia\n" + text) == expected
+
+
+@pytest.mark.parametrize("module", shipped_modules())
+def test_a_shipped_module_has_no_warning(module):
+    assert check_rules([module]).diagnostics == []
+
+
+def test_nor_has_a_shipped_file_that_needs_more_than_its_module():
+    """Checking a part checks its whole module, so the other parts are covered above."""
+    entries = shipped_modules().values()
+    plain = "\n".join(entry.read_text("utf-8") + "\n" for entry in entries)
+    for path in sorted(SHIPPED.rglob("*.rules")):
+        if path not in entries and f'use "{path.name}"\n' not in plain:
+            assert check_rules([path]).diagnostics == []

@@ -1,0 +1,151 @@
+"""Which words the editor offers at a spot, and what it says of the one under the cursor."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from paths import EXAMPLES
+
+from ludex.dsl.source import tidy
+from ludex.workbench.lsp import hover
+from ludex.workbench.lsp.completion import offers
+from ludex.workbench.lsp.cursor import spot_at
+from ludex.workbench.lsp.documents import Document
+from ludex.workbench.lsp.glossary import Glossary
+from ludex.workbench.lsp.positions import Ruler
+
+TILE = 'tile "Pier" {\n  '
+SCENARIO = 'scenario "S" {\n  '
+
+
+def offered(rules, text, folder=EXAMPLES):
+    """`§` is the cursor."""
+    document = Document(folder / "mine.rules", text.replace("§", ""), glossary=Glossary(rules))
+    spot = spot_at(document.source.text, text.index("§"))
+    return (
+        [entry.name for entry in offers(spot, document.source, document.glossary)] if spot else []
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "unwanted"),
+    [
+        ("use suburbia.i§", "suburbia.inc duel.solo", "tile"),
+        ("§", "tile goal scenario use change", "cost income"),
+        ("change §", "tile track step", "scenario"),
+        ("change track §", "money income", "built"),
+        ('remove goal "§', "Billionaire", "Farm"),
+        (TILE + "§", "cost stack copies tags on per adjust", "most income residential"),
+        (TILE + "cost: 7\n  §\n  stack: A\n}", "tags needs", "cost stack"),
+        (TILE + "co§st: 7\n}", "cost", "income"),
+        ('tile "Lost brace" {\n  cost: 7\n\ngoal "G" {\n  §', "most reward", "stack"),
+        (TILE + "stack: §", "basic A B C", "residential"),
+        ('tile "Pier" { cost: 7, stack: §', "A", "money"),
+        (TILE + "tags: civic, §", "residential airport", "A income"),
+        (TILE + "tags: civic,\n    §", "residential", "cost"),
+        (TILE + "on §", "built red_line income", "residential cost"),
+        (TILE + "on built §", "if", "income"),
+        (TILE + "on built: §", "income money play_again if", "residential built"),
+        (TILE + "on built: income +1, §", "money", "residential"),
+        (TILE + "on built: income +min(1, §", "count money cost", "play_again"),
+        (TILE + "on built {\n    if money > 3 {\n      §", "income choose", "stack"),
+        (TILE + "on built {\n    money +1\n  }\n  §", "stack", "income"),
+        (TILE + "on built: emit §", "red_line", "income"),
+        (TILE + "on built(other) if §", "other self owner money", "play_again"),
+        (TILE + "on built(other) if other.§", "cost owner tags", "residential"),
+        (TILE + "on built(other) if other is §", "civic building goal", "money"),
+        (TILE + "on built(other): money +1\n  on red_line if §", "money", "other"),
+        (TILE + "on evicted: money +§", "people cause", "amount"),
+        (TILE + "on built: money +sum(§ for each in own)", "each", "built"),
+        (TILE + "on built: owner.§", "money borough play_again", "cost market active"),
+        (TILE + "per §", "adjacent own rival every later", "money residential"),
+        (TILE + "per adjacent §", "residential where", "money"),
+        (TILE + "per adjacent civic|§", "residential", "money"),
+        (TILE + "per own where §", "cost it", "built"),
+        (TILE + "adjust §", "price income track", "built"),
+        (TILE + "adjust income if §", "cause amount", "built"),
+        ('goal "G" {\n  reward: §', "population", "residential"),
+        ("track fame { §", "start min max", "cost"),
+        ("step party {\n  §", "income collect move", "cost"),
+        (SCENARIO + "§", "players seed given expect P1 first_stack", "cost"),
+        (SCENARIO + "first_stack: §", "A B", "basic"),
+        (SCENARIO + "refuse P1: §", "build lake invest", "income"),
+        (SCENARIO + 'P1: build "§', "Farm", "build"),
+        (SCENARIO + 'P1: build "Farm" (1, 0) until §', "collect end", "build"),
+        (SCENARIO + 'given {\n    put "Farm" in §', "market P1", "money"),
+        (SCENARIO + 'given {\n    put "Farm" in P1.§', "borough", "market money"),
+        (SCENARIO + "expect P1.§", "money income borough", "cost market"),
+    ],
+)
+def test_completion_fits_the_spot(shipped, text, wanted, unwanted):
+    names = offered(shipped("suburbia"), text)
+    assert [word for word in wanted.split() if word not in names] == []
+    assert [word for word in unwanted.split() if word in names] == []
+    assert len(names) == len(set(names))
+
+
+@pytest.mark.parametrize(
+    "text", [TILE + "# on §", TILE + 'note: "§', 'tile "§', TILE + "on built(§"]
+)
+def test_nothing_is_offered_where_the_words_are_the_designers_own(shipped, text):
+    assert offered(shipped("suburbia"), text) == []
+
+
+def test_a_field_of_names_is_offered_those_of_its_kind(shipped):
+    rules = shipped("duel.solo")
+    tokens = [component.name for component in rules.components if component.kind == "token"]
+    assert offered(rules, 'leader "L" {\n  tokens: "Law", "§') == tokens
+
+
+def test_use_is_offered_rules_files_and_tables(shipped, tmp_path):
+    for name in ("mine.rules", "other.rules", "tiles.xlsx", "art.png"):
+        (tmp_path / name).touch()
+    assert offered(shipped("duel"), 'use "§', tmp_path) == ["other.rules", "tiles.xlsx"]
+
+
+def under_cursor(text):
+    document = Document(EXAMPLES / "mine.rules", text.replace("§", ""))
+    document.check({document.path: document.text})
+    return spot_at(document.source.text, text.index("§")), document
+
+
+def test_a_name_with_several_meanings_has_the_one_that_fits():
+    card = 'use duel\ncard "C" {\n  age: 1\n  %s\n}'
+    spots = [card % item for item in ("poi§nts: 1", "on built: poi§nts +1")]
+    assert [hover.entry_at(*under_cursor(text)).sort for text in spots] == ["field", "track"]
+
+
+def test_a_variable_is_defined_where_the_rule_names_it():
+    text = 'use duel\ntoken "T" {\n  on built(card) if ca§rd is red: coins +1\n}'
+    span = hover.entry_at(*under_cursor(text)).span
+    assert (span.line, span.column) == (3, 12)
+
+
+def test_a_name_does_not_become_markup():
+    text = 'use duel\ntoken "§![x](y) <b>" {}'
+    assert hover.hover_text(*under_cursor(text)) == r"**!\[x\](y) \<b\>** (token)"
+
+
+def test_no_spot_of_a_mangled_file_gives_a_traceback():
+    chance, answers = random.Random(6), 0
+    texts = [path.read_text(encoding="utf-8") for path in sorted(EXAMPLES.glob("*.rules"))]
+    for text in chance.choices(texts, k=12):
+        for _ in range(3):
+            at = chance.randrange(len(text))
+            text = text[:at] + chance.choice('{}"(#.: \n') + text[at + chance.randrange(4) :]
+        _, document = under_cursor(text + "§")
+        for offset in chance.sample(range(len(text)), 40):
+            if spot := spot_at(text, offset):
+                assert spot.start <= offset <= spot.end
+                answers += bool(hover.hover_text(spot, document))
+    assert answers > 50
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.text("ae\u0301\U0001f3b2\u00a0\u200b\u2028\r\n", max_size=12), st.sampled_from([1, 2, 4]))
+def test_a_place_survives_the_way_to_the_editor_and_back(text, unit):
+    encoding = {1: "utf-8", 2: "utf-16-le", 4: "utf-32-le"}[unit]
+    ruler = Ruler(text, lambda part: len(part.encode(encoding)) // unit)
+    offsets = list(range(len(tidy(text)) + 1))
+    assert [ruler.offset(ruler.position(offset)) for offset in offsets] == offsets

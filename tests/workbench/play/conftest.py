@@ -1,0 +1,124 @@
+import os
+import shutil
+import threading
+from pathlib import Path
+
+import httpx
+import pytest
+
+from ludex.workbench.options import Options
+from ludex.workbench.play.opening import Wish, open_table
+from ludex.workbench.play.web.server import listen, make_server
+from ludex.workbench.play.web.state import Room
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """A designer's folder, as the current one."""
+    here = tmp_path / "designs"
+    here.mkdir()
+    shutil.copy(Path(__file__).with_name("masks.rules"), here)
+    monkeypatch.chdir(here)
+    return here
+
+
+def wish(*targets, players=None, seed=1, settings=None, **rest):
+    return Wish(targets, Options(players, seed, settings or {}), **rest)
+
+
+@pytest.fixture
+def sit(folder):
+    """Opens a table as the command line would, with a person to move."""
+
+    def open_(*targets, **options):
+        sitting, _ = open_table(wish(*targets, **options))
+        sitting.carry_on()
+        return sitting
+
+    return open_
+
+
+class Served:
+    """A running server, and a client that calls it as the page does."""
+
+    def __init__(self, room):
+        self.room, self.listener = room, listen(0)
+        self.port = self.listener.getsockname()[1]
+        self.address = f"http://127.0.0.1:{self.port}"
+        self.server = make_server(room, self.port)
+        self.thread = threading.Thread(target=self.server.run, args=[[self.listener]])
+        self.thread.start()
+        self.client = httpx.Client(base_url=self.address, trust_env=False, timeout=60)
+
+    def post(self, call, /, **parameters):
+        return self.client.post(f"/api/{call}", json=parameters)
+
+    def call(self, call, /, **parameters):
+        return self.post(call, **parameters).raise_for_status().json()
+
+    def table(self):
+        return self.call("table", version="")
+
+    def change(self, call, /, **parameters):
+        return self.post(call, version=self.table()["version"], **parameters)
+
+    def play(self, text):
+        texts = [offer["text"] for offer in self.table()["game"]["question"]["offers"]]
+        self.change("move", index=texts.index(text)).raise_for_status()
+
+    def close(self):
+        self.client.close()
+        self.server.should_exit = True
+        self.thread.join()
+        self.listener.close()
+
+
+@pytest.fixture
+def serve(folder):
+    running = []
+
+    def start(*targets, **options):
+        running.append(Served(Room(wish(*targets, **options))))
+        return running[-1]
+
+    yield start
+    for served in running:
+        served.close()
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    lacking = pytest.fail if os.environ.get("LUDEX_REQUIRE_BROWSER") else pytest.skip
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        lacking("Playwright is not installed")
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    with sync_playwright() as playwright:
+        if not (program or Path(playwright.chromium.executable_path).exists()):
+            lacking("there is no Chromium on this machine")
+        browser = playwright.chromium.launch(executable_path=program)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(chromium, serve):
+    """Opens a served table. The test fails on any script error or request to another address."""
+    faults, pages = [], []
+
+    def open_(served, width=1400, **device):
+        page = chromium.new_page(viewport={"width": width, "height": 1000}, **device)
+        pages.append(page)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
+        ours = (served.address, f"blob:{served.address}", "data:")
+        page.on("request", lambda sent: sent.url.startswith(ours) or faults.append(sent.url))
+        page.goto(served.address)
+        page.wait_for_selector("#question h2")
+        return page
+
+    yield open_
+    for page in pages:
+        page.close()
+    assert faults == []

@@ -1,0 +1,177 @@
+"""The page itself, in Chromium."""
+
+import re
+
+import pytest
+
+from ludex.workbench.scenarios.suite import run_tests
+
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=30_000)
+
+STALL = """\
+use suburbia.lone_architect
+
+tile "<script>alert(1)</script>" {
+  stack: basic
+  cost: 1
+  tags: commercial
+  on built: income +2
+  note: "<img src=x onerror=alert(2)>"
+}
+"""
+
+
+def press(page, target):
+    """Clicks, and waits for whatever the click asked of the server."""
+    (page.locator(target) if isinstance(target, str) else target).first.click()
+    page.wait_for_selector("#table:not([aria-busy=true])")
+
+
+def click_to_the_end(page):
+    """Takes the last thing lit, of the places if there are any, else of the bar, else the table."""
+    for _ in range(400):
+        if page.locator(".result").count():
+            return page.inner_text(".result")
+        lit = next(
+            each
+            for each in (".site", "#question .lit", "#position .piece.lit")
+            if page.locator(each).count()
+        )
+        press(page, page.locator(lit).last if lit.endswith(".piece.lit") else lit)
+    pytest.fail("the game did not end")
+
+
+def named(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def keep_and_test(page):
+    page.click("#keep")
+    page.get_by_label("Name", exact=True).fill("Played by hand")
+    page.keyboard.press("Enter")
+    expect(page.locator("#notice")).to_contain_text("Kept as played-by-hand.scenario")
+    assert [result.failures for result in run_tests(["played-by-hand.scenario"])] == [()]
+
+
+def test_a_duel_solo_game_is_played_to_its_end(serve, visit):
+    served = serve("duel.solo", settings={"leader": "Caesar"})
+    page = visit(served)
+    assert page.locator(".tableau .back").count() == 8
+    assert page.locator('[data-key="pawn"] .spaces span').count() == 19
+    result = click_to_the_end(page)
+    assert f"{served.room.sitting.game.winners[0]} wins" in result
+    keep_and_test(page)
+
+
+def test_a_suburbia_game_with_a_border_is_played_to_its_end(serve, visit):
+    served = serve("suburbia.borders", settings={"first_stack": "C"}, bots="random")
+    page, game = visit(served), served.room.sitting.game
+    press(page, "#position .lit")
+    press(page, "#question .lit")
+    press(
+        page,
+        page.locator('[aria-label="border_offer"] .lit', has_text=re.compile("(?<!lake )border: ")),
+    )
+    before = page.locator(".site").first.get_attribute("data-key")
+    press(page, named(page, "Rotate"))
+    site = page.locator(".site").first
+    place = site.get_attribute("data-key")
+    assert place != before
+    site.hover()
+    assert page.locator(".ghost .area").get_attribute("d").count("Z") == 5
+    press(page, site)
+    assert str(game.value("first(P1.own border).cell")) == place
+    assert "wins" in click_to_the_end(page)
+    assert game.over
+    keep_and_test(page)
+
+
+def test_rules_are_edited_in_mid_game_and_names_stay_text(serve, visit, folder):
+    (folder / "stall.rules").write_text(STALL)
+    page = visit(serve("stall.rules"))
+    page.on("dialog", lambda dialog: pytest.fail(dialog.message))
+    stall = page.locator(".piece", has_text="<script>alert(1)</script>")
+    stall.hover()
+    expect(page.locator("#tip")).to_contain_text("<img src=x onerror=alert(2)>")
+    press(page, stall)
+    press(page, named(page, "(1, 0): pay 1 money, +2 income"))
+    expect(named(page, "P1.income 2")).to_be_visible()
+
+    page.click("#show-editor")
+    expect(page.locator("#text")).to_have_value(re.compile("."))
+    named(page, "stall.rules").click()
+    expect(page.locator("#face img")).to_have_attribute("alt", "<script>alert(1)</script>")
+    page.fill("#text", STALL.replace("income", "incom"))
+    expect(page.locator("#diagnostics")).to_contain_text('Did you mean "income"?')
+    page.click("#save")
+    expect(page.locator("#mistakes")).to_contain_text("stall.rules, line 7")
+    page.fill("#text", STALL.replace("+2", "+5"))
+    page.keyboard.press("Control+s")
+    expect(page.locator("#mistakes")).to_be_empty()
+    page.click("#show-table")
+    press(page, named(page, "P1.income 5"))
+    expect(page.locator("dialog")).to_contain_text("on built: income +5")
+    assert page.locator("script").count() == 1
+
+
+def test_a_new_component_is_tested_simulated_and_printed(serve, visit):
+    page = visit(serve("masks.rules"))
+    page.click("#show-editor")
+    named(page, "New component").click()
+    page.get_by_label("Name", exact=True).fill("Lynx")
+    named(page, "Create").click()
+    expect(page.get_by_label("lynx.rules is in the game")).to_be_checked()
+    page.click("#run-scenarios")
+    expect(page.locator("#results")).to_contain_text("1 passed, 0 failed")
+    page.click("#simulate")
+    expect(page.locator("#results")).to_contain_text("40 games between random bots")
+    with page.expect_download() as download:
+        page.click("#make-pdf")
+    assert download.value.path().read_bytes().startswith(b"%PDF")
+
+
+def test_the_sandbox_puts_pieces_and_sets_tracks_on_a_tablet(serve, visit):
+    served = serve("suburbia.dale")
+    page = visit(served, width=768, has_touch=True)
+    assert page.evaluate("document.documentElement.scrollWidth") == 768
+    page.tap("#sandbox")
+    page.get_by_label("Piece").select_option(label="Casino")
+    press(page, '[data-key="P2.borough/(1, 0)"]')
+    press(page, named(page, "P1.money 15"))
+    page.get_by_label("Set it to").fill("40")
+    page.keyboard.press("Enter")
+    expect(named(page, "P1.money 40")).to_be_visible()
+    assert served.room.sitting.game.value("last(P2.own).name") == "Casino"
+    keep_and_test(page)
+
+
+def test_the_keyboard_alone_moves_asks_for_a_hint_and_undoes(serve, visit):
+    served = serve("suburbia.lone_architect")
+    page, game = visit(served), served.room.sitting.game
+    while not page.locator(".lit:focus").count():
+        page.keyboard.press("Tab")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator('[data-key="market/2"]')).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator(".site:focus")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page.locator("g.hex")).to_have_count(4)
+    page.wait_for_selector("#table:not([aria-busy=true])")
+    page.keyboard.press("u")
+    expect(page.locator("g.hex")).to_have_count(3)
+    hint = game.describe(served.room.sitting.hint())
+    page.keyboard.press("h")
+    expect(page.locator("#question")).to_contain_text(f"Hint: {hint}")
+
+
+def test_a_new_game_is_started_for_two_people(serve, visit):
+    served = serve("suburbia")
+    page = visit(served)
+    page.click("#new-game")
+    page.locator("dialog").get_by_label("Players").select_option("3")
+    page.locator("dialog").get_by_label("P2").select_option("person")
+    named(page, "Start").click()
+    press(page, named(page, "I am P1"))
+    assert served.room.sitting.seats == ("person", "person", "greedy")
+    assert page.locator('[aria-label="P1.secret"] .lit').count() == 2

@@ -1,0 +1,1 @@
+"""The tools for writing rules: `check`, `fix`, `format`, `new`, `show` and `watch`."""

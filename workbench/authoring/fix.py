@@ -1,0 +1,77 @@
+"""`ludex check --fix`: writes the corrections that have only one reading."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ...dsl.diagnostics import Diagnostic, Fix
+from ...dsl.source import Source, Span, tidy
+from ..files import write_whole
+
+_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1252")
+_LINE_END = re.compile("(\r\r?\n|\r|\n)")
+_MARK = "\ufeff"
+
+
+def apply_fixes(diagnostics: Iterable[Diagnostic], allowed: set[Path]) -> list[Diagnostic]:
+    """Corrects those of the `allowed` files that it can, and gives the diagnostics that it met."""
+    by_file: dict[Path, list[tuple[Fix, Diagnostic]]] = {}
+    for diagnostic in diagnostics:
+        fix = diagnostic.fix
+        if fix and _is_writable(fix.span) and fix.span.source.path in allowed:
+            by_file.setdefault(fix.span.source.path, []).append((fix, diagnostic))
+    fixed: list[Diagnostic] = []
+    for path, found in by_file.items():
+        chosen = _apart(found)
+        if content := _corrected(path, [fix for fix, _ in chosen]):
+            write_whole(path, content)
+            fixed += [diagnostic for _, diagnostic in chosen]
+    return fixed
+
+
+def _is_writable(span: Span) -> bool:
+    """One that spans lines would take the comments between them with it."""
+    return span.source.editable and "\n" not in span.source.text[span.start : span.end]
+
+
+def _apart(found: list[tuple[Fix, Diagnostic]]) -> list[tuple[Fix, Diagnostic]]:
+    """Of two that touch, the second waits for the next round."""
+    chosen: list[tuple[Fix, Diagnostic]] = []
+    for fix, diagnostic in sorted(found, key=lambda each: each[0].span.start):
+        if not chosen or fix.span.start > chosen[-1][0].span.end:
+            chosen.append((fix, diagnostic))
+    return chosen
+
+
+def _corrected(path: Path, fixes: Sequence[Fix]) -> bytes | None:
+    """The file with only the corrected lines changed: its encoding and line ends stay.
+
+    None if it is no longer what was checked, or would not survive being written again.
+    """
+    source = fixes[0].span.source
+    try:
+        data = path.read_bytes()
+    except OSError:
+        return None
+    for encoding in _ENCODINGS:
+        try:
+            text = data.decode(encoding)
+            if tidy(text) == source.text:
+                return _patched(text, source, fixes).encode(encoding)
+        except UnicodeError:
+            continue
+    return None
+
+
+def _patched(text: str, source: Source, fixes: Sequence[Fix]) -> str:
+    parts = _LINE_END.split(text.removeprefix(_MARK))
+    line_end = parts[1] if parts[1:] else "\n"
+    lines: dict[int, str] = {}
+    for fix in reversed(fixes):
+        number, column = source.position(fix.span.start)
+        line = lines.get(number, source.line(number))
+        end = column - 1 + fix.span.end - fix.span.start
+        lines[number] = line[: column - 1] + fix.text + line[end:]
+    for number, line in lines.items():
+        parts[2 * (number - 1)] = line.replace("\n", line_end)
+    return _MARK * text.startswith(_MARK) + "".join(parts)

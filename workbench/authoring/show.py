@@ -1,0 +1,231 @@
+"""`ludex show`: components in English, and the words that a game offers."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+
+from attrs import evolve, frozen
+
+from ...dsl.english import describe, describe_rule, describe_word, meaning, printed_fields
+from ...dsl.english.inflect import plural
+from ...dsl.format.unparse import quoted, text_of
+from ...dsl.ir import builtins
+from ...dsl.ir import nodes as c
+from ...dsl.ir import rules as r
+from ...dsl.ir import types as t
+from ...dsl.modules.index import is_shipped
+from ...dsl.source import Span, tidy
+from ...dsl.syntax import ast as s
+from ..scenarios.causes import place_as_json
+from .authorship import added_or_changed
+
+_WIDEST_USAGE = 40
+_COMMON_FIELDS = {
+    "copies": "how many are in the box; 1 unless given",
+    "tags": "its tags, with commas between them",
+    "note": "a remark in quotes, which no rule reads",
+    "only_if": "a condition, without which it stays out of the game",
+}
+
+
+@frozen
+class Face:
+    """All that a component says."""
+
+    component: r.Component
+    tags: list[str]
+    fields: Mapping[str, str]
+    text: list[str]
+
+    @classmethod
+    def of(cls, rules: r.Rules, component: r.Component) -> "Face":
+        tags = [tag for tag in rules.tags if tag in component.tags]
+        return cls(component, tags, printed_fields(rules, component), describe(rules, component))
+
+    def as_json(self) -> dict[str, object]:
+        component = self.component
+        return {
+            "kind": component.kind,
+            "name": component.name,
+            "copies": component.copies,
+            "tags": self.tags,
+            "fields": dict(self.fields),
+            "text": self.text,
+            "note": component.printed("note"),
+            **component.span.as_json(),
+        }
+
+    def __str__(self) -> str:
+        component, note = self.component, self.component.printed("note")
+        facts = [f"{name.replace('_', ' ')}: {value}" for name, value in self.fields.items()]
+        facts += [f"tags: {', '.join(self.tags)}"] if self.tags else []
+        facts += [f"copies: {component.copies}"] if component.copies != 1 else []
+        lines = ["; ".join(facts), *self.text, f"Note: {note}" if note else ""]
+        return "\n  ".join([f"{component.kind} {quoted(component.name)}", *filter(None, lines)])
+
+
+@frozen
+class Passage:
+    """A rule, a step or a value that stands on no component."""
+
+    span: Span
+    text: str
+
+    def as_json(self) -> dict[str, object]:
+        return {"text": self.text, "source": self._source, **self.span.as_json()}
+
+    def __str__(self) -> str:
+        return f"{self._source}\n  # {self.span}: {self.text}"
+
+    @property
+    def _source(self) -> str:
+        return self.span.source.text[self.span.start : self.span.end]
+
+
+def passages(rules: r.Rules, name: str | None) -> list[Passage]:
+    """Those of this name; or, with no name, all that the designer's own files hold."""
+
+    def wanted(span: Span, called: str | None) -> bool:
+        return called == name if name else not is_shipped(span.source)
+
+    words = (*rules.steps.values(), *rules.values.values())
+    found = [Passage(x.span, describe_word(rules, x)) for x in words if wanted(x.span, x.name)]
+    for rule in rules.rules:
+        if wanted(rule.span, rule.name if isinstance(rule, r.Action) else None):
+            found.append(Passage(rule.span, describe_rule(rules, rule)))
+    return sorted(found, key=lambda each: (each.span.source.name, each.span.start))
+
+
+def listed(rules: r.Rules, everything: bool) -> list[r.Component]:
+    """The designer's own components; or all, if asked for or if there is nothing else to show."""
+    own = added_or_changed(rules)
+    return own if not everything and (own or passages(rules, None)) else list(rules.components)
+
+
+def named(rules: r.Rules, name: str) -> list[r.Component]:
+    """The components of this name; or, if there is none, those that differ from it only in case."""
+    name = tidy(name).strip()
+    return [each for each in rules.components if each.name == name] or [
+        each for each in rules.components if each.name.casefold() == name.casefold()
+    ]
+
+
+@frozen
+class Word:
+    # "track", "event", "function" ...
+    sort: str
+    name: str
+    # As it is written in a rule: `distance(a, b)`.
+    usage: str
+    meaning: str
+    # None for a word of the language itself.
+    span: Span | None = None
+
+    def as_json(self) -> dict[str, object]:
+        word = {"sort": self.sort, "name": self.name, "usage": self.usage}
+        return {**word, "meaning": self.meaning, **place_as_json(self.span)}
+
+
+def vocabulary(rules: r.Rules) -> list[Word]:
+    """The game's words with the meanings that its files give them, and then the language's."""
+    return [*_declared(rules), *_built_in()]
+
+
+def vocabulary_lines(words: Iterable[Word]) -> Iterator[str]:
+    for sort, group in groupby(words, key=lambda word: word.sort):
+        alike = list(group)
+        widths = [len(word.usage) for word in alike]
+        width = max((width for width in widths if width <= _WIDEST_USAGE), default=0)
+        yield plural(sort).capitalize()
+        yield from (f"  {word.usage:{width}}  {word.meaning}".rstrip() for word in alike)
+        yield ""
+
+
+def _declared(rules: r.Rules) -> Iterator[Word]:
+    for kind in rules.kinds.values():
+        yield _word(rules, "kind", kind.name, kind.span)
+    yield from _fields(rules)
+    for tag in rules.tags.values():
+        yield _word(rules, "tag", tag.name, tag.span)
+    blocks = [block for file in rules.files for block in file.blocks]
+    groups = {block.name.text: block for block in blocks[::-1] if isinstance(block, s.Group)}
+    for name, words in rules.groups.items():
+        yield _word(rules, "group", name, groups[name].span, f" = {', '.join(words)}")
+    for sort, declared in (("track", rules.tracks), ("zone", rules.zones)):
+        yield from (_word(rules, sort, name, each.span) for name, each in declared.items())
+    for name, counter in _counters(rules, blocks).items():
+        yield _word(rules, "counter", name, counter.span)
+    for name, setting in rules.settings.items():
+        yield _word(rules, "setting", name, setting.span, f" = {setting.default.span.text}")
+    for sort, declared in (("event", rules.events), ("value", rules.values), ("step", rules.steps)):
+        for name, each in declared.items():
+            yield _word(rules, sort, name, each.span, _brackets(each.parameters))
+    for action in (rule for rule in rules.rules if isinstance(rule, r.Action)):
+        arguments = "".join(f" {choice.variable.name.upper()}" for choice in action.choices)
+        yield _word(rules, "action", action.name, action.span, arguments)
+
+
+def _word(rules: r.Rules, sort: str, name: str, span: Span, rest: str = "") -> Word:
+    return Word(sort, name, name + rest, meaning(span) or _first_meaning(rules, sort, name), span)
+
+
+def _first_meaning(rules: r.Rules, sort: str, name: str) -> str:
+    """A word that is changed, with no comment on the change, means what it meant."""
+    for block in (block for file in rules.files for block in file.blocks):
+        match block:
+            case s.Definition(name=s.Name(text=text)) if (block.sort.text, text) == (sort, name):
+                return meaning(block.span)
+            case s.Action() if ("action", block.name.text) == (sort, name):
+                return meaning(block.span)
+            case _:
+                pass
+    return ""
+
+
+def _fields(rules: r.Rules) -> Iterator[Word]:
+    """A field with no comment means what another kind's field of its name means."""
+    declared = [
+        (kind, name, item)
+        for kind in rules.kinds
+        for item in getattr(rules.definitions["kind", kind], "items", ())
+        if isinstance(item, s.FieldType)
+        for name in item.names
+    ]
+    usual = {name.text: said for _, name, item in declared[::-1] if (said := meaning(item.span))}
+    for kind, name, item in declared:
+        usage = f"{kind}.{text_of(evolve(item, names=(name,)))}"
+        said = meaning(item.span) or usual.get(name.text, "")
+        yield Word("field", name.text, usage, said, name.span)
+    for common, said in _COMMON_FIELDS.items():
+        yield Word("field", common, common, said)
+
+
+def _counters(rules: r.Rules, blocks: list[s.Block]) -> dict[str, s.Counter]:
+    inner = (item for each in rules.definitions.values() for item in getattr(each, "items", ()))
+    found = [each for each in (*blocks, *inner) if isinstance(each, s.Counter)]
+    return {counter.name.text: counter for counter in reversed(found)}
+
+
+def _brackets(parameters: Iterable[c.Variable]) -> str:
+    names = ", ".join(parameter.name for parameter in parameters)
+    return f"({names})" if names else ""
+
+
+def _built_in() -> Iterator[Word]:
+    for name, word in builtins.WORDS.items():
+        yield Word("built-in word", name, name, word.meaning)
+    for holder, properties in builtins.PROPERTIES.items():
+        for name, word in properties.items():
+            yield Word("property", name, f"{holder}.{name}", word.meaning)
+    for function in builtins.FUNCTIONS:
+        if function.result != t.EFFECTS:
+            yield Word("function", function.name, function.usage, function.meaning)
+    for name, word in builtins.COMPREHENSIONS.items():
+        yield Word("function", name, f"{name}(... for x in list)", word.meaning)
+    for name, word in builtins.RANKINGS.items():
+        # One that takes more than a list starts its meaning with its own form.
+        usage, _, said = word.meaning.rpartition("): ")
+        yield Word("function", name, f"{usage or name + '(list by measure'})", said)
+    yield Word("function", "try", "try(effect, measure)", "the measure as it would be after it")
+    for function in builtins.FUNCTIONS:
+        if function.result == t.EFFECTS:
+            yield Word("effect", function.name, function.usage, function.meaning)

@@ -1,0 +1,198 @@
+"""The words that fit a spot, the likeliest first."""
+
+import re
+from pathlib import Path
+
+from attrs import frozen
+
+from ...dsl.ir import types as t
+from ...dsl.ir.rules import ANY_TRACK
+from ...dsl.ir.types import Type
+from ...dsl.modules import files
+from ...dsl.source import Source
+from ...dsl.syntax import ast as s
+from .cursor import Spot
+from .formulas import Formulas
+from .glossary import Entry, Glossary, keywords
+
+_DECLARED = ("kind", "track", "zone", "event", "setting", "value", "step", "action")
+_RULES = ("on", "per", "adjust", "action", "counter")
+_SCENARIO_LINES = ("given", "expect", "refuse", "deal", "play until", "do")
+_SETTINGS = (
+    Entry("setting", "players", "players: a number", "How many play.", type=t.NUMBER),
+    Entry("setting", "seed", "seed: a number", "Decides every shuffle.", type=t.NUMBER),
+)
+
+
+def offers(spot: Spot, source: Source, glossary: Glossary | None) -> list[Entry]:
+    """Without a game, as in a new file, there is only `use` to offer."""
+    if not spot.openers and re.fullmatch(r"use\s+(?:\S.*\swith\s+)?", spot.before):
+        return _files(spot.word, source.path) if spot.quoted else _modules()
+    if glossary is None:
+        return [] if spot.before or spot.openers or spot.quoted else keywords("use", "game")
+    found = _Offers(spot, source, glossary).all()
+    return list({entry.name: entry for entry in reversed(found)}.values())[::-1]
+
+
+def _modules() -> list[Entry]:
+    return [Entry("module", name, f"use {name}") for name in files.shipped_modules()]
+
+
+def _files(typed: str, user: Path | None) -> list[Entry]:
+    folder, slash, _ = typed.rpartition("/")
+    names = files.usable_in(user.parent / folder) if user else []
+    return [Entry("file", folder + slash + n) for n in names if slash or not user or n != user.name]
+
+
+@frozen
+class _Offers:
+    spot: Spot
+    source: Source
+    glossary: Glossary
+
+    @property
+    def block(self) -> tuple[str, str]:
+        """The sort and the name of the top-level block that the spot is in."""
+        found = re.match(r"(?:change\s+)?(\w+)\s*(\w*)", (*self.spot.openers, self.spot.before)[0])
+        return (found[1], found[2]) if found else ("", "")
+
+    @property
+    def formulas(self) -> Formulas:
+        sort, name = self.block
+        kind = name if sort == "kind" else sort
+        kinds = (kind,) if kind in self.glossary.rules.kinds else ()
+        return Formulas(self.spot, self.source, self.glossary, kinds)
+
+    def all(self) -> list[Entry]:
+        depth, (sort, _) = len(self.spot.openers), self.block
+        if depth == 0:
+            return self._top_level()
+        if sort == "scenario":
+            return self._scenario()
+        if depth == 1 and sort not in ("step", *_RULES):
+            return self._body()
+        return self.formulas.effects(self.spot.before)
+
+    def _top_level(self) -> list[Entry]:
+        before, glossary = self.spot.before, self.glossary
+        match before.split():
+            case [] if not self.spot.quoted:
+                starts = ("use", "scenario", "change", "remove", "tag", "group", "on", "adjust")
+                return [*glossary.of("kind"), *keywords(*starts, "counter", *_DECLARED)]
+            case ["change" | "remove"]:
+                return [*glossary.of("kind"), *keywords(*_DECLARED)]
+            case ["change" | "remove", sort] if sort in glossary.rules.kinds:
+                return glossary.components([sort])
+            case ["change" | "remove", sort]:
+                return glossary.of(sort)
+            case ["group", _, "=", *_]:
+                return glossary.of("tag", "group", "word")
+            case [first, *_] if first in _RULES:
+                return self._rule(before)
+            case _:
+                return self.formulas.value(before) if "=" in before else []
+
+    def _body(self) -> list[Entry]:
+        """Directly between the braces of a component or of a declaration."""
+        before, (sort, _) = self.spot.before, self.block
+        item = re.sub(r"^remove\s+", "", before)
+        if item.partition(" ")[0] in _RULES:
+            return self._rule(item)
+        fields = self._fields(sort)
+        if before and not item:
+            return keywords(*_RULES[:-1])
+        if not item:
+            return [] if self.spot.quoted else self._items(fields)
+        # Several fields may share a line.
+        written = re.fullmatch(r"(?:.*,\s*)?(\w+)\s*:(.*)", item)
+        if written is None:
+            return []
+        return self._value(next((f for f in fields if f.name == written[1]), None), written[2])
+
+    def _fields(self, sort: str) -> list[Entry]:
+        if sort in self.glossary.rules.kinds:
+            return [*self.glossary.fields([sort]), *self.glossary.common_fields()]
+        # The fields that the game's other declarations of this sort have.
+        return [
+            Entry("field", item.name.text)
+            for other in self.glossary.rules.definitions.values()
+            if isinstance(other, s.Definition) and other.sort.text == sort
+            for item in other.items
+            if isinstance(item, s.Field)
+        ]
+
+    def _items(self, fields: list[Entry]) -> list[Entry]:
+        spot, (sort, _) = self.spot, self.block
+        block = re.split(r"\n(?=\}|\S.*\{)", self.source.text[spot.block :], maxsplit=1)[0]
+        others = block[: spot.start - spot.block] + block[spot.end - spot.block :]
+        given = set(re.findall(r"(?m)(?:^|[{,])\s*(\w+)\s*:", others))
+        has_rules = sort == "kind" or sort in self.glossary.rules.kinds
+        removal = ["remove"] if spot.openers[0].startswith("change") else []
+        rules = keywords(*_RULES, *removal) if has_rules else []
+        return [*(field for field in fields if field.name not in given), *rules]
+
+    def _value(self, field: Entry | None, written: str) -> list[Entry]:
+        type: Type = (field and field.type) or t.UNKNOWN
+        if type == t.EFFECTS:
+            return self.formulas.effects(written)
+        each = type.item or type
+        if field and field.name == "tags":
+            return self.glossary.of("tag")
+        if each.base == "name":
+            return self.glossary.components(each.options)
+        if each.base == "word" and each.options and re.fullmatch(r"(?:\s*\w+\s*,)*\s*", written):
+            known = {entry.name: entry for entry in self.glossary.of("kind", "tag")}
+            return [known.get(word) or Entry("word", word) for word in each.options]
+        return [] if each.base == "text" else self.formulas.value(written)
+
+    def _rule(self, item: str) -> list[Entry]:
+        opening, colon, rest = item.partition(":")
+        if colon:
+            return (
+                self.formulas.value(rest)
+                if item.startswith("adjust")
+                else self.formulas.effects(rest)
+            )
+        if re.fullmatch(r"on\s+", opening):
+            return self.glossary.of("event", "track")
+        if re.fullmatch(r"adjust\s+(?:\w+\s*\|\s*)*", opening):
+            return [*self.glossary.of("value", "track"), *keywords(ANY_TRACK)]
+        if re.fullmatch(r"per\s+", opening):
+            return self.formulas.sets()
+        if re.search(r"\bonce\s+per\s+$", opening) or re.fullmatch(
+            r"action\s+\w+\s*(?:\(.*\))?\s+in\s+", opening
+        ):
+            return self.glossary.of("step")
+        if re.fullmatch(r"(?:on|adjust)\s+[\w|]+(?:\([\w, ]*\))?\s+", opening):
+            return keywords("if", "once per") if item.startswith("on") else keywords("if")
+        # What is being typed is a new name.
+        if re.fullmatch(r"(?:action|counter)\s+|\w+\s+\w+\s*\((?:\w+\s*,\s*)*", opening):
+            return []
+        return self.formulas.value(opening)
+
+    def _scenario(self) -> list[Entry]:
+        spot, glossary = self.spot, self.glossary
+        line, inner = re.sub(r"^refuse\s+", "", spot.before), spot.openers[1:]
+        seats = [entry for entry in glossary.of("player") if entry.name != "owner"]
+        settings = [*_SETTINGS, *glossary.of("setting")]
+        if inner and inner[0] != "given":
+            return self.formulas.effects(line)
+        if not line and not spot.quoted:
+            if inner:
+                return [*keywords("put"), *seats, *glossary.of("track")]
+            return seats if spot.before else [*seats, *keywords(*_SCENARIO_LINES), *settings]
+        if re.search(r"\buntil\s+$", line):
+            return [*glossary.of("step"), *keywords("end")]
+        if re.fullmatch(r"P[0-9]+\s*:\s*", line):
+            return [*glossary.of("action"), *keywords("choose")]
+        if line.startswith(("put", "deal")) and line.endswith("."):
+            return [zone for zone in glossary.of("zone") if self.formulas.is_personal(zone)]
+        if re.fullmatch(r"deal\s+|put\s.*\sin\s+", line):
+            return [*glossary.of("zone"), *seats]
+        if re.match(r"put\s|deal\s|P[0-9]+\s*:", line):
+            return glossary.components()
+        if setting := re.fullmatch(r"(\w+)\s*:\s*", line):
+            return self._value(next((e for e in settings if e.name == setting[1]), None), "")
+        return (
+            self.formulas.effects(line[3:]) if line.startswith("do ") else self.formulas.value(line)
+        )

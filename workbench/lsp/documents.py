@@ -1,0 +1,70 @@
+"""The files that an editor has open, each checked as `ludex check` would if it were saved."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from attrs import Factory, define
+
+from ...dsl.diagnostics import Diagnostic
+from ...dsl.ir.rules import Rules
+from ...dsl.modules.loader import path_of
+from ...dsl.pipeline import check_rules
+from ...dsl.source import Source, Span, tidy
+from ...dsl.syntax import ast as s
+from ..authoring.smoke_test import rehearse
+from ..options import Options
+from .glossary import Glossary
+
+
+@define
+class Document:
+    path: Path
+    text: str
+    version: int | None = None
+    diagnostics: list[Diagnostic] = Factory(list[Diagnostic])
+    # As far as the present text could be understood.
+    rules: Rules | None = None
+    # From the last text that had a game, so that completion outlives a broken `use` line.
+    glossary: Glossary | None = None
+    stale: bool = True
+    rehearsed: bool = True
+
+    @property
+    def source(self) -> Source:
+        return Source(self.path.name, tidy(self.text), self.path)
+
+    def check(self, unsaved: Mapping[Path, str]) -> None:
+        self.stale = False
+        checked = check_rules([self.path], unsaved)
+        self.diagnostics, self.rules = checked.diagnostics, checked.rules
+        self.rehearsed = bool(checked.errors)
+        if checked.rules:
+            self.glossary = Glossary(checked.rules)
+
+    def rehearse(self) -> bool:
+        """Adds the mistakes that only show in a set-up, and says whether there were any."""
+        self.rehearsed = True
+        found = rehearse(self.rules, Options()) if self.rules else []
+        self.diagnostics = [*self.diagnostics, *found]
+        return bool(found)
+
+    def uses(self, path: Path) -> bool:
+        """True also if that is not known."""
+        return self.rules is None or any(file.source.path == path for file in self.rules.files)
+
+    def placed(self) -> Iterator[tuple[Diagnostic, Span]]:
+        """Each diagnostic with its place here. One in another file goes on the `use` line."""
+        for diagnostic in self.diagnostics:
+            span = diagnostic.span
+            if span and span.source.path == self.path:
+                yield diagnostic, span
+            # A table cannot be opened to see its warnings.
+            elif diagnostic.severity == "error" or not (span and span.source.editable):
+                yield diagnostic, self._use_of(span and span.source.path)
+
+    def _use_of(self, path: Path | None) -> Span:
+        files = self.rules.files if self.rules else ()
+        for block in (b for file in files if file.source.path == self.path for b in file.blocks):
+            if isinstance(block, s.Use) and path_of(block.module, self.path) == path:
+                return block.span
+        return Span(self.source, 0, 0)

@@ -1,0 +1,51 @@
+"""What is written on a piece, for the table: its colour, its figures and its English text."""
+
+from functools import lru_cache
+
+from attrs import evolve, frozen
+
+from ...dsl.diagnostics import Report
+from ...dsl.english import describe, printed_fields
+from ...dsl.english.inflect import spaced
+from ...dsl.ir.builtins import COMMON_FIELDS, KNOWN_FIELDS
+from ...dsl.ir.rules import Component, Rules
+from ..render.components.looks import PLAIN, Look
+
+
+@frozen
+class Face:
+    name: str
+    kind: str
+    # `#rrggbb`, or empty.
+    colour: str
+    # Those with a colour come first, so that the first word says what the colour says.
+    tags: tuple[str, ...]
+    # Each printed field that is not blank, with its value.
+    facts: tuple[str, ...]
+    # The same for the fields that its back shows too. They matter less once it is face up.
+    back: tuple[str, ...]
+    text: tuple[str, ...]
+    note: str
+
+
+@lru_cache(maxsize=4096)
+def face_of(rules: Rules, component: Component, tags: frozenset[str]) -> Face:
+    """`tags` are those that the piece has now."""
+    look = Look(rules, evolve(component, tags=tags), Report())
+    on_the_back = {badge.caption for badge in look.back()[1]}
+    facts = {
+        spaced(name): spaced(name) + ("" if value is True else f" {text}")
+        for name, text in printed_fields(rules, component).items()
+        if name not in (*COMMON_FIELDS, *KNOWN_FIELDS) and (value := component.printed(name))
+    }
+    colour, note = look.colours()[0], component.printed("note")
+    return Face(
+        component.name,
+        component.kind,
+        "" if colour == PLAIN else colour,
+        tuple(map(spaced, sorted(look.tags(), key=lambda tag: not rules.tags[tag].colour))),
+        tuple(fact for name, fact in facts.items() if name not in on_the_back),
+        tuple(fact for name, fact in facts.items() if name in on_the_back),
+        tuple(describe(rules, component)),
+        note if isinstance(note, str) else "",
+    )

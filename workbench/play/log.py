@@ -1,0 +1,256 @@
+"""What has happened and why, as one player may know it: turn by turn, or for one number."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from attrs import Factory, define, evolve, field, frozen
+
+from ...dsl.english import meaning
+from ...dsl.english.inflect import spaced
+from ...dsl.format.unparse import quoted
+from ...dsl.ir.types import NOBODY, Player
+from ...dsl.modules.files import SHIPPED
+from ...dsl.source import Span
+from ...interpreter import commands
+from ...interpreter.game import Game, Moment
+from ...interpreter.model import trace
+from ...interpreter.model.pieces import Piece
+from ...interpreter.model.state import State
+from ..scenarios.transcript import describe, is_news
+from .labels import face_of
+from .redact import HIDDEN, Veil, sees
+from .view import shown
+
+
+@frozen
+class Line:
+    text: str
+    # The piece or step whose rule it was, with those that adjusted it.
+    by: str
+
+
+@frozen
+class Paragraph:
+    """A move and what came of it; or a step that nobody decided, under its line of meaning."""
+
+    player: Player
+    heading: str
+    lines: tuple[Line, ...]
+    why: str = ""
+
+
+@frozen
+class Reason:
+    text: str
+    # The rule's own words, and its file and line.
+    rule: str = ""
+    at: str = ""
+
+
+@frozen
+class Change:
+    before: str
+    after: str
+    # The nearest cause first.
+    reasons: tuple[Reason, ...]
+
+
+def news_of(
+    game: Game, viewer: Player, reasons: Mapping[Player, str], since: int = 0
+) -> list[Paragraph]:
+    """From the moment numbered `since` on. `reasons` says how each bot picks its moves."""
+    told = [p for m in game.moments()[since:] for p in _news(_Key(m.state, m), viewer)]
+    # Once is enough: at the bot's latest move.
+    for player, latest in {paragraph.player: n for n, paragraph in enumerate(told)}.items():
+        told[latest] = evolve(told[latest], why=reasons.get(player, ""))
+    return told
+
+
+def causes_of(game: Game, viewer: Player, track: str) -> list[Change]:
+    """Every change to the track with this label, oldest first."""
+    changes: list[Change] = []
+    for moment in game.moments():
+        found = [
+            entry
+            for entry in (moment.log.entries if moment.log else ())
+            if isinstance(entry, trace.Changed) and entry.target == track and entry.shown
+        ]
+        if found:
+            teller = _Teller(moment, viewer, Veil(moment, viewer))
+            changes += [Change(*teller.values(each), tuple(teller.reasons(each))) for each in found]
+    return changes
+
+
+@frozen
+class _Key:
+    """Stands for a moment in a cache: hashing the moment itself would walk the whole game."""
+
+    state: State
+    moment: Moment = field(eq=False)
+
+
+@lru_cache(maxsize=2048)
+def _news(key: _Key, viewer: Player) -> tuple[Paragraph, ...]:
+    return tuple(_Teller(key.moment, viewer, Veil(key.moment, viewer)).paragraphs())
+
+
+@define
+class _Run:
+    """Entries that belong together: one move's, or one stretch of one player's steps."""
+
+    player: Player
+    start: trace.Entry | None
+    entries: list[trace.Entry] = Factory(list[trace.Entry])
+
+
+@frozen
+class _Teller:
+    moment: Moment
+    viewer: Player
+    veil: Veil
+
+    def paragraphs(self) -> Iterator[Paragraph]:
+        s = self.moment.state
+        automatic = s.program.automatic(s.copy())
+        if isinstance(deed := self.moment.deed, commands.Put | commands.Set):
+            text = deed.text if isinstance(deed, commands.Set) else deed.text(s)
+            yield Paragraph(NOBODY, f"By hand: {self.veil.over(text)}", ())
+            return
+        for run in self._runs():
+            explain = run.player in automatic
+            lines = tuple(self._line(entry, explain) for entry in run.entries)
+            if isinstance(run.start, trace.Played):
+                yield Paragraph(run.player, self._move(run.start), lines)
+            else:
+                yield Paragraph(run.player if explain else NOBODY, self._step(run), lines)
+
+    def values(self, change: trace.Changed) -> tuple[str, str]:
+        s = self.moment.state
+        return shown(s, self.viewer, change.before), shown(s, self.viewer, change.after)
+
+    def reasons(self, change: trace.Changed) -> Iterator[Reason]:
+        if change.cause is None:
+            yield Reason("set by hand")
+        for modifier in change.modifiers:
+            yield self._reason(modifier, "adjusted by ")
+        for cause in _causes(change):
+            because = cause.because
+            if isinstance(because, trace.Began):
+                yield Reason(
+                    meaning(cause.span) or spaced(because.step), "", _file_and_line(cause.span)
+                )
+                # The steps that ran a step are only the course of the game.
+                if not any(
+                    isinstance(c.because, trace.Played) or c.is_piece for c in _causes(because)
+                ):
+                    return
+            elif isinstance(because, trace.Played) and not cause.is_piece:
+                yield Reason(f"{because.player}: {self._move(because)}")
+            else:
+                yield self._reason(cause)
+                if because is not None and not self.veil.hides(cause):
+                    yield Reason(f"on {self.veil.over(describe(self.moment.state, because))}")
+
+    def _reason(self, cause: trace.Cause, prefix: str = "") -> Reason:
+        if self.veil.hides(cause):
+            return Reason(prefix + HIDDEN)
+        who = quoted(cause.title) if cause.is_piece else "the game"
+        return Reason(prefix + who, cause.span.text, _file_and_line(cause.span))
+
+    def _runs(self) -> list[_Run]:
+        runs: list[_Run] = []
+        for entry in self.moment.log.entries if self.moment.log else ():
+            if isinstance(entry, trace.Played):
+                runs.append(_Run(entry.player, entry))
+            elif is_news(entry):
+                player, start = _turn_of(entry)
+                last = runs[-1] if runs else None
+                follows_move = last and isinstance(last.start, trace.Played)
+                # A choice made `as` another player lies in a step that is not the chooser's.
+                is_its_first = follows_move and last and not last.entries and self._is_asker(entry)
+                if not is_its_first and not (
+                    last and last.player == player and (follows_move or last.start is start)
+                ):
+                    runs.append(_Run(player, start))
+                runs[-1].entries.append(entry)
+        return runs
+
+    def _is_asker(self, entry: trace.Entry) -> bool:
+        asking = self.moment.before and self.moment.before.state.stack
+        return asking is not None and entry.cause is asking.cause
+
+    def _move(self, played: trace.Played) -> str:
+        moment, log = self.moment, self.moment.log
+        is_the_deed = log and log.entries and log.entries[0] is played
+        if is_the_deed and moment.before and isinstance(moment.deed, commands.Play):
+            # A name is not enough to go by here: another copy may be lying in plain sight.
+            states, move = (moment.before.state, moment.state), moment.deed.move
+            pieces = [a for a in move.arguments if isinstance(a, Piece)]
+            if not all(any(sees(s, self.viewer, piece) for s in states) for piece in pieces):
+                return " ".join(
+                    [move.action, *(shown(states[0], self.viewer, a) for a in move.arguments)]
+                )
+        return self.veil.over(played.text)
+
+    def _step(self, run: _Run) -> str:
+        """The meaning of the innermost step that all of the run happened in."""
+        chains = [
+            [c for c in _causes(e) if isinstance(c.because, trace.Began)] for e in run.entries
+        ]
+        step = next((c for c in chains[0] if all(c in chain for chain in chains)), None)
+        return (meaning(step.span) or spaced(step.title).capitalize()) if step else ""
+
+    def _line(self, entry: trace.Entry, explain: bool) -> Line:
+        s = self.moment.state
+        match entry:
+            case trace.Changed():
+                text = "{} {} -> {}".format(entry.target, *self.values(entry))
+            case trace.Moved() if not self.veil.saw(entry):
+                text = f"{HIDDEN} to {entry.destination}"
+            case _:
+                text = describe(s, entry)
+        text = self.veil.over(text)
+        # What is printed on a piece in plain sight may name any other.
+        if explain and isinstance(entry, trace.Moved) and self.veil.saw(entry):
+            text += _written_on(s, entry)
+        modifiers = entry.modifiers if isinstance(entry, trace.Changed) else ()
+        causes = [c for c in (entry.cause, *(m for m in modifiers if m.is_piece)) if c]
+        return Line(text, ", ".join(map(self._name, causes)))
+
+    def _name(self, cause: trace.Cause) -> str:
+        if self.veil.hides(cause):
+            return HIDDEN
+        return quoted(cause.title) if cause.is_piece else spaced(cause.title)
+
+
+def _written_on(s: State, moved: trace.Moved) -> str:
+    """What steers a player whom the rules play is written on the pieces that it puts in play."""
+    zone = next(area for area in s.program.areas if area.label == moved.destination)
+    face = s.program.face(moved.name, zone.holds) if zone.in_play else None
+    text = face_of(s.program.rules, face.component, face.tags).text if face else ()
+    return f" ({' '.join(text)})" if text else ""
+
+
+def _file_and_line(span: Span) -> str:
+    path, name = span.source.path, span.source.name
+    if path and path.is_relative_to(SHIPPED):
+        name = path.relative_to(SHIPPED).as_posix()
+    return f"{name}:{span.line}"
+
+
+def _causes(entry: trace.Entry) -> Iterator[trace.Cause]:
+    cause = entry.cause
+    while cause:
+        yield cause
+        cause = cause.because.cause if cause.because else None
+
+
+def _turn_of(entry: trace.Entry) -> tuple[Player, trace.Entry | None]:
+    """Whose doing an entry is, and the move or the outermost step of theirs that it lies in."""
+    player, start = NOBODY, None
+    for cause in _causes(entry):
+        if isinstance(because := cause.because, trace.Began | trace.Played):
+            if start is not None and because.player != player:
+                break
+            player, start = because.player, because
+    return player, start

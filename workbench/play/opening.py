@@ -1,0 +1,124 @@
+"""Starts a game or resumes one, and never writes over a game that it did not resume."""
+
+import os
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import Factory, frozen
+
+from ...dsl.diagnostics import Diagnostic, LudexError, plural
+from ...dsl.ir.rules import Rules
+from ...dsl.modules.files import shipped_modules
+from ...dsl.pipeline import load_rules
+from ...interpreter.errors import SetupError
+from ...interpreter.game import Game
+from ..options import Options
+from ..playtest.bots.policies import BOTS
+from . import saves
+from .session import AUTOMATIC, PERSON, USUAL_BOT, Sitting
+
+_SEEDS = 1_000_000
+
+
+@frozen
+class Wish:
+    """The game that a command line asks for."""
+
+    targets: tuple[str, ...]
+    options: Options = Factory(Options)
+    people: int | None = None
+    bots: str | None = None
+    path: Path | None = None
+    new: bool = False
+
+    @property
+    def usual_path(self) -> Path:
+        return Path(saves.name_for(self.targets) + saves.SUFFIX)
+
+
+def open_table(wish: Wish) -> tuple[Sitting, str]:
+    """The table, saved, and a line that says which game is on it. Bots may be left to move."""
+    if wish.path is None:
+        path = None if wish.new else saves.newest(saves.name_for(wish.targets))
+        save = saves.read(path) if path else None
+        if save and not save.over and _has_rules(save, wish) and _is_wished(save, wish):
+            return _resume(save, save.targets)
+        return start(wish, load_rules(*wish.targets))
+    if not os.path.lexists(wish.path):
+        return start(wish, load_rules(*wish.targets))
+    help = "name another file with --save"
+    if wish.new:
+        raise LudexError(Diagnostic("file-exists", f'"{wish.path}" already exists', None, help))
+    save = saves.read(wish.path)
+    targets = save.targets if _has_rules(save, wish) else wish.targets
+    if not _is_wished(save, wish):
+        message = f'"{wish.path}" holds a game with other players or settings'
+        raise LudexError(Diagnostic("bad-save", message, None, f"leave them out, or {help}"))
+    return _resume(save, targets)
+
+
+def start(wish: Wish, rules: Rules, seats: Sequence[str] = ()) -> tuple[Sitting, str]:
+    """A new game. Without `seats`, people take the first ones."""
+    options, path = wish.options, saves.unused(wish.path or wish.usual_path)
+    seed = secrets.randbelow(_SEEDS) if options.seed is None else options.seed
+    players = options.players
+    if players is None and wish.people in rules.seats:
+        players = wish.people
+    game = Game(rules, players, seed, options.settings, record=True)
+    seated = tuple(seats) or _seats(game, wish.people, wish.bots)
+    sitting = Sitting(wish.targets, game, seated, path)
+    sitting.save()
+    return sitting, f"A new game, saved after every move in {path}."
+
+
+def _resume(save: saves.Save, targets: tuple[str, ...]) -> tuple[Sitting, str]:
+    if missing := [t for t in targets if t not in shipped_modules() and not os.path.exists(t)]:  # noqa: PTH110
+        raise saves.refusal(save.path, f'its rules file "{missing[0]}" is gone')
+    game = save.load(load_rules(*targets))
+    if strangers := set(save.seats) - {PERSON, AUTOMATIC, *BOTS}:
+        raise saves.refusal(save.path, f'this Ludex has no bot called "{min(strangers)}"')
+    if save.edition == saves.edition_of(game.rules):
+        return Sitting(targets, game, save.seats, save.path), f"Resumed from {save.path}."
+    sitting = Sitting(targets, game, save.seats, saves.unused(save.path))
+    sitting.save()
+    return sitting, (
+        f"The rules have changed since {save.path} was saved, so it is left as it is. "
+        f"Its moves lead to the same position, and the game goes on in {sitting.path}."
+    )
+
+
+def _has_rules(save: saves.Save, wish: Wish) -> bool:
+    """A game may have gained files at the table, which a resumed one keeps."""
+    here = Path()
+    wished = [saves.seen_from(here, target) for target in wish.targets]
+    return wished == [saves.seen_from(here, target) for target in save.targets][: len(wished)]
+
+
+def _is_wished(save: saves.Save, wish: Wish) -> bool:
+    """Whether the command line says nothing against this game."""
+    options, setup = wish.options, save.setup
+    settings = setup.get("settings")
+    saved: dict[str, Any] = settings if isinstance(settings, dict) else {}  # pyright: ignore
+    return (
+        options.players in (None, setup.get("players"))
+        and options.seed in (None, setup.get("seed", 0))
+        and all(str(saved.get(k)).lower() == str(v).lower() for k, v in options.settings.items())
+        and wish.people in (None, save.seats.count(PERSON))
+        and (wish.bots is None or set(save.seats) <= {PERSON, AUTOMATIC, wish.bots})
+    )
+
+
+def _seats(game: Game, people: int | None, bot: str | None) -> tuple[str, ...]:
+    """People take the first seats that the rules do not play themselves."""
+    automatic = game.look(game.state.program.automatic)
+    free = [player for player in game.state.players if player not in automatic]
+    if people is not None and not 0 <= people <= len(free):
+        message = f"this game has {plural(len(free), 'seat')} for people, not {people}"
+        raise SetupError(Diagnostic("bad-setting", message))
+    taken = free[: 1 if people is None else people]
+    return tuple(
+        PERSON if player in taken else (bot or USUAL_BOT) if player in free else AUTOMATIC
+        for player in game.state.players
+    )

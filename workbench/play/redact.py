@@ -1,0 +1,95 @@
+"""Keeps back what a player may not know. All text about a game passes through here."""
+
+import re
+from collections.abc import Iterable
+
+from attrs import evolve
+
+from ...dsl.diagnostics import Diagnostic, LudexError
+from ...dsl.format.unparse import quoted
+from ...dsl.ir.types import Player
+from ...dsl.syntax.ast import Definition
+from ...interpreter.game import Moment
+from ...interpreter.model import trace
+from ...interpreter.model.pieces import Piece
+from ...interpreter.model.state import State
+
+HIDDEN = "a hidden piece"
+_QUOTED = re.compile(r'"(?:[^"\\\n]|\\.)*"')
+
+
+def sees(s: State, viewer: Player, piece: Piece) -> bool:
+    """With nobody as the viewer, the screen is everybody's, and shows what all can see."""
+    return all(s.sees(player, piece) for player in ([viewer] if viewer else s.players))
+
+
+def may_name(s: State, viewer: Player, piece: Piece) -> bool:
+    """Whether the options of a choice name this piece. A deck is searched; a hand is not."""
+    searched = s.program.areas[s.spots[piece].area].seen_by == "nobody"
+    is_chooser = s.moves is not None and s.moves.player == viewer
+    return sees(s, viewer, piece) or (searched and is_chooser)
+
+
+def is_blind(s: State, viewer: Player) -> bool:
+    """Whether the waiting decision is among pieces that the viewer may not be told."""
+    pieces = {each for move in s.moves or () for each in move.arguments if type(each) is Piece}
+    return not all(may_name(s, viewer, piece) for piece in pieces)
+
+
+class Veil:
+    """What one player could tell during one moment of a game."""
+
+    def __init__(self, moment: Moment, viewer: Player) -> None:
+        self._witnesses = {viewer} if viewer else set(moment.state.players)
+        self._components = {quoted(face.name) for face in moment.state.program.faces}
+        self._seen: set[tuple[str, int]] = set()
+        self._unseen: set[tuple[str, int]] = set()
+        for s in (moment.state, *([moment.before.state] if moment.before else [])):
+            for piece, spot in s.spots.items():
+                if piece is not None:
+                    known = self._seen if sees(s, viewer, piece) else self._unseen
+                    known.add((quoted(spot.face.name), spot.owner))
+        self._names = {name for name, _ in self._seen}
+        for entry in moment.log.entries if moment.log else ():
+            if isinstance(entry, trace.Moved) and self.saw(entry):
+                self._names.add(quoted(entry.name))
+
+    def saw(self, moved: trace.Moved) -> bool:
+        return self._witnesses <= moved.seen_by
+
+    def hides(self, cause: trace.Cause) -> bool:
+        """Whether this is the rule of a piece that the player cannot see."""
+        name = quoted(cause.title)
+        held = (name, cause.player)
+        is_secret = held in self._unseen and held not in self._seen
+        return cause.is_piece and (is_secret or name not in self._names)
+
+    def over(self, text: str, said: Iterable[str] = ()) -> str:
+        """The text without the names of unseen pieces, but for those that the player `said`."""
+        secret = self._components - self._names - set(map(quoted, said))
+        return _QUOTED.sub(lambda name: HIDDEN if name[0] in secret else name[0], text)
+
+
+def veiled(
+    error: LudexError, moment: Moment, viewer: Player, said: Iterable[str] = ()
+) -> LudexError:
+    """An error as this player may read it."""
+    veil, s, said = Veil(moment, viewer), moment.state, list(said)
+    held = [
+        s.program.rules.definitions[spot.face.component.kind, spot.face.name]
+        for piece, spot in s.spots.items()
+        if piece is not None and spot.owner and not sees(s, viewer, piece)
+    ]
+    secrets = [item.span for each in held if isinstance(each, Definition) for item in each.items]
+
+    def safe(found: Diagnostic) -> Diagnostic:
+        at = found.span
+        if at and any(x.source is at.source and x.start <= at.start < x.end for x in secrets):
+            help = "`ludex simulate` plays with nothing hidden, and will say where"
+            return Diagnostic(found.code, f"a rule of {HIDDEN} went wrong", None, help)
+        lines = [veil.over(line, said) for line in (found.help or "").splitlines()]
+        # A line that begins with a piece goes on to quote its rule.
+        help = "\n".join(HIDDEN if line.startswith(HIDDEN) else line for line in lines)
+        return evolve(found, message=veil.over(found.message, said), help=help or None)
+
+    return type(error)(*map(safe, error.diagnostics))

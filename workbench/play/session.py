@@ -1,0 +1,176 @@
+"""One game at a table: who sits where, whose screen it is, and the file that it is saved in."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+from attrs import Factory, define
+
+from ...dsl.diagnostics import Diagnostic, LudexError, plural
+from ...dsl.ir.rules import Rules
+from ...dsl.ir.types import NOBODY, Player
+from ...interpreter import commands
+from ...interpreter.errors import PlayError
+from ...interpreter.game import Game, Move
+from ...interpreter.notation import refusal
+from ..playtest.bots.policies import BOTS
+from . import saves
+from .redact import is_blind, veiled
+from .reload import replay
+
+PERSON = "person"
+# The seat of a player whom the rules themselves play.
+AUTOMATIC = "automatic"
+USUAL_BOT = "greedy"
+_MOST_BOT_MOVES = 2_000
+
+
+@define
+class Sitting:
+    """Every change is saved before it returns. Errors come out as the viewer may read them."""
+
+    targets: tuple[str, ...]
+    game: Game
+    # For each player, PERSON, AUTOMATIC or the name of a bot.
+    seats: tuple[str, ...]
+    path: Path
+    # The person who last took the screen.
+    _holder: Player = NOBODY
+    # A history that changed rules cut short. Each reload tries it again, until a person moves.
+    _cut_short: list[commands.Deed] = Factory(list[commands.Deed])
+    # The file as we last knew it.
+    _stamp: saves.Stamp = Factory(lambda self: saves.stamp_of(self.path), takes_self=True)
+
+    @property
+    def people(self) -> list[Player]:
+        automatic = self.game.look(self.game.state.program.automatic)
+        players = zip(self.game.state.players, self.seats, strict=True)
+        return [player for player, seat in players if seat == PERSON and player not in automatic]
+
+    @property
+    def viewer(self) -> Player:
+        """Whose eyes the screen has. Nobody's, while it is being passed on."""
+        people, player = self.people, self.game.player
+        if len(people) == 1:
+            return people[0]
+        has_secrets = any(zone.seen_by == "owner" for zone in self.game.rules.zones.values())
+        if player is not None and player in people and (player == self._holder or not has_secrets):
+            return player
+        return NOBODY
+
+    @property
+    def awaited(self) -> Player | None:
+        """The person who must take the screen before the game can go on."""
+        player = self.game.player
+        return player if player in self.people and player != self.viewer else None
+
+    @property
+    def reasons(self) -> dict[Player, str]:
+        """How each bot picks its moves."""
+        return {
+            player: f"The {seat} bot {about[:1].lower()}{about[1:]}"
+            for player, seat in zip(self.game.state.players, self.seats, strict=True)
+            if seat in BOTS and (about := BOTS[seat].__doc__)
+        }
+
+    def take_screen(self) -> None:
+        self._holder = self.awaited or self._holder
+
+    def play(self, move: Move) -> None:
+        self.do(commands.Play(move))
+
+    def do(self, deed: commands.Deed) -> None:
+        """A person's move, or a change by hand; then whatever the bots do."""
+        self._apply(deed)
+        self._cut_short = []
+        self.carry_on()
+
+    def carry_on(self) -> None:
+        """Plays until a person is to decide."""
+        for _ in range(_MOST_BOT_MOVES):
+            game = self.game
+            if game.over or game.player in self.people:
+                return
+            if game.player is None:
+                self._apply(commands.Resume())
+            else:
+                self._apply(commands.Play(self._pick(self.seats[game.player - 1])))
+        message = f"the bots have made {_MOST_BOT_MOVES:,} moves in a row, and the game goes on"
+        raise PlayError(Diagnostic("endless", message))
+
+    def hint(self) -> Move:
+        if self.game.player != self.viewer:
+            raise refusal("there is nothing for you to decide now")
+        # Bots take whatever they are asked to choose among as seen.
+        return self._pick("random" if is_blind(self.game.state, self.viewer) else USUAL_BOT)
+
+    @property
+    def can_undo(self) -> bool:
+        return self._last_by_a_person() is not None
+
+    def undo(self) -> None:
+        """Takes back the last thing that a person did, and all that followed it."""
+        if (last := self._last_by_a_person()) is None:
+            raise refusal("there is nothing to undo")
+        self.game.now = self.game.moments()[last - 1]
+        self._cut_short = []
+        self.save()
+
+    def reload(self, targets: Sequence[str], rules: Rules) -> str:
+        """Replays the game under other rules, and says how far it got. Bots may be left to move."""
+        deeds = self._cut_short or [moment.deed for moment in self.game.moments()[1:]]
+        game, done = replay(rules, self.game.setup, deeds)
+        said = "The rules were reloaded, and the game so far was replayed."
+        if done < len(deeds):
+            said = (
+                f"The rules were reloaded. Of {plural(len(deeds), 'move')}, {done} could be "
+                "replayed. The rest come back if you change the rules back before you move."
+            )
+            if not self._cut_short:
+                whole = saves.unused(self.path)
+                saves.write(whole, self.targets, self.seats, self.game)
+                said += f" The whole game is kept in {whole.name}."
+        self.targets, self.game = tuple(targets), game
+        self._cut_short = deeds if done < len(deeds) else []
+        self.save()
+        return said
+
+    def save(self) -> None:
+        # Another table may be playing on from the same file, and its game is not ours to lose.
+        if saves.stamp_of(self.path) not in (self._stamp, None):
+            self.path = saves.unused(self.path)
+        saves.write(self.path, self.targets, self.seats, self.game)
+        self._stamp = saves.stamp_of(self.path)
+
+    def _apply(self, deed: commands.Deed) -> None:
+        before = self.game.now
+        try:
+            if isinstance(deed, commands.Play):
+                self.game.play(deed.move)
+            else:
+                self.game.apply(deed)
+            self.save()
+        except LudexError as error:
+            # A move that could not be saved is not made: the file is never behind the screen.
+            self.game.now = before
+            said = deed.names if isinstance(deed, commands.Put) else ()
+            raise veiled(error, before, self.viewer, said) from None
+
+    def _pick(self, bot: str) -> Move:
+        # Seeded by the position, so that a resumed game goes as it would have gone.
+        chance = random.Random(f"{self.game.setup.seed} {len(self.game.moments())}")
+        silent = self.game.copy()
+        silent.recording = False
+        try:
+            return BOTS.get(bot, BOTS[USUAL_BOT])(silent, chance)
+        except LudexError as error:
+            raise veiled(error, self.game.now, self.viewer) from None
+
+    def _last_by_a_person(self) -> int | None:
+        people = self.people
+        for number, moment in reversed(list(enumerate(self.game.moments()))):
+            asked = moment.before and moment.before.state.moves
+            is_theirs = isinstance(moment.deed, commands.Play) and asked and asked.player in people
+            if is_theirs or isinstance(moment.deed, commands.Put | commands.Set):
+                return number
+        return None

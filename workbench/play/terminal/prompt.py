@@ -1,0 +1,247 @@
+"""The conversation at the terminal: show, ask, do, and again."""
+
+import io
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from importlib import import_module
+
+from rich.console import Console
+from rich.text import Text
+
+from ....dsl.diagnostics import LudexError, suggestion
+from ....dsl.ir.rules import Action
+from ....dsl.ir.scenario import Named
+from ....dsl.source import tidy
+from ....interpreter.notation import refusal
+from ..export import keep
+from ..log import causes_of, news_of
+from ..previews import Offer, Question, question_of
+from ..redact import is_blind, veiled
+from ..session import AUTOMATIC, PERSON, Sitting
+from ..view import View, view_of
+from . import menu, screen
+from .menu import Menu
+from .screen import plain
+from .sites import site_maps
+
+HELP = """\
+Type a number from the list, or a move as it is written there. Its first words narrow the list.
+  moves       all the moves again
+  show        the whole table, with every player's map
+  look NAME   what a piece says, and why you cannot take it
+  why TRACK   how a number came to be, for you or as P2.TRACK
+  hint        what a bot would do
+  undo        take back your last move
+  keep NAME   write the game so far as a scenario file
+  save        say where the game is saved; it is saved after every move
+  quit        leave; the same command resumes the game"""
+
+
+class _Leave(Exception):
+    """The input has ended, or the player has had enough."""
+
+
+def play(sitting: Sitting, greeting: str) -> bool:
+    """False if the game was left stuck, since a bot's move sets off a faulty rule."""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")  # pyright: ignore[reportUnknownMemberType]
+    talk = _Talk(sitting)
+    talk.say(f"{greeting} Type help for the commands.")
+    with suppress(_Leave, EOFError, KeyboardInterrupt):
+        talk.run()
+    talk.say(f"\nThe game is saved in {sitting.path}.")
+    return sitting.game.over or sitting.game.player in sitting.people
+
+
+class _Talk:
+    def __init__(self, sitting: Sitting) -> None:
+        self.sitting = sitting
+        self.console = Console(highlight=False, soft_wrap=True)
+        self.is_live = sys.stdin is not None and sys.stdin.isatty()
+        self.question: Question | None = None
+        self.menu = Menu([])
+        # For each viewer, how many moments they have been told of. A resumed game recalls a few.
+        self.told: dict[int, int] = {}
+        self.first_told = max(0, len(sitting.game.moments()) - len(sitting.seats))
+        self.commands: dict[str, Callable[[str], object]] = {
+            "help": lambda _: self.say(HELP),
+            "moves": lambda _: self.list_moves(self.offers),
+            "show": lambda _: self.show_position(whole=True),
+            "look": self.look,
+            "why": self.why,
+            "hint": self.hint,
+            "undo": self.undo,
+            "keep": lambda name: self.say(keep(sitting, name.strip('"'))),
+            "save": lambda _: self.say(f"The game is saved in {sitting.path}."),
+            "quit": self.quit,
+        }
+        if self.is_live:
+            with suppress(ImportError):
+                import_module("readline")  # Gives `input` a history and cursor keys.
+
+    @property
+    def offers(self) -> Sequence[Offer]:
+        return self.question.offers if self.question else ()
+
+    @property
+    def view(self) -> View:
+        return view_of(self.sitting.game, self.sitting.viewer)
+
+    @property
+    def last_word(self) -> str:
+        over = self.sitting.game.over
+        return f"The game is over. {self.view.result}" if over else "The game cannot go on."
+
+    def run(self) -> None:
+        shown = None
+        self.attempt(self.sitting.carry_on)
+        while True:
+            if shown is not self.sitting.game.now:
+                shown = self.sitting.game.now
+                self.show_turn()
+            if not self.sitting.people:
+                return
+            self.attempt(lambda: self.answer(self.ask(f"{self.sitting.viewer or ''}> ")))
+
+    def attempt(self, deed: Callable[[], None]) -> None:
+        try:
+            deed()
+        except LudexError as error:
+            for found in error.diagnostics:
+                self.say(str(found) if found.span else _sentence(found.message, found.help))
+
+    def say(self, text: str) -> None:
+        self.print([plain(text)])
+
+    def print(self, lines: Iterable[Text]) -> None:
+        self.console.print(Text("\n").join(lines))
+
+    def ask(self, prompt: str) -> str:
+        if sys.stdin is None:
+            raise _Leave
+        line = tidy(input(prompt)).lstrip("\ufeff").strip()
+        if not self.is_live:
+            self.say(line)
+        return line
+
+    def show_turn(self) -> None:
+        sitting = self.sitting
+        if awaited := sitting.awaited:
+            if self.is_live:
+                self.console.clear()
+                self.ask(f"Pass the keyboard to {awaited}, then press Enter. ")
+            sitting.take_screen()
+        game, viewer = sitting.game, sitting.viewer
+        self.show_position(whole=game.over)
+        news = news_of(game, viewer, sitting.reasons, self.told.get(viewer, self.first_told))
+        self.told[viewer] = len(game.moments())
+        self.print([Text(), *screen.news(news)])
+        self.question = question_of(game, viewer)
+        self.list_moves(self.offers)
+
+    def show_position(self, whole: bool) -> None:
+        sitters = [
+            "you"
+            if player == self.sitting.viewer
+            else seat + " bot" * (seat not in (PERSON, AUTOMATIC))
+            for player, seat in enumerate(self.sitting.seats, 1)
+        ]
+        self.print(screen.position(self.view, sitters, self.console.width, whole))
+
+    def list_moves(self, offers: Sequence[Offer]) -> None:
+        self.menu = Menu.of(offers)
+        if self.question is None:
+            heading = self.last_word
+        elif offers is self.offers:
+            heading = f"{self.sitting.viewer}: {self.question.prompt}"
+        else:
+            heading = "Which of these? Type moves to see them all again."
+        sites = site_maps(self.menu.entries, self.view, self.console.width)
+        self.print([Text(), plain(heading, "bold"), *self.menu.lines(), *sites])
+
+    def answer(self, line: str) -> None:
+        line = re.sub(rf"^{self.sitting.viewer}\s*:\s*", "", line, flags=re.IGNORECASE)
+        word, _, rest = line.partition(" ")
+        command = self.commands.get(word.casefold())
+        # A game may have an action with the name of a command; alone, the word is the command.
+        if command and not (rest and menu.meant(line, self.offers)) and not self.is_move(line):
+            command(rest.strip())
+        elif offers := self.menu.numbered(line) or menu.meant(line, self.offers):
+            self.take(offers)
+        elif self.question is not None:
+            self.take([self.spelled_out(line, self.question)])
+        elif self.is_live:
+            self.say(f"{self.last_word} Type undo, keep, why or quit.")
+        else:
+            raise _Leave
+
+    def is_move(self, line: str) -> bool:
+        return any(offer.text == line for offer in self.offers)
+
+    def take(self, offers: Sequence[Offer]) -> None:
+        if len(offers) > 1:
+            self.list_moves(offers)
+        else:
+            self.sitting.play(self.sitting.game.legal_moves()[self.offers.index(offers[0])])
+
+    def spelled_out(self, line: str, question: Question) -> Offer:
+        """The move that a scenario would mean by the line, or the reason why there is none."""
+        game, viewer = self.sitting.game, self.sitting.viewer
+        action, *words = menu.words_of(line) or [""]
+        actions = {rule.name for rule in game.rules.all_rules() if isinstance(rule, Action)}
+        if action not in {*actions, *question.actions} or is_blind(game.state, viewer):
+            known = [*question.actions, *self.commands]
+            help = f"type a number from 1 to {len(self.menu.entries)}, or help"
+            raise refusal(
+                "that is not one of your moves", suggestion(line.partition(" ")[0], known, help)
+            )
+        try:
+            return self.offers[game.legal_moves().index(game.move(action, *words))]
+        except LudexError as error:
+            said = [word.name if isinstance(word, Named) else str(word) for word in words]
+            raise veiled(error, game.now, viewer, said) from None
+
+    def look(self, name: str) -> None:
+        view, wanted = self.view, name.strip('"').casefold()
+        slots = [s for side in (view.shared, *view.sides) for z in side.zones for s in z.slots]
+        faces = [slot.face for slot in slots] + [p.face for o in self.offers for p in o.picks]
+        seen = [face for face in dict.fromkeys(faces) if face]
+        found = [face for face in seen if wanted in face.name.casefold()]
+        if not found:
+            names = [face.name for face in seen]
+            raise refusal("you see no piece of that name", suggestion(name, names, otherwise=""))
+        hindrances = self.question.hindrances if self.question else {}
+        for face in found:
+            self.print([screen.in_full(face) + plain(f" {face.note}", "italic")])
+            here = (slot.id for slot in slots if slot.face == face)
+            for text in dict.fromkeys(text for at in here for text in hindrances.get(at, ())):
+                self.say(f"  {text}")
+
+    def why(self, name: str) -> None:
+        view = self.view
+        tracks = {t.label.casefold(): t for side in (view.shared, *view.sides) for t in side.tracks}
+        track = tracks.get(name.casefold()) or tracks.get(f"{view.viewer}.{name}".casefold())
+        if track is None:
+            labels = [each.label.removeprefix(f"{view.viewer}.") for each in tracks.values()]
+            raise refusal("say which number", suggestion(name, labels))
+        self.print(screen.causes(track, causes_of(self.sitting.game, view.viewer, track.label)))
+
+    def hint(self, _: str) -> None:
+        move = self.sitting.hint()
+        offer = self.offers[self.sitting.game.legal_moves().index(move)]
+        self.say(f"Hint: {offer.text}  {menu.outcome_text(offer.outcome)}")
+
+    def undo(self, _: str) -> None:
+        self.sitting.undo()
+        self.first_told = len(self.sitting.game.moments())
+        self.told.clear()
+        self.say("Your last move is taken back.")
+
+    def quit(self, _: str) -> None:
+        raise _Leave
+
+
+def _sentence(message: str, help: str | None) -> str:
+    return f"{message[:1].upper()}{message[1:]}." + (f"\n{help}" if help else "")

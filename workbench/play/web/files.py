@@ -1,0 +1,139 @@
+"""The page's calls about the designer's own files: those in the folder that we started in."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import Any
+
+from ....dsl import limits
+from ....dsl.diagnostics import Diagnostic, LudexError
+from ....dsl.ir.rules import Component, Rules
+from ....dsl.modules.files import SUFFIXES, display_name
+from ....dsl.pipeline import check_rules
+from ....dsl.source import decode
+from ....dsl.syntax import ast
+from ...authoring.new import write_starter
+from ...files import rules_files, write_whole
+from ...render.components.faces import face_svg
+from .. import saves
+from .state import Room
+
+Json = dict[str, Any]
+
+
+def files(room: Room) -> Json:
+    rules = room.sitting and room.sitting.game.rules
+    loaded = {file.source.path for file in rules.files} if rules else set[Path]()
+    named = {Path(target).resolve() for target in room.targets}
+    listed = [
+        {
+            "name": display_name(path),
+            "in_game": path.resolve() in loaded | named,
+            # A file that another one uses, or that the command line named, is there to stay.
+            "is_optional": path.suffix == ".rules"
+            and (path.resolve() not in loaded | named or display_name(path) in room.added),
+        }
+        for path in rules_files(room.folder)
+        if room.holds(path)
+    ]
+    return {"files": listed, "kinds": list(rules.kinds) if rules else []}
+
+
+def read_file(room: Room, name: str) -> Json:
+    data = _bytes(own_file(room, name))
+    return {"text": decode(data), "edition": _edition(data)}
+
+
+def save_file(room: Room, name: str, text: str, edition: str) -> str:
+    """`edition` is that of the file as the editor read it. Returns the new one."""
+    path = own_file(room, name)
+    old = _bytes(path)
+    if _edition(old) != edition:
+        message = f'"{name}" has been changed by another program since it was opened here'
+        help = "copy what you want to keep, and open the file again"
+        raise LudexError(Diagnostic("stale", message, None, help))
+    new = (text.replace("\n", "\r\n") if b"\r" in old else text).encode()
+    write_whole(path, new)
+    return _edition(new)
+
+
+def new_file(room: Room, kind: str, name: str) -> str:
+    """Writes a working component with a scenario, and adds it to the game."""
+    uses = [saves.seen_from(room.folder, t) for t in room.targets if t not in room.added]
+    path = write_starter(room.seated().game.rules, kind, name, uses)
+    include(room, str(path), True)
+    return str(path)
+
+
+def include(room: Room, name: str, wanted: bool) -> None:
+    """Adds a file to the game on the table, or takes an added one out."""
+    target = display_name(own_file(room, name))
+    if wanted and target not in room.targets:
+        room.targets += (target,)
+    elif not wanted and target in room.added:
+        room.targets = tuple(each for each in room.targets if each != target)
+    room.reload()
+
+
+def check(room: Room, name: str, text: str, line: int) -> Json:
+    """The mistakes of unsaved text, and the face of the component at that line."""
+    path = own_file(room, name)
+    checked = check_rules(targets_with(room, path), {path: text})
+    rules = None if checked.errors else checked.rules
+    component = rules and _component_at(rules, path, line)
+    face = rules and component and {"name": component.name, "svg": face_svg(rules, component)}
+    return {"diagnostics": checked.diagnostics, "is_sound": rules is not None, "face": face}
+
+
+def targets_with(room: Room, path: Path) -> list[str]:
+    """The game on the table if the file is part of it; else the file with what it uses."""
+    rules = room.sitting and room.sitting.game.rules
+    is_loaded = rules and any(file.source.path == path for file in rules.files)
+    is_named = any(Path(target).resolve() == path for target in room.targets)
+    return list(room.targets) if is_loaded or is_named else [str(path)]
+
+
+def own_file(room: Room, name: str) -> Path:
+    path = room.inside(Path(name))
+    if path.suffix.lower() not in SUFFIXES or not os.path.isfile(path):  # noqa: PTH113
+        message = f'there is no .rules or .scenario file "{name}" in this folder'
+        raise LudexError(Diagnostic("unreadable-file", message))
+    return path
+
+
+def _component_at(rules: Rules, path: Path, line: int) -> Component | None:
+    """The last one that the file defines or changes from that line up; else its first."""
+    components = {(each.kind, each.name): each for each in rules.components}
+    written = [
+        (block.span.line, components[key])
+        for file in rules.files
+        if file.source.path == path
+        for block in file.blocks
+        if (key := _subject(block)) in components
+    ]
+    above = [component for start, component in written if start <= line]
+    return above[-1] if above else written[0][1] if written else None
+
+
+def _subject(block: ast.Block) -> tuple[str, str]:
+    defined = block.definition if isinstance(block, ast.Change) else block
+    if isinstance(defined, ast.Definition) and defined.name:
+        return defined.sort.text, defined.name.text
+    return "", ""
+
+
+def _bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size <= limits.FILE_BYTES:
+            return path.read_bytes()
+        reason = "it is too large"
+    except OSError as error:
+        reason = error.strerror
+    raise LudexError(Diagnostic("unreadable-file", f'cannot read "{path.name}": {reason}'))
+
+
+def _edition(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+CALLS = (files, read_file, save_file, new_file, include, check)

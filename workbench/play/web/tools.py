@@ -1,0 +1,43 @@
+"""The page's three buttons for a rules file: its scenarios, a simulation and the PDF."""
+
+import base64
+from typing import Any
+
+from ....dsl.diagnostics import Report
+from ....dsl.pipeline import load_rules
+from ...options import Options
+from ...playtest.simulate import simulate
+from ...render.components.cutouts import own_components
+from ...render.pdf import make_pdf
+from ...scenarios.suite import run_tests
+from .files import own_file, targets_with
+from .state import Room
+
+Json = dict[str, Any]
+_MOST_GAMES = 10_000
+
+
+def scenarios(room: Room, name: str) -> list[Json]:
+    results = run_tests([str(own_file(room, name))])
+    return [{"name": result.name, "failures": result.failures} for result in results]
+
+
+def simulation(room: Room, name: str, games: int) -> Json:
+    """The report, with the players and settings of the game on the table if they are its rules."""
+    targets = targets_with(room, own_file(room, name))
+    rules, options = load_rules(*targets), Options()
+    if room.sitting and tuple(targets) == room.targets:
+        setup = room.sitting.game.setup
+        options = Options(setup.players, None, setup.settings)
+    findings = simulate(rules, options, min(max(games, 1), _MOST_GAMES), jobs=1)
+    return {**findings.as_json(), "own": [[c.kind, c.name] for c in own_components(rules)]}
+
+
+def pdf(room: Room, name: str, paper: str) -> Json:
+    rules, report = load_rules(*targets_with(room, own_file(room, name))), Report()
+    paper = "letter" if paper == "letter" else "a4"
+    made = make_pdf(rules, own_components(rules), paper=paper, report=report)
+    return {"pdf": base64.b64encode(made).decode(), "warnings": report.diagnostics}
+
+
+CALLS = (scenarios, simulation, pdf)

@@ -1,0 +1,57 @@
+"""A component is measured against its blank: one of its kind with nothing printed on it."""
+
+from collections.abc import Mapping
+
+from attrs import evolve
+
+from ...dsl.checker.components import Template, check_kind
+from ...dsl.diagnostics import Report
+from ...dsl.ir import nodes as c
+from ...dsl.ir.rules import Component, Rules
+from ...dsl.ir.types import blank
+from ...dsl.syntax.ast import Definition
+from .plan import Way
+
+
+def blank_name(name: str) -> str:
+    """No designer's name holds a line break."""
+    return f"blank\n{name}"
+
+
+def with_blanks(rules: Rules, ways: Mapping[str, Way]) -> Rules:
+    """The same game. The blanks have no copies, so they come in only as another piece's back."""
+    vocabulary = evolve(rules.vocabulary, report=Report())
+    templates = {
+        name: check_kind(definition, vocabulary)
+        for (sort, name), definition in rules.definitions.items()
+        if sort == "kind" and isinstance(definition, Definition)
+    }
+    blanks = [
+        _blank(component, templates[component.kind], ways[component.kind])
+        for component in rules.components
+        if component.copies
+    ]
+    return evolve(rules, components=(*rules.components, *blanks))
+
+
+def _blank(component: Component, kind: Template, way: Way) -> Component:
+    fields = dict(kind.defaults)
+    for name, type in kind.kind.fields.items():
+        if name in fields or name not in component.fields:
+            continue
+        if type.base == "effects":
+            fields[name] = ()
+        elif type.base == "list" or (type.base == "number" and way == Way.CHOSEN):
+            # So a blank is free, and a component's effect is net of its price.
+            fields[name] = c.Constant(component.span, type, blank(type))
+        else:
+            # What is left may say where the piece is dealt, which must not change.
+            fields[name] = component.fields[name]
+    return evolve(
+        component,
+        name=blank_name(component.name),
+        copies=0,
+        tags=frozenset([component.kind]),
+        fields=fields,
+        rules=kind.rules,
+    )

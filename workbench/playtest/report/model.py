@@ -1,0 +1,223 @@
+"""What a report says, as sections of rows, which the terminal and the page each draw."""
+
+from collections.abc import Iterator, Sequence
+
+from attrs import frozen
+
+from ....dsl.diagnostics import plural
+from ..stats.comparison import Change, Comparison
+from ..stats.effects import FEWEST_PAIRS, Band, Effect, Unit
+from ..stats.findings import Findings, Rate
+from ..stats.intervals import Interval, Spread
+from ..trials import Trouble
+from ..tune import Step, Tuning
+
+CAUTION = (
+    "Bots are not people: they do not plan, bluff or enjoy themselves. "
+    "Take these figures as a guide to what to try at the table."
+)
+_STRONGEST, _WEAKEST, _OWN = 8, 4, 12
+
+
+@frozen
+class Row:
+    cells: Sequence[str]
+    # What a chart shows for this row.
+    drawn: Interval | Spread | None = None
+
+
+@frozen
+class Section:
+    title: str
+    # With no headings, each row is a passage of text.
+    headings: Sequence[str]
+    rows: Sequence[Row]
+    note: str = ""
+    # What a chart's scale must take in, and what it shades.
+    scale: tuple[float, ...] = (0,)
+    band: Band | None = None
+    in_percent: bool = False
+
+
+@frozen
+class Outline:
+    title: str
+    summary: str
+    sections: Sequence[Section]
+
+
+def outline(report: Findings | Tuning, short: bool = False) -> Outline:
+    summary = (
+        f"{_counted(report.deals, 'game')}, {report.games:,} with reruns, "
+        f"in {report.seconds:.1f} seconds."
+    )
+    if report.interrupted:
+        summary = f"Stopped early. {summary}"
+    if isinstance(report, Tuning):
+        title, sections = f'{report.game}: the {report.field} of "{report.name}"', _sweep(report)
+    else:
+        bots = " and ".join(bot.name for bot in report.bots)
+        title = (
+            f"{report.game}: {plural(report.players, 'player')}, {bots} bots, seed {report.seed}"
+        )
+        sections = _play_test(report, short)
+    return Outline(title, summary, [section for section in sections if section.rows])
+
+
+def _play_test(found: Findings, short: bool) -> Iterator[Section]:
+    yield _rates("Wins by seat", "seat", "wins", found.seats)
+    if len(found.bots) > 1:
+        yield _rates("Wins by bot", "bot", "wins", found.bots)
+    for setting in dict.fromkeys(each.setting for each in found.settings):
+        rows = [
+            Row(
+                [each.name, f"{each.games:,}", *_rate(each.seats[0]), *_figure(each.lead, False)],
+                _interval(each.seats[0]),
+            )
+            for each in found.settings
+            if each.setting == setting
+        ]
+        headings = [setting, "games", "P1 wins", "95% interval", "P1 leads by", "95% interval"]
+        hopeless = all(each.seats[0].rate < 0.02 for each in found.settings)
+        note = "These bots hardly ever win: go by the lead, or try stronger --bots." * hopeless
+        yield Section(f"Wins by {setting}", headings, rows, note, (0, 1), in_percent=True)
+    if len(found.endings) > 1:
+        yield _rates("Endings", "ending", "share", found.endings)
+    scores = [(f"{score.name} score", score.spread) for score in found.scores]
+    outright = any(sum(n for _, n in s.counts) < found.finished for _, s in scores)
+    yield _spreads("Scores", scores, "Games won outright are left out." * outright)
+    yield _spreads("Length", [("decisions", found.length)] if found.length else [])
+    yield _components(found, short)
+    if found.against:
+        yield from _comparison(found.against, found.unit, short)
+    replay = "To write one out as a scenario, run the same command with --replay GAME -o FILE."
+    yield _troubles(found.troubles, found.troubled, replay)
+    if not short:
+        rows = [Row([each.title, each.game, str(each.seed)]) for each in found.notable]
+        yield Section("Games to look at", ["", "game", "seed"], rows, replay)
+
+
+def _rates(title: str, name: str, what: str, rates: Sequence[Rate]) -> Section:
+    rows = [Row([rate.name, f"{rate.games:,}", *_rate(rate)], _interval(rate)) for rate in rates]
+    headings = [name, "games", what, "95% interval"]
+    return Section(title, headings, rows, scale=(0, 1), in_percent=True)
+
+
+def _spreads(title: str, spreads: Sequence[tuple[str, Spread]], note: str = "") -> Section:
+    rows = [
+        Row(
+            [name, f"{sum(n for _, n in s.counts):,}", f"{s.mean:.1f}",
+             f"{s.lower_quartile} to {s.upper_quartile}", f"{s.least} to {s.most}"],
+            s,
+        )
+        for name, s in spreads
+    ]  # fmt: skip
+    return Section(title, ["", "games", "mean", "middle half", "all"], rows, note, scale=())
+
+
+def _components(found: Findings, short: bool) -> Section:
+    in_wins = found.unit == Unit.WINS
+    shown = _few(found.components) if short else found.components
+    rows = [
+        Row(
+            [
+                each.name, each.kind, f"{each.offered:,}", f"{each.taken:,}", f"{each.pairs:,}",
+                *_estimate(each, each.pairs, in_wins), each.verdict,
+            ],
+            Interval(each.effect, each.low, each.high) if each.pairs >= FEWEST_PAIRS else None,
+        )
+        for each in shown
+    ]  # fmt: skip
+    note = (
+        f"The effect is what a player gains, in {_unit(found.unit)}, by having the component "
+        "instead of a free blank one. The verdicts allow for testing all of them at once."
+    )
+    if len(shown) < len(found.components):
+        note += f" For all {len(found.components)}, use --report FILE.html or --format csv."
+    headings = ["name", "kind", "offered", "taken", "pairs", "effect", "95% interval", "verdict"]
+    return Section("Components", headings, rows, note, in_percent=in_wins)
+
+
+def _few(components: Sequence[Effect]) -> list[Effect]:
+    measured = [each for each in components if each.pairs >= FEWEST_PAIRS]
+    own = [each for each in components if each.own][:_OWN]
+    most_tried = sorted(measured, key=lambda each: each.pairs)[-1:]
+    shown = {*measured[:_STRONGEST], *measured[-_WEAKEST:], *own, *most_tried}
+    return [each for each in components if each in shown] or list(components[:_WEAKEST])
+
+
+def _comparison(against: Comparison, unit: Unit, short: bool) -> Iterator[Section]:
+    def row(change: Change, in_percent: bool, drawn: bool) -> Row:
+        found = Interval(change.change, change.low, change.high)
+        means = [f"{n:.1%}" if in_percent else f"{n:.1f}" for n in (change.before, change.after)]
+        cells = [change.name, *means, *_figure(found, in_percent), change.verdict]
+        return Row(cells, found if drawn else None)
+
+    headings = ["", "before", "after", "change", "95% interval", "verdict"]
+    rows = [row(each, each.name.endswith(("wins", "endings")), False) for each in against.measures]
+    note = f"{against.differing:,} of {_counted(against.deals, 'deal')} came out differently."
+    yield Section(f"Against the other version of {against.game}", headings, rows, note)
+    moved = [each for each in against.components if each.verdict in ("up", "down") or not short]
+    rows = [row(each, unit == Unit.WINS, True) for each in moved]
+    yield Section("Changes in effect", headings, rows, in_percent=unit == Unit.WINS)
+
+
+def _troubles(troubles: Sequence[Trouble], count: int, note: str) -> Section:
+    games: dict[str, list[str]] = {}
+    for trouble in troubles:
+        games.setdefault(trouble.text, []).append(trouble.game)
+    rows = [Row([f"Game {', '.join(names)}:\n{text}"]) for text, names in games.items()]
+    note = f"They are left out of the figures. {note}"
+    return Section(f"{_counted(count, 'game')} went wrong", (), rows, note)
+
+
+def _sweep(found: Tuning) -> Iterator[Section]:
+    in_wins, peers = found.unit == Unit.WINS, found.peers
+    rows = [
+        Row(
+            [
+                f"{step.value}{' (now)' if step.value == found.printed else ''}",
+                f"{step.taken:,}", f"{step.pairs:,}", *_estimate(step, step.pairs, in_wins),
+                step.verdict,
+            ],
+            Interval(step.effect, step.low, step.high) if step.pairs >= FEWEST_PAIRS else None,
+        )
+        for step in found.values
+    ]  # fmt: skip
+    note = f"Effects are in {_unit(found.unit)}."
+    if peers:
+        _, middle_half = _figure(Interval(peers.middle, peers.low, peers.high), in_wins)
+        note += f" The middle half of its {peers.count} peers are worth {middle_half}."
+    headings = [found.field, "taken", "pairs", "effect", "95% interval", "verdict"]
+    yield Section("Sweep", headings, rows, note, band=peers, in_percent=in_wins)
+    best = "" if found.best is None else f" The best guess is {found.best}."
+    yield Section("Answer", (), [Row([f'"{found.name}": {found.verdict}.{best}'])])
+    advice = "To replay one, give the component that value and use ludex simulate --focus."
+    yield _troubles(found.troubles, found.troubled, advice)
+
+
+def _estimate(found: Effect | Step, pairs: int, in_percent: bool) -> tuple[str, str]:
+    if pairs < FEWEST_PAIRS:
+        return "", ""
+    return _figure(Interval(found.effect, found.low, found.high), in_percent)
+
+
+def _figure(found: Interval, in_percent: bool) -> tuple[str, str]:
+    form = "+z.1%" if in_percent else "+z.1f"
+    return f"{found.value:{form}}", f"{found.low:{form}} to {found.high:{form}}"
+
+
+def _rate(rate: Rate) -> tuple[str, str]:
+    return f"{rate.rate:.1%}", f"{rate.low:.1%} to {rate.high:.1%}"
+
+
+def _interval(rate: Rate) -> Interval:
+    return Interval(rate.rate, rate.low, rate.high)
+
+
+def _unit(unit: Unit) -> str:
+    return "chance of winning" if unit == Unit.WINS else "points of lead"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)

@@ -1,0 +1,1 @@
+"""From played games to `findings`: the `tally`, its `intervals`, `effects` and a `comparison`."""

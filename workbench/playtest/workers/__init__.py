@@ -1,0 +1,1 @@
+"""Sharing games out: `batches` go to one of the `executors` as `messages`."""

@@ -1,0 +1,177 @@
+"""Who plays the games: this process, this machine's cores, or a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Generator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from typing import Any, Protocol
+
+from ....dsl.diagnostics import Diagnostic
+from ....interpreter.errors import SetupError
+from ..match import Table
+from ..plan import Plan
+from .messages import Batch, pack, play_batch, play_parcel
+
+_PATIENCE = 20
+
+
+class ClusterError(SetupError):
+    """The cluster cannot be reached, or cannot play."""
+
+    def __init__(self, message: str, help: str | None = None) -> None:
+        super().__init__(Diagnostic("cluster", message, None, help))
+
+
+class Crew(Protocol):
+    # How many batches to have under way at once.
+    appetite: int
+
+    def submit(self, numbers: range) -> Future[Batch]: ...
+    def result(self, future: Future[Batch]) -> Batch | None:
+        """None if the batch was lost with its worker."""
+        ...
+
+    def close(self) -> None: ...
+
+
+def cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def hire(plans: Sequence[Plan], jobs: int, cluster: str | None) -> Crew:
+    if cluster is not None:
+        return Cluster(plans, cluster)
+    return Alone(plans) if jobs == 1 else Cores(plans, jobs)
+
+
+class Alone:
+    appetite = 1
+
+    def __init__(self, plans: Sequence[Plan]) -> None:
+        self._tables = [Table(plan) for plan in plans]
+
+    def submit(self, numbers: range) -> Future[Batch]:
+        future = Future[Batch]()
+        future.set_result(play_batch(self._tables, numbers))
+        return future
+
+    def result(self, future: Future[Batch]) -> Batch:
+        return future.result()
+
+    def close(self) -> None:
+        pass
+
+
+class Cores:
+    def __init__(self, plans: Sequence[Plan], jobs: int) -> None:
+        self.appetite = 2 * jobs
+        self._jobs, self._parcel = jobs, pack(plans)
+        # Forking is not safe beside the threads of a progress bar or a server.
+        self._context = multiprocessing.get_context("spawn")
+        self._lifeline, self._our_end = self._context.Pipe(duplex=False)
+        self._pool = self._new_pool()
+
+    def submit(self, numbers: range) -> Future[Batch]:
+        # Workers start in here, and must not hear a Ctrl-C before they are ready to ignore it.
+        with uninterrupted():
+            try:
+                return self._pool.submit(play_parcel, self._parcel, numbers)
+            except (BrokenProcessPool, OSError):
+                self._pool.shutdown(wait=False)
+                self._pool = self._new_pool()
+                return self._pool.submit(play_parcel, self._parcel, numbers)
+
+    def result(self, future: Future[Batch]) -> Batch | None:
+        try:
+            return future.result()
+        except BrokenProcessPool:
+            return None
+
+    def close(self) -> None:
+        with uninterrupted():
+            self._our_end.close()
+            self._pool.shutdown()
+            self._lifeline.close()
+
+    def _new_pool(self) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(self._jobs, self._context, _start_work, (self._lifeline,))
+
+
+def _start_work(lifeline: Any) -> None:
+    """A worker stops, even in mid-game, when its caller lets go of the lifeline or dies."""
+
+    def hold_on() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=hold_on, daemon=True).start()
+
+
+class Cluster:
+    def __init__(self, plans: Sequence[Plan], address: str) -> None:
+        if not address.strip():
+            raise ClusterError("--cluster needs a scheduler's address, as tcp://HOST:PORT")
+        try:
+            self._dask: Any = import_module("distributed")
+        except ImportError:
+            raise ClusterError(
+                "--cluster needs Dask", 'in your clone of Ludex, run: pip install ".[cluster]"'
+            ) from None
+        try:
+            self._client = self._dask.Client(address, timeout=_PATIENCE / 2, set_as_default=False)
+        except (OSError, ValueError) as error:
+            message = f'no Dask scheduler answers at "{address}"'
+            raise ClusterError(message, str(error)) from None
+        try:
+            self._client.wait_for_workers(1, timeout=_PATIENCE)
+        except TimeoutError:
+            self.close()
+            raise ClusterError(f'the scheduler at "{address}" has no workers') from None
+        self.appetite = 2 * max(1, sum(self._client.nthreads().values()))
+        # As a task's result, unlike scattered data, the parcel outlives the workers that hold it.
+        self._parcel = self._client.submit(bytes, pack(plans))
+        self._executor = self._client.get_executor(pure=False)
+
+    def submit(self, numbers: range) -> Future[Batch]:
+        return self._executor.submit(play_parcel, self._parcel, numbers)
+
+    def result(self, future: Future[Batch]) -> Batch | None:
+        try:
+            return future.result()
+        except self._dask.KilledWorker:
+            return None
+        except Exception as error:  # Whatever a far machine raises.
+            help = "the scheduler and each worker need the same Python and Ludex as this machine"
+            raise ClusterError(f"the cluster failed: {error!r}", help) from None
+
+    def close(self) -> None:
+        self._client.close()
+
+
+@contextmanager
+def uninterrupted() -> Generator[None]:
+    """Puts a Ctrl-C off until the block is done."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    heard: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+    # Processes that start in the block inherit the mask.
+    mask = getattr(signal, "pthread_sigmask", None)
+    before = mask and mask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        if mask:
+            mask(signal.SIG_SETMASK, before)
+        signal.signal(signal.SIGINT, usual)
+    if heard:
+        signal.raise_signal(signal.SIGINT)

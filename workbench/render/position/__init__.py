@@ -1,0 +1,1 @@
+"""The `picture` of a game in progress, from its `zones` and `miniatures` of its pieces."""

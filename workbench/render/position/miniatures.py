@@ -1,0 +1,87 @@
+"""Pieces as they lie in a position: small, with a name and a place but no rules."""
+
+from attrs import evolve
+
+from ....dsl.diagnostics import Report
+from ....dsl.ir.rules import Rules
+from ....interpreter.model.pieces import Piece
+from ....interpreter.model.state import State
+from .. import geometry
+from ..components.blanks import Blank
+from ..components.looks import Look, spoken
+from ..drawing import FAINT, INK, PAPER, Drawing, Outline, Shape, ink_on
+from ..text.fitting import Paragraph, centred, room_in
+
+HEIGHT = 25
+_LONGEST = 98
+_FACE_DOWN = "#55524c"
+_RULED = "#9a9a9a"
+
+
+def look_of(rules: Rules, state: State, piece: Piece) -> Look:
+    """As it is now, which may be turned over or retagged."""
+    spot = state.spots[piece]
+    return Look(rules, evolve(spot.face.component, tags=spot.tags), Report())
+
+
+def small_outline(look: Look) -> Outline:
+    outline = look.outline()
+    box = geometry.bounds(outline)
+    down = across = min(HEIGHT / box.height, _LONGEST / box.width)
+    if look.shape != "cells":
+        # Cards are made nearly square, to hold a name and to sit in even rows.
+        down = HEIGHT / box.height
+        across = min(max(down * box.width, 0.92 * HEIGHT), 1.35 * HEIGHT) / box.width
+    return geometry.mapped(outline, lambda x, y: (x * across, y * down))
+
+
+def face_up(
+    look: Look, state: State, piece: Piece, outline: Outline, place: str, thick: bool = False
+) -> Drawing:
+    colours = look.colours()
+    ink = ink_on(colours[0])
+    # In play, what a piece cost matters less than what has happened to it.
+    in_play = state.program.areas[state.spots[piece].area].in_play
+    figures = [] if in_play else [str(badge) for badge in look.corners()[:2] if badge]
+    words = [
+        Paragraph(look.type_line(), 2.2, colour=ink),
+        Paragraph(look.component.name, 3.1, True, ink),
+        Paragraph(" · ".join(figures), 2.3, colour=ink),
+        Paragraph(", ".join(_counters(look, state, piece)).upper(), 2.3, True, ink),
+        Paragraph(place, 2.8, colour=ink, gap=0.15),
+    ]
+    edge = Shape(outline, stroke=INK, weight=0.9 if thick else 0.25)
+    return _lettered(outline, [*Blank(outline, False).painted(colours), edge], words)
+
+
+def face_down(look: Look, outline: Outline, place: str) -> Drawing:
+    """Only what its printed back gives away."""
+    _, badges, tags = look.back()
+    words = [
+        Paragraph("face down", 2.8, True, PAPER),
+        Paragraph(" · ".join([*map(str, badges), *map(spoken, tags)]), 2.3, colour=PAPER),
+        Paragraph(place, 2.8, colour=PAPER, gap=0.15),
+    ]
+    return _lettered(outline, [Shape(outline, _FACE_DOWN, INK, 0.25)], words)
+
+
+def vacancy(outline: Outline, place: str) -> Drawing:
+    edge = Shape(outline, stroke=_RULED, dashed=True)
+    return _lettered(outline, [edge], [Paragraph(place, 3, colour=FAINT)])
+
+
+def _lettered(outline: Outline, shapes: list[Shape], words: list[Paragraph]) -> Drawing:
+    box, room = geometry.bounds(outline), room_in(outline, 1.1)
+    lines = centred(words, room, room.top, room.bottom).lines
+    return Drawing(box.width, box.height, (*shapes, *lines))
+
+
+def _counters(look: Look, state: State, piece: Piece) -> list[str]:
+    names = (name for name in look.rules.vocabulary.counters if (piece, name) in state.marks)
+    held = {spoken(name): state.counter(piece, name) for name in names}
+    return [
+        name if value is True else f"{name} {state.show(value)}"
+        for name, value in held.items()
+        # A counter that remembers a piece could give away one that lies face down.
+        if value and isinstance(value, int | str)
+    ]

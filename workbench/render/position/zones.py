@@ -1,0 +1,134 @@
+"""Draws a zone of each shape. Every place is labelled as a scenario would write it."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from attrs import frozen
+
+from ....dsl.ir.rules import Rules
+from ....interpreter.model.hexes import Hexes, footprint
+from ....interpreter.model.pieces import Piece
+from ....interpreter.model.state import State
+from ....interpreter.model.zones import Board, Row
+from .. import geometry
+from ..drawing import Drawing, Mark, Outline, Placed, Shape
+from .miniatures import HEIGHT, face_down, face_up, look_of, small_outline, vacancy
+
+_GAP = 1.5
+_HEX = 26
+_BLOCKED = "#dcdcdc"
+_LONGEST_PILE = 120
+
+
+@frozen
+class Zones:
+    rules: Rules
+    state: State
+    # Rows and piles wrap at this width.
+    width: float
+
+    def draw(self, board: Board, hidden: bool) -> Drawing:
+        if isinstance(board, Hexes):
+            return self._hexes(board, hidden)
+        if isinstance(board, Row):
+            return self._row(board, hidden)
+        if hidden:
+            return self._piece(board.pieces[0], f"pile of {len(board.pieces)}", hidden)
+        return self._pile(board.pieces)
+
+    def _piece(
+        self,
+        piece: Piece,
+        place: str,
+        hidden: bool,
+        outline: Outline | None = None,
+        thick: bool = False,
+    ) -> Drawing:
+        look = look_of(self.rules, self.state, piece)
+        outline = outline or small_outline(look)
+        if hidden:
+            return face_down(look, outline, place)
+        return face_up(look, self.state, piece, outline, place, thick)
+
+    def _pile(self, pieces: Sequence[Piece]) -> Drawing:
+        def likeness(entry: tuple[int, Piece]) -> object:
+            spot, counters = self.state.spots[entry[1]], self.rules.vocabulary.counters
+            return spot.face, spot.tags, [self.state.marks.get((entry[1], n)) for n in counters]
+
+        runs = [list(alike) for _, alike in groupby(enumerate(pieces, 1), likeness)]
+        drawings = [
+            self._piece(piece, f"at {first} to {rest[-1][0]}" if rest else f"at {first}", False)
+            for (first, piece), *rest in runs[:_LONGEST_PILE]
+        ]
+        if more := sum(map(len, runs[_LONGEST_PILE:])):
+            drawings.append(vacancy(geometry.rectangle(HEIGHT, HEIGHT), f"and {more} more"))
+        return shelved(drawings, self.width, _GAP)
+
+    def _row(self, board: Row, hidden: bool) -> Drawing:
+        outline = small_outline(look_of(self.rules, self.state, board.pieces[0]))
+        is_tableau = len(set(board.plan.rows)) > 1
+        uncovered = board.uncovered() if is_tableau else ()
+        drawings = [
+            self._piece(piece, f"at {n}", hidden or n in board.face_down, None, piece in uncovered)
+            if piece
+            else vacancy(outline, f"at {n}")
+            for n, piece in enumerate(board.slots, 1)
+        ]
+        if not is_tableau:
+            return shelved(drawings, self.width, _GAP)
+        half, left = (max(one.width for one in drawings) + _GAP) / 2, min(board.plan.columns)
+        places = zip(drawings, board.plan.rows, board.plan.columns, strict=True)
+        return together(
+            [Placed(one, (x - left) * half, (row - 1) * (HEIGHT + _GAP)) for one, row, x in places]
+        )
+
+    def _hexes(self, board: Hexes, hidden: bool) -> Drawing:
+        hexagon = geometry.at_origin(geometry.hexes([(0, 0)], _HEX))
+        free = board.spaces(None)
+        # A large piece may bar cells that it only partly covers.
+        barred = sorted({*board.blocked, *board.cells})
+        marks: list[Mark] = [Shape(geometry.hexes(barred, _HEX), _BLOCKED)]
+
+        def at(cell: tuple[int, ...], drawing: Drawing) -> Placed:
+            x, y = geometry.centre_of(cell, _HEX)
+            return Placed(drawing, x - drawing.width / 2, y - drawing.height / 2)
+
+        marks += [at(cell, vacancy(hexagon, self.state.show(cell))) for cell in free]
+        for piece, place in board.places.items():
+            if piece.shape:
+                marks.append(self._large(piece, place, hidden))
+            else:
+                marks.append(at(place, self._piece(piece, self.state.show(place), hidden, hexagon)))
+        box = geometry.bounds(geometry.hexes([*barred, *free], _HEX))
+        whole = Drawing(box.width, box.height, tuple(marks))
+        return Drawing(box.width, box.height, (Placed(whole, -box.left, -box.top),))
+
+    def _large(self, piece: Piece, place: tuple[int, ...], hidden: bool) -> Placed:
+        body, reach = footprint(piece.shape, place)
+        notches = reach if piece.shape and piece.shape.notches else ()
+        outline, angle = geometry.large_piece(body, notches, _HEX)
+        if 90 < angle <= 270:
+            # Its name is never upside down.
+            outline, angle = geometry.turned(outline, 180), angle - 180
+        box = geometry.bounds(outline)
+        ((corner,),) = geometry.turned((((box.left, box.top),),), angle)
+        drawing = self._piece(piece, self.state.show(place), hidden, geometry.at_origin(outline))
+        return Placed(drawing, *corner, angle)
+
+
+def shelved(drawings: Sequence[Drawing], width: float, gap: float) -> Drawing:
+    """Side by side, like words, in as many rows as it takes."""
+    placed: list[Placed] = []
+    x = top = bottom = 0.0
+    for drawing in drawings:
+        if x and x + drawing.width > width:
+            x, top = 0, bottom + gap
+        placed.append(Placed(drawing, x, top))
+        x, bottom = x + drawing.width + gap, max(bottom, top + drawing.height)
+    return together(placed)
+
+
+def together(placed: Sequence[Placed]) -> Drawing:
+    width = max((one.x + one.drawing.width for one in placed), default=0)
+    height = max((one.y + one.drawing.height for one in placed), default=0)
+    return Drawing(width, height, tuple(placed))

@@ -1,0 +1,91 @@
+"""A game as plain text that diffs well: each move, and each change with its cause.
+
+It holds no line numbers and no deals, so that adding a component or a comment changes no
+transcript that never meets it.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from ...dsl.format.unparse import effects_text, quoted
+from ...dsl.syntax.parser import parse_fragment
+from ...interpreter import commands
+from ...interpreter.game import Moment
+from ...interpreter.model import trace
+from ...interpreter.model.state import State
+
+
+def transcript(moments: Iterable[Moment]) -> list[str]:
+    return [line for moment in moments for line in _lines(moment)]
+
+
+def _lines(moment: Moment) -> Iterator[str]:
+    s = moment.state
+    match moment.deed:
+        case commands.Put():
+            yield f"given {moment.deed.text(s)}"
+            return
+        case commands.Set(text=text):
+            yield f"given {_laid_out(text)}"
+            return
+        case commands.Do(text=text):
+            yield f"do {_laid_out(text)}"
+        case _:
+            pass
+    for entry in moment.log.entries if moment.log else ():
+        if isinstance(entry, trace.Played):
+            yield f"{entry.player}: {entry.text}"
+        elif is_news(entry):
+            yield f"  {describe(s, entry)}  by {named(entry.cause)}"
+
+
+def _laid_out(effects: str) -> str:
+    """However its author spaced it, so that `ludex fmt` disturbs no transcript."""
+    return " ".join(effects_text(parse_fragment(effects, "effects")).split())
+
+
+def is_news(entry: trace.Entry) -> bool:
+    """Whether the players would remark on it. The rest is dealing and bookkeeping."""
+    match entry:
+        case trace.Changed():
+            return entry.shown
+        case trace.Moved():
+            return entry.owned
+        case _:
+            return isinstance(entry, trace.Altered | trace.Ended)
+
+
+def describe(s: State, entry: trace.Entry) -> str:
+    match entry:
+        case trace.Played():
+            return f"{entry.player}: {entry.text}"
+        case trace.Changed():
+            return (
+                f"{entry.target} {s.show(entry.before)} -> {s.show(entry.after)}{_remarks(entry)}"
+            )
+        case trace.Moved():
+            at = "" if entry.place is None else f" at {s.show(entry.place)}"
+            return f"{quoted(entry.name)} to {entry.destination}{at}"
+        case trace.Altered():
+            return f"{quoted(entry.name)} {entry.how}"
+        case trace.Ended():
+            winners = " and ".join(map(str, entry.winners)) or "nobody"
+            return f"won by {winners}" + (f" ({entry.ending})" if entry.ending else "")
+        case trace.Happened():
+            return entry.event + (f"({', '.join(entry.details)})" if entry.details else "")
+        case _:
+            assert isinstance(entry, trace.Began)
+            return entry.step
+
+
+def named(cause: trace.Cause | None) -> str:
+    if cause is None:
+        return "the scenario"
+    return quoted(cause.title) if cause.is_piece else cause.title
+
+
+def _remarks(change: trace.Changed) -> str:
+    remarks = [f"adjusted by {named(cause)}" for cause in change.modifiers if cause.is_piece]
+    before, asked = change.before, change.asked
+    if isinstance(before, int) and asked is not None and before + asked != change.after:
+        remarks.append(f"{asked:+} stopped at the limit")
+    return f" ({', '.join(remarks)})" if remarks else ""

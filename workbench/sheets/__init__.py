@@ -1,1 +1,0 @@
-"""`ludex export` and `ludex import`. The reading of tables is in `dsl.tables`."""

@@ -1,0 +1,1 @@
+"""`ludex export` and `ludex import`. The reading of tables is in `dsl.spreadsheets`."""
