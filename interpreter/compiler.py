@@ -78,6 +78,8 @@ class Compiler:
                 return lambda s, v: s.settings.get(name, nothing)
             case c.Track():
                 return self._track(node)
+            case c.Current():
+                return self.code(node.target)
             case c.Zone():
                 return self._zone(node)
             case c.Counter():

@@ -19,6 +19,8 @@ class Bind(Expression):
     value: Expression
     body: Expression
 
+    CHILDREN = ("value", "body")
+
 
 @frozen(eq=False)
 class Adjusted(Expression):
@@ -27,6 +29,8 @@ class Adjusted(Expression):
     name: str
     arguments: tuple[Expression, ...]
     base: Expression
+
+    CHILDREN = ("arguments", "base")
 
 
 @frozen(eq=False)
@@ -40,6 +44,8 @@ class Remembered(Expression):
     for_ever: bool
     inputs: tuple[Expression, ...]
     body: Expression
+
+    CHILDREN = ("inputs", "body")
 
 
 @frozen(eq=False)

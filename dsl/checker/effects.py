@@ -137,7 +137,7 @@ def assign(node: s.Assign, scope: Scope) -> c.Assign | None:
     elif target:
         help = "a track that starts as `none` holds a piece; for a player, add `holds: player`"
     value = scope.fit(value, wanted, help if (wanted, value.type) == (t.PIECE, t.PLAYER) else None)
-    return target and c.Assign(node.span, target, value)
+    return target and c.Assign(node.span, target, value, scope.player(node.span))
 
 
 def _change(node: s.Binary, scope: Scope) -> c.Effect | None:
@@ -151,18 +151,27 @@ def _change(node: s.Binary, scope: Scope) -> c.Effect | None:
         for term in spine:
             expressions.infer(term.right, scope)
         return None
+    actor, current = scope.player(node.span), c.Current(target.span, target.type, target)
     if target.type != t.NUMBER:
-        return c.Assign(node.span, target, expressions.check(node, scope, target.type))
+        total = _reading(expressions.check(node, scope, target.type), current)
+        return c.Assign(node.span, target, total, actor)
     if any(term.operator in "*/" for term in spine):
         # As in `(glow + 1) * 2`, the track is not a term of its own.
-        total = expressions.check(node, scope, t.NUMBER)
-        return c.Change(node.span, target, builtin(node.span, t.NUMBER, "-", total, target))
+        total = _reading(expressions.check(node, scope, t.NUMBER), current)
+        return c.Change(node.span, target, builtin(node.span, t.NUMBER, "-", total, current), actor)
     amount = expressions.check(first.right, scope, t.NUMBER)
     amount = expressions.negated(amount.span, amount) if first.operator == "-" else amount
     for term in rest:
         operand = expressions.check(term.right, scope, t.NUMBER)
         amount = builtin(term.span, t.NUMBER, term.operator, amount, operand)
-    return c.Change(node.span, target, amount)
+    return c.Change(node.span, target, amount, actor)
+
+
+def _reading(total: c.Expression, current: c.Current) -> c.Expression:
+    """`total` starts with the target, which must not be worked out a second time."""
+    if type(total) is type(current.target) and total.span == current.span:
+        return current
+    return c.rewrite(total, lambda part: _reading(part, current))
 
 
 def _target(node: s.Expression, scope: Scope) -> c.Track | c.Counter | None:

@@ -12,6 +12,7 @@ from ..ir import builtins
 from ..ir import nodes as c
 from ..ir import rules as r
 from ..ir import types as t
+from ..ir.dependencies import Dependencies
 from ..modules.overrides import Definition, Key
 from ..source import Source, Span
 from ..syntax import ast as s
@@ -99,7 +100,16 @@ class GameChecker:
         )
         if sum(component.copies for component in rules.components) > limits.PIECES:
             self.report.error("limit", f"a game may have {limits.PIECES:,} pieces", game.span)
+        self._check_starts(rules)
         return rules
+
+    def _check_starts(self, rules: r.Rules) -> None:
+        _, circle = Dependencies(rules).order_of_starts()
+        if circle and not self.report.failed:
+            message = f"this goes round in a circle: {' needs '.join(name for _, name in circle)}"
+            start = self.definitions[circle[0]]
+            help = "give one of them a start that does not depend on the others"
+            self.report.error("circular", message, (start.name or start).span, help)
 
     def _declare_words(self) -> None:
         vocabulary = self.vocabulary

@@ -218,8 +218,11 @@ def _assign(node: c.Assign, voice: Voice) -> str:
 
 def change(node: c.Change, voice: Voice) -> str:
     target = node.target
-    if isinstance(node.amount, c.Builtin) and node.amount.arguments[1:] == (target,):
-        return _assign(c.Assign(node.span, target, node.amount.arguments[0]), voice)
+    match node.amount:
+        case c.Builtin(name="-", arguments=(total, c.Current())):
+            return _assign(c.Assign(node.span, target, total, node.actor), voice)
+        case _:
+            pass
     size, rest = _factors(node.amount, voice)
     if isinstance(target, c.Track):
         unit, who = values.name_of(target, voice), target.player

@@ -56,6 +56,8 @@ def noun_for(node: c.Expression, voice: Voice) -> str:
         case c.Track() | c.Zone():
             whose = possessive(value(node.player, voice)) if node.player else "the"
             return f"{whose} {name_of(node, voice)}"
+        case c.Current():
+            return noun_for(node.target, voice)
         case c.Counter():
             return attribute(spaced(node.name), value(node.piece, voice))
         case c.Field():

@@ -7,10 +7,9 @@ Who acts is explicit here. Each body of rules has the variables `SELF` and `OWNE
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar
 
-from attrs import evolve, fields, frozen
+from attrs import evolve, frozen
 
 from ..source import Span
 from .types import PIECE, PLAYER, Type
@@ -29,6 +28,9 @@ OWNER = Variable("owner", PLAYER)
 @frozen(eq=False)
 class Node:
     span: Span
+
+    # The fields that hold nodes, in the order in which they are worked out.
+    CHILDREN: ClassVar[tuple[str, ...]] = ()
 
 
 @frozen(eq=False)
@@ -53,6 +55,8 @@ class Builtin(Expression):
     name: str
     arguments: tuple[Expression, ...]
 
+    CHILDREN = ("arguments",)
+
 
 @frozen(eq=False)
 class Setting(Expression):
@@ -64,17 +68,23 @@ class Track(Expression):
     name: str
     player: Expression | None
 
+    CHILDREN = ("player",)
+
 
 @frozen(eq=False)
 class Zone(Expression):
     name: str
     player: Expression | None
 
+    CHILDREN = ("player",)
+
 
 @frozen(eq=False)
 class Counter(Expression):
     name: str
     piece: Expression
+
+    CHILDREN = ("piece",)
 
 
 @frozen(eq=False)
@@ -87,6 +97,8 @@ class Field(Expression):
     player: Expression
     named: bool = False
 
+    CHILDREN = ("piece", "player")
+
 
 @frozen(eq=False)
 class Value(Expression):
@@ -95,11 +107,15 @@ class Value(Expression):
     player: Expression
     arguments: tuple[Expression, ...]
 
+    CHILDREN = ("piece", "player", "arguments")
+
 
 @frozen(eq=False)
 class Tagged(Expression):
     piece: Expression
     tags: frozenset[str]
+
+    CHILDREN = ("piece",)
 
 
 @frozen(eq=False)
@@ -112,11 +128,25 @@ class Each(Expression):
     bodies: tuple[Expression, ...]
     arguments: tuple[Expression, ...] = ()
 
+    CHILDREN = ("source", "bodies", "arguments")
+
 
 @frozen(eq=False)
 class Try(Expression):
     effect: Effect
     measure: Expression
+
+    CHILDREN = ("effect", "measure")
+
+
+@frozen(eq=False)
+class Current(Expression):
+    """What the target of the change around it holds, as in `glow *2`. The change has already
+    worked out whose track or counter that is."""
+
+    target: Track | Counter
+
+    CHILDREN = ("target",)
 
 
 @frozen(eq=False)
@@ -131,18 +161,27 @@ Effects = tuple[Effect, ...]
 class Change(Effect):
     target: Track | Counter
     amount: Expression
+    # Whose doing it is, which is all that says whom a shared track's change concerns.
+    actor: Expression
+
+    CHILDREN = ("target", "amount", "actor")
 
 
 @frozen(eq=False)
 class Assign(Effect):
     target: Track | Counter
     value: Expression
+    actor: Expression
+
+    CHILDREN = ("target", "value", "actor")
 
 
 @frozen(eq=False)
 class Let(Effect):
     variable: Variable
     value: Expression
+
+    CHILDREN = ("value",)
 
 
 @frozen(eq=False)
@@ -152,12 +191,16 @@ class Do(Effect):
     name: str
     arguments: tuple[Expression, ...]
 
+    CHILDREN = ("arguments",)
+
 
 @frozen(eq=False)
 class Emit(Effect):
     event: str
     player: Expression
     arguments: tuple[Expression, ...]
+
+    CHILDREN = ("player", "arguments")
 
 
 @frozen(eq=False)
@@ -166,10 +209,14 @@ class RunStep(Effect):
     player: Expression
     arguments: tuple[Expression, ...]
 
+    CHILDREN = ("player", "arguments")
+
 
 @frozen(eq=False)
 class RunField(Effect):
     field: Field
+
+    CHILDREN = ("field",)
 
 
 @frozen(eq=False)
@@ -178,6 +225,8 @@ class If(Effect):
     then: Effects
     otherwise: Effects
 
+    CHILDREN = ("condition", "then", "otherwise")
+
 
 @frozen(eq=False)
 class For(Effect):
@@ -185,11 +234,15 @@ class For(Effect):
     source: Expression
     effects: Effects
 
+    CHILDREN = ("source", "effects")
+
 
 @frozen(eq=False)
 class While(Effect):
     condition: Expression
     effects: Effects
+
+    CHILDREN = ("condition", "effects")
 
 
 @frozen(eq=False)
@@ -200,12 +253,16 @@ class Choose(Effect):
     effects: Effects
     otherwise: Effects
 
+    CHILDREN = ("player", "source", "effects", "otherwise")
+
 
 @frozen(eq=False)
 class ChooseAction(Effect):
     player: Expression
     step: str
     otherwise: Effects
+
+    CHILDREN = ("player", "otherwise")
 
 
 N = TypeVar("N", bound=Node)
@@ -222,7 +279,7 @@ def walk(*nodes: Node) -> Iterator[Node]:
 
 def children(node: Node) -> list[Node]:
     found: list[Node] = []
-    for name in _parts(type(node)):
+    for name in node.CHILDREN:
         part: Node | tuple[Node, ...] | None = getattr(node, name)
         if part is not None:
             found += [part] if isinstance(part, Node) else part
@@ -232,11 +289,16 @@ def children(node: Node) -> list[Node]:
 def rewrite(node: N, change: Callable[[Any], Node]) -> N:
     """A copy of `node` with `change` applied to each of its children."""
     parts: dict[str, object] = {}
-    for name in _parts(type(node)):
+    for name in node.CHILDREN:
         part: Node | tuple[Node, ...] | None = getattr(node, name)
         if part is not None:
             parts[name] = change(part) if isinstance(part, Node) else tuple(map(change, part))
     return evolve(node, **parts) if parts else node
+
+
+def size(*nodes: Node) -> int:
+    """How many parts the nodes have."""
+    return sum(1 for _ in walk(*nodes))
 
 
 def variables(*nodes: Node) -> set[Variable]:
@@ -251,13 +313,3 @@ def conjuncts(condition: Expression | None) -> list[Expression]:
     if isinstance(condition, Builtin) and condition.name == "and":
         return [part for side in condition.arguments for part in conjuncts(side)]
     return [] if condition is None else [condition]
-
-
-@cache
-def _parts(sort: type[Node]) -> tuple[str, ...]:
-    holders = ("Expression", "Effect", "Track", "Field")
-    return tuple(
-        part.name
-        for part in fields(sort)
-        if any(holder in cast(str, part.type) for holder in holders)
-    )

@@ -122,6 +122,8 @@ class Things:
                 # Since it was named, the piece may have been turned over.
                 found = self.of_variable(variable)
                 return found | self.backs if found and node.type.base == "piece" else found
+            case c.Current():
+                return self.of(node.target)
             case c.Zone(name=name):
                 return self.bit((c.Zone, name))
             case c.Value(name=name) | c.Track(name=name) | c.Counter(name=name):

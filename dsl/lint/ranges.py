@@ -67,6 +67,8 @@ class Numbers:
                 return self.supposed.get(variable, ANY_NUMBER)
             case c.Track(name=name):
                 return _between(self.rules.tracks[name].min, self.rules.tracks[name].max)
+            case c.Current():
+                return self.of(node.target)
             case c.Value(name=name):
                 return self._value(name)
             case c.Builtin():
