@@ -6,7 +6,7 @@ from typing import cast
 from attrs import evolve
 
 from .. import limits
-from ..diagnostics import a_or_an
+from ..diagnostics import a_or_an, either
 from ..ir import nodes as c
 from ..ir import rules as r
 from ..ir import types as t
@@ -128,6 +128,37 @@ def check_value(definition: s.Definition, vocabulary: Vocabulary) -> r.Value:
     low, high = given.constant("min", t.NUMBER), given.constant("max", t.NUMBER)
     shared = given.word("owner", "player", "game") == "game"
     return r.Value(definition.span, name, parameters, body, shared, low, high)
+
+
+def check_back_of(vocabulary: Vocabulary) -> r.Value | None:
+    help = "to say what shows of a face-down piece, write value back_of(piece) = ..."
+    return _value_for_bots("back_of", (t.PIECE,), t.UNKNOWN, help, vocabulary)
+
+
+def check_final_result(vocabulary: Vocabulary) -> r.Value | None:
+    help = "to say what a finished game is worth, write value final_result = NUMBER"
+    return _value_for_bots("final_result", (), t.NUMBER, help, vocabulary)
+
+
+def _value_for_bots(
+    name: str, takes: tuple[Type, ...], gives: Type, help: str, vocabulary: Vocabulary
+) -> r.Value | None:
+    """A value that bots and play-tests read, if it is declared in the form that they need."""
+    written = vocabulary.values.written.get(name)
+    if written is None or (value := vocabulary.values.get(name, written.span)) is None:
+        return None
+    given = [parameter.type for parameter in value.parameters]
+    if len(given) != len(takes) or not all(map(Type.admits, takes, given)):
+        wanted = either([str(type) for type in takes] or ["nothing"], "and")
+        fault = f"it must take {wanted} in brackets"
+    elif not gives.admits(value.body.type):
+        fault = f"it is {value.body.type}, not {gives}"
+    else:
+        return value
+    # Only a warning, since a file may mean something of its own by the name.
+    message = f"bots and play-tests will not use {name}: {fault}"
+    vocabulary.report.warn("ignored-value", message, (written.name or written).span, help)
+    return None
 
 
 def check_setting(definition: s.Definition, vocabulary: Vocabulary) -> r.Setting:

@@ -71,6 +71,8 @@ class GameChecker:
             estimate=about.formula("estimate", t.NUMBER),
             automatic=about.formula("automatic", t.PLAYERS),
             scenarios_skip=about.constant("scenarios_skip", t.Type("word", tuple(steps))),
+            back_of=declarations.check_back_of(vocabulary),
+            final_result=declarations.check_final_result(vocabulary),
             kinds={name: template.kind for name, template in templates.items()},
             tags=vocabulary.tags,
             groups=vocabulary.groups,

@@ -207,6 +207,9 @@ class Rules:
     automatic: Expression | None
     # The step in which scenarios take the first option without being told to.
     scenarios_skip: str | None
+    # What shows of a face-down piece, and what a finished game is worth to a player.
+    back_of: Value | None
+    final_result: Value | None
     kinds: Mapping[str, Kind]
     tags: Mapping[str, Tag]
     groups: Mapping[str, tuple[str, ...]]
