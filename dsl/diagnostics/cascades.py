@@ -15,7 +15,7 @@ from ..modules.index import is_shipped, modules_declaring
 from ..source import Span
 from ..syntax import ast
 from ..syntax.blocks import NAMELESS
-from ..syntax.declarations import Named, declared_by, walk
+from ..syntax.declarations import Named, declared_by
 from . import Diagnostic, Report, either, in_order
 
 _MOST_PLACES_LISTED = 5
@@ -138,7 +138,7 @@ class _Inquiry:
         found: list[Named | None] = []
         for file in self.files:
             if word in file.source.text:
-                nodes = [node for block in self._holding(word, file) for node in walk(block)]
+                nodes = list(ast.walk(*self._holding(word, file)))
                 declared = [name for node in nodes for name in declared_by(node)]
                 mentions = (n for n in nodes if isinstance(n, Named) and n.text == word)
                 found += [n if any(n is name for name in declared) else None for n in mentions]

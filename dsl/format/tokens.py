@@ -2,22 +2,17 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
 
-from attrs import define, fields
+from attrs import define
 
 from ..syntax import ast as s
+from ..syntax.keywords import BEFORE_EXPRESSION
 from ..syntax.typography import TEXT
 from .unparse.blocks import look_like_effects
 from .unparse.expressions import ARITHMETIC, is_a_target
 
 _MARKS = r"(){}\[\],:.|+\-*/=<>!#\""
 _TOKEN = re.compile(rf"#.*|{TEXT}|\.\.|[=!<>]=|[^\s{_MARKS}]+|\S")
-# After these a bracket starts an expression. After any other word it holds the word's arguments.
-_KEYWORDS = frozenset(
-    ["and", "as", "at", "by", "do", "else", "emit", "expect", "if", "in", "move", "needs", "not",
-     "or", "per", "repeat", "then", "to", "where", "while"]
-)  # fmt: skip
 
 
 @define
@@ -45,7 +40,7 @@ def tokens_of(file: s.File) -> list[Token]:
     for place, token in enumerate(code):
         token.space_before = _is_spaced(*texts[place : place + 3])
     marker = _Marker(code)
-    for node in walk(file.blocks):
+    for node in s.walk(*file.blocks):
         marker.mark(node)
     return tokens
 
@@ -55,7 +50,7 @@ def _is_spaced(earlier: str, before: str, after: str) -> bool:
         return False
     if after in ("(", "["):
         ends_a_term = re.match(rf'[)\]"]|[^{_MARKS}]', before) is not None
-        return not ends_a_term or (before in _KEYWORDS and earlier != ".")
+        return not ends_a_term or (before in BEFORE_EXPRESSION and earlier != ".")
     return (before, after) != ("{", "}")
 
 
@@ -121,12 +116,3 @@ def _effects_in(node: s.Node) -> s.Effects:
             return node.otherwise
         case _:
             return getattr(node, "effects", ())
-
-
-def walk(part: object) -> Iterator[s.Node]:
-    if isinstance(part, s.Node):
-        yield part
-        part = tuple(getattr(part, field.name) for field in fields(type(part)))
-    if isinstance(part, tuple):
-        for child in part:  # pyright: ignore[reportUnknownVariableType]
-            yield from walk(child)  # pyright: ignore[reportUnknownArgumentType]

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from ..format.unparse import quoted
 from ..source import tidy
+from ..syntax.lines import ALWAYS_CONTINUES
 from ..syntax.typography import TEXT
 from .grid import BadCell
 from .kinds import Field
@@ -22,7 +23,6 @@ _SPREADSHEET_ERROR = re.compile(
     r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR)!|##+)"
 )
 _TEXT_OR_COMMENT = re.compile(rf"({TEXT})|#.*")
-_CONTINUATION = re.compile(r"(?:and|or|else|then|where|by)\b|[{)\]]")
 # A spreadsheet would run what starts like this. An apostrophe before it keeps it text.
 _FORMULA = re.compile(r"'*[=+\-@]")
 
@@ -67,7 +67,7 @@ def with_effects(opening: str, cell: str) -> str:
 def rules_text(cell: str) -> str:
     """A cell that holds lines of the language. None of it may reach into the next cell."""
     code = _contained(cell)
-    if opening := _CONTINUATION.match(code.lstrip()):
+    if opening := ALWAYS_CONTINUES.match(code.lstrip()):
         message = f'a cell cannot start with "{opening[0]}"'
         raise BadCell("syntax", message, "write the whole rule in one cell")
     return "\n".join(line.rstrip() for line in cell.split("\n") if line.strip())

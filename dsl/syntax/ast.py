@@ -5,7 +5,10 @@ Nodes compare by meaning: two that differ only in their place in the text are eq
 
 from __future__ import annotations
 
-from attrs import field, frozen
+from collections.abc import Iterator
+from typing import cast
+
+from attrs import field, fields, frozen
 
 from ..source import Source, Span
 
@@ -438,3 +441,21 @@ Block = Use | Tags | Group | Definition | Change | Remove | Rule | Counter | Sce
 class File:
     source: Source = field(eq=False)
     blocks: tuple[Block, ...]
+
+
+def walk(*nodes: Node) -> Iterator[Node]:
+    """The nodes and everything inside them, each before its parts."""
+    waiting = list(reversed(nodes))
+    while waiting:
+        node = waiting.pop()
+        yield node
+        waiting += reversed(children(node))
+
+
+def children(node: Node) -> list[Node]:
+    found: list[Node] = []
+    for attribute in fields(type(node)):
+        part: object = getattr(node, attribute.name)
+        parts = cast(tuple[object, ...], part) if isinstance(part, tuple) else (part,)
+        found += [each for each in parts if isinstance(each, Node)]
+    return found

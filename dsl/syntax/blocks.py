@@ -6,15 +6,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from .. import limits
 from ..diagnostics import Report
 from ..source import Source, Span
+from . import keywords
 from .lines import Line, joined, physical
 from .recovery.braces import balanced
 
-_KEYWORDS = "use|change|tag|group|kind|track|zone|event|setting|value|step|scenario"
 # What starts a block wherever it stands, and what does so outside all braces.
 HEADER = re.compile(
-    rf'(?:{_KEYWORDS})\s+[\w"]|remove\s+\w+\s+"|(?!(?:if|as|repeat)\b)\w+\s+""\s*(?:\{{|$)'
+    rf'{keywords.pattern(keywords.BLOCKS)}\s+[\w"]'
+    r'|remove\s+\w+\s+"|(?!(?:if|as|repeat)\b)\w+\s+""\s*(?:\{|$)'
 )
-_RULE = re.compile(r"(?:on|per|adjust|action|counter|remove)\s")
+_RULE = re.compile(rf"(?:{keywords.pattern(keywords.ITEMS)}|remove)\s")
 _LONG_LINE = re.compile(rf"^.{{{limits.LINE_CHARACTERS + 1}}}", re.MULTILINE)
 
 # Stands among the lost words for a declaration whose very name is missing.

@@ -1,9 +1,6 @@
 """The names that a piece of syntax brings into being."""
 
-from collections.abc import Iterator
-from typing import cast
-
-from attrs import fields
+from collections.abc import Iterable, Iterator
 
 from . import ast as s
 
@@ -31,11 +28,5 @@ def declared_by(node: s.Node) -> list[Named]:
             return []
 
 
-def walk(part: object) -> Iterator[s.Node]:
-    """A node, or a tuple of them, and everything inside."""
-    if isinstance(part, s.Node):
-        yield part
-        part = tuple(getattr(part, field.name) for field in fields(type(part)))
-    if isinstance(part, tuple):
-        for each in cast(tuple[object, ...], part):
-            yield from walk(each)
+def walk(blocks: Iterable[s.Node]) -> Iterator[s.Node]:
+    return s.walk(*blocks)

@@ -17,6 +17,8 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, Unexp
 from lark.grammar import Rule
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
+from .keywords import KEYWORDS
+
 _GRAMMAR = Path(__file__).with_name("grammar.lark")
 _TABLES = Path(__file__).with_name("grammar.json")
 
@@ -40,25 +42,15 @@ def attempt(text: str, start: str = "start") -> Tree[Token] | Stumble:
         return _lark().parse(text, start=start)  # pyright: ignore[reportUnknownMemberType]
     except UnexpectedInput as error:
         terminals = _expected(error)
-        words = tuple(word for name, word in _keywords().items() if name in terminals)
+        words = tuple(word for word in KEYWORDS if word.upper() in terminals)
         at_end = isinstance(error, UnexpectedToken) and cast(Token, error.token).type == "$END"  # pyright: ignore[reportUnknownMemberType]
         return Stumble(len(text) if at_end else error.pos_in_stream or 0, words)
-
-
-def keywords() -> list[str]:
-    return list(_keywords().values())
 
 
 def _expected(error: UnexpectedInput) -> set[str]:
     if isinstance(error, UnexpectedToken):
         return set(error.expected)
     return set(error.allowed or ()) if isinstance(error, UnexpectedCharacters) else set()
-
-
-@cache
-def _keywords() -> dict[str, str]:
-    written = {each.name: (each.pattern.raw or "").strip('"') for each in _lark().terminals}
-    return {name: word for name, word in sorted(written.items()) if word.isalpha()}
 
 
 def tables_are_stale() -> bool:

@@ -10,13 +10,15 @@ from attrs import define
 
 from ..diagnostics import Report
 from ..source import Source, Span
+from . import keywords
 from .typography import TEXT, straightened
 
 # After a quote that is never closed, a "#" may well belong to the name.
 _COMMENT = re.compile(rf'({TEXT}|".*)|#.*')
 _TEXT = re.compile(rf'{TEXT}|(".*)')
-_ALWAYS_CONTINUES = re.compile(r"(?:and|or|else|then|where|by)\b|[{)\]]")
-_UNFINISHED = re.compile(r"(?:[,=+\-*/:]|\b(?:and|or|then|else|where|by))$")
+_JOINING = keywords.pattern(keywords.CONTINUATIONS)
+ALWAYS_CONTINUES = re.compile(rf"{_JOINING}\b|[{{)\]]")
+_UNFINISHED = re.compile(rf"(?:[,=+\-*/:]|\b{_JOINING})$")
 
 
 @define(eq=False)
@@ -58,7 +60,7 @@ class Line:
 
     @property
     def always_continues(self) -> bool:
-        return _ALWAYS_CONTINUES.match(self.code) is not None
+        return ALWAYS_CONTINUES.match(self.code) is not None
 
     def hangs_from(self, above: Line) -> bool:
         return self.indent > above.indent or self.always_continues

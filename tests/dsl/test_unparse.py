@@ -7,7 +7,6 @@ from random_syntax import Trees
 
 from ludex.dsl.diagnostics import Report
 from ludex.dsl.format.formatter import format_text
-from ludex.dsl.format.tokens import walk
 from ludex.dsl.format.unparse import file_text, text_of, values_text
 from ludex.dsl.modules.files import SHIPPED
 from ludex.dsl.source import Source
@@ -35,7 +34,7 @@ def test_print_then_parse_is_the_identity(first):
 
 
 def test_the_random_files_hold_every_sort_of_node():
-    met = {type(node) for seed in range(200) for node in walk(random_file(seed))}
+    met = {type(node) for seed in range(200) for node in ast.walk(*random_file(seed))}
     assert {sort.__name__ for sort in met} == {
         name
         for name, sort in vars(ast).items()

@@ -11,13 +11,12 @@ from ...dsl.ir.types import Type
 from ...dsl.modules import files
 from ...dsl.source import Source
 from ...dsl.syntax import ast as s
+from ...dsl.syntax.keywords import BLOCKS, DECLARATIONS, ITEMS, RULES, SCENARIO_LINES
 from .cursor import Spot
 from .formulas import Formulas
 from .glossary import Entry, Glossary, keywords
 
-_DECLARED = ("kind", "track", "zone", "event", "setting", "value", "step", "action")
-_RULES = ("on", "per", "adjust", "action", "counter")
-_SCENARIO_LINES = ("given", "expect", "refuse", "deal", "play until", "do")
+_SCENARIO_LINES = ["play until" if word == "play" else word for word in SCENARIO_LINES]
 _SETTINGS = (
     Entry("setting", "players", "players: a number", "How many play.", type=t.NUMBER),
     Entry("setting", "seed", "seed: a number", "Decides every shuffle.", type=t.NUMBER),
@@ -69,7 +68,7 @@ class _Offers:
             return self._top_level()
         if sort == "scenario":
             return self._scenario()
-        if depth == 1 and sort not in ("step", *_RULES):
+        if depth == 1 and sort not in ("step", *ITEMS):
             return self._body()
         return self.formulas.effects(self.spot.before)
 
@@ -77,17 +76,17 @@ class _Offers:
         before, glossary = self.spot.before, self.glossary
         match before.split():
             case [] if not self.spot.quoted:
-                starts = ("use", "scenario", "change", "remove", "tag", "group", "on", "adjust")
-                return [*glossary.of("kind"), *keywords(*starts, "counter", *_DECLARED)]
+                rules = [word for word in ITEMS if word != "per"]
+                return [*glossary.of("kind"), *keywords(*BLOCKS, "remove", *rules)]
             case ["change" | "remove"]:
-                return [*glossary.of("kind"), *keywords(*_DECLARED)]
+                return [*glossary.of("kind"), *keywords(*DECLARATIONS, "action")]
             case ["change" | "remove", sort] if sort in glossary.rules.kinds:
                 return glossary.components([sort])
             case ["change" | "remove", sort]:
                 return glossary.of(sort)
             case ["group", _, "=", *_]:
                 return glossary.of("tag", "group", "word")
-            case [first, *_] if first in _RULES:
+            case [first, *_] if first in ITEMS:
                 return self._rule(before)
             case _:
                 return self.formulas.value(before) if "=" in before else []
@@ -96,11 +95,11 @@ class _Offers:
         """Directly between the braces of a component or of a declaration."""
         before, (sort, _) = self.spot.before, self.block
         item = re.sub(r"^remove\s+", "", before)
-        if item.partition(" ")[0] in _RULES:
+        if item.partition(" ")[0] in ITEMS:
             return self._rule(item)
         fields = self._fields(sort)
         if before and not item:
-            return keywords(*_RULES[:-1])
+            return keywords(*RULES)
         if not item:
             return [] if self.spot.quoted else self._items(fields)
         # Several fields may share a line.
@@ -128,7 +127,7 @@ class _Offers:
         given = set(re.findall(r"(?m)(?:^|[{,])\s*(\w+)\s*:", others))
         has_rules = sort == "kind" or sort in self.glossary.rules.kinds
         removal = ["remove"] if spot.openers[0].startswith("change") else []
-        rules = keywords(*_RULES, *removal) if has_rules else []
+        rules = keywords(*ITEMS, *removal) if has_rules else []
         return [*(field for field in fields if field.name not in given), *rules]
 
     def _value(self, field: Entry | None, written: str) -> list[Entry]:

@@ -4,13 +4,13 @@ import re
 
 from attrs import frozen
 
+from ...dsl.syntax.keywords import BLOCKS, CONTINUATIONS, pattern
 from ...dsl.syntax.typography import TEXT
 
 _TOKEN = re.compile(rf'{TEXT}|"[^\n]*|#[^\n]*|[{{}}\n]|[^"#{{}}\n]+')
-_DECLARATIONS = "use|change|tag|group|kind|track|zone|event|setting|value|step|scenario"
 # A block starts here, whatever braces are missing above.
-_HEADER = re.compile(rf"(?:{_DECLARATIONS}) +[\w\"]|\w+ +{TEXT} *\{{")
-_UNFINISHED = re.compile(r"(?:[,=+\-*/:(\[]|\b(?:and|or|then|else|where|by))\s*$")
+_HEADER = re.compile(rf"{pattern(BLOCKS)} +[\w\"]|\w+ +{TEXT} *\{{")
+_UNFINISHED = re.compile(rf"(?:[,=+\-*/:(\[]|\b{pattern(CONTINUATIONS)})\s*$")
 # Like the grammar's names, which take in the marks that many scripts write their vowels with.
 _LETTERS = r"[^\s!-/:-@\[-^`{-~\u2010-\u2027\u2212]*"
 

@@ -8,29 +8,17 @@ from ...dsl.ir import builtins
 from ...dsl.ir import types as t
 from ...dsl.ir.types import Type
 from ...dsl.source import Source, Span
+from ...dsl.syntax.keywords import EFFECTS, RULES, pattern
 from ...dsl.syntax.typography import TEXT
 from .cursor import Spot
 from .glossary import Entry, Glossary, keywords
 
-_EFFECT_WORDS = (
-    "if",
-    "else",
-    "for",
-    "choose",
-    "let",
-    "move",
-    "emit",
-    "repeat",
-    "needs",
-    "while",
-    "as",
-)
 _BINDER = re.compile(
     r"\b(?:let\s+(\w+)\s*=|(?:for|choose)\s+(\w+)\s+in\b)"
     r"|\b(?:on|adjust|action|step|value)\s+[\w|]+\s*\((?P<parameters>.*)"
 )
 _PARAMETER = re.compile(r"(?:^|,)\s*(\w+)(?=\s*(?:[,):]|in\b))")
-_RULE_START = re.compile(r"(?m)^\s*(?:on|per|adjust|action)\s")
+_RULE_START = re.compile(rf"(?m)^\s*{pattern(RULES)}\s")
 
 
 @frozen
@@ -50,7 +38,7 @@ class Formulas:
         if not effect:
             people = [*glossary.of("player"), *self._valued(t.PLAYER), *self.variables()]
             starts = glossary.of("track", "step", "effect", "counter")
-            return [*starts, *keywords(*_EFFECT_WORDS), *people]
+            return [*starts, *keywords(*EFFECTS, "else"), *people]
         if re.fullmatch(r"emit\s+", effect):
             return glossary.of("event")
         if re.fullmatch(r"(?:let|for)\s+", effect):

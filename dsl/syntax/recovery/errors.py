@@ -19,6 +19,7 @@ from ...source import Source
 from .. import grammar
 from ..blocks import HEADER
 from ..grammar import Stumble
+from ..keywords import CONTINUATIONS, EFFECTS, ITEMS, SCENARIO_LINES, pattern
 from ..lines import Line, join
 from .phrases import Repair
 from .repairs import TOKEN, guesses, quoted
@@ -37,9 +38,9 @@ class _Home(NamedTuple):
 
 _COMPONENT, _SCENARIO = 'x "x" {\n', 'scenario "x" {\n'
 _HOMES = (
-    _Home("(on|per|adjust|action|counter) ", _COMPONENT, "a rule", "directly inside a component"),
+    _Home(f"{pattern(ITEMS)} ", _COMPONENT, "a rule", "directly inside a component"),
     _Home(
-        r"(expect|refuse|play|deal|given|do|P\d+:) ",
+        rf"(?:{pattern(SCENARIO_LINES)}|P\d+:) ",
         _SCENARIO,
         "a line of a scenario",
         'directly inside `scenario "..." { }`',
@@ -47,7 +48,7 @@ _HOMES = (
     _Home(r"put |P\d+\.\w+ *=", _SCENARIO + "given {\n", "a set-up", "in a scenario's `given { }`"),
     _Home(r"\w+ *:", _COMPONENT, "a field", "directly inside a component"),
     _Home(
-        r"(if|for|while|choose|move|emit|let|repeat) |[\w.]+ *[-+]\S",
+        rf"{pattern(EFFECTS)} |[\w.]+ *[-+]\S",
         "step x {\n",
         "an effect",
         "after the colon of a rule, as in `on EVENT: ...`",
@@ -156,7 +157,7 @@ def _misplaced(line: Line, setting: Setting) -> Mistake | None:
 
 def _repaired(line: Line, setting: Setting) -> Mistake | None:
     deeper = setting.previous is not None and line.indent > setting.previous.indent
-    lost_keyword = closest(re.split(r"\W", line.code)[0], ["else", "and", "or", "then", "where"])
+    lost_keyword = closest(re.split(r"\W", line.code)[0], CONTINUATIONS)
     readings = [
         setting.with_next(line),
         setting.after_previous(line) if deeper else None,

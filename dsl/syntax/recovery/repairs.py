@@ -10,6 +10,7 @@ from itertools import pairwise
 from ...diagnostics.suggest import alike
 from ...ir.builtins import RESERVED
 from .. import grammar
+from ..keywords import EFFECTS, KEYWORDS, pattern
 from ..typography import TEXT
 from .phrases import Repair, turns_of_phrase, two_tags
 
@@ -19,6 +20,7 @@ Token = re.Match[str]
 # How far back from where the parser stumbled the slip itself may lie, in tokens.
 _REACH = 16
 _PARTNERS = {"(": ")", "[": "]", "{": "}"}
+# The words that are likeliest to be lost from the start of a line, in that order.
 _OPENING_WORDS = ("on", "per", "adjust", "if", "for", "move", "let", "expect", "put", "play")
 # What people who know other languages write.
 _HABITS = {
@@ -55,7 +57,7 @@ def guesses(line: str, stumble: grammar.Stumble) -> Iterator[list[Repair]]:
     colons = [_insertion(":", line, place, _ends_well(place)) for place in reversed(places)]
     yield [colon for colon in colons if not _READS_ODDLY.match(line, colon.start)]
     yield list(_unquoted(line, near))
-    opened = not tokens or tokens[0][0] in grammar.keywords()
+    opened = not tokens or tokens[0][0] in KEYWORDS
     yield [] if opened else [_insertion(word, line, tokens[0]) for word in _OPENING_WORDS]
     yield [_insertion(":", line, place) for place in reversed(places)]
     yield [_sign(found)] if found and found[0].isdigit() else []
@@ -71,17 +73,13 @@ def quoted(text: str) -> str:
 
 
 # After a colon, two plain words in a row or a bare sum are seldom what was meant.
-_READS_ODDLY = re.compile(
-    r"\s*(?!(?:if|for|move|emit|repeat|choose|as|let)\b)[^\W\d]\w*\s+\w+\s*[-+]"
-)
+_READS_ODDLY = re.compile(rf"\s*(?!{pattern(EFFECTS)}\b)[^\W\d]\w*\s+\w+\s*[-+]")
 _FILLINGS = (("1", "a value"), ("x", "a word"), ('"x"', "a name in quotes"))
 
 
 def _ends_well(after_colon: Token | None) -> bool:
     """A lone keyword after the colon is likelier to have strayed there."""
-    return (
-        after_colon is None or after_colon.string[after_colon.start() :] not in grammar.keywords()
-    )
+    return after_colon is None or after_colon.string[after_colon.start() :] not in KEYWORDS
 
 
 def _where(found: Token | None) -> str:
@@ -150,12 +148,11 @@ def _brackets(line: str, tokens: Sequence[Token], places: list[Token | None]) ->
 
 
 def _keywords(tokens: Iterator[Token]) -> Iterator[Repair]:
-    keywords = grammar.keywords()
     for token in tokens:
         if re.fullmatch(r"p\d+", token[0]):
             yield _replacement(token, token[0].upper(), trusty=True)
-        elif token[0].isalpha() and token[0] not in keywords:
-            yield from (_replacement(token, meant, True) for meant in alike(token[0], keywords))
+        elif token[0].isalpha() and token[0] not in KEYWORDS:
+            yield from (_replacement(token, meant, True) for meant in alike(token[0], KEYWORDS))
 
 
 def _habits(tokens: Sequence[Token]) -> Iterator[Repair]:
@@ -171,6 +168,6 @@ def _unquoted(line: str, tokens: Sequence[Token]) -> Iterator[Repair]:
         name = re.compile(r"[^\W\d_][\w '-]*?(?=\s*(?:[{,(]|$| in | at ))").match(
             line, token.start()
         )
-        if name and name[0] not in grammar.keywords() and (name[0][0].isupper() or "{" in line):
+        if name and name[0] not in KEYWORDS and (name[0][0].isupper() or "{" in line):
             right = f'"{name[0]}"'
             yield Repair(*name.span(), right, "a name goes in quotes", f"write {right}", True)

@@ -5,6 +5,8 @@ import re
 
 from paths import ROOT
 
+from ludex.dsl.syntax.keywords import KEYWORDS
+
 EXTENSION = ROOT / "editors" / "vscode"
 MANIFEST = json.loads((EXTENSION / "package.json").read_text())
 GRAMMAR = json.loads((EXTENSION / MANIFEST["contributes"]["grammars"][0]["path"]).read_text())
@@ -20,15 +22,17 @@ def patterns(rule):
 
 
 def test_every_keyword_of_the_language_is_coloured():
-    keywords = set(
-        re.findall(r'"([a-z]+)"', (ROOT / "dsl" / "syntax" / "grammar.lark").read_text())
-    )
     compiled = [re.compile(pattern) for pattern in patterns(GRAMMAR)]
     coloured = {
         word for each in compiled for word in re.findall("[a-z]+", each.pattern.replace(r"\b", " "))
     }
-    assert len(keywords) > 40
-    assert keywords - coloured == set()
+    assert set(KEYWORDS) - coloured == set()
+
+
+def test_neovim_colours_only_keywords():
+    lines = re.findall(r"syntax keyword \w+ (.*)", (ROOT / "editors/neovim/ludex.lua").read_text())
+    assert lines
+    assert set(" ".join(lines).split()) <= set(KEYWORDS)
 
 
 def test_the_extension_names_files_that_exist():

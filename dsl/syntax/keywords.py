@@ -1,0 +1,33 @@
+"""The language's keywords, by the part that they play. A test holds each group to `grammar.lark`.
+
+None is reserved: where the grammar expects no keyword, the same word is a name.
+"""
+
+from collections.abc import Iterable
+
+# What starts a declaration that `change` and `remove` can name, besides an `action`.
+DECLARATIONS = ("kind", "track", "zone", "event", "setting", "value", "step")
+# What starts a block that only ever stands outside all braces.
+BLOCKS = ("use", "scenario", "change", "tag", "group", *DECLARATIONS)
+RULES = ("on", "per", "adjust", "action")
+# What starts anything but a field between a component's braces.
+ITEMS = (*RULES, "counter")
+EFFECTS = ("if", "for", "choose", "let", "move", "emit", "repeat", "needs", "while", "as")
+SCENARIO_LINES = ("given", "expect", "refuse", "deal", "play", "do")
+# A line that starts or ends with one of these is joined to its neighbour.
+CONTINUATIONS = ("else", "and", "or", "then", "where", "by")
+_OTHERS = (
+    "at", "in", "is", "list", "not", "of", "once", "one", "put", "remove", "to", "until", "with",
+)  # fmt: skip
+
+KEYWORDS = tuple(sorted({*BLOCKS, *ITEMS, *EFFECTS, *SCENARIO_LINES, *CONTINUATIONS, *_OTHERS}))
+
+# A bracket after one of these starts an expression. After any other word it holds arguments.
+BEFORE_EXPRESSION = frozenset(
+    [*EFFECTS, *CONTINUATIONS, "at", "do", "expect", "in", "not", "per", "to"]
+) - {"choose", "for", "let"}
+
+
+def pattern(words: Iterable[str]) -> str:
+    """A regular expression for any one of the words."""
+    return f"(?:{'|'.join(words)})"
