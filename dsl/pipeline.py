@@ -8,13 +8,14 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from . import lint
 from .checker import effects, expressions
 from .checker.game import GameChecker
 from .checker.scenarios import ScenarioChecker
 from .checker.scope import Scope
+from .checker.symbols import Symbols, symbols_of
 from .diagnostics import Diagnostic, Report, RulesError, either
 from .diagnostics.cascades import sifted
 from .diagnostics.suggest import closest
@@ -89,10 +90,9 @@ def check_rules(
     if games[1:] or any(diagnostic.code == "clash" for diagnostic in report.found):
         return Checked(report.diagnostics)
     try:
-        rules = GameChecker(definitions, loader.blocks, loader.sees, report).check(
-            tuple(loader.files.values())
-        )
-        scenarios = _check_scenarios(rules, loader.asked, report)
+        checker = GameChecker(definitions, loader.blocks, loader.sees, report)
+        rules = checker.check(tuple(loader.files.values()))
+        scenarios = _check_scenarios(rules, checker.vocabulary, loader.asked)
     except RecursionError:
         report.error("limit", "these rules are nested too deeply to check", _top(loader))
         return Checked(report.diagnostics)
@@ -122,24 +122,24 @@ def check_effects(rules: Rules, text: str) -> nodes.Effects:
 
 
 def _checked(rules: Rules, check: Callable[[Scope], T]) -> T:
-    report = Report()
-    result = check(Scope(evolve(rules.vocabulary, report=report)))
-    if report.failed:
-        raise RulesError(*report.diagnostics)
+    symbols = symbols_of(rules)
+    result = check(Scope(symbols))
+    if symbols.report.failed:
+        raise RulesError(*symbols.report.diagnostics)
     return result
 
 
 def _check_scenarios(
-    rules: Rules, files: Sequence[ast.File], report: Report
+    rules: Rules, symbols: Symbols, files: Sequence[ast.File]
 ) -> tuple[scenario.Scenario, ...]:
-    checker, scenarios = ScenarioChecker(rules), list[scenario.Scenario]()
+    checker, scenarios = ScenarioChecker(rules, symbols), list[scenario.Scenario]()
     for file in files:
         first: dict[str, ast.Scenario] = {}
         for block in file.blocks:
             if isinstance(block, ast.Scenario):
                 if (other := first.setdefault(block.name.text, block)) is not block:
                     message = f"there is already a scenario of this name, at {other.span}"
-                    report.error("duplicate", message, block.name.span)
+                    symbols.report.error("duplicate", message, block.name.span)
                 scenarios.append(checker.check(block))
     return tuple(scenarios)
 

@@ -13,7 +13,8 @@ from ..ir.types import Type
 from ..source import Span
 from ..syntax import ast as s
 from . import effects, expressions, names
-from .scope import Scope, builtin, mistake
+from .coerce import builtin, mistake
+from .scope import Scope
 
 
 def call(node: s.Call, scope: Scope) -> c.Expression:
@@ -29,7 +30,7 @@ def call(node: s.Call, scope: Scope) -> c.Expression:
     if function.text in ("min", "max"):
         return _extreme(function.text, node, scope)
     if function.text in builtins.FUNCTION_NAMES:
-        found = builtin_call(function, node, scope)
+        found = builtin_call(function.text, node, scope)
         if found.type == t.EFFECTS:
             return scope.error("wrong-type", f"{function.text} is an effect, not a value", span)
         return found
@@ -46,19 +47,15 @@ def arguments(
     return expressions.check_each(written, scope, (parameter.type for parameter in parameters))
 
 
-def builtin_call(name: s.Name, node: s.Call, scope: Scope) -> c.Expression:
-    forms = [function for function in builtins.FUNCTIONS if function.name == name.text]
+def builtin_call(name: str, node: s.Call, scope: Scope) -> c.Expression:
+    forms = [function for function in builtins.FUNCTIONS if function.name == name]
     form = next((form for form in forms if len(form.parameters) == len(node.arguments)), None)
     if form is None:
         usage = either([form.usage for form in forms])
-        message = f"{name.text} is given the wrong number of things"
+        message = f"{name} is given the wrong number of things"
         return scope.error("wrong-arguments", message, node.span, f"write {usage}")
-    # A track is named, not read, and always comes last.
-    names_a_track = form.parameters[-1] is builtins.TRACK
-    values = node.arguments[:-1] if names_a_track else node.arguments
-    given = expressions.check_each(values, scope, form.parameters)
-    given += (_track_name(node.arguments[-1], scope),) if names_a_track else ()
-    return builtin(node.span, _result(form.result, given[0]), name.text, *given)
+    given = expressions.check_each(node.arguments, scope, form.parameters)
+    return builtin(node.span, _result(form.result, given[0]), name, *given)
 
 
 def comprehension(node: s.Comprehension, scope: Scope) -> c.Expression:
@@ -152,17 +149,10 @@ def _extreme(name: str, node: s.Call, scope: Scope) -> c.Expression:
     return builtin(node.span, t.NUMBER, name, numbers)
 
 
-def _track_name(node: s.Expression, scope: Scope) -> c.Expression:
-    tracks = scope.vocabulary.tracks
-    if node.span.text not in tracks:
-        scope.vocabulary.unknown("track", s.Name(node.span, node.span.text), tracks.written)
-    return c.Constant(node.span, t.TEXT, node.span.text)
-
-
 def _one_of(
     function: s.Expression, known: dict[str, builtins.Word], form: str, scope: Scope
 ) -> str | None:
-    name = function.span.text
+    name = names.as_name(function).text
     if name in known:
         return name
     help = "write count(own where ...)" if name == "count" else None
@@ -173,7 +163,7 @@ def _one_of(
 
 def _not_a_function(function: s.Expression, scope: Scope) -> c.Expression:
     span: Span = function.span
-    name, vocabulary = span.text, scope.vocabulary
+    name, vocabulary = names.as_name(function).text, scope.vocabulary
     if name in builtins.COMPREHENSIONS:
         usage = f"write {name}(... for x in ...)"
         return scope.error("wrong-arguments", f"{name} goes through a list", span, usage)

@@ -17,7 +17,7 @@ from . import expressions, selections
 from .fields import Fields, field_value, lacks_commas
 from .rules import check_rules
 from .scope import Scope
-from .symbols import Vocabulary
+from .symbols import Symbols
 
 
 @frozen
@@ -31,7 +31,7 @@ class Template:
     rules: tuple[r.Rule, ...]
 
 
-def declare_fields(kind: s.Definition, vocabulary: Vocabulary) -> None:
+def declare_fields(kind: s.Definition, vocabulary: Symbols) -> None:
     assert kind.name is not None
     fields = vocabulary.kinds[kind.name.text]
     for item in kind.items:
@@ -42,7 +42,7 @@ def declare_fields(kind: s.Definition, vocabulary: Vocabulary) -> None:
                     fields[name.text] = type
 
 
-def _is_free(name: s.Name, type: Type, fields: Mapping[str, Type], vocabulary: Vocabulary) -> bool:
+def _is_free(name: s.Name, type: Type, fields: Mapping[str, Type], vocabulary: Symbols) -> bool:
     if name.text in (*fields, *builtins.COMMON_FIELDS, *builtins.PROPERTIES["piece"]):
         vocabulary.report.error("duplicate", f'there is already a field "{name.text}"', name.span)
         return False
@@ -59,7 +59,7 @@ def _shape(type: Type) -> tuple[str, ...]:
     return (type.base, *_shape(type.item)) if type.item else (type.base,)
 
 
-def declare_counter(counter: s.Counter, vocabulary: Vocabulary) -> None:
+def declare_counter(counter: s.Counter, vocabulary: Symbols) -> None:
     name, scope = counter.name, Scope(vocabulary)
     type = t.settled(expressions.infer(counter.start, scope).type)
     taken = (*vocabulary.fields_of(()), *builtins.COMMON_FIELDS, *builtins.PROPERTIES["piece"])
@@ -71,7 +71,7 @@ def declare_counter(counter: s.Counter, vocabulary: Vocabulary) -> None:
 
 
 def counter_starts(
-    items: tuple[s.Node, ...], vocabulary: Vocabulary, shared: bool = False
+    items: tuple[s.Node, ...], vocabulary: Symbols, shared: bool = False
 ) -> dict[str, c.Expression]:
     """Counters that are `shared` by all pieces may be declared by several files."""
     starts: dict[str, c.Expression] = {}
@@ -89,7 +89,7 @@ def counter_starts(
     return starts
 
 
-def check_kind(definition: s.Definition, vocabulary: Vocabulary) -> Template:
+def check_kind(definition: s.Definition, vocabulary: Symbols) -> Template:
     assert definition.name is not None
     name = definition.name.text
     scope, types = Scope(vocabulary, (name,)), vocabulary.kinds[name]
@@ -108,7 +108,7 @@ def check_kind(definition: s.Definition, vocabulary: Vocabulary) -> Template:
 
 
 def check_component(
-    definition: s.Definition, template: Template, vocabulary: Vocabulary
+    definition: s.Definition, template: Template, vocabulary: Symbols
 ) -> r.Component:
     assert definition.name is not None
     kind = template.kind

@@ -12,10 +12,10 @@ from ..ir import rules as r
 from ..ir import types as t
 from ..ir.types import Type
 from ..syntax import ast as s
-from . import effects, expressions
+from . import effects, expressions, names
 from .fields import Fields
 from .scope import Scope
-from .symbols import Vocabulary
+from .symbols import Symbols
 
 _PLANS = {
     "row": ("size", t.NUMBER),
@@ -39,7 +39,7 @@ def settings_of(
     return Fields(items, allowed, what, scope)
 
 
-def _fields(definition: s.Definition, vocabulary: Vocabulary, *allowed: str) -> Fields:
+def _fields(definition: s.Definition, vocabulary: Symbols, *allowed: str) -> Fields:
     sort, scope = definition.sort.text, Scope(vocabulary)
     if definition.parameters and sort in ("track", "zone"):
         scope.error(
@@ -48,7 +48,7 @@ def _fields(definition: s.Definition, vocabulary: Vocabulary, *allowed: str) -> 
     return settings_of(definition.items, allowed, sort, scope)
 
 
-def check_track(definition: s.Definition, vocabulary: Vocabulary) -> r.Track:
+def check_track(definition: s.Definition, vocabulary: Symbols) -> r.Track:
     given = _fields(definition, vocabulary, "start", "min", "max", "owner", "holds", "shown")
     holds = _type_field(given, "holds")
     start = given.formula("start", holds or t.UNKNOWN)
@@ -77,12 +77,12 @@ def _type_field(given: Fields, name: str) -> Type | None:
     def type_of(node: s.Expression) -> Type:
         if isinstance(node, s.Listing) and len(node.items) == 1:
             return t.list_of(type_of(node.items[0]))
-        return given.scope.vocabulary.type_of(s.Name(node.span, node.span.text))
+        return given.scope.vocabulary.type_of(names.as_name(node))
 
     return next(map(type_of, given.expressions(name)), None)
 
 
-def check_zone(definition: s.Definition, vocabulary: Vocabulary) -> r.Zone:
+def check_zone(definition: s.Definition, vocabulary: Symbols) -> r.Zone:
     plans = [field for field, _ in _PLANS.values()]
     given = _fields(definition, vocabulary, "holds", "owner", "in_play", "seen_by", "shape", *plans)
     errors = vocabulary.report.errors
@@ -109,7 +109,7 @@ def check_zone(definition: s.Definition, vocabulary: Vocabulary) -> r.Zone:
     )
 
 
-def check_value(definition: s.Definition, vocabulary: Vocabulary) -> r.Value:
+def check_value(definition: s.Definition, vocabulary: Symbols) -> r.Value:
     name, parameters = name_of(definition), vocabulary.parameters(definition.parameters)
     scope = Scope(vocabulary, ()).binding(*parameters)
     body = expressions.infer(cast(s.Expression, definition.value), scope)
@@ -130,18 +130,18 @@ def check_value(definition: s.Definition, vocabulary: Vocabulary) -> r.Value:
     return r.Value(definition.span, name, parameters, body, shared, low, high)
 
 
-def check_back_of(vocabulary: Vocabulary) -> r.Value | None:
+def check_back_of(vocabulary: Symbols) -> r.Value | None:
     help = "to say what shows of a face-down piece, write value back_of(piece) = ..."
     return _value_for_bots("back_of", (t.PIECE,), t.UNKNOWN, help, vocabulary)
 
 
-def check_final_result(vocabulary: Vocabulary) -> r.Value | None:
+def check_final_result(vocabulary: Symbols) -> r.Value | None:
     help = "to say what a finished game is worth, write value final_result = NUMBER"
     return _value_for_bots("final_result", (), t.NUMBER, help, vocabulary)
 
 
 def _value_for_bots(
-    name: str, takes: tuple[Type, ...], gives: Type, help: str, vocabulary: Vocabulary
+    name: str, takes: tuple[Type, ...], gives: Type, help: str, vocabulary: Symbols
 ) -> r.Value | None:
     """A value that bots and play-tests read, if it is declared in the form that they need."""
     written = vocabulary.values.written.get(name)
@@ -161,7 +161,7 @@ def _value_for_bots(
     return None
 
 
-def check_setting(definition: s.Definition, vocabulary: Vocabulary) -> r.Setting:
+def check_setting(definition: s.Definition, vocabulary: Symbols) -> r.Setting:
     name, scope = name_of(definition), Scope(vocabulary)
     type = vocabulary.settings[name]
     if type.base not in ("number", "truth", "word", "name", "unknown"):
@@ -171,7 +171,7 @@ def check_setting(definition: s.Definition, vocabulary: Vocabulary) -> r.Setting
     return r.Setting(definition.span, name, type, default)
 
 
-def check_event(definition: s.Definition, vocabulary: Vocabulary) -> r.Event:
+def check_event(definition: s.Definition, vocabulary: Symbols) -> r.Event:
     name = name_of(definition)
     parameters = vocabulary.events[name]
     given = _fields(definition, vocabulary, "order", "arrival")
@@ -185,14 +185,14 @@ def check_event(definition: s.Definition, vocabulary: Vocabulary) -> r.Event:
     return r.Event(definition.span, name, parameters, order, arrival)
 
 
-def check_step(definition: s.Definition, vocabulary: Vocabulary) -> r.Step:
+def check_step(definition: s.Definition, vocabulary: Symbols) -> r.Step:
     name = name_of(definition)
     parameters = vocabulary.steps[name]
     scope = Scope(vocabulary, menu=name).binding(*parameters)
     return r.Step(definition.span, name, parameters, effects.block(definition.effects, scope))
 
 
-def check_expansion(definition: s.Definition, vocabulary: Vocabulary) -> r.Expansion:
+def check_expansion(definition: s.Definition, vocabulary: Symbols) -> r.Expansion:
     given = _fields(definition, vocabulary, "author", "version", "note")
     author, version = (given.constant(name, t.TEXT, "") for name in ("author", "version"))
     given.constant("note", t.TEXT)

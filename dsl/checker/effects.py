@@ -14,11 +14,11 @@ from ..ir.rules import BOX
 from ..ir.types import Type
 from ..source import Span
 from ..syntax import ast as s
+from ..syntax import keywords
 from . import calls, expressions, names
-from .scope import Scope, builtin, local
+from .coerce import builtin, local
+from .scope import Scope
 
-_KEYWORDS = ("let", "emit", "needs", "repeat", "move", "choose")
-_BUILTIN_EFFECTS = [f.name for f in builtins.FUNCTIONS if f.result == t.EFFECTS]
 _ARITHMETIC = ("+", "-", "*", "/")
 
 
@@ -49,7 +49,7 @@ def _stray_words(node: s.Effect, scope: Scope) -> tuple[s.Name, ...]:
             if first.text == second.text:
                 scope.error("syntax", f'"{first.text}" is written twice', second.span, "remove it")
             elif not names.is_visible(first.text, scope):
-                scope.vocabulary.unknown("word", first, [*_KEYWORDS, *names.visible(scope)])
+                scope.vocabulary.unknown("word", first, [*keywords.EFFECTS, *names.visible(scope)])
             else:
                 message = f'"{second.text}" cannot follow "{first.text}"'
                 scope.error("not-an-effect", message, second.span, _example(scope))
@@ -155,7 +155,7 @@ def _change(node: s.Binary, scope: Scope) -> c.Effect | None:
     if target.type != t.NUMBER:
         total = _reading(expressions.check(node, scope, target.type), current)
         return c.Assign(node.span, target, total, actor)
-    if any(term.operator in "*/" for term in spine):
+    if any(term.operator in ("*", "/") for term in spine):
         # As in `(glow + 1) * 2`, the track is not a term of its own.
         total = _reading(expressions.check(node, scope, t.NUMBER), current)
         return c.Change(node.span, target, builtin(node.span, t.NUMBER, "-", total, current), actor)
@@ -214,7 +214,7 @@ def place_in(zone: c.Expression, node: s.Expression, scope: Scope) -> c.Expressi
 
 def _emit(node: s.Expression, scope: Scope) -> c.Effect | None:
     written = node.function if isinstance(node, s.Call) else node
-    name, events = s.Name(written.span, written.span.text), scope.vocabulary.events
+    name, events = names.as_name(written), scope.vocabulary.events
     if name.text not in events:
         scope.vocabulary.unknown("event", name, events)
         return None
@@ -232,13 +232,14 @@ def _run(node: s.Name | s.Member | s.Call, scope: Scope) -> c.Effect | None:
         subject = expressions.infer(function.subject, scope)
         if subject.type == t.PLAYER:
             return _step(function.name, subject, node, scope)
-    name = function.span.text
-    if isinstance(node, s.Call) and name in _BUILTIN_EFFECTS:
-        found = calls.builtin_call(s.Name(function.span, name), node, scope)
+    name = names.as_name(function).text
+    built_in = [form.name for form in builtins.FUNCTIONS if form.result == t.EFFECTS]
+    if isinstance(node, s.Call) and name in built_in:
+        found = calls.builtin_call(name, node, scope)
         return c.Do(span, name, found.arguments) if isinstance(found, c.Builtin) else None
     is_known = name in builtins.FUNCTION_NAMES or names.is_visible(name, scope)
     if isinstance(function, s.Name) and not is_known:
-        known = [*vocabulary.steps, *_BUILTIN_EFFECTS, *vocabulary.tracks.written]
+        known = [*vocabulary.steps, *built_in, *vocabulary.tracks.written]
         known += [] if scope.kinds is None else vocabulary.fields_of(scope.kinds)
         vocabulary.unknown("step", function, known)
         return None

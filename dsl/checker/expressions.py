@@ -5,13 +5,15 @@ from functools import reduce
 from itertools import repeat
 
 from ..diagnostics import Fix
+from ..ir import builtins
 from ..ir import nodes as c
 from ..ir import types as t
 from ..ir.types import Type
 from ..source import Span
 from ..syntax import ast as s
 from . import calls, names, selections
-from .scope import Scope, builtin, convert, listing, mistake, unify
+from .coerce import builtin, convert, listing, mistake, unify
+from .scope import Scope
 
 
 def check(node: s.Expression, scope: Scope, wanted: Type) -> c.Expression:
@@ -34,6 +36,9 @@ def check_each(
     report, checked = scope.vocabulary.report, list[c.Expression]()
     errors = report.errors
     for node, type in zip(nodes, wanted, strict=False):
+        if type is builtins.TRACK:
+            checked.append(names.track_name(node, scope))
+            continue
         value = infer(node, scope, type)
         checked.append(scope.fit(value, type) if report.errors == errors else mistake(node.span))
     return tuple(checked)
@@ -202,9 +207,8 @@ def _sides(node: s.Binary, scope: Scope) -> tuple[c.Expression, c.Expression]:
         right = infer(node.right, scope)
         return infer(node.left, scope, right.type), right
     left = infer(node.left, scope)
-    return left, infer(
-        node.right, scope, t.list_of(left.type) if "in" in node.operator else left.type
-    )
+    is_membership = node.operator in ("in", "not in")
+    return left, infer(node.right, scope, t.list_of(left.type) if is_membership else left.type)
 
 
 def _equality(node: s.Binary, scope: Scope) -> c.Expression:

@@ -10,7 +10,8 @@ from ..ir.types import Type
 from ..source import Span
 from ..syntax import ast as s
 from . import effects, expressions
-from .scope import Scope, mistake
+from .coerce import mistake
+from .scope import Scope
 
 
 class Fields:

@@ -13,19 +13,20 @@ from ..ir import nodes as c
 from ..ir import rules as r
 from ..ir import types as t
 from ..ir.dependencies import Dependencies
+from ..ir.vocabulary import Tag
 from ..modules.overrides import Definition, Key
 from ..source import Source, Span
 from ..syntax import ast as s
+from ..syntax import keywords
 from ..syntax.blocks import NAMELESS
 from . import components, declarations
 from .declarations import name_of, settings_of
 from .rules import check_rules
 from .scope import Scope
-from .symbols import Lazy, Vocabulary
+from .symbols import Lazy, Symbols
 
-_KEYWORDS = (
-    "game", "expansion", "kind", "track", "zone", "setting", "event", "value", "step", "action",
-)  # fmt: skip
+# Any other sort of definition is a component.
+_SORTS = ("game", "expansion", "action", *keywords.DECLARATIONS)
 _GAME_FIELDS = ("players", "score", "estimate", "automatic", "scenarios_skip")
 
 
@@ -40,8 +41,8 @@ class GameChecker:
         self.definitions = definitions
         self.blocks = blocks
         self.report = report
-        self.vocabulary = Vocabulary(report, Lazy(report), Lazy(report), Lazy(report), sees)
-        self.by_sort: dict[str, list[s.Definition]] = {sort: [] for sort in _KEYWORDS}
+        self.vocabulary = Symbols(report, Lazy(report), Lazy(report), Lazy(report), sees)
+        self.by_sort: dict[str, list[s.Definition]] = {sort: [] for sort in _SORTS}
         self.components: list[s.Definition] = []
         for definition in definitions.values():
             if isinstance(definition, s.Definition):
@@ -126,7 +127,7 @@ class GameChecker:
                         message = f'"{name.text}" is already a kind, and so a tag of its pieces'
                         self.report.error("duplicate", message, name.span)
                     if colour or name.text not in vocabulary.tags:
-                        vocabulary.tags[name.text] = r.Tag(name.span, name.text, colour)
+                        vocabulary.tags[name.text] = Tag(name.span, name.text, colour)
             elif isinstance(block, s.Group):
                 # `group guests = none` makes a group for expansions to join.
                 joining = vocabulary.expand(word for word in block.words if word.text != "none")
@@ -180,7 +181,7 @@ class GameChecker:
                 {name_of(d): vocabulary.parameters(d.parameters) for d in self.by_sort[sort]}
             )
         steps = self.by_sort["step"]
-        vocabulary.menus += [name_of(d) for d in steps if _offers_actions(d.effects)]
+        vocabulary.menus += [name_of(d) for d in steps if _offers_actions(d)]
         vocabulary.menus += [name_of(d) for d in steps if d.damaged]
         self._warn_of_shadows()
         holders = [*self.by_sort["kind"], *self.components]
@@ -246,12 +247,5 @@ def _circles(calls: Mapping[str, list[c.RunStep]]) -> Iterator[tuple[c.RunStep, 
                 path[call.step] = iter(calls[call.step])
 
 
-def _offers_actions(effects: s.Effects) -> bool:
-    return any(
-        isinstance(effect, s.ChooseAction)
-        or any(
-            _offers_actions(getattr(effect, part, ())) for part in ("then", "otherwise", "effects")
-        )
-        for effect in effects
-        if not isinstance(effect, s.Expression)
-    )
+def _offers_actions(step: s.Definition) -> bool:
+    return any(isinstance(node, s.ChooseAction) for node in s.walk(*step.effects))

@@ -12,7 +12,8 @@ from ..ir.rules import BOX
 from ..ir.types import Player, Type
 from ..source import Span
 from ..syntax import ast as s
-from .scope import Scope, builtin, convert, local, mistake
+from .coerce import builtin, convert, local, mistake
+from .scope import Scope
 
 _SEAT = re.compile(r"P([0-9]{1,3})")
 _LITERALS = {"true": (t.TRUTH, True), "false": (t.TRUTH, False), "none": (t.NONE, None)}
@@ -70,6 +71,19 @@ def _bare(name: s.Name, scope: Scope) -> c.Expression | None:
     if found := _of_player(scope.player(span), name, span, scope, bare=True):
         return found
     return _attribute(scope.piece(span), name, span, scope) if scope.kinds is not None else None
+
+
+def as_name(node: s.Expression) -> s.Name:
+    """Where only a name will do, anything else is taken for one that nothing declares."""
+    return node if isinstance(node, s.Name) else s.Name(node.span, node.span.text)
+
+
+def track_name(node: s.Expression, scope: Scope) -> c.Expression:
+    """A track that is named, not read."""
+    name, tracks = as_name(node), scope.vocabulary.tracks
+    if name.text not in tracks:
+        scope.vocabulary.unknown("track", name, tracks.written)
+    return c.Constant(node.span, t.TEXT, name.text)
 
 
 def seat_of(name: s.Name, scope: Scope) -> Player | None:

@@ -17,16 +17,17 @@ from ..ir.types import Type
 from ..syntax import ast as s
 from . import effects, expressions, names
 from .scope import Scope
+from .symbols import Symbols
 
 _MOVE_WORDS = ("until", "at")
 
 
 class ScenarioChecker:
-    def __init__(self, rules: r.Rules) -> None:
+    def __init__(self, rules: r.Rules, vocabulary: Symbols) -> None:
         self.rules = rules
-        self.vocabulary = rules.vocabulary
-        self.scope = Scope(rules.vocabulary)
-        self._is_whole = not rules.vocabulary.report.failed
+        self.vocabulary = vocabulary
+        self.scope = Scope(vocabulary)
+        self._is_whole = not vocabulary.report.failed
         self.actions: dict[str, list[r.Action]] = {}
         for rule in rules.all_rules():
             if isinstance(rule, r.Action):

@@ -11,7 +11,8 @@ from ..ir.types import Type
 from ..source import Span
 from ..syntax import ast as s
 from . import expressions, names
-from .scope import Scope, builtin, local, mistake
+from .coerce import builtin, local, mistake
+from .scope import Scope
 
 
 def tags_of(written: Iterable[s.Name], scope: Scope) -> frozenset[str]:
@@ -90,7 +91,7 @@ def _is_no_selection(node: s.Selection, scope: Scope) -> bool:
     if isinstance(first, s.Number):
         help = f"write {first.value} alone, or put an operator between them"
         scope.error("syntax", f'"{second.text}" cannot follow a number', second.span, help)
-    elif first.span.text.rpartition(".")[2] == second.text:
+    elif second == (first.name if isinstance(first, s.Member) else first):
         scope.error("syntax", f'"{second.text}" is written twice', second.span, "remove it")
     elif isinstance(first, s.Name) and not names.is_visible(first.text, scope):
         scope.vocabulary.unknown("word", first, [*names.visible(scope), "not"])

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from .. import limits
 from ..diagnostics import Report
@@ -13,6 +13,7 @@ from ..ir import rules as r
 from ..ir import types as t
 from ..ir.nodes import Variable
 from ..ir.types import Type
+from ..ir.vocabulary import Vocabulary
 from ..source import Source, Span
 from ..syntax import ast as s
 
@@ -71,7 +72,9 @@ class Lazy(Generic[T]):
 
 
 @define
-class Vocabulary:
+class Symbols(Vocabulary):
+    """The vocabulary, with all else that it takes to check more text against it."""
+
     report: Report
     tracks: Lazy[r.Track]
     zones: Lazy[r.Zone]
@@ -80,33 +83,11 @@ class Vocabulary:
     sees: Callable[[Source, Source], bool]
     game: str = "this game"
     most_players: int = 0
-    tags: dict[str, r.Tag] = Factory(dict[str, r.Tag])
     groups: dict[str, tuple[str, ...]] = Factory(dict[str, tuple[str, ...]])
-    # Tags, kinds, and the members of groups and of `one of` types.
-    words: dict[str, None] = Factory(dict[str, None])
-    kinds: dict[str, dict[str, Type]] = Factory(dict[str, dict[str, Type]])
-    counters: dict[str, Type] = Factory(dict[str, Type])
     settings: dict[str, Type] = Factory(dict[str, Type])
     events: dict[str, tuple[Variable, ...]] = Factory(dict[str, tuple[Variable, ...]])
     steps: dict[str, tuple[Variable, ...]] = Factory(dict[str, tuple[Variable, ...]])
-    # The steps that offer actions; the first is the default.
-    menus: list[str] = Factory(list[str])
-    # Each component's name, with the kinds that have one of that name.
-    components: dict[str, list[str]] = Factory(dict[str, list[str]])
     removed: dict[str, s.Remove] = Factory(dict[str, s.Remove])
-    # How many parts each value has, counting those of the values that it uses.
-    sizes: dict[str, int] = Factory(dict[str, int])
-
-    def is_tag(self, name: str) -> bool:
-        return name in self.tags or name in self.kinds
-
-    def fields_of(self, kinds: Iterable[str]) -> Mapping[str, Type]:
-        """The fields that a piece of any of these kinds has; no kinds means any piece."""
-        found: dict[str, Type] = {}
-        for kind in kinds or self.kinds:
-            for name, type in self.kinds.get(kind, {}).items():
-                found[name] = found[name].join(type) if name in found else type
-        return found
 
     def expand(self, names: Iterable[s.Name]) -> tuple[str, ...]:
         words = (word for name in names for word in self.groups.get(name.text, (name.text,)))
@@ -165,3 +146,9 @@ class Vocabulary:
     def unknown(self, what: str, name: s.Name | s.Text, known: Iterable[str]) -> None:
         message = f'{self.game} has no {what} called "{name.text}"'
         self.report.unknown(name.text, message, name.span, known)
+
+
+def symbols_of(rules: r.Rules) -> Symbols:
+    """For checking more text against finished rules, with an empty report."""
+    assert isinstance(rules.vocabulary, Symbols)
+    return evolve(rules.vocabulary, report=Report())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from attrs import field, frozen
 
@@ -11,9 +11,7 @@ from ..source import Span
 from ..syntax import ast
 from .nodes import Constant, Effects, Expression, Node, Variable
 from .types import Type
-
-if TYPE_CHECKING:
-    from ..checker.symbols import Vocabulary
+from .vocabulary import Tag, Vocabulary
 
 BOX = "box"
 # The step that a game starts in, and the period of `once per game`.
@@ -113,13 +111,6 @@ class Kind:
     span: Span
     name: str
     fields: Mapping[str, Type]
-
-
-@frozen(eq=False)
-class Tag:
-    span: Span
-    name: str
-    colour: str
 
 
 @frozen(eq=False)

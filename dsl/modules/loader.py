@@ -13,8 +13,22 @@ from ..spreadsheets.formats import read_table
 from ..spreadsheets.translation import Table, translate
 from ..syntax import ast
 from ..syntax.cache import parse_once
-from . import files as disk
-from .files import TooLarge, Unreadable, display_name, entry_of, shipped_modules
+from .files import (
+    TooLarge,
+    Unreadable,
+    display_name,
+    entry_of,
+    exists,
+    is_file,
+    is_folder,
+    is_rules,
+    is_table,
+    named,
+    read_text,
+    real,
+    shipped_modules,
+    usable_in,
+)
 
 Module = ast.Name | ast.Text
 _OTHER_SPREADSHEETS = (".xls", ".ods", ".numbers", ".gsheet")
@@ -81,15 +95,15 @@ class Loader:
     # Finding files
 
     def _target(self, target: str) -> Path | None:
-        if target in shipped_modules() and not disk.is_file(Path(target)):
+        if target in shipped_modules() and not is_file(Path(target)):
             return shipped_modules()[target]
-        path = disk.real(target)
+        path = real(target)
         if not self._exists(path):
             message = f'there is no file or module called "{target}"'
             return self._missing(target, message, None, shipped_modules())
         # A file that a person names may be called anything. One that a link leads to may not.
-        any_name = not disk.is_rules(Path(target)) and path.suffix not in _OTHER_SPREADSHEETS
-        return path if any_name and not disk.is_folder(path) else self._usable(path, None)
+        any_name = not is_rules(Path(target)) and path.suffix not in _OTHER_SPREADSHEETS
+        return path if any_name and not is_folder(path) else self._usable(path, None)
 
     def _find(self, module: Module, user: Path) -> Path | None:
         path = path_of(module, user)
@@ -99,18 +113,18 @@ class Loader:
             message = f'there is no module called "{module.text}"'
             return self._missing(module.text, message, module.span, shipped_modules())
         folder, slash, _ = module.text.replace("\\", "/").rpartition("/")
-        beside = [folder + slash + name for name in disk.usable_in(user.parent / folder)]
+        beside = [folder + slash + name for name in usable_in(user.parent / folder)]
         return self._missing(module.text, f'there is no file "{module.text}"', module.span, beside)
 
     def _exists(self, path: Path) -> bool:
-        return path in self.unsaved or disk.exists(path)
+        return path in self.unsaved or exists(path)
 
     def _usable(self, path: Path, span: Span | None) -> Path | None:
         """Rules reach nothing but rules files and tables."""
-        if disk.is_folder(path):
+        if is_folder(path):
             message = f'the folder "{path.name}" has no expansion.rules'
             return entry_of(path) or self._fail("unknown-module", message, span)
-        if disk.is_rules(path) or disk.is_table(path):
+        if is_rules(path) or is_table(path):
             return path
         help = "save it as .xlsx or .csv" if path.suffix.lower() in _OTHER_SPREADSHEETS else None
         message = f'"{path.name}" is not a .rules, .csv or .xlsx file'
@@ -138,7 +152,7 @@ class Loader:
             pass
         elif len(self.files) + len(self._tables) >= limits.FILES:
             self._fail("limit", f"a game may have {limits.FILES} files at most", span)
-        elif disk.is_table(path):
+        elif is_table(path):
             self._tables[path] = _Unread(Table(path), span, len(self.blocks))
         elif file := self._read(path, span, self.report):
             self.files[path] = file
@@ -202,7 +216,7 @@ class Loader:
 
     def _read(self, path: Path, span: Span | None, report: Report) -> ast.File | None:
         try:
-            text = tidy(self.unsaved[path]) if path in self.unsaved else disk.read_text(path)
+            text = tidy(self.unsaved[path]) if path in self.unsaved else read_text(path)
             self._make_room(path, len(text))
         except Unreadable as error:
             return report.error(error.code, _cannot_read(path, error), span)
@@ -228,7 +242,7 @@ def path_of(module: Module, user: Path) -> Path | None:
     """Where a `use` line of the file `user` points, whether or not anything is there."""
     if isinstance(module, ast.Name):
         return shipped_modules().get(module.text)
-    return None if "\0" in module.text else disk.named(user.parent, module.text)
+    return None if "\0" in module.text else named(user.parent, module.text)
 
 
 def _is_kind(block: ast.Block) -> bool:

@@ -177,7 +177,8 @@ def _removed_head(form: str, subject: ast.Expression) -> Hashable:
     if form == "per":
         return form, _unordered(subject)
     name = subject.function if isinstance(subject, ast.Call) else subject
-    return (form, name.span.text, name is not subject) if form == "on" else (form, name.span.text)
+    text = name.text if isinstance(name, ast.Name) else None
+    return (form, text, name is not subject) if form == "on" else (form, text)
 
 
 def _unordered(selection: ast.Expression) -> Hashable:
