@@ -16,7 +16,9 @@ from ..source import Span
 from ..syntax import ast
 from ..syntax.blocks import NAMELESS
 from ..syntax.declarations import Named, declared_by
-from . import Diagnostic, Report, either, in_order
+from .model import Diagnostic, in_order
+from .report import Report
+from .wording import either
 
 _MOST_PLACES_LISTED = 5
 _MOST_SUSPECTS = 3

@@ -2,7 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from .wording import either
+
+_MOST_OPTIONS_LISTED = 24
 
 
 def closest(name: str, known: Iterable[str]) -> str | None:
@@ -29,6 +33,19 @@ def is_certain(name: str, known: Iterable[str]) -> bool:
             return same_digits and alone and len(word) >= (4 if slips == 1 else 6 * slips)
         case _:
             return False
+
+
+def suggestion(name: str, known: Iterable[str], otherwise: str | None = None) -> str | None:
+    words = list(dict.fromkeys(known))
+    return advice(closest(name, words), words, otherwise)
+
+
+def advice(meant: str | None, words: Sequence[str], otherwise: str | None) -> str | None:
+    if meant:
+        return f'did you mean "{meant}"?'
+    if otherwise is None and 0 < len(words) <= _MOST_OPTIONS_LISTED:
+        return f"use {either(words)}"
+    return otherwise
 
 
 def _near(name: str, known: Iterable[str]) -> list[tuple[int, str]]:
