@@ -1,7 +1,8 @@
 """Checked rules -> English, so that what a component says cannot drift from what it does.
 
 `component` lists the lines of a face and `rules` words each, drawing on `effects`, `conditions`,
-`values` and `selections`. `comments` has the game's own phrases, and `inflect` the grammar.
+`values` and `selections`. `phrases` fills in the built-ins' phrases, `comments` finds the game's
+own, and `inflect` has the grammar.
 """
 
 from .comments import meaning

@@ -5,16 +5,16 @@ from __future__ import annotations
 from attrs import evolve
 
 from ..ir import nodes as c
-from . import effects, selections, values
+from ..ir.builtins import OPPOSITE, row_of
+from ..ir.types import TRUTH
+from . import effects, phrases, selections, values
 from .context import Voice
-from .inflect import does, is_plural, listed, negated, spaced
+from .inflect import does, listed, negated, spaced
 
-_COMPARISONS = {
-    "==": "", "!=": "not ", "<": "less than ", "<=": "at most ", ">": "more than ",
-    ">=": "at least ",
+_COUNTS = {
+    "==": "exactly", "!=": "not exactly", "<": "fewer than", "<=": "at most", ">": "more than",
+    ">=": "at least",
 }  # fmt: skip
-_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-_COUNTS = {**_COMPARISONS, "==": "exactly ", "!=": "not exactly ", "<": "fewer than "}
 
 
 def claim(node: c.Expression, voice: Voice, holds: bool = True) -> str:
@@ -36,6 +36,8 @@ def claim(node: c.Expression, voice: Voice, holds: bool = True) -> str:
             if clause.startswith(f"{that} ") and clause.count(that) == 1:
                 return f"{which} {among.one}{clause.removeprefix(that)}"
             return f"for {which} {among.one}, {clause}"
+        case c.Each() if row_of(node).result == TRUTH:
+            return phrases.text(node, voice) if holds else phrases.denial(node, voice)
         case c.Value():
             if body := voice.spelt_out(node):
                 return part_of("value", body, voice, holds)
@@ -81,35 +83,27 @@ def _joiner(node: c.Expression, holds: bool) -> str:
 
 
 def _built_in(node: c.Builtin, voice: Voice, holds: bool) -> str:
-    name, arguments, is_ = node.name, node.arguments, "is" if holds else "is not"
-    if name == "not":
-        return claim(arguments[0], voice, not holds)
-    if name in ("and", "or"):
-        joiner = _joiner(node, holds)
-        return f" {joiner} ".join(part_of(joiner, side, voice, holds) for side in arguments)
-    if name in _COMPARISONS:
-        return _comparison(arguments[0], name if holds else _OPPOSITES[name], arguments[1], voice)
-    if name == ".face_down":
-        return f"{values.value(arguments[0], voice)} is face {'down' if holds else 'up'}"
-    if name == "in":
-        return _membership(arguments[0], arguments[1], voice, holds)
-    if name == "if":
-        then, otherwise = (part_of("if", side, voice, holds) for side in arguments[1:])
-        return f"({then} if {claim(arguments[0], voice)}, otherwise {otherwise})"
-    words = [values.value(argument, voice) for argument in arguments]
-    match name:
-        case "has_tag":
-            return f"{words[0]} {is_} tagged with {words[1]}"
-        case "fits":
-            where = " at ".join(words[1:])
-            return f"the needs of {words[0]} would {'' if holds else 'not '}be met in {where}"
-        case "raises" | "lowers":
-            return f"{words[0]} {name if holds else 'does not ' + name[:-1]} {spaced(words[1])}"
+    match node.name, node.arguments:
+        case "not", [condition]:
+            return claim(condition, voice, not holds)
+        case "and" | "or", sides:
+            joiner = _joiner(node, holds)
+            return f" {joiner} ".join(part_of(joiner, side, voice, holds) for side in sides)
+        case "if", [condition, *sides]:
+            then, otherwise = (part_of("if", side, voice, holds) for side in sides)
+            return f"({then} if {claim(condition, voice)}, otherwise {otherwise})"
+        case name, _ if name in OPPOSITE:
+            return _comparison(node if holds else evolve(node, name=OPPOSITE[name]), voice)
+        case "in", [item, among] if clause := _membership(item, among, voice, holds):
+            return clause
+        case _ if row_of(node).result != TRUTH:
+            return f"{values.noun_for(node, voice)} {'is' if holds else 'is not'} true"
         case _:
-            return f"{values.noun_for(node, voice)} {is_} true"
+            return phrases.text(node, voice) if holds else phrases.denial(node, voice)
 
 
-def _comparison(left: c.Expression, operator: str, right: c.Expression, voice: Voice) -> str:
+def _comparison(node: c.Builtin, voice: Voice) -> str:
+    operator, (left, right) = node.name, node.arguments
     match left, right:
         case c.Builtin(name="count", arguments=(counted,)), c.Constant(value=number):
             return _count(selections.things(counted, voice), operator, number)
@@ -120,21 +114,11 @@ def _comparison(left: c.Expression, operator: str, right: c.Expression, voice: V
             belongs = "belongs" if operator == "==" else "does not belong"
             return f"{values.value(piece, voice)} {belongs} to {values.value(right, voice)}"
         case c.Builtin(name=".name", arguments=(piece,)), c.Constant():
-            left = piece
+            return phrases.text(evolve(node, arguments=(piece, right)), voice)
         case _, c.Constant(value=bool() as wanted):
             return claim(left, voice, wanted == (operator == "=="))
         case _:
-            pass
-    subject = _side(left, voice)
-    is_named_in_plural = isinstance(left, c.Track | c.Field | c.Counter) and is_plural(left.name)
-    start = f"{subject} are" if is_named_in_plural else does(subject, "is")
-    return f"{start} {_COMPARISONS[operator]}{_side(right, voice)}"
-
-
-def _side(node: c.Expression, voice: Voice) -> str:
-    """The verb shows where a sum ends, so only an "if" needs brackets."""
-    is_choice = isinstance(node, c.Builtin) and node.name == "if"
-    return values.operand(node, voice) if is_choice else values.value(node, voice)
+            return phrases.text(node, voice)
 
 
 def _count(counted: selections.Things, operator: str, number: int) -> str:
@@ -146,10 +130,10 @@ def _count(counted: selections.Things, operator: str, number: int) -> str:
         return f"{one} no {counted.one}"
     if (operator, number) in (("!=", 0), (">", 0), (">=", 1)):
         return f"{one} {counted.any}"
-    return f"{one if number == 1 else several} {_COUNTS[operator]}{counted.counted(str(number))}"
+    return f"{one if number == 1 else several} {_COUNTS[operator]} {counted.counted(str(number))}"
 
 
-def _membership(item: c.Expression, among: c.Expression, voice: Voice, holds: bool) -> str:
+def _membership(item: c.Expression, among: c.Expression, voice: Voice, holds: bool) -> str | None:
     start = does(values.value(item, voice), "is") + ("" if holds else " not")
     match among:
         case c.Constant() if among.type.item:
@@ -159,7 +143,7 @@ def _membership(item: c.Expression, among: c.Expression, voice: Voice, holds: bo
         case c.Builtin(name="contents", arguments=(zone,)):
             return f"{start} in {values.value(zone, voice)}"
         case _ if item.type.base == "word":
-            return f"{start} among {values.value(among, voice)}"
+            return None
         case _:
             found = selections.known(among, selections.Things(voice.noun(item.type)), voice)
             inside = "in" if isinstance(among, c.Local) else "among"

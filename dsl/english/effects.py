@@ -8,27 +8,12 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from ..ir import nodes as c
-from . import conditions, leads, selections, values
+from ..ir.equality import structure
+from . import conditions, phrases, selections, values
 from .comments import reading
 from .context import Voice, substituted
 from .inflect import YOU, does, filled, listed, plural, quoted, singular, spaced
 
-_PHRASES = {
-    ("move", 2): "move {0} to {1}",
-    ("move", 3): "move {0} to {1} at {2}",
-    ("repeat", 2): "repeat what {0} did when it came into play",
-    ("deal", 2): "deal {1} to {0} at random, as many as fit",
-    ("deal", 3): "deal {2} of {1} at random to {0}",
-    ("shuffle", 1): "shuffle {0}",
-    ("slide", 1): "close the gaps in {0}",
-    ("hide", 1): "turn {0} face down",
-    ("reveal", 1): "turn {0} face up",
-    ("turn_over", 2): "turn {0} over to become {1}",
-    ("add_tag", 2): "give {0} the tag {1}",
-    ("remove_tag", 2): "take the tag {1} from {0}",
-    ("end", 1): "the game ends at once, won by {0}",
-    ("end", 2): "the game ends at once, won by {0} ({1})",
-}
 _HOW_MANY = "the number of "
 # The plural noun at the head of a phrase, and what follows it.
 _COUNTED = re.compile(r"((?:\w+ )*?\w+s)( .*|)")
@@ -105,11 +90,7 @@ def _deed(node: c.Effect, voice: Voice) -> str:
             source = what.many.replace(" in ", " from ", 1)
             return f"deal up to {size} random {source} {to} {where}"
         case c.Do():
-            words = [values.value(argument, voice) for argument in node.arguments]
-            phrase = _PHRASES.get((node.name, len(words)))
-            if phrase and not isinstance(node.arguments[-1], c.Constant):
-                phrase = phrase.replace("the tag {1}", "{1}")
-            return phrase.format(*words) if phrase else f"{spaced(node.name)} {listed(words)}"
+            return phrases.text(node, voice)
         case c.Emit():
             words = [values.value(argument, voice) for argument in node.arguments]
             about = f" for {listed(words)}" if words else ""
@@ -132,14 +113,14 @@ def _deed(node: c.Effect, voice: Voice) -> str:
             taking = _by(node.player, "take an action", voice)
             return taking + _otherwise(node.otherwise, "; if there is none,", voice)
         case _:
-            return f"`{node.span.text}`"
+            raise NotImplementedError(f"the English has no case for {type(node).__name__}")
 
 
 def _up_to(least: c.Builtin, pieces: c.Expression) -> int | None:
     """The 3 of `min(3, count(pieces))`."""
     match c.children(least.arguments[0]):
         case [c.Constant(value=size), c.Builtin(name="count", arguments=(counted,))]:
-            return size if counted.span.text == pieces.span.text else None
+            return size if structure(counted) == structure(pieces) else None
         case _:
             return None
 
@@ -267,7 +248,7 @@ def _factors(amount: c.Expression, voice: Voice) -> tuple[int, c.Expression | No
 
 
 def _rate(amount: c.Expression, voice: Voice) -> str | None:
-    if lead := leads.lead_in(amount, voice):
+    if lead := selections.lead_in(amount, voice):
         return f" for each {lead.one}"
     match amount:
         case c.Builtin(name="count", arguments=(counted,)):
@@ -275,7 +256,7 @@ def _rate(amount: c.Expression, voice: Voice) -> str | None:
         case c.Builtin(name="/", arguments=(total, c.Constant(value=size))) if size > 1:
             if isinstance(total, c.Builtin) and total.name == "count":
                 return f" for every {size} {values.measure(total, voice)}"
-            if lead := leads.lead_in(total, voice):
+            if lead := selections.lead_in(total, voice):
                 return f" for every {size} {lead.many}"
             return f" for every {size} of {values.operand(total, voice)}"
         case c.Each(function="sum", bodies=(body,)):

@@ -9,13 +9,15 @@ from attrs import evolve, frozen
 
 from ..ir import nodes as c
 from ..ir.nodes import Variable
-from ..ir.types import Type
-from . import conditions, values
+from ..syntax import ast as s
+from . import conditions, phrases, values
 from .context import IT, THIS, Voice, remembered
-from .inflect import YOU, a, does, listed, plural, spaced
+from .inflect import YOU, a, does, listed, plural, singular, spaced
 
 # In a value's phrase, where the noun goes: `Reads: open ...`
 NOUN = "..."
+_OF_THE_LEADER = "of the player with the most"
+_SOMEBODY = "somebody"
 _SINGULAR_VERB = re.compile(r"(?<= that )(?:is|has|does|belongs|lacks|raises|lowers)\b")
 
 
@@ -90,9 +92,6 @@ def known(node: c.Expression, plain: Things, voice: Voice) -> Things | None:
             return _such_that(found, node.variable, rest, voice)
         case c.Each(function="list", bodies=(body,)) if _only_converts(body, node.variable):
             return things(node.source, voice)
-        case c.Each(function="top"):
-            among = things(node.source, voice)
-            return among.that(f"with {values.extremes(node, voice)}")
         case c.Field() if node.name == plural(plain.noun):
             return plain.that(f"on {values.value(node.piece, voice)}")
         case c.Value():
@@ -107,6 +106,8 @@ def known(node: c.Expression, plain: Things, voice: Voice) -> Things | None:
             return _between(before.strip(), held, after.strip(" ,"))
         case c.Builtin():
             return _built_in(node, plain, voice)
+        case c.Each():
+            return phrases.things(node, plain, voice)
         case _:
             return None
 
@@ -116,45 +117,17 @@ def _between(before: str, noun: str, after: str) -> Things:
 
 
 def _built_in(node: c.Builtin, plain: Things, voice: Voice) -> Things | None:
-    def word(place: int = 0) -> str:
-        return values.value(node.arguments[place], voice)
+    def word() -> str:
+        return values.value(node.arguments[0], voice)
 
     match node.name:
-        case "own":
-            return plain.that(does(word(), "owns"))
-        case "rival":
-            return plain.that("an opponent owns" if word() == YOU else f"{word()} does not own")
-        case "every":
-            return plain.that("in play")
-        case "players":
-            return plain
-        case "winners":
-            return Things("winner")
+        case "rival" if word() == YOU:
+            return plain.that("an opponent owns")
+        case "neighbours" if word() == THIS:
+            return plain.being("adjacent")
         case "contents" if word().startswith("the ") and word().endswith(f" {plural(plain.noun)}"):
             # A zone called "the lit lanterns" says what it holds.
             return _between(" ".join(word().split()[1:-1]), plain.noun, "")
-        case "contents":
-            return plain.that(f"in {word()}")
-        case "neighbours":
-            return plain.being("adjacent") if word() == THIS else plain.that(f"next to {word()}")
-        case "beside":
-            return plain.that(f"next to {word()}")
-        case "uncovered":
-            held = voice.noun(Type("piece", node.arguments[0].type.options))
-            return Things(held, ("uncovered",), after=(f"in {word()}",))
-        case "gaps":
-            return Things("place", ("empty",), after=(f"in {word()}",))
-        case "spaces":
-            return plain.that(f"of {word()} that {word(1)} can fill")
-        case "..":
-            return plain.that(f"from {word()} to {word(1)}")
-        case "distinct":
-            return things(node.arguments[0], voice).being("different")
-        case "groups" | "lines":
-            shape = Things("group", ("connected",)) if node.name == "groups" else Things("line")
-            return shape.that(f"of {things(node.arguments[0], voice).many}")
-        case "without":
-            return things(node.arguments[0], voice).that(f"other than {word(1)}")
         case "joined" if all(map(_is_a_zones_contents, node.arguments)):
             zones = (values.value(c.children(side)[0], voice) for side in node.arguments)
             return plain.that(" or ".join(f"in {zone}" for zone in zones))
@@ -166,7 +139,7 @@ def _built_in(node: c.Builtin, plain: Things, voice: Voice) -> Things | None:
                 return evolve(left, after=(*left.after, "or", *right.after))
             return None
         case _:
-            return None
+            return phrases.things(node, plain, voice)
 
 
 def _is_a_zones_contents(node: c.Expression) -> bool:
@@ -227,7 +200,11 @@ def _narrowed_by(
 
 def tagged(found: Things, test: c.Tagged, voice: Voice) -> Things:
     """Tags are named as they were written: a group by its own name, and in the author's order."""
-    written = re.findall(r"\w+", test.span.text)
+    match s.expression_at(test.span, voice.rules.files):
+        case s.Selection(tags=words) | s.Is(tags=tuple() as words):
+            written = [word.text for word in words]
+        case _:
+            written = []
     tags = set(test.tags)
     names: list[str] = []
     for word in reversed(written):
@@ -263,3 +240,44 @@ def _only_converts(body: c.Expression, variable: Variable) -> bool:
     return c.is_variable(
         body.arguments[0] if converts and isinstance(body, c.Builtin) else body, variable
     )
+
+
+# The highest of all the players' amounts: "the jade lanterns of the player with the most"
+
+
+def lead_in(amount: c.Expression, voice: Voice) -> Things | None:
+    """What is counted, if the amount is the most that any player has of one thing."""
+    match amount:
+        case c.Each(function="max", source=c.Builtin(name="players"), bodies=(body,)):
+            return _held(body, amount.variable, voice)
+        case c.Builtin(name="max", arguments=(c.Builtin(name="[]") as amounts,)):
+            return _everybodys(amounts, voice)
+        case _:
+            return None
+
+
+def _held(amount: c.Expression, player: c.Variable, voice: Voice) -> Things | None:
+    match amount:
+        case c.Track(player=c.Local() as holder) if holder.variable is player:
+            return _units(amount, voice)
+        case c.Builtin(name="count", arguments=(counted,)):
+            owned = things(counted, voice.calling(player, _SOMEBODY))
+            is_plain = owned.after == (f"{_SOMEBODY} owns",)
+            return evolve(owned, after=(_OF_THE_LEADER,)) if is_plain else None
+        case _:
+            return None
+
+
+def _everybodys(amounts: c.Builtin, voice: Voice) -> Things | None:
+    tracks = [each for each in amounts.arguments if isinstance(each, c.Track)]
+    holders = {each.player.value for each in tracks if isinstance(each.player, c.Constant)}
+    is_one_track = len({each.name for each in tracks}) == 1
+    covers_all = len(amounts.arguments) == len(holders) == max(voice.rules.seats)
+    return _units(tracks[0], voice) if is_one_track and covers_all else None
+
+
+def _units(track: c.Track, voice: Voice) -> Things | None:
+    """None for a track such as "glow", which is not counted in ones."""
+    name = values.name_of(track, voice)
+    one = singular(name)
+    return Things(one, after=(_OF_THE_LEADER,)) if one != name else None

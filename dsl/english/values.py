@@ -9,28 +9,14 @@ from typing import Any
 from ..ir import nodes as c
 from ..ir.rules import BOX
 from ..ir.types import Type
-from . import conditions, effects, selections
+from ..syntax import ast as s
+from . import conditions, effects, phrases, selections
 from .comments import reading
 from .context import IT, THIS, Voice, for_player, remembered
 from .inflect import YOU, filled, listed, plural, possessive, quoted, spaced
 
-_ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
-# Conversions that the checker adds, which no player would mention.
-_SILENT = ("find", "fetch", "as_list")
-_PHRASES = {
-    ("negate", 1): "minus {0}",
-    ("abs", 1): "{0} without its sign",
-    ("distance", 2): "the distance from {0} to {1}",
-    ("at", 2): "the piece at {1} in {0}",
-    ("item", 2): "number {1} of {0}",
-    ("first", 2): "the first {1} of {0}",
-    ("random", 2): "a random {1} of {0}",
-    ("reversed", 1): "{0} in reverse order",
-    ("joined", 2): "{0} and {1}",
-    ("ending", 0): "the way that the game ended",
-}
+_OPEN_ENDED = ("+", "-", "*", "/", "if")
 _ONE_OR_OTHER = re.compile(r"(\d{1,9}) \((\d{1,9}) if ([^\d()]+)\)")
-_PROPERTIES = {"q": "column", "r": "place in the column", "arrival": "order of arrival"}
 
 
 @remembered
@@ -69,14 +55,14 @@ def noun_for(node: c.Expression, voice: Voice) -> str:
             body = voice.spelt_out(node)
             return operand(body, voice) if body else phrase_of(node, voice)
         case c.Each():
-            return _each(node, voice)
+            return phrases.text(node, voice)
         case c.Try():
             supposing = effects.deeds((node.effect,), voice)
             return f"what {value(node.measure, voice)} would be after ({supposing})"
         case c.Builtin():
             return _built_in(node, voice)
         case _:
-            return f"`{node.span.text}`"
+            raise NotImplementedError(f"the English has no case for {type(node).__name__}")
 
 
 def constant(held: Any, type: Type) -> str:
@@ -142,7 +128,7 @@ def _with_kinds_as_nouns(phrase: str, slots: dict[str, str], voice: Voice) -> st
 
 def operand(node: c.Expression, voice: Voice) -> str:
     """In brackets, if what follows could be taken for a part of it."""
-    is_open = isinstance(node, c.Builtin) and node.name in (*_ARITHMETIC, "if")
+    is_open = isinstance(node, c.Builtin) and node.name in _OPEN_ENDED
     return f"({value(node, voice)})" if is_open else value(node, voice)
 
 
@@ -158,54 +144,30 @@ def _noun(node: c.Expression, voice: Voice) -> str:
 
 
 def _built_in(node: c.Builtin, voice: Voice) -> str:
-    name, arguments = node.name, node.arguments
-    is_implied = name in (".cell", ".name") and not node.span.text.endswith(name[1:])
-    if name in _SILENT or is_implied:
-        return value(arguments[0], voice)
-    if name in _ARITHMETIC:
-        return _arithmetic(node, voice)
-    if name.startswith("."):
-        return attribute(_PROPERTIES.get(name[1:], name[1:]), value(arguments[0], voice))
-    if name == "abs" and isinstance(gap := arguments[0], c.Builtin) and gap.name == "-":
-        return f"the difference between {listed(operand(side, voice) for side in gap.arguments)}"
-    if phrase := _PHRASES.get((name, len(arguments))):
-        return phrase.format(*(operand(argument, voice) for argument in arguments))
-    match name:
-        case "[]" if node.type.base == "cell":
-            return f"({', '.join(value(part, voice) for part in arguments)})"
-        case "[]":
-            return listed(operand(item, voice) for item in arguments)
-        case "if":
-            then, otherwise = operand(arguments[1], voice), value(arguments[2], voice)
-            return f"{then} if {conditions.claim(arguments[0], voice)}, otherwise {otherwise}"
-        case "count":
-            return f"the number of {selections.things(arguments[0], voice).many}"
-        case "first" | "last":
-            return f"the {name} {selections.things(arguments[0], voice).one}"
-        case "random":
-            return f"a random {selections.things(arguments[0], voice).one}"
-        case "min" | "max":
-            degree = "er" if len(c.children(arguments[0])) == 2 else "est"
-            extreme = ("low" if name == "min" else "high") + degree
-            return f"the {extreme} of {value(arguments[0], voice)}"
+    match node.name, node.arguments:
+        case ".cell" | ".name", [piece] if not _is_written_out(node, voice):
+            return value(piece, voice)
+        case "*", [c.Constant(value=factor), amount] if text := _times(factor, amount, voice):
+            return text
+        case "abs", [c.Builtin(name="-", arguments=sides)]:
+            return f"the difference between {listed(operand(side, voice) for side in sides)}"
+        case "[]", parts if node.type.base == "cell":
+            return f"({', '.join(value(part, voice) for part in parts)})"
+        case "[]", items:
+            return listed(operand(item, voice) for item in items)
+        case "min" | "max", [c.Builtin(name="[]", arguments=[_, _]) as both]:
+            return f"the {'lower' if node.name == 'min' else 'higher'} of {value(both, voice)}"
         case _:
-            given = listed(value(argument, voice) for argument in arguments)
-            return f"the {spaced(name)}" + (f" of {given}" if arguments else "")
+            return phrases.text(node, voice)
 
 
-def _arithmetic(node: c.Builtin, voice: Voice) -> str:
-    left, right = node.arguments
-    if (
-        node.name == "*"
-        and isinstance(left, c.Constant)
-        and (text := _times(left.value, right, voice))
-    ):
-        return text
-    # Words are read from left to right, so a run of plus and minus needs no brackets.
-    runs_on = node.name in "+-" and isinstance(left, c.Builtin) and left.name in ("+", "-")
-    first = value(left, voice) if runs_on else operand(left, voice)
-    text = f"{first} {_ARITHMETIC[node.name]} {operand(right, voice)}"
-    return f"{text}, rounded down" if node.name == "/" else text
+def _is_written_out(node: c.Builtin, voice: Voice) -> bool:
+    """Whether the rule asks for the property. If not, the checker put it in as a conversion."""
+    match s.expression_at(node.span, voice.rules.files):
+        case s.Name(text=word) | s.Member(name=s.Name(text=word)):
+            return node.name == f".{word}"
+        case _:
+            return False
 
 
 def _times(factor: int, amount: c.Expression, voice: Voice) -> str | None:
@@ -222,46 +184,9 @@ def _times(factor: int, amount: c.Expression, voice: Voice) -> str | None:
             return None
 
 
-def _each(node: c.Each, voice: Voice) -> str:
-    among = selections.things(node.source, voice)
-    if node.function in ("best", "worst", "top", "sorted", "cheapest"):
-        return _ranking(node, among, voice)
-    item = operand(node.bodies[0], voice.meeting(node.variable, among.short))
-    match node.function:
-        case "sum":
-            return f"the total, over {among.each}, of {item}"
-        case "min" | "max":
-            extreme = "lowest" if node.function == "min" else "highest"
-            return f"the {extreme}, for any {among.one}, of {item}"
-        case _:
-            return f"{item} for {among.each}"
-
-
-def _ranking(node: c.Each, among: selections.Things, voice: Voice) -> str:
-    inner = voice.looking_at(node.variable)
-    measures = extremes(node, voice)
-    match node.function:
-        case "cheapest":
-            alternatives, waived = (value(argument, voice) for argument in node.arguments)
-            return (
-                f"the least that {among.all} cost, each at {operand(node.bodies[0], inner)}, "
-                f"with one from each of {alternatives} and any {waived} free"
-            )
-        case "sorted":
-            return f"{among.all} in order, starting with {measures}"
-        case _:
-            return f"the {among.one} with {measures}"
-
-
-def extremes(node: c.Each, voice: Voice) -> str:
-    """What a ranking puts first: "the highest light, then the lowest place"."""
-    inner, lowest = voice.looking_at(node.variable), node.function in ("worst", "sorted")
-    return ", then ".join(_extreme(body, lowest, inner) for body in node.bodies)
-
-
-def _extreme(node: c.Expression, lowest: bool, voice: Voice) -> str:
+def extreme(node: c.Expression, lowest: bool, voice: Voice) -> str:
     if isinstance(node, c.Builtin) and node.name == "negate":
-        return _extreme(node.arguments[0], not lowest, voice)
+        return extreme(node.arguments[0], not lowest, voice)
     if node.type.base == "truth":
         return f"preference where {conditions.claim(node, voice, not lowest)}"
     if isinstance(node, c.Builtin) and node.name == "count":

@@ -1,12 +1,18 @@
-"""The words that every game has: their types and their meanings."""
+"""The words that every game has. Each has one row: its types, its meaning and its English.
 
-from attrs import frozen
+The checker, the lint, the English, the editor and `show --vocabulary` all read the rows. So a new
+function needs only its row, its case in the interpreter, a scenario and a line in the reference.
+"""
 
+from collections.abc import Iterable
+
+from attrs import Factory, evolve, field, frozen
+
+from . import nodes
 from .types import (
     ANY_LIST,
     CELL,
     CELLS,
-    EFFECTS,
     NAME,
     NUMBER,
     NUMBERS,
@@ -14,6 +20,7 @@ from .types import (
     PIECES,
     PLAYER,
     PLAYERS,
+    TEXT,
     TRUTH,
     UNKNOWN,
     WORD,
@@ -21,124 +28,307 @@ from .types import (
     Type,
     list_of,
 )
+from .types import EFFECTS as EFFECT
 
 # Results that depend on the first argument, a list.
 SAME = Type("unknown", ("the same list",))
 ITEM = Type("unknown", ("an item",))
 # An argument that names a track instead of reading it.
 TRACK = Type("text", ("track",))
+ANY = UNKNOWN
+
+# Which of a node's children its result is picked from.
+FIRST, SECOND, BRANCHES, ALL = slice(1), slice(1, 2), slice(1, None), slice(None)
 
 
-@frozen
-class Word:
-    type: Type
-    meaning: str
-    # Whether it differs by player, so that `P2.own` makes sense.
-    personal: bool = False
+def _first_word(row: "Row") -> str:
+    return row.usage.partition("(")[0]
 
 
-@frozen
-class Function:
+@frozen(eq=False)
+class Row:
+    """One form of a built-in. A name has a row for each number of arguments that it takes."""
+
+    # As it is written in a rule.
     usage: str
+    # The types of the node's children. Of an iteration: the list, what is worked out for each
+    # item, and any further arguments.
     parameters: tuple[Type, ...]
     result: Type
     meaning: str
+    # In the notation of `english/phrases.py`. None if the English always builds it by itself.
+    phrase: str | None
+    # The name in the checked nodes, if the usage does not start with it.
+    name: str = field(default=Factory(_first_word, takes_self=True), kw_only=True)
+    # The phrase for a condition that does not hold, if a "not" after the verb will not do.
+    negation: str | None = field(default=None, kw_only=True)
+
+    # The rest is what analyses of the rules may rely on.
+    # The result holds no piece, name or word but those of these children.
+    picks_from: slice | None = field(default=None, kw_only=True)
+    never_negative: bool = field(default=False, kw_only=True)
+    # An effect that of itself changes no track, no face and no tag, and no piece's zone.
+    in_place: bool = field(default=False, kw_only=True)
+    # These two must be said where they are true: that it rolls a die, and which field it works out.
+    rolls: bool = field(default=False, kw_only=True)
+    reads_field: str | None = field(default=None, kw_only=True)
 
     @property
-    def name(self) -> str:
-        return self.usage.partition("(")[0]
+    def type(self) -> Type:
+        return self.result
+
+    @property
+    def personal(self) -> bool:
+        """Of a word: whether it differs by player, so that `P2.own` makes sense."""
+        return self.parameters == (PLAYER,)
 
 
-WORDS = {
-    "own": Word(PIECES, "your pieces in play, oldest first", personal=True),
-    "rival": Word(PIECES, "the other players' pieces in play", personal=True),
-    "every": Word(PIECES, "all players' pieces in play"),
-    "players": Word(PLAYERS, "the players, in seat order"),
-    "winners": Word(PLAYERS, "who won; empty until the game ends"),
-    "ending": Word(WORD, "how the game ended"),
-}
+Word = Row
 
-PROPERTIES = {
-    "piece": {
-        "owner": Word(PLAYER, "whose zone it lies in"),
-        "name": Word(NAME, "the name on its face"),
-        "tags": Word(list_of(WORD), "its tags, its kind among them"),
-        "place": Word(NUMBER, "its place in a row, pile or tableau, from 1"),
-        "cell": Word(CELL, "where it lies in a hex zone"),
-        "row": Word(NUMBER, "its row in a tableau, from the far side"),
-        "column": Word(NUMBER, "its distance from the left of a tableau, in half pieces"),
-        "face_down": Word(TRUTH, "whether its place in a row or tableau is face down"),
-        "arrival": Word(NUMBER, "greater for a piece that came into play later"),
-    },
-    "cell": {
-        "q": Word(NUMBER, "its column"),
-        "r": Word(NUMBER, "its place down the column"),
-    },
-}
-
-FUNCTIONS = (
-    Function("count(list)", (ANY_LIST,), NUMBER, "how many there are"),
-    Function("abs(number)", (NUMBER,), NUMBER, "the number without its sign"),
-    Function("first(list)", (ANY_LIST,), ITEM, "the first, or none"),
-    Function("first(list, n)", (ANY_LIST, NUMBER), SAME, "the first n"),
-    Function("last(list)", (ANY_LIST,), ITEM, "the last, or none"),
-    Function("random(list)", (ANY_LIST,), ITEM, "one at random, or none"),
-    Function("random(list, n)", (ANY_LIST, NUMBER), SAME, "n at random"),
-    Function("reversed(list)", (ANY_LIST,), SAME, "the list from its end"),
-    Function("distinct(list)", (ANY_LIST,), SAME, "one of each; of pieces, one of each name"),
-    Function("neighbours(piece)", (PIECE,), PIECES, "the pieces that it touches"),
-    Function("beside(piece)", (PIECE,), CELLS, "the cells in which a piece would touch it"),
-    Function("distance(a, b)", (CELL, CELL), NUMBER, "the steps between two pieces or cells"),
-    Function("groups(pieces)", (PIECES,), list_of(PIECES), "their connected groups"),
-    Function("lines(pieces)", (PIECES,), list_of(PIECES), "their unbroken straight lines"),
-    Function("spaces(zone, piece)", (ZONE, PIECE), CELLS, "where its shape can join a hex zone"),
-    Function("gaps(zone)", (ZONE,), NUMBERS, "the empty places of a row or tableau"),
-    Function("uncovered(zone)", (ZONE,), PIECES, "the pieces of a tableau that nothing covers"),
-    Function("fits(piece, zone)", (PIECE, ZONE), TRUTH, "whether its `needs` would hold there"),
-    Function("fits(piece, zone, cell)", (PIECE, ZONE, CELL), TRUTH, "the same, at that cell"),
-    Function("raises(piece, track)", (PIECE, TRACK), TRUTH, "whether it shows `track +...`"),
-    Function("lowers(piece, track)", (PIECE, TRACK), TRUTH, "whether it shows `track -...`"),
-    Function("deal(zone, pieces)", (ZONE, PIECES), EFFECTS, "deal at random as many as fit"),
-    Function("deal(zone, pieces, n)", (ZONE, PIECES, NUMBER), EFFECTS, "deal n at random"),
-    Function("shuffle(zone)", (ZONE,), EFFECTS, "put its pieces in a random order"),
-    Function("slide(zone)", (ZONE,), EFFECTS, "close a row's gaps towards its last place"),
-    Function("hide(pieces)", (PIECES,), EFFECTS, "make their places face down"),
-    Function("reveal(pieces)", (PIECES,), EFFECTS, "make their places face up"),
-    Function("turn_over(piece, name)", (PIECE, NAME), EFFECTS, "it becomes that component"),
-    Function("add_tag(piece, tag)", (PIECE, WORD), EFFECTS, "it gains the tag"),
-    Function("remove_tag(piece, tag)", (PIECE, WORD), EFFECTS, "it loses the tag"),
-    Function("end(winners)", (PLAYERS,), EFFECTS, "the game ends at once"),
-    Function("end(winners, word)", (PLAYERS, WORD), EFFECTS, "the same, saying how"),
+# fmt: off
+_WORDS = (
+    Row("own", (PLAYER,), PIECES, "your pieces in play, oldest first", "<> {0:owns}"),
+    Row("rival", (PLAYER,), PIECES, "the other players' pieces in play", "<> {0} does not own"),
+    Row("every", (), PIECES, "all players' pieces in play", "<> in play"),
+    Row("players", (), PLAYERS, "the players, in seat order", "<>"),
+    Row("winners", (), PLAYERS, "who won; empty until the game ends", "<winner>"),
+    Row("ending", (), WORD, "how the game ended", "the way that the game ended"),
 )
 
-# `sum(x.cost for x in own)`, with the type of each item.
-COMPREHENSIONS = {
-    "sum": Word(UNKNOWN, "the numbers added up, or the lists joined"),
-    "min": Word(NUMBER, "the least; 0 if there is none"),
-    "max": Word(NUMBER, "the greatest; 0 if there is none"),
-    "any": Word(TRUTH, "whether it holds for some"),
-    "all": Word(TRUTH, "whether it holds for each"),
-    "list": Word(UNKNOWN, "the values, in order"),
-}
+_PROPERTIES = (
+    Row(".owner", (PIECE,), PLAYER, "whose zone it lies in", "{0:'s owner}"),
+    Row(".name", (PIECE,), NAME, "the name on its face", "{0:'s name}", picks_from=FIRST),
+    Row(".tags", (PIECE,), list_of(WORD), "its tags, its kind among them", "{0:'s tags}"),
+    Row(".place", (PIECE,), NUMBER, "its place in a row, pile or tableau, from 1", "{0:'s place}"),
+    Row(".cell", (PIECE,), CELL, "where it lies in a hex zone", "{0:'s cell}"),
+    Row(".row", (PIECE,), NUMBER, "its row in a tableau, from the far side", "{0:'s row}"),
+    Row(".column", (PIECE,), NUMBER, "its distance from the left of a tableau, in half pieces",
+        "{0:'s column}"),
+    Row(".face_down", (PIECE,), TRUTH, "whether its place in a row or tableau is face down",
+        "{0} is face down", negation="{0} is face up"),
+    Row(".arrival", (PIECE,), NUMBER, "greater for a piece that came into play later",
+        "{0:'s order of arrival}"),
+    Row(".q", (CELL,), NUMBER, "its column", "{0:'s column}"),
+    Row(".r", (CELL,), NUMBER, "its place down the column", "{0:'s place in the column}"),
+)
 
-# `best(own by cost)`. Further measures break ties, and then the list's order does.
-RANKINGS = {
-    "best": Word(ITEM, "the first with the greatest measure, or none"),
-    "worst": Word(ITEM, "the first with the least measure, or none"),
-    "top": Word(SAME, "all that tie for the greatest measure"),
-    "sorted": Word(SAME, "the list from the least measure to the greatest"),
-    "cheapest": Word(
-        NUMBER,
-        "cheapest(needed, alternatives, waived by rate): the least that the needed items cost, "
-        "when each list of alternatives supplies one and any `waived` are free",
-    ),
+# What is written `name(arguments)`, and checked by its row alone. Values first, then effects.
+FUNCTIONS = (
+    Row("count(list)", (ANY_LIST,), NUMBER, "how many there are", "the number of {0.many}",
+        never_negative=True),
+    Row("abs(number)", (NUMBER,), NUMBER, "the number without its sign",
+        "{0.operand} without its sign", never_negative=True),
+    Row("first(list)", (ANY_LIST,), ITEM, "the first, or none", "the first {0.one}",
+        picks_from=FIRST),
+    Row("first(list, n)", (ANY_LIST, NUMBER), SAME, "the first n",
+        "the first {1.operand} of {0.operand}", picks_from=FIRST),
+    Row("last(list)", (ANY_LIST,), ITEM, "the last, or none", "the last {0.one}", picks_from=FIRST),
+    Row("random(list)", (ANY_LIST,), ITEM, "one at random, or none", "a random {0.one}",
+        picks_from=FIRST, rolls=True),
+    Row("random(list, n)", (ANY_LIST, NUMBER), SAME, "n at random",
+        "a random {1.operand} of {0.operand}", picks_from=FIRST, rolls=True),
+    Row("reversed(list)", (ANY_LIST,), SAME, "the list from its end",
+        "{0.operand} in reverse order", picks_from=FIRST),
+    Row("distinct(list)", (ANY_LIST,), SAME, "one of each; of pieces, one of each name",
+        "different <0>", picks_from=FIRST),
+    Row("neighbours(piece)", (PIECE,), PIECES, "the pieces that it touches", "<> next to {0}"),
+    Row("beside(piece)", (PIECE,), CELLS, "the cells in which a piece would touch it",
+        "<> next to {0}"),
+    Row("distance(a, b)", (CELL, CELL), NUMBER, "the steps between two pieces or cells",
+        "the distance from {0.operand} to {1.operand}", never_negative=True),
+    Row("groups(pieces)", (PIECES,), list_of(PIECES), "their connected groups",
+        "connected <group> of {0.many}", picks_from=FIRST),
+    Row("lines(pieces)", (PIECES,), list_of(PIECES), "their unbroken straight lines",
+        "<line> of {0.many}", picks_from=FIRST),
+    Row("spaces(zone, piece)", (ZONE, PIECE), CELLS, "where its shape can join a hex zone",
+        "<> of {0} that {1} can fill"),
+    Row("gaps(zone)", (ZONE,), NUMBERS, "the empty places of a row or tableau",
+        "empty <place> in {0}"),
+    Row("uncovered(zone)", (ZONE,), PIECES, "the pieces of a tableau that nothing covers",
+        "uncovered <{0.held}> in {0}"),
+    Row("fits(piece, zone)", (PIECE, ZONE), TRUTH, "whether its `needs` would hold there",
+        "the needs of {0} would be met in {1}", reads_field="needs"),
+    Row("fits(piece, zone, cell)", (PIECE, ZONE, CELL), TRUTH, "the same, at that cell",
+        "the needs of {0} would be met in {1} at {2}", reads_field="needs"),
+    Row("raises(piece, track)", (PIECE, TRACK), TRUTH, "whether it shows `track +...`",
+        "{0} raises {1.track}", negation="{0} does not raise {1.track}"),
+    Row("lowers(piece, track)", (PIECE, TRACK), TRUTH, "whether it shows `track -...`",
+        "{0} lowers {1.track}", negation="{0} does not lower {1.track}"),
+
+    Row("deal(zone, pieces)", (ZONE, PIECES), EFFECT, "deal at random as many as fit",
+        "deal {1} to {0} at random, as many as fit", rolls=True),
+    Row("deal(zone, pieces, n)", (ZONE, PIECES, NUMBER), EFFECT, "deal n at random",
+        "deal {2} of {1} at random to {0}", rolls=True),
+    Row("shuffle(zone)", (ZONE,), EFFECT, "put its pieces in a random order", "shuffle {0}",
+        in_place=True, rolls=True),
+    Row("slide(zone)", (ZONE,), EFFECT, "close a row's gaps towards its last place",
+        "close the gaps in {0}", in_place=True),
+    Row("hide(pieces)", (PIECES,), EFFECT, "make their places face down", "turn {0} face down",
+        in_place=True),
+    Row("reveal(pieces)", (PIECES,), EFFECT, "make their places face up", "turn {0} face up",
+        in_place=True),
+    Row("turn_over(piece, name)", (PIECE, NAME), EFFECT, "it becomes that component",
+        "turn {0} over to become {1}"),
+    Row("add_tag(piece, tag)", (PIECE, WORD), EFFECT, "it gains the tag", "give {0} {1.tag}"),
+    Row("remove_tag(piece, tag)", (PIECE, WORD), EFFECT, "it loses the tag",
+        "take {1.tag} from {0}"),
+    Row("end(winners)", (PLAYERS,), EFFECT, "the game ends at once",
+        "the game ends at once, won by {0}", in_place=True),
+    Row("end(winners, word)", (PLAYERS, WORD), EFFECT, "the same, saying how",
+        "the game ends at once, won by {0} ({1})", in_place=True),
+)
+
+# What has a syntax of its own, for which the checker has a case.
+_OPERATORS = (
+    Row("a + b", (NUMBER, NUMBER), NUMBER, "their sum", "{0.term} plus {1.operand}", name="+"),
+    Row("a - b", (NUMBER, NUMBER), NUMBER, "a less b", "{0.term} minus {1.operand}", name="-"),
+    Row("a * b", (NUMBER, NUMBER), NUMBER, "their product", "{0.operand} times {1.operand}",
+        name="*"),
+    Row("a / b", (NUMBER, NUMBER), NUMBER, "a divided by b, rounded down",
+        "{0.operand} divided by {1.operand}, rounded down", name="/"),
+    Row("-a", (NUMBER,), NUMBER, "it with the other sign", "minus {0.operand}", name="negate"),
+    Row("a == b", (ANY, ANY), TRUTH, "whether they are the same", "{0:is} {1.side}", name="=="),
+    Row("a != b", (ANY, ANY), TRUTH, "whether they differ", "{0:is} not {1.side}", name="!="),
+    Row("a < b", (NUMBER, NUMBER), TRUTH, "whether a is less", "{0:is} less than {1.side}",
+        name="<"),
+    Row("a <= b", (NUMBER, NUMBER), TRUTH, "whether a is no more", "{0:is} at most {1.side}",
+        name="<="),
+    Row("a > b", (NUMBER, NUMBER), TRUTH, "whether a is more", "{0:is} more than {1.side}",
+        name=">"),
+    Row("a >= b", (NUMBER, NUMBER), TRUTH, "whether a is no less", "{0:is} at least {1.side}",
+        name=">="),
+    Row("a and b", (TRUTH, TRUTH), TRUTH, "whether both hold", None, name="and"),
+    Row("a or b", (TRUTH, TRUTH), TRUTH, "whether either holds", None, name="or"),
+    Row("not a", (TRUTH,), TRUTH, "whether it does not hold", None, name="not"),
+    Row("a in list", (ANY, ANY_LIST), TRUTH, "whether it is one of them", "{0:is} among {1}",
+        name="in", negation="{0:is} not among {1}"),
+    Row("piece is tag", (PIECE, WORD), TRUTH, "whether it has a tag that has to be worked out",
+        "{0} is tagged with {1}", name="has_tag"),
+    Row("if a then b else c", (TRUTH, ANY, ANY), ANY, "b if a holds, otherwise c",
+        "{1.operand} if {0.clause}, otherwise {2}", name="if", picks_from=BRANCHES),
+    Row("[a, b, ...]", (ANY,), ANY_LIST, "a list, or a cell, of any number of items", None,
+        name="[]", picks_from=ALL),
+    Row("a..b", (NUMBER, NUMBER), NUMBERS, "the numbers from a to b", "<> from {0} to {1}",
+        name=".."),
+    Row("list + list", (ANY_LIST, ANY_LIST), SAME, "the one list and then the other",
+        "{0.operand} and {1.operand}", name="joined", picks_from=ALL),
+    Row("list - list", (ANY_LIST, ANY_LIST), SAME, "the one list with the other's items taken out",
+        "<0> other than {1}", name="without", picks_from=FIRST),
+    Row("list[n]", (ANY_LIST, NUMBER), ITEM, "the item at that place, from 1",
+        "number {1.operand} of {0.operand}", name="item", picks_from=FIRST),
+    Row("zone[place]", (ZONE, ANY), PIECE, "the piece at that place or cell",
+        "the piece at {1.operand} in {0.operand}", name="at"),
+    Row("min(a, b, ...)", (NUMBERS,), NUMBER, "the least", "the lowest of {0}"),
+    Row("max(a, b, ...)", (NUMBERS,), NUMBER, "the greatest", "the highest of {0}"),
+
+    Row("move pieces to zone", (PIECES, ZONE), EFFECT, "they go there, with no event",
+        "move {0} to {1}", name="move"),
+    Row("move piece to zone at place", (PIECES, ZONE, ANY), EFFECT, "the same, to a place or cell",
+        "move {0} to {1} at {2}", name="move"),
+    Row("repeat piece", (PIECE, PLAYER), EFFECT, "it does again what it did as it came into play",
+        "repeat what {0} did when it came into play", name="repeat", in_place=True),
+)
+
+# What the checker puts in where one type stands for another. Nobody writes or says these.
+CONVERSIONS = (
+    Row("contents", (ZONE,), PIECES, "a zone's pieces", "<> in {0}"),
+    Row("find", (NAME,), PIECE, "the nearest piece of that name", "{0}", picks_from=FIRST),
+    Row("fetch", (NAME,), PIECE, "a fresh piece of that name", "{0}", picks_from=FIRST),
+    Row("as_list", (ANY,), ANY_LIST, "a list of the one item", "{0}", picks_from=FIRST),
+)
+
+# Iterations work something out for each item of a list.
+_COMPREHENSIONS = (
+    Row("sum(... for x in list)", (ANY_LIST, ANY), NUMBER,
+        "the numbers added up, or the lists joined", "the total, over {0.each}, of {1.operand}"),
+    Row("min(... for x in list)", (ANY_LIST, NUMBER), NUMBER, "the least; 0 if there is none",
+        "the lowest, for any {0.one}, of {1.operand}"),
+    Row("max(... for x in list)", (ANY_LIST, NUMBER), NUMBER, "the greatest; 0 if there is none",
+        "the highest, for any {0.one}, of {1.operand}"),
+    Row("any(... for x in list)", (ANY_LIST, TRUTH), TRUTH, "whether it holds for some", None),
+    Row("all(... for x in list)", (ANY_LIST, TRUTH), TRUTH, "whether it holds for each", None),
+    Row("list(... for x in list)", (ANY_LIST, ANY), ANY_LIST, "the values, in order",
+        "{1.operand} for {0.each}", picks_from=SECOND),
+)
+
+# Further measures break ties, and then the list's order does.
+_RANKINGS = (
+    Row("best(list by measure)", (ANY_LIST, NUMBER), ITEM,
+        "the first with the greatest measure, or none", "the {0.one} with {by.highest}",
+        picks_from=FIRST),
+    Row("worst(list by measure)", (ANY_LIST, NUMBER), ITEM,
+        "the first with the least measure, or none", "the {0.one} with {by.lowest}",
+        picks_from=FIRST),
+    Row("top(list by measure)", (ANY_LIST, NUMBER), SAME, "all that tie for the greatest measure",
+        "<0> with {by.highest}", picks_from=FIRST),
+    Row("sorted(list by measure)", (ANY_LIST, NUMBER), SAME,
+        "the list from the least measure to the greatest",
+        "{0.all} in order, starting with {by.lowest}", picks_from=FIRST),
+    Row("cheapest(needed, alternatives, waived by rate)",
+        (ANY_LIST, NUMBER, list_of(ANY_LIST), NUMBER), NUMBER,
+        "the least that the needed items cost, when each list of alternatives supplies one and "
+        "any `waived` are free",
+        "the least that {0.all} cost, each at {1.operand}, with one from each of {2} and any {3} "
+        "free"),
+)
+
+_OTHER_ITERATIONS = (
+    Row("list where condition", (ANY_LIST, TRUTH), SAME, "those for which it holds", None,
+        name="where", picks_from=FIRST),
+    Row("sum(list for x in list)", (ANY_LIST, ANY_LIST), ANY_LIST, "the lists joined",
+        "{1.operand} for {0.each}", name="joined", picks_from=SECOND),
+)
+
+# It has a node of its own, since its first argument is an effect.
+TRY = Row("try(effect, measure)", (EFFECT, ANY), ANY, "the measure as it would be after it", None)
+# fmt: on
+
+
+def _by_name(rows: Iterable[Row]) -> dict[str, tuple[Row, ...]]:
+    forms: dict[str, tuple[Row, ...]] = {}
+    for each in rows:
+        forms[each.name] = (*forms.get(each.name, ()), each)
+    return forms
+
+
+_ROWS = (*_WORDS, *_PROPERTIES, *FUNCTIONS, *_OPERATORS, *CONVERSIONS)
+# The rows of each `Builtin.name`, `Do.name` and `Each.function`.
+EXPRESSIONS = _by_name(each for each in _ROWS if each.result != EFFECT)
+EFFECTS = _by_name(each for each in _ROWS if each.result == EFFECT)
+ITERATIONS = _by_name([*_COMPREHENSIONS, *_RANKINGS, *_OTHER_ITERATIONS])
+
+
+def row_of(node: nodes.Builtin | nodes.Do | nodes.Each) -> Row:
+    if isinstance(node, nodes.Each):
+        return ITERATIONS[node.function][0]
+    forms = (EFFECTS if isinstance(node, nodes.Do) else EXPRESSIONS)[node.name]
+    return next((form for form in forms if len(form.parameters) == len(node.arguments)), forms[0])
+
+
+# The rows by the words that a designer writes.
+WORDS = {each.name: each for each in _WORDS}
+PROPERTIES = {
+    holder.base: {each.name[1:]: each for each in _PROPERTIES if each.parameters == (holder,)}
+    for holder in dict.fromkeys(each.parameters[0] for each in _PROPERTIES)
 }
+# Here `type` is that of what is worked out for each item.
+COMPREHENSIONS = {each.name: evolve(each, result=each.parameters[1]) for each in _COMPREHENSIONS}
+RANKINGS = {each.name: each for each in _RANKINGS}
+
+# Each comparison, with the one that holds when it does not.
+OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 # Fields that every kind has, and those that the interpreter reads when a kind declares them.
-COMMON_FIELDS = {"copies": NUMBER, "tags": list_of(WORD), "note": Type("text"), "only_if": TRUTH}
+COMMON_FIELDS = {"copies": NUMBER, "tags": list_of(WORD), "note": TEXT, "only_if": TRUTH}
 KNOWN_FIELDS = {"needs": TRUTH, "covers": CELLS, "notches": CELLS}
 
-FUNCTION_NAMES = frozenset([*(function.name for function in FUNCTIONS), "min", "max", "try"])
-RESERVED = frozenset(
-    [*WORDS, *FUNCTION_NAMES, "self", "owner", "it", "box", "true", "false", "none"]
-)
+FUNCTION_NAMES = frozenset([*(function.name for function in FUNCTIONS), "min", "max", TRY.name])
+# The names that no declaration may have. The list is closed: a built-in that is added later gives
+# way to a file's own word.
+RESERVED = frozenset([
+    "abs", "add_tag", "beside", "box", "count", "deal", "distance", "distinct", "end", "ending",
+    "every", "false", "first", "fits", "gaps", "groups", "hide", "it", "last", "lines", "lowers",
+    "max", "min", "neighbours", "none", "own", "owner", "players", "raises", "random",
+    "remove_tag", "reveal", "reversed", "rival", "self", "shuffle", "slide", "spaces", "true",
+    "try", "turn_over", "uncovered", "winners",
+])  # fmt: skip

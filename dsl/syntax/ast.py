@@ -5,7 +5,8 @@ Nodes compare by meaning: two that differ only in their place in the text are eq
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from typing import cast
 
 from attrs import field, fields, frozen
@@ -450,6 +451,19 @@ def walk(*nodes: Node) -> Iterator[Node]:
         node = waiting.pop()
         yield node
         waiting += reversed(children(node))
+
+
+def expression_at(span: Span, files: Iterable[File]) -> Expression | None:
+    """The outermost expression that is written exactly there."""
+    blocks = next((file.blocks for file in files if file.source is span.source), ())
+    place = bisect_right(blocks, span.start, key=lambda block: block.span.start)
+    waiting: list[Node] = list(blocks[place - 1 : place])
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Expression) and node.span == span:
+            return node
+        waiting += (child for child in children(node) if child.span.holds(span))
+    return None
 
 
 def children(node: Node) -> list[Node]:

@@ -211,21 +211,13 @@ def _brackets(parameters: Iterable[c.Variable]) -> str:
 
 
 def _built_in() -> Iterator[Word]:
-    for name, word in builtins.WORDS.items():
-        yield Word("built-in word", name, name, word.meaning)
+    for name, row in builtins.WORDS.items():
+        yield Word("built-in word", name, name, row.meaning)
     for holder, properties in builtins.PROPERTIES.items():
-        for name, word in properties.items():
-            yield Word("property", name, f"{holder}.{name}", word.meaning)
-    for function in builtins.FUNCTIONS:
-        if function.result != t.EFFECTS:
-            yield Word("function", function.name, function.usage, function.meaning)
-    for name, word in builtins.COMPREHENSIONS.items():
-        yield Word("function", name, f"{name}(... for x in list)", word.meaning)
-    for name, word in builtins.RANKINGS.items():
-        # One that takes more than a list starts its meaning with its own form.
-        usage, _, said = word.meaning.rpartition("): ")
-        yield Word("function", name, f"{usage or name + '(list by measure'})", said)
-    yield Word("function", "try", "try(effect, measure)", "the measure as it would be after it")
-    for function in builtins.FUNCTIONS:
-        if function.result == t.EFFECTS:
-            yield Word("effect", function.name, function.usage, function.meaning)
+        for name, row in properties.items():
+            yield Word("property", name, f"{holder}.{name}", row.meaning)
+    effects = [row for row in builtins.FUNCTIONS if row.result == t.EFFECTS]
+    functions = [row for row in builtins.FUNCTIONS if row not in effects]
+    functions += [*builtins.COMPREHENSIONS.values(), *builtins.RANKINGS.values(), builtins.TRY]
+    for sort, rows in (("function", functions), ("effect", effects)):
+        yield from (Word(sort, row.name, row.usage, row.meaning) for row in rows)

@@ -88,9 +88,9 @@ class Glossary:
             case "field":
                 return (rules.kinds[holder].fields if holder else builtins.COMMON_FIELDS).get(name)
             case "property":
-                return builtins.PROPERTIES[holder][name].type
+                return builtins.PROPERTIES[holder][name].result
             case "built-in word" if name in builtins.WORDS:
-                return builtins.WORDS[name].type
+                return builtins.WORDS[name].result
             case "track":
                 return rules.tracks[name].type
             case "setting":
