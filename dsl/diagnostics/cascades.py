@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 from attrs import define, evolve
 
@@ -97,7 +98,11 @@ class _Inquiry:
         span = diagnostic.span
         if span is None or diagnostic.code != "wrong-type":
             return diagnostic
-        formula = self._changed_values.get(span.text.partition("(")[0])
+        match ast.expression_at(span, self.files):
+            case ast.Name(text=name) | ast.Call(function=ast.Name(text=name)):
+                formula = self._changed_values.get(name)
+            case _:
+                formula = None
         if formula is None or formula.source is span.source:
             return diagnostic
         message = diagnostic.message.replace("this needs", f"{span} needs")
@@ -137,20 +142,18 @@ class _Inquiry:
 
     def _only_mention(self, word: str) -> Named | None:
         """The word's declaration, if there is no other mention of it."""
-        found: list[Named | None] = []
-        for file in self.files:
-            if word in file.source.text:
-                nodes = list(ast.walk(*self._holding(word, file)))
+        found = list(islice(self._mentions(word), 2))
+        return found[0] if len(found) == 1 else None
+
+    def _mentions(self, word: str) -> Iterator[Named | None]:
+        """Its declarations, and a None for each use."""
+        for block in (block for file in self.files for block in file.blocks):
+            # Only to save time: a block without these letters cannot hold the word.
+            if block.span.source.text.find(word, block.span.start, block.span.end) >= 0:
+                nodes = list(ast.walk(block))
                 declared = [name for node in nodes for name in declared_by(node)]
                 mentions = (n for n in nodes if isinstance(n, Named) and n.text == word)
-                found += [n if any(n is name for name in declared) else None for n in mentions]
-            if len(found) > 1:
-                return None
-        return found[0] if found else None
-
-    def _holding(self, word: str, file: ast.File) -> list[ast.Block]:
-        text = file.source.text
-        return [b for b in file.blocks if text.find(word, b.span.start, b.span.end) >= 0][:2]
+                yield from (n if any(n is name for name in declared) else None for n in mentions)
 
     @cached_property
     def _changed_values(self) -> dict[str, Span]:

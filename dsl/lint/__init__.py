@@ -14,12 +14,12 @@ from ..ir.rules import Rules
 from ..source import Source
 from .cycles import feeding_triggers
 from .dead_rules import Idle
-from .piece_flow import Things, TooMuchWork
+from .piece_flow import GaveUp, Things
 
 
 def warn(rules: Rules, report: Report, concerns: Callable[[Source], bool]) -> None:
     """Reports on the rules in the files that `concerns` picks."""
-    with suppress(TooMuchWork, RecursionError):
+    with suppress(GaveUp, RecursionError):
         things = Things(rules)
         found = chain(feeding_triggers(things, concerns), Idle(things, concerns).warnings())
         for warning in found:

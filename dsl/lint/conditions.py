@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Hashable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..ir import nodes as c
 from ..ir import types as t
+from ..ir.builtins import OPPOSITE
+from ..ir.equality import structure
 from ..modules.index import is_shipped
-from .ranges import ANY_NUMBER, MIRRORED, OPPOSITE, Range, may_hold, satisfying
+from .dice import Dice
+from .ranges import ANY_NUMBER, MIRRORED, Range, may_hold, satisfying
 
 if TYPE_CHECKING:
     from .piece_flow import Things
@@ -52,6 +57,10 @@ class Conditions:
                 return one_way & self._compare(right, MIRRORED[name], left, piece)
             case _:
                 return ANYTHING
+
+    @cached_property
+    def _dice(self) -> Dice:
+        return Dice(self.things.rules)
 
     @property
     def _none(self) -> int:
@@ -120,14 +129,15 @@ class Conditions:
 
     def _contradicts_itself(self, condition: c.Expression) -> bool:
         """Whether one number is asked to be two things at once, as in `n > 5 and n < 3`."""
-        allowed: dict[str, Range] = {}
+        allowed: dict[Hashable, Range] = {}
         for part in c.conjuncts(condition):
             match part:
                 case c.Builtin(name=name, arguments=[left, c.Constant(value=int(number))]) if (
-                    name in OPPOSITE and "random" not in left.span.text
+                    name in OPPOSITE and not self._dice.may_roll(left)
                 ):
-                    so_far = allowed.get(left.span.text, ANY_NUMBER)
-                    allowed[left.span.text] = so_far & satisfying(name, Range(number, number))
+                    key = structure(left)
+                    so_far = allowed.get(key, ANY_NUMBER)
+                    allowed[key] = so_far & satisfying(name, Range(number, number))
                 case _:
                     pass
         return any(numbers.empty for numbers in allowed.values())

@@ -42,10 +42,13 @@ class Idle:
             message = f'"{component.name}" can never enter play: {reason[0]}'
             yield Diagnostic("never-in-play", message, component.span, reason[1])
             return
-        seen: set[tuple[str, object]] = set()
+        definition = self.rules.definitions[component.kind, component.name]
+        written = {item.span: item for item in getattr(definition, "items", ())}
+        seen: set[object] = set()
         for rule in component.rules:
             if rule.span not in self.of_kinds and self.concerns(rule.span.source):
-                key = rule.span.text, getattr(rule, "target", None)
+                # Syntax is equal wherever it stands and however it is spaced.
+                key = written.get(rule.span, rule), getattr(rule, "target", None)
                 if key in seen:
                     message = "this rule is written twice, so it acts twice"
                     yield Diagnostic("repeated-rule", message, rule.span, "remove one of them")

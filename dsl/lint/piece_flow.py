@@ -13,19 +13,16 @@ from typing import cast
 
 from ..ir import nodes as c
 from ..ir import rules as r
+from ..ir.builtins import row_of
 from ..ir.types import Type
 from .conditions import ANYTHING, Conditions
 from .ranges import Numbers
 
 _MOST_STEPS = 5_000_000
-_OF_FIRST_ARGUMENT = frozenset(
-    ["first", "last", "random", "reversed", "distinct", "find", "fetch", ".name", "as_list",
-     "item", "without", "groups", "lines"]
-)  # fmt: skip
 
 
-class TooMuchWork(Exception):
-    """Warnings are a courtesy, and not worth a long wait."""
+class GaveUp(Exception):
+    """Warnings are a courtesy: they are worth neither a long wait nor a guess."""
 
 
 class Things:
@@ -96,7 +93,7 @@ class Things:
     def spend(self, steps: int = 1) -> None:
         self._steps += steps
         if self._steps > _MOST_STEPS:
-            raise TooMuchWork
+            raise GaveUp
 
     def _filled(self, holder: c.Variable | str, type: Type) -> int:
         if holder not in self._sources:
@@ -130,10 +127,8 @@ class Things:
                 return self._filled(name, node.type)
             case c.Each(function="where", bodies=[condition]):
                 return self.of(node.source) & self.conditions.where(condition, node.variable)
-            case c.Each(function="list" | "joined", bodies=[body]):
-                return self.of(body)
-            case c.Each(function="best" | "worst" | "top" | "sorted"):
-                return self.of(node.source)
+            case c.Each():
+                return self._picked(node)
             case c.Builtin():
                 return self._builtin(node)
             case _:
@@ -151,12 +146,14 @@ class Things:
             case "contents" | "at" | "uncovered":
                 zones = self._zones(node.arguments[0])
                 return union(self.held.get(zone, self.boxed) for zone in zones)
-            case "[]" | "joined":
-                return union(map(self.of, node.arguments))
-            case "if":
-                return union(map(self.of, node.arguments[1:]))
-            case name:
-                return self.of(node.arguments[0]) if name in _OF_FIRST_ARGUMENT else ANYTHING
+            case _:
+                return self._picked(node)
+
+    def _picked(self, node: c.Builtin | c.Each) -> int:
+        among = row_of(node).picks_from
+        if among is None:
+            return ANYTHING
+        return union(map(self.of, cast(list[c.Expression], c.children(node)[among])))
 
     def _zones(self, node: c.Expression) -> list[str]:
         zones = self.of(node)
@@ -213,7 +210,8 @@ class Things:
                     case "add_tag" | "remove_tag", [_, tag]:
                         self.changing_tags |= self.of(tag)
                     case _:
-                        pass
+                        if not row_of(deed).in_place:
+                            raise GaveUp
 
     def _move(self, pieces: int, zones: list[str]) -> None:
         for name in self.held.keys() & zones:

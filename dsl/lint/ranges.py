@@ -8,6 +8,7 @@ from math import inf
 from typing import NamedTuple
 
 from ..ir import nodes as c
+from ..ir.builtins import row_of
 from ..ir.rules import Rules
 
 
@@ -28,8 +29,7 @@ class Range(NamedTuple):
 
 ANY_NUMBER = Range()
 POSITIVE, NEGATIVE = Range(1, inf), Range(-inf, -1)
-# Each comparison, with the one that holds when it does not, and the one with its sides swapped.
-OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+# Each comparison, with its sides swapped.
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
@@ -88,8 +88,6 @@ class Numbers:
         match node.name, node.arguments:
             case "count", [c.Builtin(name="players")]:
                 return Range(self.rules.seats[0], self.rules.seats[-1])
-            case "count" | "abs" | "distance", _:
-                return Range(low=0)
             case "negate", [number]:
                 low, high = self.of(number)
                 return Range(-high, -low)
@@ -104,7 +102,7 @@ class Numbers:
                 ends = [a * b if a and b else 0 for a in self.of(left) for b in rights]
                 return Range(min(ends), max(ends))
             case _:
-                return ANY_NUMBER
+                return Range(low=0) if row_of(node).never_negative else ANY_NUMBER
 
 
 def _between(low: int | None, high: int | None) -> Range:

@@ -1,8 +1,10 @@
 """Warnings say only what is certain."""
 
 import pytest
+from attrs import evolve
 from checking_text import check, found, lantern
 
+from ludex.dsl.ir import builtins
 from ludex.dsl.modules.files import SHIPPED, shipped_modules
 from ludex.dsl.pipeline import check_rules
 
@@ -16,6 +18,10 @@ def codes(text):
     [
         ("on hung if false: glow +1", "never-fires"),
         ("on hung if glow > 5 and glow < 3: glow +1", "never-fires"),
+        ("on hung if count(own jade) > 5 and count( own jade ) < 3: glow +1", "never-fires"),
+        ("on hung if sum(a for a in 1..2) > 5 and sum(b for b in 1..2) < 3 {}", "never-fires"),
+        ("counter randoms = 0\n  on hung if randoms > 5 and randoms < 3: glow +1", "never-fires"),
+        ("on hung: glow +1\n  on hung { glow + 1 }", "repeated-rule"),
         ("on hung if count(players) == 4: glow +1", "never-fires"),
         ("on hung(x) if x is jade and x is not jade: glow +1", "never-fires"),
         ("on hung(x) if x.light > 2: glow +1", "never-fires"),
@@ -45,6 +51,7 @@ def test_a_rule_that_is_certainly_idle_or_endless_is_warned_of(line, code):
         ["on hung(x) if x.light > 1: glow +1"],
         ["on hung(lantern) if lantern is not jade: glow +1"],
         ["on hung if random(1..6) > 5 and random(1..6) < 2: glow +1"],
+        ["on hung if count(own jade) > 2 and count(own amber) < 1: glow +1"],
         ["per own amber where it is jade: glow +1", "on hung: add_tag(first(own), jade)"],
         ["on glow once per turn: glow +1"],
         ["on glow if cause != self: glow +1"],
@@ -56,6 +63,35 @@ def test_a_rule_that_is_certainly_idle_or_endless_is_warned_of(line, code):
 )
 def test_a_rule_that_may_work_is_not(lines):
     assert codes(lantern(*lines)) == []
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "value die = random(1..6)",
+        "value throw = random(1..6)\nvalue die = throw",
+        "value die = 0\nadjust die: +random(1..6)",
+        'lantern "Die" { light: random(1..6) }\nvalue die = first(own).light',
+    ],
+)
+def test_a_die_behind_a_word_may_fall_two_ways(words):
+    assert codes(f"{words}\n" + lantern("on hung if die > 5 and die < 2: glow +1")) == []
+
+
+def test_an_effect_that_may_do_anything_to_the_pieces_leaves_nothing_certain(monkeypatch):
+    text = lantern("per own amber where it is jade: glow +1", "on hung: reveal(own)")
+    assert codes(text) == ["never-matches"]
+    [row] = builtins.EFFECTS["reveal"]
+    monkeypatch.setitem(builtins.EFFECTS, "reveal", (evolve(row, in_place=False),))
+    assert codes(text) == []
+
+
+def test_a_list_whose_row_does_not_say_where_it_comes_from_may_hold_anything(monkeypatch):
+    text = lantern("per reversed(own amber) where it is jade: glow +1")
+    assert codes(text) == ["never-matches"]
+    [row] = builtins.EXPRESSIONS["reversed"]
+    monkeypatch.setitem(builtins.EXPRESSIONS, "reversed", (evolve(row, picks_from=None),))
+    assert codes(text) == []
 
 
 def test_a_formula_may_have_any_value():

@@ -117,13 +117,17 @@ def term(node: s.Expression) -> str:
 def amount_of(node: s.Adjust) -> str:
     """After a minus, `-(2 + 1)` and `-2 + 1` differ only in their brackets, which must stay."""
 
-    def text(amount: s.Expression) -> str:
+    def text(amount: s.Expression, in_brackets: bool) -> str:
         if not (isinstance(amount, s.Binary) and amount.operator in ("+", "-")):
             return (
                 _operand(amount, _BINARY["+"]) if amount is not node.amount else expression(amount)
             )
-        if amount.span.source.text[: amount.span.start].rstrip().endswith("("):
+        if in_brackets:
             return f"({expression(amount)})"
-        return f"{text(amount.left)} {amount.operator} {_operand(amount.right, _PRODUCT)}"
+        left = text(amount.left, amount.left.span.start > amount.span.start)
+        return f"{left} {amount.operator} {_operand(amount.right, _PRODUCT)}"
 
-    return text(node.amount) if node.operator == "-" else expression(node.amount)
+    if node.operator != "-":
+        return expression(node.amount)
+    # A node's span leaves out its own brackets, while that of the node around it takes them in.
+    return text(node.amount, node.amount.span.end < node.span.end)
