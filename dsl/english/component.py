@@ -13,8 +13,8 @@ from ..ir.nodes import SELF
 from ..syntax import ast as s
 from . import conditions, values
 from .comments import reading
-from .context import Voice
-from .effects import deeds
+from .context import Context
+from .effects import effects_text
 from .inflect import filled, sentence, spaced
 from .rules import rule_text
 
@@ -28,29 +28,29 @@ _COMPARISONS = {
 
 def describe(rules: r.Rules, component: r.Component) -> list[str]:
     """A sentence for each thing that a component does, fit to print on its face."""
-    voice = Voice.of_a_face(rules, component.kind)
+    context = Context.of_a_face(rules, component.kind)
     lines = [
-        _field(name, held, component, voice)
+        _field(name, held, component, context)
         for name, held in _given(rules, component)
         if not _is_only_printed(name, held, component, rules)
     ]
     written = {item.span for item in _items(rules, component.kind, component.name)}
     for rule in component.rules:
         if own := (rule if rule.span in written else _as_its_own(rule, component)):
-            lines.append(rule_text(own, voice))
+            lines.append(rule_text(own, context))
     return [sentence(line) for line in lines]
 
 
 def describe_rule(rules: r.Rules, rule: r.Rule) -> str:
-    return sentence(rule_text(rule, Voice.of_a_face(rules)))
+    return sentence(rule_text(rule, Context.of_a_face(rules)))
 
 
 def describe_word(rules: r.Rules, word: r.Step | r.Value) -> str:
     """What a step does, or what a value comes to."""
-    voice = Voice.of_a_face(rules)
+    context = Context.of_a_face(rules)
     if isinstance(word, r.Step):
-        return sentence(deeds(word.effects, voice))
-    return sentence(values.value(word.body, voice))
+        return sentence(effects_text(word.effects, context))
+    return sentence(values.value(word.body, context))
 
 
 def printed_fields(rules: r.Rules, component: r.Component) -> dict[str, str]:
@@ -94,15 +94,17 @@ def _is_only_printed(
     return not (held.value and _phrase(name, component, rules))
 
 
-def _field(name: str, held: c.Expression | c.Effects, component: r.Component, voice: Voice) -> str:
-    phrase = _phrase(name, component, voice.rules)
+def _field(
+    name: str, held: c.Expression | c.Effects, component: r.Component, context: Context
+) -> str:
+    phrase = _phrase(name, component, context.rules)
     if not isinstance(held, c.Expression):
-        text = deeds(held, voice)
+        text = effects_text(held, context)
     elif held.type.base == "truth":
-        text = conditions.claim(held, voice)
+        text = conditions.clause(held, context)
     else:
-        text = values.value(held, voice) if phrase else values.measure(held, voice)
-    if name in voice.rules.vocabulary.counters:
+        text = values.value(held, context) if phrase else values.measure(held, context)
+    if name in context.rules.vocabulary.counters:
         return f"starts with {text} {spaced(name)}"
     if name == "only_if":
         return f"in the game only if {text}"

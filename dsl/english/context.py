@@ -29,30 +29,30 @@ _MOST_PARTS_OF_AN_ARGUMENT = 6
 
 
 @frozen(eq=False)
-class Voice:
+class Context:
     rules: r.Rules
     names: Mapping[Variable, str]
     # How this kind of piece comes into play, if its kind has a phrase for that.
     arrival: str | None = None
 
     @classmethod
-    def of_a_face(cls, rules: r.Rules, kind: str | None = None) -> Voice:
+    def of_a_face(cls, rules: r.Rules, kind: str | None = None) -> Context:
         arrival = reading(rules.kinds[kind].span) if kind else None
         return cls(rules, {SELF: THIS, OWNER: YOU}, arrival)
 
-    def calling(self, variable: Variable, name: str) -> Voice:
+    def calling(self, variable: Variable, name: str) -> Context:
         return evolve(self, names={**self.names, variable: name})
 
-    def meeting(self, variable: Variable, noun: str) -> Voice:
+    def meeting(self, variable: Variable, noun: str) -> Context:
         """From here on the variable is "that lantern", unless another already is."""
         names = (f"that {noun}", f"that other {noun}", f"the {noun} {quoted(variable.name)}")
         return self.calling(variable, next((n for n in names if not self._has(n)), names[-1]))
 
-    def looking_at(self, candidate: Variable) -> Voice:
+    def looking_at(self, candidate: Variable) -> Context:
         """Only the innermost candidate is "it"."""
         outer = next((variable for variable, name in self.names.items() if name == IT), None)
-        voice = self.meeting(outer, self.noun(outer.type)) if outer else self
-        return voice.calling(candidate, IT)
+        context = self.meeting(outer, self.noun(outer.type)) if outer else self
+        return context.calling(candidate, IT)
 
     def can_say(self, node: c.Expression) -> bool:
         """Whether it mentions only variables that have been introduced, or its own."""

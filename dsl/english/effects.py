@@ -11,7 +11,7 @@ from ..ir import nodes as c
 from ..ir.equality import structure
 from . import conditions, phrases, selections, values
 from .comments import reading
-from .context import Voice, substituted
+from .context import Context, substituted
 from .inflect import YOU, does, filled, listed, plural, quoted, singular, spaced
 
 _HOW_MANY = "the number of "
@@ -23,9 +23,9 @@ _SAID_TO_YOU = {"+": "you gain ", "-": "you lose ", "gain ": "you gain ", "lose 
 _COMPOUND = (c.If, c.For, c.While, c.Choose, c.Let)
 
 
-def deeds(effects: c.Effects, voice: Voice) -> str:
+def effects_text(effects: c.Effects, context: Context) -> str:
     """Semicolons part the effects wherever one of them has commas of its own."""
-    parts = list(_parts(effects, voice))
+    parts = list(_parts(effects, context))
     for place, above in enumerate(parts[:-1], 1):
         # After another player's gain or loss, a bare "+3" would seem to be theirs too.
         if re.search(r" (?:gains|loses) ", above):
@@ -37,33 +37,33 @@ def _has_parts(text: str) -> bool:
     return any(mark in text for mark in (", ", "; ", ": "))
 
 
-def _inner(effects: c.Effects, voice: Voice) -> str:
+def _inner(effects: c.Effects, context: Context) -> str:
     """The effects inside another, in brackets unless it is plain where they end."""
-    text = deeds(effects, voice)
+    text = effects_text(effects, context)
     return f"({text})" if "; " in text else text
 
 
-def _parts(effects: c.Effects, voice: Voice) -> Iterator[str]:
+def _parts(effects: c.Effects, context: Context) -> Iterator[str]:
     waiting = list(effects)
     while waiting:
         effect = waiting.pop(0)
-        if isinstance(effect, c.RunStep) and (inside := voice.steps_of(effect)):
+        if isinstance(effect, c.RunStep) and (inside := context.steps_of(effect)):
             waiting[:0] = inside
         elif not isinstance(effect, c.Let):
-            yield _deed(effect, voice)
+            yield _effect(effect, context)
         elif effect.variable.name == "owner":
-            player = values.value(effect.value, voice)
+            player = values.value(effect.value, context)
             if player.count(" ") < _MOST_WORDS_REPEATED:
-                voice = voice.calling(effect.variable, player)
+                context = context.calling(effect.variable, player)
             else:
                 yield f"turn to {player}"
-                voice = voice.meeting(effect.variable, "player")
+                context = context.meeting(effect.variable, "player")
         elif _is_used_once_and_at_once(effect, waiting):
             waiting[0] = substituted(waiting[0], {effect.variable: effect.value})
         else:
             name = quoted(spaced(effect.variable.name))
-            yield f"let {name} be {values.value(effect.value, voice)}"
-            voice = voice.calling(effect.variable, name)
+            yield f"let {name} be {values.value(effect.value, context)}"
+            context = context.calling(effect.variable, name)
 
 
 def _is_used_once_and_at_once(let: c.Let, later: list[c.Effect]) -> bool:
@@ -76,42 +76,44 @@ def _is_used_once_and_at_once(let: c.Let, later: list[c.Effect]) -> bool:
     )
 
 
-def _deed(node: c.Effect, voice: Voice) -> str:
+def _effect(node: c.Effect, context: Context) -> str:
     match node:
         case c.Change():
-            return change(node, voice)
+            return change(node, context)
         case c.Assign():
-            return _assign(node, voice)
+            return _assign(node, context)
         case c.Do(name="deal", arguments=(zone, pieces, c.Builtin(name="min") as least)) if (
             size := _up_to(least, pieces)
         ):
-            what, where = selections.things(pieces, voice), values.value(zone, voice)
+            what, where = selections.selection_of(pieces, context), values.value(zone, context)
             to = "as" if where.endswith(f" {plural(what.short)}") else "to"
             source = what.many.replace(" in ", " from ", 1)
             return f"deal up to {size} random {source} {to} {where}"
         case c.Do():
-            return phrases.text(node, voice)
+            return phrases.text(node, context)
         case c.Emit():
-            words = [values.value(argument, voice) for argument in node.arguments]
+            words = [values.value(argument, context) for argument in node.arguments]
             about = f" for {listed(words)}" if words else ""
             return f"set off {quoted(spaced(node.event))}{about}"
         case c.RunStep():
-            return _step(node, voice)
+            return _step(node, context)
         case c.RunField():
-            return f"apply {values.noun_for(node.field, voice)}"
+            return f"apply {values.noun_for(node.field, context)}"
         case c.If():
-            then = f"if {conditions.claim(node.condition, voice)}, {_branch(node.then, voice)}"
-            return then + _otherwise(node.otherwise, ", otherwise", voice)
+            then = f"if {conditions.clause(node.condition, context)}, {_branch(node.then, context)}"
+            return then + _otherwise(node.otherwise, ", otherwise", context)
         case c.For():
-            return _for(node, voice)
+            return _for(node, context)
         case c.While():
-            condition = conditions.claim(node.condition, voice)
-            return f"as long as {condition}, {_inner(node.effects, voice)}"
+            condition = conditions.clause(node.condition, context)
+            return f"as long as {condition}, {_inner(node.effects, context)}"
         case c.Choose():
-            return _choose(node, voice) + _otherwise(node.otherwise, "; if there is none,", voice)
+            return _choose(node, context) + _otherwise(
+                node.otherwise, "; if there is none,", context
+            )
         case c.ChooseAction():
-            taking = _by(node.player, "take an action", voice)
-            return taking + _otherwise(node.otherwise, "; if there is none,", voice)
+            taking = _by(node.player, "take an action", context)
+            return taking + _otherwise(node.otherwise, "; if there is none,", context)
         case _:
             raise NotImplementedError(f"the English has no case for {type(node).__name__}")
 
@@ -125,100 +127,102 @@ def _up_to(least: c.Builtin, pieces: c.Expression) -> int | None:
             return None
 
 
-def _for(node: c.For, voice: Voice) -> str:
-    among = selections.things(node.source, voice)
+def _for(node: c.For, context: Context) -> str:
+    among = selections.selection_of(node.source, context)
     match node.effects:
         case [c.Change(target=c.Track(player=c.Local() as who), amount=c.Constant()) as only] if (
             who.variable is node.variable
         ):
-            return change(only, voice.calling(node.variable, among.each))
+            return change(only, context.calling(node.variable, among.each))
         case _:
-            inner = voice.meeting(node.variable, among.short)
+            inner = context.meeting(node.variable, among.short)
             is_written_out = isinstance(node.source, c.Constant)
-            each = f"each of {values.value(node.source, voice)}" if is_written_out else among.each
+            each = f"each of {values.value(node.source, context)}" if is_written_out else among.each
             return f"for {each}, {_inner(node.effects, inner)}"
 
 
-def _branch(effects: c.Effects, voice: Voice) -> str:
+def _branch(effects: c.Effects, context: Context) -> str:
     """An "otherwise" must not seem to belong to an inner "if"."""
-    text = deeds(effects, voice)
+    text = effects_text(effects, context)
     return f"({text})" if "; " in text or text.startswith("if ") else text
 
 
-def _otherwise(effects: c.Effects, joiner: str, voice: Voice) -> str:
-    return f"{joiner} {_inner(effects, voice)}" if effects else ""
+def _otherwise(effects: c.Effects, joiner: str, context: Context) -> str:
+    return f"{joiner} {_inner(effects, context)}" if effects else ""
 
 
-def _by(player: c.Expression, instruction: str, voice: Voice) -> str:
-    who = values.value(player, voice)
+def _by(player: c.Expression, instruction: str, context: Context) -> str:
+    who = values.value(player, context)
     return instruction if who == YOU else f"{who} must {instruction}"
 
 
-def _step(node: c.RunStep, voice: Voice) -> str:
-    step = voice.rules.steps[node.step]
-    words = [values.value(argument, voice) for argument in node.arguments]
+def _step(node: c.RunStep, context: Context) -> str:
+    step = context.rules.steps[node.step]
+    words = [values.value(argument, context) for argument in node.arguments]
     # The phrase may go on after a slot, and then must not seem to be more of it.
     words = [f"({word})" if " with " in word else word for word in words]
     slots = {parameter.name: word for parameter, word in zip(step.parameters, words, strict=True)}
     given = f" with {listed(f'{{{slot}}}' for slot in slots)}" if slots else ""
     phrase = reading(step.span) or f"do {quoted(spaced(node.step))}{given}"
-    if not values.is_you(node.player, voice):
+    if not values.is_you(node.player, context):
         phrase = phrase.replace("your ", "their ")
-    return _by(node.player, filled(phrase, slots), voice)
+    return _by(node.player, filled(phrase, slots), context)
 
 
-def _choose(node: c.Choose, voice: Voice) -> str:
+def _choose(node: c.Choose, context: Context) -> str:
     # `choose { a: ..., b: ... }` is checked into a choice of label, with an `if` for each.
     if node.source.span == node.span:
         options = (
-            _inner(option.then, voice) for option in node.effects if isinstance(option, c.If)
+            _inner(option.then, context) for option in node.effects if isinstance(option, c.If)
         )
-        return _by(node.player, "choose one: " + "; or ".join(options), voice)
-    among = selections.things(node.source, voice)
+        return _by(node.player, "choose one: " + "; or ".join(options), context)
+    among = selections.selection_of(node.source, context)
     what = (
         conditions.alternatives(node.source) if isinstance(node.source, c.Constant) else among.any
     )
-    inner = voice.meeting(node.variable, among.short)
-    return f"{_by(node.player, f'choose {what}', voice)}, then {_inner(node.effects, inner)}"
+    inner = context.meeting(node.variable, among.short)
+    return f"{_by(node.player, f'choose {what}', context)}, then {_inner(node.effects, inner)}"
 
 
-def _assign(node: c.Assign, voice: Voice) -> str:
+def _assign(node: c.Assign, context: Context) -> str:
     target, value = node.target, node.value
     match target, value:
         case c.Counter(), c.Constant(value=bool() as on):
             becomes = "becomes" if on else "is no longer"
-            return f"{values.value(target.piece, voice)} {becomes} {conditions.marked(target.name)}"
+            return (
+                f"{values.value(target.piece, context)} {becomes} {conditions.marked(target.name)}"
+            )
         case _, c.Builtin(name="joined" | "without", arguments=(old, part)) if (
             old.span == target.span
         ):
             verb, to = ("add", "to") if value.name == "joined" else ("take", "from")
-            return f"{verb} {values.value(part, voice)} {to} {values.noun_for(target, voice)}"
+            return f"{verb} {values.value(part, context)} {to} {values.noun_for(target, context)}"
         case _:
-            return f"set {values.noun_for(target, voice)} to {values.value(value, voice)}"
+            return f"set {values.noun_for(target, context)} to {values.value(value, context)}"
 
 
-def change(node: c.Change, voice: Voice) -> str:
+def change(node: c.Change, context: Context) -> str:
     target = node.target
     match node.amount:
         case c.Builtin(name="-", arguments=(total, c.Current())):
-            return _assign(c.Assign(node.span, target, total, node.actor), voice)
+            return _assign(c.Assign(node.span, target, total, node.actor), context)
         case _:
             pass
-    size, rest = _factors(node.amount, voice)
+    size, rest = _factors(node.amount, context)
     if isinstance(target, c.Track):
-        unit, who = values.name_of(target, voice), target.player
+        unit, who = values.name_of(target, context), target.player
     else:
         unit, who = spaced(target.name), None
-    on = f" on {values.value(target.piece, voice)}" if isinstance(target, c.Counter) else ""
-    subject = values.value(who, voice) if who else YOU
+    on = f" on {values.value(target.piece, context)}" if isinstance(target, c.Counter) else ""
+    subject = values.value(who, context) if who else YOU
     verb = "loses" if size < 0 else "gains"
-    rate = "" if rest is None else _rate(rest, voice)
+    rate = "" if rest is None else _rate(rest, context)
     if rate is None:
         assert rest is not None
         total = (
-            values.value(rest, voice)
+            values.value(rest, context)
             if abs(size) == 1
-            else f"{abs(size)} times {values.operand(rest, voice)}"
+            else f"{abs(size)} times {values.operand(rest, context)}"
         )
         start = verb[:-1] if subject == YOU else does(subject, verb)
         return f"{start} {unit}{on} equal to {total}"
@@ -227,45 +231,45 @@ def change(node: c.Change, voice: Voice) -> str:
     return f"{start} {unit}{on}{rate}"
 
 
-def _factors(amount: c.Expression, voice: Voice) -> tuple[int, c.Expression | None]:
+def _factors(amount: c.Expression, context: Context) -> tuple[int, c.Expression | None]:
     """An amount as a whole number times the rest of it."""
     match amount:
         case c.Constant(value=size):
             return size, None
-        case c.Value() if isinstance(body := voice.spelt_out(amount), c.Constant):
+        case c.Value() if isinstance(body := context.spelt_out(amount), c.Constant):
             return body.value, None
         case c.Builtin(name="+" | "-", arguments=(c.Constant(value=a), c.Constant(value=b))):
             return (a + b if amount.name == "+" else a - b), None
         case c.Builtin(name="negate", arguments=(inner,)):
-            size, rest = _factors(inner, voice)
+            size, rest = _factors(inner, context)
             return -size, rest
         case c.Builtin(name="*", arguments=(left, right)):
-            (a, first), (b, second) = _factors(left, voice), _factors(right, voice)
+            (a, first), (b, second) = _factors(left, context), _factors(right, context)
             both = evolve(amount, arguments=(first, second)) if first and second else None
             return a * b, both or first or second
         case _:
             return 1, amount
 
 
-def _rate(amount: c.Expression, voice: Voice) -> str | None:
-    if lead := selections.lead_in(amount, voice):
+def _rate(amount: c.Expression, context: Context) -> str | None:
+    if lead := selections.lead_in(amount, context):
         return f" for each {lead.one}"
     match amount:
         case c.Builtin(name="count", arguments=(counted,)):
-            return f" for {selections.things(counted, voice).each}"
+            return f" for {selections.selection_of(counted, context).each}"
         case c.Builtin(name="/", arguments=(total, c.Constant(value=size))) if size > 1:
             if isinstance(total, c.Builtin) and total.name == "count":
-                return f" for every {size} {values.measure(total, voice)}"
-            if lead := selections.lead_in(total, voice):
+                return f" for every {size} {values.measure(total, context)}"
+            if lead := selections.lead_in(total, context):
                 return f" for every {size} {lead.many}"
-            return f" for every {size} of {values.operand(total, voice)}"
+            return f" for every {size} of {values.operand(total, context)}"
         case c.Each(function="sum", bodies=(body,)):
-            among = selections.things(amount.source, voice)
-            inner = _rate(body, voice.meeting(amount.variable, among.short))
+            among = selections.selection_of(amount.source, context)
+            inner = _rate(body, context.meeting(amount.variable, among.short))
             return inner and f", for {among.each},{inner}"
-        case c.Value() if body := voice.spelt_out(amount):
-            return _rate(body, voice)
-        case c.Value() if (phrase := values.phrase_of(amount, voice)).startswith(_HOW_MANY):
+        case c.Value() if body := context.spelt_out(amount):
+            return _rate(body, context)
+        case c.Value() if (phrase := values.phrase_of(amount, context)).startswith(_HOW_MANY):
             found = _COUNTED.fullmatch(phrase.removeprefix(_HOW_MANY))
             return found and f" for each {singular(found[1])}{found[2]}"
         case _:

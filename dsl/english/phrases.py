@@ -18,32 +18,34 @@ from ..ir import builtins
 from ..ir import nodes as c
 from ..ir.types import Type
 from . import conditions, selections, values
-from .context import Voice
+from .context import Context
 from .inflect import does, is_plural, negated, spaced
 
 Use = c.Builtin | c.Do | c.Each
 _NOUN = re.compile(r"(.*?) ?<(.*)> ?(.*)")
 
 
-def text(node: Use, voice: Voice) -> str:
-    return _filled(_phrase(node), node, voice)
+def text(node: Use, context: Context) -> str:
+    return _filled(_phrase(node), node, context)
 
 
-def denial(node: Use, voice: Voice) -> str:
+def denial(node: Use, context: Context) -> str:
     """That a condition does not hold."""
-    return _filled(builtins.row_of(node).negation or negated(_phrase(node)), node, voice)
+    return _filled(builtins.row_of(node).negation or negated(_phrase(node)), node, context)
 
 
-def things(node: Use, plain: selections.Things, voice: Voice) -> selections.Things | None:
+def selection(
+    node: Use, plain: selections.Selection, context: Context
+) -> selections.Selection | None:
     """None if its phrase marks no noun."""
     parts = _NOUN.fullmatch(builtins.row_of(node).phrase or "")
     if parts is None:
         return None
-    before, noun, after = (_filled(part, node, voice) for part in parts.groups())
+    before, noun, after = (_filled(part, node, context) for part in parts.groups())
     if parts[2].isdigit():
-        plain = selections.things(_slots(node, voice)[int(noun)].node, voice)
+        plain = selections.selection_of(_slots(node, context)[int(noun)].node, context)
     elif noun:
-        plain = selections.Things(noun)
+        plain = selections.Selection(noun)
     found = plain.being(before) if before else plain
     return found.that(after) if after else found
 
@@ -55,40 +57,40 @@ def _phrase(node: Use) -> str:
     return row.phrase
 
 
-def _filled(phrase: str, node: Use, voice: Voice) -> str:
-    slots = _slots(node, voice)
-    by = _Measures(node.bodies, slots[1].voice) if isinstance(node, c.Each) else None
+def _filled(phrase: str, node: Use, context: Context) -> str:
+    slots = _slots(node, context)
+    by = _Measures(node.bodies, slots[1].context) if isinstance(node, c.Each) else None
     return phrase.format(*slots, by=by)
 
 
-def _slots(node: Use, voice: Voice) -> list[Slot]:
-    slots = [Slot(argument, voice) for argument in node.arguments]
+def _slots(node: Use, context: Context) -> list[Slot]:
+    slots = [Slot(argument, context) for argument in node.arguments]
     if not isinstance(node, c.Each):
         return slots
     if node.function in builtins.RANKINGS:
-        inner = voice.looking_at(node.variable)
+        inner = context.looking_at(node.variable)
     else:
-        inner = voice.meeting(node.variable, selections.things(node.source, voice).short)
-    return [Slot(node.source, voice), Slot(node.bodies[0], inner), *slots]
+        inner = context.meeting(node.variable, selections.selection_of(node.source, context).short)
+    return [Slot(node.source, context), Slot(node.bodies[0], inner), *slots]
 
 
 @frozen
 class Slot:
     node: c.Expression
-    voice: Voice
+    context: Context
 
     def __format__(self, more: str) -> str:
         if more.startswith("'s "):
-            return values.attribute(more.removeprefix("'s "), values.value(self.node, self.voice))
+            return values.attribute(more.removeprefix("'s "), values.value(self.node, self.context))
         if not more:
-            return values.value(self.node, self.voice)
+            return values.value(self.node, self.context)
         node = self.node
         is_several = isinstance(node, c.Track | c.Field | c.Counter) and is_plural(node.name)
         return f"{self.side} are" if is_several and more == "is" else does(self.side, more)
 
     @property
     def operand(self) -> str:
-        return values.operand(self.node, self.voice)
+        return values.operand(self.node, self.context)
 
     @property
     def term(self) -> str:
@@ -102,28 +104,28 @@ class Slot:
 
     @property
     def clause(self) -> str:
-        return conditions.claim(self.node, self.voice)
+        return conditions.clause(self.node, self.context)
 
     @property
     def one(self) -> str:
-        return selections.things(self.node, self.voice).one
+        return selections.selection_of(self.node, self.context).one
 
     @property
     def many(self) -> str:
-        return selections.things(self.node, self.voice).many
+        return selections.selection_of(self.node, self.context).many
 
     @property
     def each(self) -> str:
-        return selections.things(self.node, self.voice).each
+        return selections.selection_of(self.node, self.context).each
 
     @property
     def all(self) -> str:
-        return selections.things(self.node, self.voice).all
+        return selections.selection_of(self.node, self.context).all
 
     @property
     def held(self) -> str:
         """The noun for what a zone holds."""
-        return self.voice.noun(Type("piece", self.node.type.options))
+        return self.context.noun(Type("piece", self.node.type.options))
 
     @property
     def tag(self) -> str:
@@ -142,12 +144,12 @@ class _Measures:
     """What a ranking puts first: "the highest light, then the lowest place"."""
 
     nodes: tuple[c.Expression, ...]
-    voice: Voice
+    context: Context
 
     @property
     def highest(self) -> str:
-        return ", then ".join(values.extreme(node, False, self.voice) for node in self.nodes)
+        return ", then ".join(values.extreme(node, False, self.context) for node in self.nodes)
 
     @property
     def lowest(self) -> str:
-        return ", then ".join(values.extreme(node, True, self.voice) for node in self.nodes)
+        return ", then ".join(values.extreme(node, True, self.context) for node in self.nodes)

@@ -10,8 +10,8 @@ from ..ir import rules as r
 from ..ir.nodes import Variable
 from . import conditions, selections, values
 from .comments import reading
-from .context import THIS, Voice
-from .effects import change, deeds
+from .context import THIS, Context
+from .effects import change, effects_text
 from .inflect import YOU, filled, listed, negated, possessive, quoted, spaced
 
 _PARTICIPLE = re.compile(r"(?:ed|lt|wn|en|ung|ght|aid|old|ost)$")
@@ -20,27 +20,27 @@ _TIMES = ("at ", "on ", "before ", "after ", "when ", "whenever ")
 _BECAUSE = " because of "
 
 
-def rule_text(rule: r.Rule, voice: Voice) -> str:
+def rule_text(rule: r.Rule, context: Context) -> str:
     match rule:
         case r.Trigger():
-            return _trigger(rule, voice)
+            return _trigger(rule, context)
         case r.Per():
-            return _per(rule, voice)
+            return _per(rule, context)
         case r.Adjust():
-            return _adjust(rule, voice) + _once(rule.once)
+            return _adjust(rule, context) + _once(rule.once)
         case r.Action():
-            return _action(rule, voice)
+            return _action(rule, context)
 
 
 class _Subjects:
     """Names a rule's parameters, using up each condition that an adjective can say instead."""
 
-    def __init__(self, condition: c.Expression | None, voice: Voice) -> None:
+    def __init__(self, condition: c.Expression | None, context: Context) -> None:
         self.conditions = c.conjuncts(condition)
-        self.voice = voice
+        self.context = context
 
     def fixed(self, variable: Variable, name: str) -> str:
-        self.voice = self.voice.calling(variable, name)
+        self.context = self.context.calling(variable, name)
         return name
 
     def any(self, variable: Variable) -> str:
@@ -53,11 +53,11 @@ class _Subjects:
         if variable.type.base == "number":
             self.fixed(variable, f"the {spaced(variable.name)}")
             return "any number"
-        found, rest = selections.Things(self.voice.noun(variable.type)), list[c.Expression]()
+        found, rest = selections.Selection(self.context.noun(variable.type)), list[c.Expression]()
         for test in self.conditions:
-            found, left = selections.narrowed(found, variable, test, self.voice)
+            found, left = selections.narrowed(found, variable, test, self.context)
             rest += left
-        self.conditions, self.voice = rest, self.voice.meeting(variable, found.short)
+        self.conditions, self.context = rest, self.context.meeting(variable, found.short)
         return found.any
 
     def direction(self, amount: Variable) -> str:
@@ -83,7 +83,7 @@ class _Subjects:
 
     @property
     def proviso(self) -> str:
-        return f", if {conditions.all_of(self.conditions, self.voice)}" if self.conditions else ""
+        return f", if {conditions.all_of(self.conditions, self.context)}" if self.conditions else ""
 
     def _only(self, test: c.Expression, variable: Variable) -> str | None:
         """What the test says that the variable is, if it leaves no doubt."""
@@ -92,24 +92,25 @@ class _Subjects:
         left, right = test.arguments
         if isinstance(left, c.Builtin) and left.name == ".name" and isinstance(right, c.Constant):
             left = left.arguments[0]
-        if not c.is_variable(left, variable) or not self.voice.can_say(right):
+        if not c.is_variable(left, variable) or not self.context.can_say(right):
             return None
         if test.name == "==":
-            return values.value(right, self.voice)
+            return values.value(right, self.context)
         return conditions.alternatives(right) if isinstance(right, c.Constant) else None
 
 
-def _trigger(rule: r.Trigger, voice: Voice) -> str:
-    subjects = _Subjects(rule.condition, voice)
-    is_event = rule.event in voice.rules.events
+def _trigger(rule: r.Trigger, context: Context) -> str:
+    subjects = _Subjects(rule.condition, context)
+    is_event = rule.event in context.rules.events
     when = _event(rule, subjects) if is_event else _track_change(rule, subjects)
     when = when if when.startswith(_TIMES) else f"when {when}"
-    return f"{when}{subjects.proviso}{_once(rule.once)}: {deeds(rule.effects, subjects.voice)}"
+    head = f"{when}{subjects.proviso}{_once(rule.once)}"
+    return f"{head}: {effects_text(rule.effects, subjects.context)}"
 
 
 def _event(rule: r.Trigger, subjects: _Subjects) -> str:
-    event = subjects.voice.rules.events[rule.event]
-    own_phrase = subjects.voice.arrival if event.arrival and rule.bare else None
+    event = subjects.context.rules.events[rule.event]
+    own_phrase = subjects.context.arrival if event.arrival and rule.bare else None
     phrase, slots = own_phrase or reading(event.span) or _usual_phrase(event), dict[str, str]()
     for declared, variable in zip(event.parameters, rule.parameters, strict=True):
         own = {"piece": THIS, "player": YOU}.get(variable.type.base)
@@ -144,35 +145,35 @@ def _track_change(rule: r.Trigger, subjects: _Subjects) -> str:
 
 
 def _track(name: str, bare: bool, player: Variable, subjects: _Subjects) -> str:
-    track = subjects.voice.rules.tracks.get(name)
+    track = subjects.context.rules.tracks.get(name)
     whose = possessive(subjects.fixed(player, YOU) if bare else subjects.any(player))
     if track is None:
         return f"any of {whose} tracks"
     return f"{'the' if track.shared else whose} {reading(track.span) or spaced(name)}"
 
 
-def _per(rule: r.Per, voice: Voice) -> str:
-    among = selections.things(rule.selection, voice)
-    inner = voice.meeting(rule.match, among.short)
+def _per(rule: r.Per, context: Context) -> str:
+    among = selections.selection_of(rule.selection, context)
+    inner = context.meeting(rule.match, among.short)
     changes = [effect for effect in rule.effects if isinstance(effect, c.Change)]
     is_plain = len(changes) == len(rule.effects) and all(
         isinstance(effect.amount, c.Constant) for effect in changes
     )
     if is_plain and changes and rule.match not in c.variables(*changes):
         return f"{listed(change(effect, inner) for effect in changes)} for {among.each}"
-    return f"for {among.each}: {deeds(rule.effects, inner)}"
+    return f"for {among.each}: {effects_text(rule.effects, inner)}"
 
 
-def _adjust(rule: r.Adjust, voice: Voice) -> str:
+def _adjust(rule: r.Adjust, context: Context) -> str:
     *own, player, amount, cause = rule.parameters
-    subjects = _Subjects(rule.condition, voice)
+    subjects = _Subjects(rule.condition, context)
     subjects.fixed(amount, "what it would be")
-    if rule.target in voice.rules.values:
+    if rule.target in context.rules.values:
         subject = _value(rule, own, player, subjects)
         if isinstance(rule.amount, c.Constant) and amount.type.base == "truth":
             return (subject if rule.amount.value else negated(subject)) + subjects.proviso
         if amount.type.base == "truth":
-            when = conditions.claim(rule.amount, subjects.voice)
+            when = conditions.clause(rule.amount, subjects.context)
             return f"{subject} exactly when {when}{subjects.proviso}"
     else:
         track = _track(rule.target, rule.bare, player, subjects)
@@ -186,31 +187,31 @@ def _adjust(rule: r.Adjust, voice: Voice) -> str:
                 return f"{when}: {rule.amount.value:+} on top"
             size, grows = abs(rule.amount.value), (rule.amount.value > 0) == (direction == "rise")
             return f"{subject} is {size} {'larger' if grows else 'smaller'}{subjects.proviso}"
-    return f"{subject} {_modifier(rule, subjects.voice)}{subjects.proviso}"
+    return f"{subject} {_modifier(rule, subjects.context)}{subjects.proviso}"
 
 
 def _value(rule: r.Adjust, own: Sequence[Variable], player: Variable, subjects: _Subjects) -> str:
     arguments = [subjects.any(variable) for variable in own]
     who = subjects.fixed(player, YOU) if rule.bare else subjects.any(player)
-    phrase = values.value_phrase(rule.target, arguments, who, subjects.voice)
+    phrase = values.value_phrase(rule.target, arguments, who, subjects.context)
     item = rule.parameters[-2].type.item
     return (
-        f"the list of {phrase.replace('...', subjects.voice.noun(item) + 's')}"
+        f"the list of {phrase.replace('...', subjects.context.noun(item) + 's')}"
         if item and "..." in phrase
         else phrase
     )
 
 
-def _modifier(rule: r.Adjust, voice: Voice) -> str:
+def _modifier(rule: r.Adjust, context: Context) -> str:
     size = rule.amount.value if isinstance(rule.amount, c.Constant) else None
-    amount, is_value = values.value(rule.amount, voice), rule.target in voice.rules.values
+    amount, is_value = values.value(rule.amount, context), rule.target in context.rules.values
     match rule.operator, size:
         case ("+" | "-", _) if rule.amount.type.item:
             return f"{'includes' if rule.operator == '+' else 'leaves out'} {amount}"
         case "+", int() if is_value:
             return f"is {abs(size)} {'lower' if size < 0 else 'higher'}"
         case "+", _ if isinstance(rule.amount, c.Builtin) and rule.amount.name == "negate":
-            return f"is lowered by {values.value(rule.amount.arguments[0], voice)}"
+            return f"is lowered by {values.value(rule.amount.arguments[0], context)}"
         case "+", _:
             return f"is raised by {amount}"
         case "*", 2:
@@ -223,25 +224,25 @@ def _modifier(rule: r.Adjust, voice: Voice) -> str:
             return f"becomes {amount}"
 
 
-def _action(rule: r.Action, voice: Voice) -> str:
+def _action(rule: r.Action, context: Context) -> str:
     choices: list[str] = []
     for choice in rule.choices:
         source = choice.source
         if isinstance(source, c.Builtin) and source.name == "[]" and len(source.arguments) == 1:
-            voice = voice.calling(choice.variable, values.value(source.arguments[0], voice))
+            context = context.calling(choice.variable, values.value(source.arguments[0], context))
             continue
-        among = selections.things(source, voice)
+        among = selections.selection_of(source, context)
         choices.append(
             conditions.alternatives(source) if isinstance(source, c.Constant) else among.any
         )
-        voice = voice.meeting(choice.variable, among.short)
+        context = context.meeting(choice.variable, among.short)
     step = (
-        "" if rule.step in ("", *voice.rules.vocabulary.menus[:1]) else f" in {spaced(rule.step)}"
+        "" if rule.step in ("", *context.rules.vocabulary.menus[:1]) else f" in {spaced(rule.step)}"
     )
     head = f"action {quoted(spaced(rule.name))}{step}{_once(rule.once)}"
     using = f", choosing {listed(choices)}" if choices else ""
-    needs = f", if {conditions.all_of(list(rule.needs), voice)}" if rule.needs else ""
-    return f"{head}{using}{needs}: {deeds(rule.effects, voice)}"
+    needs = f", if {conditions.all_of(list(rule.needs), context)}" if rule.needs else ""
+    return f"{head}{using}{needs}: {effects_text(rule.effects, context)}"
 
 
 def _once(period: str | None) -> str:

@@ -11,7 +11,7 @@ from ..ir import nodes as c
 from ..ir.nodes import Variable
 from ..syntax import ast as s
 from . import conditions, phrases, values
-from .context import IT, THIS, Voice, remembered
+from .context import IT, THIS, Context, remembered
 from .inflect import YOU, a, does, listed, plural, singular, spaced
 
 # In a value's phrase, where the noun goes: `Reads: open ...`
@@ -22,7 +22,7 @@ _SINGULAR_VERB = re.compile(r"(?<= that )(?:is|has|does|belongs|lacks|raises|low
 
 
 @frozen
-class Things:
+class Selection:
     """before + sorts + noun + after: "adjacent", "amber" or "jade", "lantern", "you own"."""
 
     noun: str
@@ -62,10 +62,10 @@ class Things:
     def counted(self, number: str) -> str:
         return f"{number} {self.one if number == '1' else self.many}"
 
-    def that(self, qualifier: str) -> Things:
+    def that(self, qualifier: str) -> Selection:
         return evolve(self, after=(*self.after, qualifier))
 
-    def being(self, adjective: str) -> Things:
+    def being(self, adjective: str) -> Selection:
         return evolve(self, before=(adjective, *self.before))
 
     def _sorted(self, noun: str) -> list[str]:
@@ -75,50 +75,50 @@ class Things:
         return " ".join([*self.before, listed(nouns, "or"), *self.after])
 
 
-def things(node: c.Expression, voice: Voice) -> Things:
-    plain = Things(voice.noun(node.type.item or node.type))
+def selection_of(node: c.Expression, context: Context) -> Selection:
+    plain = Selection(context.noun(node.type.item or node.type))
     if isinstance(node, c.Each) and node.function == "sorted":
-        plain = Things(things(node.source, voice).short)
+        plain = Selection(selection_of(node.source, context).short)
     among = "in" if isinstance(node, c.Local | c.Field) else "among"
-    return known(node, plain, voice) or plain.that(f"{among} {values.value(node, voice)}")
+    return known(node, plain, context) or plain.that(f"{among} {values.value(node, context)}")
 
 
 @remembered
-def known(node: c.Expression, plain: Things, voice: Voice) -> Things | None:
+def known(node: c.Expression, plain: Selection, context: Context) -> Selection | None:
     """None for a list that has no better description than its own name."""
     match node:
         case c.Each(function="where", bodies=(test,)):
-            found, rest = narrowed(things(node.source, voice), node.variable, test, voice)
-            return _such_that(found, node.variable, rest, voice)
+            found, rest = narrowed(selection_of(node.source, context), node.variable, test, context)
+            return _such_that(found, node.variable, rest, context)
         case c.Each(function="list", bodies=(body,)) if _only_converts(body, node.variable):
-            return things(node.source, voice)
+            return selection_of(node.source, context)
         case c.Field() if node.name == plural(plain.noun):
-            return plain.that(f"on {values.value(node.piece, voice)}")
+            return plain.that(f"on {values.value(node.piece, context)}")
         case c.Value():
-            if body := voice.spelt_out(node):
-                return known(body, plain, voice)
-            before, noun, after = values.phrase_of(node, voice).partition(NOUN)
+            if body := context.spelt_out(node):
+                return known(body, plain, context)
+            before, noun, after = values.phrase_of(node, context).partition(NOUN)
             if not noun:
                 return None
             # The value's type may say only "piece" where its body knows of which kind.
-            body = voice.rules.values[node.name].body
-            held = things(body, voice).short if plain.noun == "piece" else plain.noun
+            body = context.rules.values[node.name].body
+            held = selection_of(body, context).short if plain.noun == "piece" else plain.noun
             return _between(before.strip(), held, after.strip(" ,"))
         case c.Builtin():
-            return _built_in(node, plain, voice)
+            return _built_in(node, plain, context)
         case c.Each():
-            return phrases.things(node, plain, voice)
+            return phrases.selection(node, plain, context)
         case _:
             return None
 
 
-def _between(before: str, noun: str, after: str) -> Things:
-    return Things(noun, (before,) if before else (), after=(after,) if after else ())
+def _between(before: str, noun: str, after: str) -> Selection:
+    return Selection(noun, (before,) if before else (), after=(after,) if after else ())
 
 
-def _built_in(node: c.Builtin, plain: Things, voice: Voice) -> Things | None:
+def _built_in(node: c.Builtin, plain: Selection, context: Context) -> Selection | None:
     def word() -> str:
-        return values.value(node.arguments[0], voice)
+        return values.value(node.arguments[0], context)
 
     match node.name:
         case "rival" if word() == YOU:
@@ -129,17 +129,17 @@ def _built_in(node: c.Builtin, plain: Things, voice: Voice) -> Things | None:
             # A zone called "the lit lanterns" says what it holds.
             return _between(" ".join(word().split()[1:-1]), plain.noun, "")
         case "joined" if all(map(_is_a_zones_contents, node.arguments)):
-            zones = (values.value(c.children(side)[0], voice) for side in node.arguments)
+            zones = (values.value(c.children(side)[0], context) for side in node.arguments)
             return plain.that(" or ".join(f"in {zone}" for zone in zones))
         case "joined":
-            left, right = (things(side, voice) for side in node.arguments)
+            left, right = (selection_of(side, context) for side in node.arguments)
             # Of two piles of one kind, it hardly matters that only one has copies left out.
             right = evolve(right, before=tuple(x for x in right.before if x != "different"))
             if evolve(left, after=()) == evolve(right, after=()) and left.after and right.after:
                 return evolve(left, after=(*left.after, "or", *right.after))
             return None
         case _:
-            return phrases.things(node, plain, voice)
+            return phrases.selection(node, plain, context)
 
 
 def _is_a_zones_contents(node: c.Expression) -> bool:
@@ -147,12 +147,12 @@ def _is_a_zones_contents(node: c.Expression) -> bool:
 
 
 def narrowed(
-    found: Things, variable: Variable, test: c.Expression | None, voice: Voice
-) -> tuple[Things, list[c.Expression]]:
+    found: Selection, variable: Variable, test: c.Expression | None, context: Context
+) -> tuple[Selection, list[c.Expression]]:
     """The things for which the test holds, and the parts of it that no adjective could say."""
     rest: list[c.Expression] = []
     for part in c.conjuncts(test):
-        if narrower := _narrowed_by(part, found, variable, voice):
+        if narrower := _narrowed_by(part, found, variable, context):
             found = narrower
         else:
             rest.append(part)
@@ -160,23 +160,26 @@ def narrowed(
 
 
 def _narrowed_by(
-    test: c.Expression, found: Things, variable: Variable, voice: Voice
-) -> Things | None:
+    test: c.Expression, found: Selection, variable: Variable, context: Context
+) -> Selection | None:
     if isinstance(test, c.Tagged) and c.is_variable(test.piece, variable) and not found.sorts:
-        return tagged(found, test, voice)
+        return tagged(found, test, context)
     if not (isinstance(test, c.Builtin) and len(test.arguments) == 2):
         return None
     left, right = test.arguments
-    if variable in c.variables(right) or not voice.can_say(right):
+    if variable in c.variables(right) or not context.can_say(right):
         return None
     match test.name, left:
         case "has_tag", _ if c.is_variable(left, variable) and isinstance(right, c.Constant):
-            bearers = voice.bearers([right.value]) or found.noun
-            return None if found.sorts else _sorts(found, [right.value], bearers, voice)
-        case "!=", _ if c.is_variable(left, variable) and values.value(right, voice) in (THIS, YOU):
+            bearers = context.bearers([right.value]) or found.noun
+            return None if found.sorts else _sorts(found, [right.value], bearers, context)
+        case "!=", _ if c.is_variable(left, variable) and values.value(right, context) in (
+            THIS,
+            YOU,
+        ):
             return found.being("other")
         case "in", _ if c.is_variable(left, variable) and not found.before + found.after:
-            among = known(right, Things(found.noun), voice)
+            among = known(right, Selection(found.noun), context)
             if among and found.sorts:
                 return (
                     None if among.sorts else evolve(found, before=among.before, after=among.after)
@@ -187,20 +190,20 @@ def _narrowed_by(
         ):
             if isinstance(right, c.Builtin) and right.name == ".name":
                 like = "named like" if test.name == "==" else "not named like"
-                return found.that(f"{like} {values.value(right.arguments[0], voice)}")
+                return found.that(f"{like} {values.value(right.arguments[0], context)}")
             called = "called" if test.name == "==" else "other than"
-            return found.that(f"{called} {values.value(right, voice)}")
+            return found.that(f"{called} {values.value(right, context)}")
         case "==", c.Builtin(name=".owner", arguments=(piece,)) if c.is_variable(piece, variable):
-            return found.that(does(values.value(right, voice), "owns"))
+            return found.that(does(values.value(right, context), "owns"))
         case "!=", c.Builtin(name=".owner", arguments=(piece,)) if c.is_variable(piece, variable):
-            return found.that(f"{does(values.value(right, voice), 'does')} not own")
+            return found.that(f"{does(values.value(right, context), 'does')} not own")
         case _:
             return None
 
 
-def tagged(found: Things, test: c.Tagged, voice: Voice) -> Things:
+def tagged(found: Selection, test: c.Tagged, context: Context) -> Selection:
     """Tags are named as they were written: a group by its own name, and in the author's order."""
-    match s.expression_at(test.span, voice.rules.files):
+    match s.expression_at(test.span, context.rules.files):
         case s.Selection(tags=words) | s.Is(tags=tuple() as words):
             written = [word.text for word in words]
         case _:
@@ -208,22 +211,22 @@ def tagged(found: Things, test: c.Tagged, voice: Voice) -> Things:
     tags = set(test.tags)
     names: list[str] = []
     for word in reversed(written):
-        members = set(voice.rules.groups.get(word, (word,)))
+        members = set(context.rules.groups.get(word, (word,)))
         if members and members <= tags:
             tags -= members
             names.insert(0, word)
-    return _sorts(found, [*names, *sorted(tags)], voice.bearers(test.tags) or found.noun, voice)
+    return _sorts(found, [*names, *sorted(tags)], context.bearers(test.tags) or found.noun, context)
 
 
-def _sorts(found: Things, names: list[str], noun: str, voice: Voice) -> Things:
-    are_nouns = any(name in voice.rules.kinds or name in voice.rules.groups for name in names)
+def _sorts(found: Selection, names: list[str], noun: str, context: Context) -> Selection:
+    are_nouns = any(name in context.rules.kinds or name in context.rules.groups for name in names)
     return evolve(found, noun=noun, sorts=tuple(map(spaced, names)), sorts_are_nouns=are_nouns)
 
 
 def _such_that(
-    found: Things, variable: Variable, tests: list[c.Expression], voice: Voice
-) -> Things:
-    inner = voice.looking_at(variable)
+    found: Selection, variable: Variable, tests: list[c.Expression], context: Context
+) -> Selection:
+    inner = context.looking_at(variable)
     clauses = [_relative(conditions.part_of("and", test, inner)) for test in tests]
     return found.that(" and ".join(clauses)) if clauses else found
 
@@ -245,39 +248,39 @@ def _only_converts(body: c.Expression, variable: Variable) -> bool:
 # The highest of all the players' amounts: "the jade lanterns of the player with the most"
 
 
-def lead_in(amount: c.Expression, voice: Voice) -> Things | None:
+def lead_in(amount: c.Expression, context: Context) -> Selection | None:
     """What is counted, if the amount is the most that any player has of one thing."""
     match amount:
         case c.Each(function="max", source=c.Builtin(name="players"), bodies=(body,)):
-            return _held(body, amount.variable, voice)
+            return _held(body, amount.variable, context)
         case c.Builtin(name="max", arguments=(c.Builtin(name="[]") as amounts,)):
-            return _everybodys(amounts, voice)
+            return _everybodys(amounts, context)
         case _:
             return None
 
 
-def _held(amount: c.Expression, player: c.Variable, voice: Voice) -> Things | None:
+def _held(amount: c.Expression, player: c.Variable, context: Context) -> Selection | None:
     match amount:
         case c.Track(player=c.Local() as holder) if holder.variable is player:
-            return _units(amount, voice)
+            return _units(amount, context)
         case c.Builtin(name="count", arguments=(counted,)):
-            owned = things(counted, voice.calling(player, _SOMEBODY))
+            owned = selection_of(counted, context.calling(player, _SOMEBODY))
             is_plain = owned.after == (f"{_SOMEBODY} owns",)
             return evolve(owned, after=(_OF_THE_LEADER,)) if is_plain else None
         case _:
             return None
 
 
-def _everybodys(amounts: c.Builtin, voice: Voice) -> Things | None:
+def _everybodys(amounts: c.Builtin, context: Context) -> Selection | None:
     tracks = [each for each in amounts.arguments if isinstance(each, c.Track)]
     holders = {each.player.value for each in tracks if isinstance(each.player, c.Constant)}
     is_one_track = len({each.name for each in tracks}) == 1
-    covers_all = len(amounts.arguments) == len(holders) == max(voice.rules.seats)
-    return _units(tracks[0], voice) if is_one_track and covers_all else None
+    covers_all = len(amounts.arguments) == len(holders) == max(context.rules.seats)
+    return _units(tracks[0], context) if is_one_track and covers_all else None
 
 
-def _units(track: c.Track, voice: Voice) -> Things | None:
+def _units(track: c.Track, context: Context) -> Selection | None:
     """None for a track such as "glow", which is not counted in ones."""
-    name = values.name_of(track, voice)
+    name = values.name_of(track, context)
     one = singular(name)
-    return Things(one, after=(_OF_THE_LEADER,)) if one != name else None
+    return Selection(one, after=(_OF_THE_LEADER,)) if one != name else None

@@ -1,7 +1,7 @@
 """Warnings: rules that are valid, but cannot do what their writer must have meant.
 
 `piece_flow` and `ranges` work out what an expression may be in any game, erring towards "anything".
-So a warning says only what is certain, and a rule that earns none may still be idle.
+So a warning says only what is certain, and a rule that earns none may still be dead.
 `dead_rules` and `cycles` draw the conclusions.
 """
 
@@ -12,15 +12,15 @@ from itertools import chain
 from ..diagnostics import Report
 from ..ir.rules import Rules
 from ..source import Source
-from .cycles import feeding_triggers
-from .dead_rules import Idle
-from .piece_flow import GaveUp, Things
+from .cycles import trigger_cycles
+from .dead_rules import DeadRules
+from .piece_flow import GaveUp, PieceFlow
 
 
 def warn(rules: Rules, report: Report, concerns: Callable[[Source], bool]) -> None:
     """Reports on the rules in the files that `concerns` picks."""
     with suppress(GaveUp, RecursionError):
-        things = Things(rules)
-        found = chain(feeding_triggers(things, concerns), Idle(things, concerns).warnings())
+        flow = PieceFlow(rules)
+        found = chain(trigger_cycles(flow, concerns), DeadRules(flow, concerns).warnings())
         for warning in found:
             report.warn(warning.code, warning.message, warning.span, warning.help)

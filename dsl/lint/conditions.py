@@ -16,7 +16,7 @@ from .dice import Dice
 from .ranges import ANY_NUMBER, MIRRORED, Range, may_hold, satisfying
 
 if TYPE_CHECKING:
-    from .piece_flow import Things
+    from .piece_flow import PieceFlow
 
 ANYTHING = -1
 # Stands for the value of a field that is a formula.
@@ -24,21 +24,21 @@ _VARIES = object()
 
 
 class Conditions:
-    def __init__(self, things: Things) -> None:
-        self.things = things
+    def __init__(self, flow: PieceFlow) -> None:
+        self.flow = flow
         self._printed: dict[str, dict[object, int]] = {}
         self._compared: dict[tuple[str, str, Range], int] = {}
 
     def may_be(self, condition: c.Expression, outcome: bool = True) -> bool:
         pieces = [v for v in c.variables(condition) if v.type.base == "piece"]
         return self.where(condition, None, outcome) != 0 and all(
-            self.where(condition, piece, outcome) & (self.things.of_variable(piece) | self._none)
+            self.where(condition, piece, outcome) & (self.flow.of_variable(piece) | self._none)
             for piece in pieces
         )
 
     def where(self, condition: c.Expression, piece: c.Variable | None, outcome: bool = True) -> int:
-        """The things that `piece` can be, if the condition is to have this outcome."""
-        self.things.spend()
+        """The components that `piece` can be, if the condition is to have this outcome."""
+        self.flow.spend()
         match condition:
             case c.Constant(value=value):
                 return ANYTHING if value == outcome else 0
@@ -60,43 +60,43 @@ class Conditions:
 
     @cached_property
     def _dice(self) -> Dice:
-        return Dice(self.things.rules)
+        return Dice(self.flow.rules)
 
     @property
     def _none(self) -> int:
         """Any variable may hold no piece at all, which has no tags and a blank face."""
-        return self.things.bit(None)
+        return self.flow.bit(None)
 
     def _tagged(self, test: c.Tagged, piece: c.Variable | None, outcome: bool) -> int:
-        things = self.things
-        having = things.with_tags(test.tags)
+        flow = self.flow
+        having = flow.with_tags(test.tags)
         # An empty group or kind, and a shipped rule's unused tag, wait for an expansion.
-        waits = test.tags <= things.rules.kinds.keys() or is_shipped(test.span.source)
-        if (waits and not having) or any(things.bit(n) & things.changing_tags for n in test.tags):
+        waits = test.tags <= flow.rules.kinds.keys() or is_shipped(test.span.source)
+        if (waits and not having) or any(flow.bit(n) & flow.changing_tags for n in test.tags):
             return ANYTHING
         if c.is_variable(test.piece, piece):
             return having if outcome else ~having
-        return ANYTHING if not outcome or things.of(test.piece) & having else 0
+        return ANYTHING if not outcome or flow.of(test.piece) & having else 0
 
     def _compare(
         self, left: c.Expression, comparison: str, right: c.Expression, piece: c.Variable | None
     ) -> int:
-        things, numbers = self.things, self.things.numbers
+        flow, ranges = self.flow, self.flow.ranges
         is_printed = isinstance(left, c.Field) and c.is_variable(left.piece, piece)
         if isinstance(left, c.Field) and is_printed and left.type == t.NUMBER:
-            return self._with_number(left.name, comparison, numbers.of(right))
+            return self._with_number(left.name, comparison, ranges.of(right))
         if left.type == t.NUMBER:
-            return ANYTHING if may_hold(numbers.of(left), comparison, numbers.of(right)) else 0
+            return ANYTHING if may_hold(ranges.of(left), comparison, ranges.of(right)) else 0
         if comparison != "==" or left.type.base not in ("word", "name"):
             return ANYTHING
         if isinstance(left, c.Field) and is_printed:
-            return self._with_word(left, things.of(right))
+            return self._with_word(left, flow.of(right))
         if (
             isinstance(left, c.Builtin)
             and left.name == ".name"
             and c.is_variable(left.arguments[0], piece)
         ):
-            return things.of(right) | self._none
+            return flow.of(right) | self._none
         return ANYTHING
 
     def _with_number(self, field: str, comparison: str, other: Range) -> int:
@@ -113,18 +113,18 @@ class Conditions:
         found = 0
         for value, having in self.faces(field.name).items():
             unsure = value is _VARIES or (value == "" and field.type.base == "name")
-            found |= having if unsure or self.things.of_constant(value, field.type) & words else 0
+            found |= having if unsure or self.flow.of_constant(value, field.type) & words else 0
         return found
 
     def faces(self, field: str) -> dict[object, int]:
         """Each value that the field has, with the components that have it."""
         if field not in self._printed:
-            blank = t.blank(self.things.rules.vocabulary.fields_of(())[field])
+            blank = t.blank(self.flow.rules.vocabulary.fields_of(())[field])
             faces = self._printed[field] = defaultdict(int, {blank: self._none})
-            for component in self.things.rules.components:
+            for component in self.flow.rules.components:
                 value = component.printed(field) if field in component.fields else blank
-                faces[_VARIES if value is None else value] |= self.things.bit(component)
-        self.things.spend(len(self._printed[field]))
+                faces[_VARIES if value is None else value] |= self.flow.bit(component)
+        self.flow.spend(len(self._printed[field]))
         return self._printed[field]
 
     def _contradicts_itself(self, condition: c.Expression) -> bool:

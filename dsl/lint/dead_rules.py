@@ -6,18 +6,18 @@ from ..diagnostics import Diagnostic, a_or_an
 from ..ir import nodes as c
 from ..ir import rules as r
 from ..source import Source
-from .piece_flow import Things
+from .piece_flow import PieceFlow
 
-# Why something is idle, and what to do about it.
+# Why something is dead, and what to do about it.
 Reason = tuple[str, str | None]
 
 
-class Idle:
-    def __init__(self, things: Things, concerns: Callable[[Source], bool]) -> None:
-        self.things = things
-        self.rules = things.rules
+class DeadRules:
+    def __init__(self, flow: PieceFlow, concerns: Callable[[Source], bool]) -> None:
+        self.flow = flow
+        self.rules = flow.rules
         self.concerns = concerns
-        nodes = things.nodes
+        nodes = flow.nodes
         self.emitted = {node.event for node in nodes if isinstance(node, c.Emit)}
         self.moved = {node.target.name for node in nodes if isinstance(node, c.Change | c.Assign)}
         self.run = {r.MAIN_STEP, *(node.step for node in nodes if isinstance(node, c.RunStep))}
@@ -25,7 +25,7 @@ class Idle:
         kinds = (self.rules.definitions["kind", name] for name in self.rules.kinds)
         # A kind's rule serves all its components, and need not suit each.
         self.of_kinds = {item.span for kind in kinds for item in getattr(kind, "items", ())}
-        self.in_play, self.out = things.in_play, things.out_of_the_box
+        self.in_play, self.out = flow.in_play, flow.out_of_the_box
 
     def warnings(self) -> Iterator[Diagnostic]:
         for rule in self.rules.rules:
@@ -58,8 +58,8 @@ class Idle:
             yield from self._selections(*((held,) if isinstance(held, c.Expression) else held))
 
     def _why_never_in(self, component: r.Component) -> Reason | None:
-        things = self.things
-        bit, kind = things.bit(component), component.kind
+        flow = self.flow
+        bit, kind = flow.bit(component), component.kind
         for field in ("only_if", "needs"):
             condition = component.fields.get(field)
             if isinstance(condition, c.Expression) and self._never_holds(condition):
@@ -73,7 +73,7 @@ class Idle:
             if "note" in component.fields or not all(written.span.holds(s) for s in spans):
                 return None
             return "it has no copies", "give it some, or say in a `note` why it stays out"
-        if things.tagged[kind] & self.out:
+        if flow.tagged[kind] & self.out:
             return "no rule takes it out of the box", self._unlike_the_others(component)
         # A kind that stays in the box, but which rules select, is a table that they look up.
         if kind in self.asked_for and not component.rules:
@@ -82,12 +82,12 @@ class Idle:
 
     def _unlike_the_others(self, component: r.Component) -> str | None:
         """A printed value that none of its kind in the game shares is the likely reason."""
-        things, kind = self.things, component.kind
+        flow, kind = self.flow, component.kind
         for field in self.rules.kinds[kind].fields:
             value = component.fields.get(field)
             if isinstance(value, c.Constant):
-                having = things.conditions.faces(field)[value.value]
-                if not having & self.out & things.boxed & things.tagged[kind]:
+                having = flow.conditions.faces(field)[value.value]
+                if not having & self.out & flow.boxed & flow.tagged[kind]:
                     return f"no {kind} with `{field}: {value.span.text}` is ever dealt"
         return None
 
@@ -113,7 +113,7 @@ class Idle:
                 return f"the step {step} is never played", None
             case _:
                 pass
-        is_dealt = component and self.things.bit(component) & self.out
+        is_dealt = component and self.flow.bit(component) & self.out
         if component and is_dealt and (reason := self._why_unheard(rule, component)):
             return reason
         conditions = (
@@ -125,16 +125,16 @@ class Idle:
         return None
 
     def _never_holds(self, condition: c.Expression) -> bool:
-        if not self.concerns(condition.span.source) or self.things.conditions.may_be(condition):
+        if not self.concerns(condition.span.source) or self.flow.conditions.may_be(condition):
             return False
         return not any(self._selections(condition))
 
     def _why_unheard(self, rule: r.Rule, component: r.Component) -> Reason | None:
-        bit = self.things.bit(component)
+        bit = self.flow.bit(component)
         event = self.rules.events.get(rule.event) if isinstance(rule, r.Trigger) else None
         subject = event.parameters[0] if event and event.parameters else None
         if event and isinstance(rule, r.Trigger) and subject and subject.type.base == "piece":
-            if bit & self.things.of_variable(subject):
+            if bit & self.flow.of_variable(subject):
                 return None
             if rule.bare:
                 help = f"a bare `on` hears only of its own piece; for any, write on {event.name}(x)"
@@ -151,15 +151,15 @@ class Idle:
 
     def _never_matches(self, node: c.Each) -> bool:
         """If what it selects from is empty already, the fault is there and not here."""
-        things = self.things
-        pieces = things.of(node.source)
-        return pieces != 0 and not pieces & things.conditions.where(node.bodies[0], node.variable)
+        flow = self.flow
+        pieces = flow.of(node.source)
+        return pieces != 0 and not pieces & flow.conditions.where(node.bodies[0], node.variable)
 
     def _why_no_match(self, node: c.Each) -> str:
         test = node.bodies[0]
         if not isinstance(test, c.Tagged):
             return f"`{test.span.text}` holds for none of them"
         tags = " or ".join(sorted(test.tags))
-        if self.things.with_tags(test.tags):
+        if self.flow.with_tags(test.tags):
             return f"no {tags} is ever among `{node.source.span.text}`"
         return f"no component has the tag {tags}"

@@ -16,7 +16,7 @@ from ..ir import rules as r
 from ..ir.builtins import row_of
 from ..ir.types import Type
 from .conditions import ANYTHING, Conditions
-from .ranges import Numbers
+from .ranges import Ranges
 
 _MOST_STEPS = 5_000_000
 
@@ -25,14 +25,14 @@ class GaveUp(Exception):
     """Warnings are a courtesy: they are worth neither a long wait nor a guess."""
 
 
-class Things:
+class PieceFlow:
     def __init__(self, rules: r.Rules) -> None:
         self.rules = rules
         about = (rules.score, rules.estimate, rules.automatic)
         self.nodes = list(c.walk(*dict.fromkeys(rules.bodies()), *filter(None, about)))
         self.all_rules = rules.all_rules()
         self.adjusted = {rule.target for rule in self.all_rules if isinstance(rule, r.Adjust)}
-        self.numbers = Numbers(rules, self.adjusted)
+        self.ranges = Ranges(rules, self.adjusted)
         self.conditions = Conditions(self)
         self._bits: dict[Hashable, int] = {}
         self._steps = 0
@@ -61,8 +61,8 @@ class Things:
         self._following = False
         self._known.clear()
 
-    def bit(self, thing: Hashable) -> int:
-        return self._bits.setdefault(thing, 1 << len(self._bits))
+    def bit(self, member: Hashable) -> int:
+        return self._bits.setdefault(member, 1 << len(self._bits))
 
     def with_tags(self, tags: Iterable[str]) -> int:
         return union(self.tagged[tag] for tag in tags)
@@ -196,13 +196,13 @@ class Things:
 
     def _follow_the_pieces(self) -> None:
         """Every move in the rules is made, again and again, until no zone gains anything."""
-        deeds = [node for node in self.nodes if isinstance(node, c.Do)]
+        effects = [node for node in self.nodes if isinstance(node, c.Do)]
         before: list[int] = []
         while (now := [*self.held.values(), self.backs, self.changing_tags]) != before:
             before = now
             self._known.clear()
-            for deed in deeds:
-                match deed.name, deed.arguments:
+            for effect in effects:
+                match effect.name, effect.arguments:
                     case ("move", [pieces, zone, *_]) | ("deal", [zone, pieces, *_]):
                         self._move(self.of(pieces), self._zones(zone))
                     case "turn_over", [pieces, name]:
@@ -210,7 +210,7 @@ class Things:
                     case "add_tag" | "remove_tag", [_, tag]:
                         self.changing_tags |= self.of(tag)
                     case _:
-                        if not row_of(deed).in_place:
+                        if not row_of(effect).in_place:
                             raise GaveUp
 
     def _move(self, pieces: int, zones: list[str]) -> None:

@@ -51,7 +51,7 @@ def may_hold(left: Range, comparison: str, right: Range) -> bool:
     return not (left & satisfying(comparison, right)).empty
 
 
-class Numbers:
+class Ranges:
     def __init__(self, rules: Rules, adjusted: set[str]) -> None:
         self.rules = rules
         self.adjusted = adjusted

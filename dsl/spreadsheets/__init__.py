@@ -2,6 +2,6 @@
 
 A file is read into a `grid` by `delimited` or `workbooks`. `columns` finds each sheet's header
 and matches it to the game's `kinds`. `rows` then writes each row as rules text, a cell at a time
-by `cells`, and parses it. That text is a `source_map.TableSource`, which knows the cell behind each
-word, so the rest of Ludex treats a table like any other file.
+by `cells`, and parses it. That text is a `source_map.SpreadsheetSource`, which knows the cell
+behind each word, so the rest of Ludex treats a spreadsheet like any other file.
 """

@@ -1,4 +1,4 @@
-"""The cells of a table, as text, whichever format they came in."""
+"""The cells of a spreadsheet, as text, whichever format they came in."""
 
 from collections.abc import Iterable, Iterator
 from string import ascii_uppercase
@@ -68,7 +68,7 @@ class Sheet:
 
 
 class Allowance:
-    """Counts what a table has held so far, to stop at a limit and not after it."""
+    """Counts what a spreadsheet has held so far, to stop at a limit and not after it."""
 
     def __init__(self) -> None:
         self.rows = self.cells = self.characters = 0

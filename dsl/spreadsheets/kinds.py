@@ -1,4 +1,4 @@
-"""What a table must know of a game's kinds. It is read before any checking, from the syntax."""
+"""What a spreadsheet must know of a game's kinds. It is read from the AST, before checking."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence

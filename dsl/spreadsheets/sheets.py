@@ -1,4 +1,4 @@
-"""Which sheets of a table hold components, and of what kind."""
+"""Which sheets of a spreadsheet hold components, and of what kind."""
 
 from collections.abc import Iterator, Sequence
 

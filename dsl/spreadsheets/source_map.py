@@ -1,4 +1,4 @@
-"""The rules text that stands for a table, and the cell behind each part of it."""
+"""The rules text that stands for a spreadsheet, and the cell behind each part of it."""
 
 from bisect import bisect_right
 from pathlib import Path
@@ -24,8 +24,8 @@ class Place:
 
 
 @frozen(eq=False)
-class TableSource(Source):
-    """Its lines and columns are the table's rows and columns."""
+class SpreadsheetSource(Source):
+    """Its lines and columns are the spreadsheet's rows and columns."""
 
     places: tuple[Place, ...] = field(default=(), repr=False)
 
@@ -45,7 +45,7 @@ class TableSource(Source):
         return cell.row, cell.column
 
     def line(self, number: int) -> str:
-        """No line of a table is text that a person wrote."""
+        """No line of a spreadsheet is text that a person wrote."""
         return ""
 
     def place(self, offset: int) -> str:
@@ -79,7 +79,7 @@ class Mistake:
 
 @define
 class Draft:
-    """A TableSource in the making."""
+    """A SpreadsheetSource in the making."""
 
     parts: list[str] = Factory(list[str])
     places: list[Place] = Factory(list[Place])
@@ -107,6 +107,6 @@ class Draft:
         place = Place(line.start + len(_ASIDE), line.end, cell, heading)
         self.mistakes.append(Mistake(place, code, message, help, warning))
 
-    def finish(self, name: str, path: Path) -> TableSource:
+    def finish(self, name: str, path: Path) -> SpreadsheetSource:
         places = self.places or [Place(0, 0, Cell("", 1, 1), "")]
-        return TableSource(name, "".join(self.parts), path, tuple(places))
+        return SpreadsheetSource(name, "".join(self.parts), path, tuple(places))

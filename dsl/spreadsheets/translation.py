@@ -1,4 +1,4 @@
-"""From a table to the syntax of its components."""
+"""From a spreadsheet to the syntax of its components."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -15,12 +15,12 @@ from .grid import Cell, Sheet
 from .kinds import plain, schema_of
 from .rows import RowWriter
 from .sheets import sections
-from .source_map import Draft, TableSource
+from .source_map import Draft, SpreadsheetSource
 
 
 @frozen
 class Table:
-    """A table, and how to read it. It can stand wherever a file's name can."""
+    """A spreadsheet, and how to read it. It can stand wherever a file's name can."""
 
     path: Path
     # The only kind to read, and that of the rows which do not say theirs.
@@ -33,27 +33,29 @@ class Table:
 
 
 def translate(
-    table: Table,
+    spreadsheet: Table,
     sheets: Sequence[Sheet],
     before: Sequence[s.Block],
     after: Sequence[s.Block],
     report: Report,
 ) -> s.File:
-    """`before` and `after` are the game's other blocks, on either side of the table's place."""
+    """`before` and `after` are the game's other blocks, on either side of the spreadsheet."""
     schema = schema_of(_merged([*before, *after]), [*before, *after])
-    # What later files do to a component, they do after the table.
+    # What later files do to a component, they do after the spreadsheet.
     existing = _merged([*before, *(block for block in after if isinstance(block, Definition))])
-    asked, draft = schema.kind_called(table.kind) if table.kind else None, Draft()
-    writer = RowWriter(draft, schema, existing, asked, table.always_change)
-    for section in sections(sheets, table.path.stem, asked, schema, draft):
+    asked, draft = schema.kind_called(spreadsheet.kind) if spreadsheet.kind else None, Draft()
+    writer = RowWriter(draft, schema, existing, asked, spreadsheet.always_change)
+    for section in sections(sheets, spreadsheet.path.stem, asked, schema, draft):
         writer.write(section)
     if not writer.damaged and all(mistake.warning for mistake in draft.mistakes):
-        # A table that is only begun does no harm in a game, but importing it is a mistake.
+        # A spreadsheet that is only begun does no harm in a game, but importing it is a mistake.
         corner = Cell(sheets[0].name if sheets else "", 1, 1)
         message = f"this table holds no {asked.name if asked else 'component'}"
         help = "write a row for each, under a header that names the columns"
-        draft.refuse(corner, "", "missing-field", message, help, warning=not table.always_change)
-    source = draft.finish(display_name(table.path), table.path)
+        draft.refuse(
+            corner, "", "missing-field", message, help, warning=not spreadsheet.always_change
+        )
+    source = draft.finish(display_name(spreadsheet.path), spreadsheet.path)
     file = parse_once(source, report)
     for mistake in draft.mistakes:
         span = Span(file.source, mistake.place.start, mistake.place.end)
@@ -69,7 +71,7 @@ def _merged(blocks: Sequence[s.Block]) -> Mapping[tuple[str, str], Definition]:
 
 
 def _components(
-    file: s.File, source: TableSource, damaged: Mapping[int, bool], report: Report
+    file: s.File, source: SpreadsheetSource, damaged: Mapping[int, bool], report: Report
 ) -> Iterator[s.Block]:
     """One block for each row, and no other, whatever its cells say."""
     for block in file.blocks:
@@ -84,7 +86,7 @@ def _components(
 
 
 def _within_their_cells(
-    items: Sequence[s.Item], source: TableSource, report: Report
+    items: Sequence[s.Item], source: SpreadsheetSource, report: Report
 ) -> Iterator[s.Item]:
     """`7, copies: 9` is two items of the language, but a cell under a field holds that field."""
     field_place = None

@@ -1,4 +1,4 @@
-"""Turns lark's parse tree into `syntax` nodes: one method for each rule of the grammar."""
+"""Turns lark's parse tree into AST nodes: one method for each rule of the grammar."""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Text to `syntax`. A line that does not parse is reported and left out; the rest goes on."""
+"""Text to an AST. A line that does not parse is reported and left out; the rest goes on."""
 
 import re
 from bisect import bisect_right

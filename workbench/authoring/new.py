@@ -15,7 +15,7 @@ from ...dsl.pipeline import check_rules
 from ...dsl.source import decode, tidy
 from ..files import write_whole
 from ..scenarios.runner import play_scenario
-from .scaffold import sketches
+from .scaffold import scaffolds
 
 _MOST_BYTES_IN_A_FILE_NAME = 120
 _WINDOWS_DEVICES = re.compile(r"co(?:n|m\d)|prn|aux|nul|lpt\d")
@@ -111,7 +111,7 @@ def _templates(rules: Rules, kind: str) -> Iterator[str]:
             raise LudexError(Diagnostic("unreadable-file", message)) from None
         if text:
             yield text
-    yield from sketches(rules, kind)
+    yield from scaffolds(rules, kind)
 
 
 def _faults(text: str, name: str) -> list[Diagnostic]:

@@ -11,7 +11,7 @@ from ...dsl.syntax import ast as s
 _PLAIN_VALUES = {"number": "1", "truth": "true", "text": '""', "cell": "(0, 0)", "player": "P1"}
 
 
-def sketches(rules: r.Rules, kind: str) -> Iterator[str]:
+def scaffolds(rules: r.Rules, kind: str) -> Iterator[str]:
     """The most telling first. The game's own rules may well defeat some of them."""
     tracks = [
         track

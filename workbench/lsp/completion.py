@@ -1,4 +1,4 @@
-"""The words that fit a spot, the likeliest first."""
+"""The words that fit at the cursor, the likeliest first."""
 
 import re
 from pathlib import Path
@@ -12,7 +12,7 @@ from ...dsl.modules import files
 from ...dsl.source import Source
 from ...dsl.syntax import ast as s
 from ...dsl.syntax.keywords import BLOCKS, DECLARATIONS, ITEMS, RULES, SCENARIO_LINES
-from .cursor import Spot
+from .cursor import Cursor
 from .formulas import Formulas
 from .glossary import Entry, Glossary, keywords
 
@@ -23,13 +23,13 @@ _SETTINGS = (
 )
 
 
-def offers(spot: Spot, source: Source, glossary: Glossary | None) -> list[Entry]:
+def completions(cursor: Cursor, source: Source, glossary: Glossary | None) -> list[Entry]:
     """Without a game, as in a new file, there is only `use` to offer."""
-    if not spot.openers and re.fullmatch(r"use\s+(?:\S.*\swith\s+)?", spot.before):
-        return _files(spot.word, source.path) if spot.quoted else _modules()
+    if not cursor.openers and re.fullmatch(r"use\s+(?:\S.*\swith\s+)?", cursor.before):
+        return _files(cursor.word, source.path) if cursor.quoted else _modules()
     if glossary is None:
-        return [] if spot.before or spot.openers or spot.quoted else keywords("use", "game")
-    found = _Offers(spot, source, glossary).all()
+        return [] if cursor.before or cursor.openers or cursor.quoted else keywords("use", "game")
+    found = _Completions(cursor, source, glossary).all()
     return list({entry.name: entry for entry in reversed(found)}.values())[::-1]
 
 
@@ -44,15 +44,17 @@ def _files(typed: str, user: Path | None) -> list[Entry]:
 
 
 @frozen
-class _Offers:
-    spot: Spot
+class _Completions:
+    cursor: Cursor
     source: Source
     glossary: Glossary
 
     @property
     def block(self) -> tuple[str, str]:
-        """The sort and the name of the top-level block that the spot is in."""
-        found = re.match(r"(?:change\s+)?(\w+)\s*(\w*)", (*self.spot.openers, self.spot.before)[0])
+        """The sort and the name of the top-level block that the cursor is in."""
+        found = re.match(
+            r"(?:change\s+)?(\w+)\s*(\w*)", (*self.cursor.openers, self.cursor.before)[0]
+        )
         return (found[1], found[2]) if found else ("", "")
 
     @property
@@ -60,22 +62,22 @@ class _Offers:
         sort, name = self.block
         kind = name if sort == "kind" else sort
         kinds = (kind,) if kind in self.glossary.rules.kinds else ()
-        return Formulas(self.spot, self.source, self.glossary, kinds)
+        return Formulas(self.cursor, self.source, self.glossary, kinds)
 
     def all(self) -> list[Entry]:
-        depth, (sort, _) = len(self.spot.openers), self.block
+        depth, (sort, _) = len(self.cursor.openers), self.block
         if depth == 0:
             return self._top_level()
         if sort == "scenario":
             return self._scenario()
         if depth == 1 and sort not in ("step", *ITEMS):
             return self._body()
-        return self.formulas.effects(self.spot.before)
+        return self.formulas.effects(self.cursor.before)
 
     def _top_level(self) -> list[Entry]:
-        before, glossary = self.spot.before, self.glossary
+        before, glossary = self.cursor.before, self.glossary
         match before.split():
-            case [] if not self.spot.quoted:
+            case [] if not self.cursor.quoted:
                 rules = [word for word in ITEMS if word != "per"]
                 return [*glossary.of("kind"), *keywords(*BLOCKS, "remove", *rules)]
             case ["change" | "remove"]:
@@ -93,7 +95,7 @@ class _Offers:
 
     def _body(self) -> list[Entry]:
         """Directly between the braces of a component or of a declaration."""
-        before, (sort, _) = self.spot.before, self.block
+        before, (sort, _) = self.cursor.before, self.block
         item = re.sub(r"^remove\s+", "", before)
         if item.partition(" ")[0] in ITEMS:
             return self._rule(item)
@@ -101,7 +103,7 @@ class _Offers:
         if before and not item:
             return keywords(*RULES)
         if not item:
-            return [] if self.spot.quoted else self._items(fields)
+            return [] if self.cursor.quoted else self._items(fields)
         # Several fields may share a line.
         written = re.fullmatch(r"(?:.*,\s*)?(\w+)\s*:(.*)", item)
         if written is None:
@@ -121,12 +123,12 @@ class _Offers:
         ]
 
     def _items(self, fields: list[Entry]) -> list[Entry]:
-        spot, (sort, _) = self.spot, self.block
-        block = re.split(r"\n(?=\}|\S.*\{)", self.source.text[spot.block :], maxsplit=1)[0]
-        others = block[: spot.start - spot.block] + block[spot.end - spot.block :]
+        cursor, (sort, _) = self.cursor, self.block
+        block = re.split(r"\n(?=\}|\S.*\{)", self.source.text[cursor.block :], maxsplit=1)[0]
+        others = block[: cursor.start - cursor.block] + block[cursor.end - cursor.block :]
         given = set(re.findall(r"(?m)(?:^|[{,])\s*(\w+)\s*:", others))
         has_rules = sort == "kind" or sort in self.glossary.rules.kinds
-        removal = ["remove"] if spot.openers[0].startswith("change") else []
+        removal = ["remove"] if cursor.openers[0].startswith("change") else []
         rules = keywords(*ITEMS, *removal) if has_rules else []
         return [*(field for field in fields if field.name not in given), *rules]
 
@@ -170,16 +172,16 @@ class _Offers:
         return self.formulas.value(opening)
 
     def _scenario(self) -> list[Entry]:
-        spot, glossary = self.spot, self.glossary
-        line, inner = re.sub(r"^refuse\s+", "", spot.before), spot.openers[1:]
+        cursor, glossary = self.cursor, self.glossary
+        line, inner = re.sub(r"^refuse\s+", "", cursor.before), cursor.openers[1:]
         seats = [entry for entry in glossary.of("player") if entry.name != "owner"]
         settings = [*_SETTINGS, *glossary.of("setting")]
         if inner and inner[0] != "given":
             return self.formulas.effects(line)
-        if not line and not spot.quoted:
+        if not line and not cursor.quoted:
             if inner:
                 return [*keywords("put"), *seats, *glossary.of("track")]
-            return seats if spot.before else [*seats, *keywords(*_SCENARIO_LINES), *settings]
+            return seats if cursor.before else [*seats, *keywords(*_SCENARIO_LINES), *settings]
         if re.search(r"\buntil\s+$", line):
             return [*glossary.of("step"), *keywords("end")]
         if re.fullmatch(r"P[0-9]+\s*:\s*", line):

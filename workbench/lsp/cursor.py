@@ -16,7 +16,7 @@ _LETTERS = r"[^\s!-/:-@\[-^`{-~\u2010-\u2027\u2212]*"
 
 
 @frozen
-class Spot:
+class Cursor:
     # The word at the cursor, or what stands between the quotes around it.
     word: str
     start: int
@@ -32,7 +32,7 @@ class Spot:
     closed: bool = False
 
 
-def spot_at(text: str, offset: int) -> Spot | None:
+def cursor_at(text: str, offset: int) -> Cursor | None:
     """None in a comment."""
     openers: list[str] = []
     item, block = "", 0
@@ -47,7 +47,7 @@ def spot_at(text: str, offset: int) -> Spot | None:
         elif found[0] == '"' and offset <= token.end() - closed:
             word = found[1 : len(found) - closed]
             end = token.end() - closed if closed else offset
-            return Spot(word, start + 1, end, item.lstrip(), tuple(openers), block, True, closed)
+            return Cursor(word, start + 1, end, item.lstrip(), tuple(openers), block, True, closed)
         elif found == "{":
             openers.append(item.strip())
             item = ""
@@ -63,7 +63,7 @@ def spot_at(text: str, offset: int) -> Spot | None:
             item += " "
     start, end = _word_around(text, offset, dotted=item.lstrip().startswith("use "))
     before = item[: len(item) - (offset - start)].lstrip()
-    return Spot(text[start:end], start, end, before, tuple(openers), block)
+    return Cursor(text[start:end], start, end, before, tuple(openers), block)
 
 
 def _continues(item: str, text: str, line_start: int) -> bool:

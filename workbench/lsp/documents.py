@@ -58,7 +58,7 @@ class Document:
             span = diagnostic.span
             if span and span.source.path == self.path:
                 yield diagnostic, span
-            # A table cannot be opened to see its warnings.
+            # A spreadsheet cannot be opened to see its warnings.
             elif diagnostic.severity == "error" or not (span and span.source.editable):
                 yield diagnostic, self._use_of(span and span.source.path)
 

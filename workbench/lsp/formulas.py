@@ -10,7 +10,7 @@ from ...dsl.ir.types import Type
 from ...dsl.source import Source, Span
 from ...dsl.syntax.keywords import EFFECTS, RULES, pattern
 from ...dsl.syntax.typography import TEXT
-from .cursor import Spot
+from .cursor import Cursor
 from .glossary import Entry, Glossary, keywords
 
 _BINDER = re.compile(
@@ -23,7 +23,7 @@ _RULE_START = re.compile(rf"(?m)^\s*{pattern(RULES)}\s")
 
 @frozen
 class Formulas:
-    spot: Spot
+    cursor: Cursor
     source: Source
     glossary: Glossary
     # Those of `self`; empty if it may be any piece.
@@ -33,7 +33,7 @@ class Formulas:
         """`written` is what stands before the word, since the effects began."""
         glossary = self.glossary
         effect = _last_effect(written)
-        if self.spot.quoted:
+        if self.cursor.quoted:
             return glossary.components()
         if not effect:
             people = [*glossary.of("player"), *self._valued(t.PLAYER), *self.variables()]
@@ -51,7 +51,7 @@ class Formulas:
 
     def value(self, written: str) -> list[Entry]:
         glossary = self.glossary
-        if self.spot.quoted:
+        if self.cursor.quoted:
             return glossary.components()
         if dotted := re.search(r'(\w+|[)\]"])\.$', written):
             return self._attributes(self._type_of(dotted[1]))
@@ -79,11 +79,11 @@ class Formulas:
 
     def variables(self) -> list[Entry]:
         """The names that the rule has given so far, the latest first."""
-        text, spot = self.source.text, self.spot
-        rules = [found.start() for found in _RULE_START.finditer(text, spot.block, spot.start)]
+        text, cursor = self.source.text, self.cursor
+        rules = [found.start() for found in _RULE_START.finditer(text, cursor.block, cursor.start)]
         # `x.cost for x in own` uses its name before giving it.
-        line_end = spot.end + len(text[spot.end :].partition("\n")[0])
-        start, names = max([spot.block, *rules]), list[tuple[int, int]]()
+        line_end = cursor.end + len(text[cursor.end :].partition("\n")[0])
+        start, names = max([cursor.block, *rules]), list[tuple[int, int]]()
         while binder := _BINDER.search(text, start, line_end):
             if binder["parameters"] is None:
                 names.append(binder.span(1 if binder[1] else 2))
@@ -97,7 +97,9 @@ class Formulas:
 
     def _details(self, rule_starts: list[int]) -> list[Entry]:
         """What an event tells besides its subject needs no name from the rule."""
-        opening = self.source.text[rule_starts[-1] : self.spot.start].split() if rule_starts else []
+        opening = (
+            self.source.text[rule_starts[-1] : self.cursor.start].split() if rule_starts else []
+        )
         match opening:
             case ["on", name, *_] if event := self.glossary.rules.events.get(
                 re.split(r"\W", name)[0]
@@ -125,7 +127,7 @@ class Formulas:
     def _anything(self) -> list[Entry]:
         glossary = self.glossary
         # After `where` or `by`, the fields are those of whatever is being looked at.
-        looking = re.search(r"\b(?:where|by)\b", self.spot.before) is not None
+        looking = re.search(r"\b(?:where|by)\b", self.cursor.before) is not None
         candidates = [*glossary.fields(), *keywords("it")] if looking else []
         own = glossary.fields(self.kinds) if self.kinds else []
         return [

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ...dsl.english import describe_rule
-from ...dsl.ir import nodes as checked
+from ...dsl.ir import nodes as c
 from ...dsl.ir.rules import Component, Rules, parts_of
 from ...dsl.ir.types import UNKNOWN
 from ...dsl.modules import files
@@ -13,84 +13,86 @@ from ...dsl.modules.loader import path_of
 from ...dsl.source import Span
 from ...dsl.syntax import ast as s
 from ..authoring.show import Face
-from .completion import offers
-from .cursor import Spot
+from .completion import completions
+from .cursor import Cursor
 from .documents import Document
 from .glossary import Entry
 
 _MARKUP = re.compile(r"[\\`*\[\]<>&~]|(?<![^\W_])_|_(?![^\W_])|^[#+-]")
 
 
-def entry_at(spot: Spot, document: Document) -> Entry | None:
-    """One name may be a field, a track and an event; it means the one that fits the spot."""
+def entry_at(cursor: Cursor, document: Document) -> Entry | None:
+    """One name may be a field, a track and an event; it means the one that fits the cursor."""
     glossary = document.glossary
-    if glossary is None or not spot.word:
+    if glossary is None or not cursor.word:
         return None
-    fitting = offers(spot, document.source, glossary)
-    if spot.quoted:
-        kind = spot.before.removeprefix("change").strip()
-        declares = not spot.openers and kind in glossary.rules.kinds
+    fitting = completions(cursor, document.source, glossary)
+    if cursor.quoted:
+        kind = cursor.before.removeprefix("change").strip()
+        declares = not cursor.openers and kind in glossary.rules.kinds
         known = glossary.components([kind]) if declares else fitting
     else:
         known = [*fitting, *glossary.entries]
         known = [entry for entry in known if entry.sort != "component"]
-    return next((entry for entry in known if entry.name == spot.word), None)
+    return next((entry for entry in known if entry.name == cursor.word), None)
 
 
-def used_at(spot: Spot, document: Document) -> Path | None:
+def used_at(cursor: Cursor, document: Document) -> Path | None:
     """The file that a `use` line names."""
-    if spot.openers or not spot.before.startswith("use"):
+    if cursor.openers or not cursor.before.startswith("use"):
         return None
-    module = (s.Text if spot.quoted else s.Name)(
-        Span(document.source, spot.start, spot.end), spot.word
+    module = (s.Text if cursor.quoted else s.Name)(
+        Span(document.source, cursor.start, cursor.end), cursor.word
     )
     path = path_of(module, document.path)
     path = files.entry_of(path) if path and files.is_folder(path) else path
     return path if path and files.is_file(path) else None
 
 
-def hover_text(spot: Spot, document: Document) -> str:
+def hover_text(cursor: Cursor, document: Document) -> str:
     """In Markdown: the word's meaning, then the English of the rule or component around it."""
-    entry = entry_at(spot, document)
+    entry = entry_at(cursor, document)
     parts = [_entry_text(entry, document)] if entry else []
     if document.rules and not (entry and entry.sort == "component"):
-        parts.append(_surroundings(spot, document, document.rules))
+        parts.append(_surroundings(cursor, document, document.rules))
     return "\n\n---\n\n".join(filter(None, parts))
 
 
 def _entry_text(entry: Entry, document: Document) -> str:
     if entry.sort == "component" and document.glossary:
         rules = document.glossary.rules
-        return _component_text(next(c for c in rules.components if c.span == entry.span), rules)
+        return _component_text(
+            next(each for each in rules.components if each.span == entry.span), rules
+        )
     usage = f"**{_as_text(entry.usage)}** ({entry.sort})" if entry.usage else ""
     return "\n\n".join(filter(None, [usage, _as_text(entry.meaning)]))
 
 
-def _surroundings(spot: Spot, document: Document, rules: Rules) -> str:
-    def holds_spot(span: Span) -> bool:
-        return span.source.path == document.path and span.start <= spot.start <= span.end
+def _surroundings(cursor: Cursor, document: Document, rules: Rules) -> str:
+    def holds_cursor(span: Span) -> bool:
+        return span.source.path == document.path and span.start <= cursor.start <= span.end
 
-    if here := [rule for rule in rules.all_rules() if holds_spot(rule.span)]:
+    if here := [rule for rule in rules.all_rules() if holds_cursor(rule.span)]:
         sound = [rule for rule in here if _is_sound(parts_of(rule))]
         return "\n\n".join(_as_text(describe_rule(rules, rule)) for rule in sound)
     for component in rules.components:
-        if holds_spot(rules.definitions[component.kind, component.name].span):
+        if holds_cursor(rules.definitions[component.kind, component.name].span):
             return _component_text(component, rules)
     return ""
 
 
 def _component_text(component: Component, rules: Rules) -> str:
     title = f"**{_as_text(component.name)}** ({_as_text(component.kind)})"
-    bodies = [(v,) if isinstance(v, checked.Expression) else v for v in component.fields.values()]
+    bodies = [(v,) if isinstance(v, c.Expression) else v for v in component.fields.values()]
     if not all(map(_is_sound, [*bodies, *map(parts_of, component.rules)])):
         return title
     _, *lines = str(Face.of(rules, component)).split("\n")
     return "\n\n".join([title, *(_as_text(line.strip()) for line in lines)])
 
 
-def _is_sound(nodes: Iterable[checked.Node]) -> bool:
+def _is_sound(nodes: Iterable[c.Node]) -> bool:
     """A mistake has no English."""
-    constants = (node for node in checked.walk(*nodes) if isinstance(node, checked.Constant))
+    constants = (node for node in c.walk(*nodes) if isinstance(node, c.Constant))
     return all(constant.type != UNKNOWN for constant in constants)
 
 

@@ -5,22 +5,32 @@ from pathlib import Path
 
 from attrs import frozen
 from lsprotocol import types
-from lsprotocol.types import CompletionItemKind as Icon
 
 from ...dsl.diagnostics import Diagnostic
 from ...dsl.format.unparse import quoted
 from ...dsl.source import Span
-from .cursor import Spot
+from .cursor import Cursor
 from .documents import Document
 from .glossary import Entry
 from .positions import Ruler, Width
 
 _ICONS = {
-    "keyword": Icon.Keyword, "module": Icon.Module, "file": Icon.File, "kind": Icon.Class,
-    "component": Icon.Value, "field": Icon.Field, "property": Icon.Property, "event": Icon.Event,
-    "tag": Icon.EnumMember, "word": Icon.EnumMember, "group": Icon.Enum, "step": Icon.Method,
-    "action": Icon.Method, "function": Icon.Function, "effect": Icon.Function,
-}  # fmt: skip
+    "keyword": types.CompletionItemKind.Keyword,
+    "module": types.CompletionItemKind.Module,
+    "file": types.CompletionItemKind.File,
+    "kind": types.CompletionItemKind.Class,
+    "component": types.CompletionItemKind.Value,
+    "field": types.CompletionItemKind.Field,
+    "property": types.CompletionItemKind.Property,
+    "event": types.CompletionItemKind.Event,
+    "tag": types.CompletionItemKind.EnumMember,
+    "word": types.CompletionItemKind.EnumMember,
+    "group": types.CompletionItemKind.Enum,
+    "step": types.CompletionItemKind.Method,
+    "action": types.CompletionItemKind.Method,
+    "function": types.CompletionItemKind.Function,
+    "effect": types.CompletionItemKind.Function,
+}
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
 
@@ -92,23 +102,23 @@ class Messages:
         return actions
 
     def completions(
-        self, entries: Sequence[Entry], spot: Spot, document: Document
+        self, entries: Sequence[Entry], cursor: Cursor, document: Document
     ) -> list[types.CompletionItem]:
-        replaced = self.ruler(document.text).range(spot.start, spot.end)
+        replaced = self.ruler(document.text).range(cursor.start, cursor.end)
         return [
             types.CompletionItem(
                 entry.name,
-                kind=_ICONS.get(entry.sort, Icon.Variable),
+                kind=_ICONS.get(entry.sort, types.CompletionItemKind.Variable),
                 detail=entry.usage or None,
                 documentation=entry.meaning or None,
                 sort_text=f"{rank:05}",
-                text_edit=types.TextEdit(replaced, _typed(entry, spot)),
+                text_edit=types.TextEdit(replaced, _typed(entry, cursor)),
             )
             for rank, entry in enumerate(entries)
         ]
 
 
-def _typed(entry: Entry, spot: Spot) -> str:
-    if spot.quoted:
-        return quoted(entry.name)[1 : -1 if spot.closed else None]
+def _typed(entry: Entry, cursor: Cursor) -> str:
+    if cursor.quoted:
+        return quoted(entry.name)[1 : -1 if cursor.closed else None]
     return quoted(entry.name) if entry.sort == "component" else entry.name

@@ -14,9 +14,9 @@ from pygls.uris import to_fs_path
 from ...dsl.diagnostics import RulesError
 from ...dsl.format.formatter import format_text
 from ...dsl.modules import files
-from . import hover as lookup
-from .completion import offers
-from .cursor import Spot, spot_at
+from . import hover
+from .completion import completions
+from .cursor import Cursor, cursor_at
 from .documents import Document
 from .messages import Messages
 
@@ -90,11 +90,11 @@ class Server(LanguageServer):
             self._publish(uri, document)
         return document
 
-    def spot(self, uri: str, position: types.Position) -> tuple[Spot, Document] | None:
+    def cursor(self, uri: str, position: types.Position) -> tuple[Cursor, Document] | None:
         if document := self.fresh(uri):
             offset = self.messages.ruler(document.text).offset(position)
-            if spot := spot_at(document.source.text, offset):
-                return spot, document
+            if cursor := cursor_at(document.source.text, offset):
+                return cursor, document
         return None
 
 
@@ -150,31 +150,31 @@ def changed_on_disk(_: types.DidChangeWatchedFilesParams) -> None:
 )
 def complete(params: types.CompletionParams) -> types.CompletionList:
     items: list[types.CompletionItem] = []
-    if found := server.spot(params.text_document.uri, params.position):
-        spot, document = found
-        entries = offers(spot, document.source, document.glossary)
-        items = server.messages.completions(entries, spot, document)
+    if found := server.cursor(params.text_document.uri, params.position):
+        cursor, document = found
+        entries = completions(cursor, document.source, document.glossary)
+        items = server.messages.completions(entries, cursor, document)
     return types.CompletionList(is_incomplete=False, items=items)
 
 
 @server.feature(types.TEXT_DOCUMENT_HOVER)
-def hover(params: types.HoverParams) -> types.Hover | None:
-    found = server.spot(params.text_document.uri, params.position)
-    if not (found and (text := lookup.hover_text(*found))):
+def hovered(params: types.HoverParams) -> types.Hover | None:
+    found = server.cursor(params.text_document.uri, params.position)
+    if not (found and (text := hover.hover_text(*found))):
         return None
-    spot, document = found
-    around = server.messages.ruler(document.text).range(spot.start, spot.end)
+    cursor, document = found
+    around = server.messages.ruler(document.text).range(cursor.start, cursor.end)
     return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), around)
 
 
 @server.feature(types.TEXT_DOCUMENT_DEFINITION)
 def definition(params: types.DefinitionParams) -> types.Location | None:
-    found = server.spot(params.text_document.uri, params.position)
+    found = server.cursor(params.text_document.uri, params.position)
     if found is None:
         return None
-    if path := lookup.used_at(*found):
+    if path := hover.used_at(*found):
         return server.messages.top_of(path)
-    entry = lookup.entry_at(*found)
+    entry = hover.entry_at(*found)
     return server.messages.location(entry.span) if entry and entry.span else None
 
 

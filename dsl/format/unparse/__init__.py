@@ -1,4 +1,4 @@
-"""`syntax` back to text. Parsing what is printed gives the same nodes again."""
+"""An AST back to text. Parsing what is printed gives the same nodes again."""
 
 from .blocks import effects_text, file_text, text_of, values_text
 from .expressions import quoted

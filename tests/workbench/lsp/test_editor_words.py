@@ -1,4 +1,4 @@
-"""Which words the editor offers at a spot, and what it says of the one under the cursor."""
+"""Which words the editor offers at the cursor, and what it says of the one under the cursor."""
 
 import random
 
@@ -9,8 +9,8 @@ from paths import EXAMPLES
 
 from ludex.dsl.source import tidy
 from ludex.workbench.lsp import hover
-from ludex.workbench.lsp.completion import offers
-from ludex.workbench.lsp.cursor import spot_at
+from ludex.workbench.lsp.completion import completions
+from ludex.workbench.lsp.cursor import cursor_at
 from ludex.workbench.lsp.documents import Document
 from ludex.workbench.lsp.glossary import Glossary
 from ludex.workbench.lsp.positions import Ruler
@@ -22,9 +22,11 @@ SCENARIO = 'scenario "S" {\n  '
 def offered(rules, text, folder=EXAMPLES):
     """`§` is the cursor."""
     document = Document(folder / "mine.rules", text.replace("§", ""), glossary=Glossary(rules))
-    spot = spot_at(document.source.text, text.index("§"))
+    cursor = cursor_at(document.source.text, text.index("§"))
     return (
-        [entry.name for entry in offers(spot, document.source, document.glossary)] if spot else []
+        [entry.name for entry in completions(cursor, document.source, document.glossary)]
+        if cursor
+        else []
     )
 
 
@@ -107,7 +109,7 @@ def test_use_is_offered_rules_files_and_tables(shipped, tmp_path):
 def under_cursor(text):
     document = Document(EXAMPLES / "mine.rules", text.replace("§", ""))
     document.check({document.path: document.text})
-    return spot_at(document.source.text, text.index("§")), document
+    return cursor_at(document.source.text, text.index("§")), document
 
 
 def test_a_name_with_several_meanings_has_the_one_that_fits():
@@ -136,9 +138,9 @@ def test_no_spot_of_a_mangled_file_gives_a_traceback():
             text = text[:at] + chance.choice('{}"(#.: \n') + text[at + chance.randrange(4) :]
         _, document = under_cursor(text + "§")
         for offset in chance.sample(range(len(text)), 40):
-            if spot := spot_at(text, offset):
-                assert spot.start <= offset <= spot.end
-                answers += bool(hover.hover_text(spot, document))
+            if cursor := cursor_at(text, offset):
+                assert cursor.start <= offset <= cursor.end
+                answers += bool(hover.hover_text(cursor, document))
     assert answers > 50
 
 
