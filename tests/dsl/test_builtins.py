@@ -71,6 +71,15 @@ def test_the_reference_has_each_built_in(kind, row):
         assert marks <= set(TOKEN.findall(CODE))
 
 
+def test_the_english_has_a_case_for_each_kind_of_node(shipped):
+    said_kinds = set()
+    for rules in map(shipped, ["duel.solo", "suburbia.borders", "suburbia.dale"]):
+        nodes = {type(node): node for node in c.walk(*rules.bodies())}
+        said_kinds |= {kind for kind, node in nodes.items() if said(node, rules)}
+    kinds = (kind for kind in vars(c).values() if isinstance(kind, type))
+    assert said_kinds == {kind for kind in kinds if kind.__base__ in (c.Expression, c.Effect)}
+
+
 def test_a_name_has_one_row_for_each_number_of_arguments():
     for table in TABLES.values():
         for forms in table.values():

@@ -37,6 +37,12 @@ class _Home(NamedTuple):
 
 
 _COMPONENT, _SCENARIO = 'x "x" {\n', 'scenario "x" {\n'
+_EFFECT = _Home(
+    rf"{pattern(EFFECTS)} |[\w.]+ *[-+]\S",
+    "step x {\n",
+    "an effect",
+    "after the colon of a rule, as in `on EVENT: ...`",
+)
 _HOMES = (
     _Home(f"{pattern(ITEMS)} ", _COMPONENT, "a rule", "directly inside a component"),
     _Home(
@@ -47,12 +53,7 @@ _HOMES = (
     ),
     _Home(r"put |P\d+\.\w+ *=", _SCENARIO + "given {\n", "a set-up", "in a scenario's `given { }`"),
     _Home(r"\w+ *:", _COMPONENT, "a field", "directly inside a component"),
-    _Home(
-        rf"{pattern(EFFECTS)} |[\w.]+ *[-+]\S",
-        "step x {\n",
-        "an effect",
-        "after the colon of a rule, as in `on EVENT: ...`",
-    ),
+    _EFFECT,
     _Home(HEADER.pattern, "", "a block of its own", "outside all braces"),
 )
 
@@ -145,11 +146,7 @@ def _misplaced(line: Line, setting: Setting) -> Mistake | None:
     help = f"it goes {home.where}"
     if setting.around and re.match(r"(?:change )?kind ", setting.around[0].code):
         help += "; a kind's own fields read `name: type = default`"
-    if (
-        home.what == "an effect"
-        and setting.around
-        and setting.around[0].code.startswith("scenario")
-    ):
+    if home is _EFFECT and setting.around and setting.around[0].code.startswith("scenario"):
         help = "in a scenario, write `do` before it, outside `given { }`"
     message = f"this is {home.what}, which cannot stand here"
     return Mistake(Diagnostic("misplaced", message, line.span(setting.source), help))
