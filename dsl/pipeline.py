@@ -90,7 +90,7 @@ def check_rules(
     if games[1:] or any(diagnostic.code == "clash" for diagnostic in report.found):
         return Checked(report.diagnostics)
     try:
-        checker = GameChecker(definitions, loader.blocks, loader.sees, report)
+        checker = GameChecker(definitions, loader.blocks, loader.sees, loader.newcomers, report)
         rules = checker.check(tuple(loader.files.values()))
         scenarios = _check_scenarios(rules, checker.vocabulary, loader.asked)
     except RecursionError:

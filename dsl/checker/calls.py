@@ -25,12 +25,13 @@ def call(node: s.Call, scope: Scope) -> c.Expression:
         return _not_a_function(function, scope)
     if function.text in scope.vocabulary.values:
         return _value(function, scope.player(span), node, scope)
-    if function.text == "try":
+    name = scope.vocabulary.built_in(function.text)
+    if name == "try":
         return _try(node, scope)
-    if function.text in ("min", "max"):
-        return _extreme(function.text, node, scope)
-    if function.text in builtins.FUNCTION_NAMES:
-        found = builtin_call(function.text, node, scope)
+    if name in ("min", "max"):
+        return _extreme(name, node, scope)
+    if name in builtins.FUNCTION_NAMES:
+        found = builtin_call(name, node, scope)
         if found.type == t.EFFECTS:
             return scope.error("wrong-type", f"{function.text} is an effect, not a value", span)
         return found
@@ -152,7 +153,7 @@ def _extreme(name: str, node: s.Call, scope: Scope) -> c.Expression:
 def _one_of(
     function: s.Expression, known: dict[str, builtins.Word], form: str, scope: Scope
 ) -> str | None:
-    name = names.as_name(function).text
+    name = scope.vocabulary.built_in(names.as_name(function).text)
     if name in known:
         return name
     help = "write count(own where ...)" if name == "count" else None

@@ -12,6 +12,7 @@ from ..ir import nodes as c
 from ..ir import rules as r
 from ..ir import types as t
 from ..ir.types import Type
+from ..modules.released import is_released
 from ..syntax import ast as s
 from . import expressions, selections
 from .fields import Fields, field_value, lacks_commas
@@ -43,16 +44,22 @@ def declare_fields(kind: s.Definition, vocabulary: Symbols) -> None:
 
 
 def _is_free(name: s.Name, type: Type, fields: Mapping[str, Type], vocabulary: Symbols) -> bool:
-    if name.text in (*fields, *builtins.COMMON_FIELDS, *builtins.PROPERTIES["piece"]):
+    if name.text in fields or _every_piece_has(name.text):
         vocabulary.report.error("duplicate", f'there is already a field "{name.text}"', name.span)
         return False
     # `x.cost` must have one type, whatever kind of piece `x` turns out to be.
-    other = builtins.KNOWN_FIELDS.get(name.text) or vocabulary.fields_of(()).get(name.text)
+    known = builtins.KNOWN_FIELDS.get(name.text) if is_released("field", name.text) else None
+    other = known or vocabulary.fields_of(()).get(name.text)
     if other and _shape(other) != _shape(type) and t.UNKNOWN not in (type, other):
         message = f'elsewhere "{name.text}" is {other}, so it cannot be {type} here'
         vocabulary.report.error("wrong-type", message, name.span, "give this field another name")
         return False
     return True
+
+
+def _every_piece_has(name: str) -> bool:
+    is_common = name in builtins.COMMON_FIELDS and is_released("field", name)
+    return is_common or is_released("piece", name)
 
 
 def _shape(type: Type) -> tuple[str, ...]:
@@ -62,9 +69,9 @@ def _shape(type: Type) -> tuple[str, ...]:
 def declare_counter(counter: s.Counter, vocabulary: Symbols) -> None:
     name, scope = counter.name, Scope(vocabulary)
     type = t.settled(expressions.infer(counter.start, scope).type)
-    taken = (*vocabulary.fields_of(()), *builtins.COMMON_FIELDS, *builtins.PROPERTIES["piece"])
     declared = (vocabulary.tracks, vocabulary.zones, vocabulary.values, vocabulary.settings)
-    if name.text in (*taken, *builtins.RESERVED) or any(name.text in names for names in declared):
+    is_declared = any(name.text in names for names in (*declared, vocabulary.fields_of(())))
+    if is_declared or _every_piece_has(name.text) or is_released("reserved", name.text):
         scope.error("duplicate", f'"{name.text}" already means something else', name.span)
     else:
         vocabulary.counters.setdefault(name.text, type)
@@ -113,7 +120,8 @@ def check_component(
     assert definition.name is not None
     kind = template.kind
     scope = Scope(vocabulary, (kind.name,))
-    given = Fields(definition.items, [*kind.fields, *builtins.COMMON_FIELDS], kind.name, scope)
+    common = _common_fields(kind, vocabulary)
+    given = Fields(definition.items, [*kind.fields, *common], kind.name, scope)
     fields = {**template.defaults, **counter_starts(definition.items, vocabulary)}
     for name, type in kind.fields.items():
         if name in given:
@@ -122,10 +130,11 @@ def check_component(
     for name in ("covers", "notches"):
         if name in given:
             given.constant(name, t.CELLS)
-    if "note" in given:
-        fields["note"] = c.Constant(definition.span, t.TEXT, given.constant("note", t.TEXT, ""))
-    if only_if := given.formula("only_if", t.TRUTH):
-        fields["only_if"] = only_if
+    for name, type in common.items():
+        if name in given and type == t.TEXT:
+            fields[name] = c.Constant(definition.span, type, given.constant(name, type, ""))
+        elif name not in ("copies", "tags") and (formula := given.formula(name, type)):
+            fields[name] = formula
     for alternatives in template.required:
         _require(alternatives, given, definition)
     return r.Component(
@@ -137,6 +146,14 @@ def check_component(
         fields,
         (*check_rules(definition.items, scope), *template.rules),
     )
+
+
+def _common_fields(kind: r.Kind, vocabulary: Symbols) -> dict[str, Type]:
+    spelt = (
+        (name if is_released("field", name) else vocabulary.spelling(name), type)
+        for name, type in builtins.COMMON_FIELDS.items()
+    )
+    return {name: type for name, type in spelt if name not in kind.fields}
 
 
 def _require(alternatives: tuple[str, ...], given: Fields, definition: s.Definition) -> None:

@@ -232,12 +232,13 @@ def _run(node: s.Name | s.Member | s.Call, scope: Scope) -> c.Effect | None:
         subject = expressions.infer(function.subject, scope)
         if subject.type == t.PLAYER:
             return _step(function.name, subject, node, scope)
-    name = names.as_name(function).text
+    written = names.as_name(function).text
+    name = vocabulary.built_in(written)
     built_in = [form.name for form in builtins.FUNCTIONS if form.result == t.EFFECTS]
     if isinstance(node, s.Call) and name in built_in:
         found = calls.builtin_call(name, node, scope)
         return c.Do(span, name, found.arguments) if isinstance(found, c.Builtin) else None
-    is_known = name in builtins.FUNCTION_NAMES or names.is_visible(name, scope)
+    is_known = name in builtins.FUNCTION_NAMES or names.is_visible(written, scope)
     if isinstance(function, s.Name) and not is_known:
         known = [*vocabulary.steps, *built_in, *vocabulary.tracks.written]
         known += [] if scope.kinds is None else vocabulary.fields_of(scope.kinds)

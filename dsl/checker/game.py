@@ -8,13 +8,14 @@ from attrs import evolve
 from .. import limits
 from ..diagnostics import Report, either
 from ..diagnostics.suggest import closest
-from ..ir import builtins
 from ..ir import nodes as c
 from ..ir import rules as r
 from ..ir import types as t
 from ..ir.dependencies import Dependencies
 from ..ir.vocabulary import Tag
+from ..modules.newcomers import Newcomers
 from ..modules.overrides import Definition, Key
+from ..modules.released import is_released
 from ..source import Source, Span
 from ..syntax import ast as s
 from ..syntax import keywords
@@ -36,12 +37,21 @@ class GameChecker:
         definitions: Mapping[Key, Definition],
         blocks: Sequence[s.Block],
         sees: Callable[[Source, Source], bool],
+        newcomers: Newcomers,
         report: Report,
     ) -> None:
         self.definitions = definitions
         self.blocks = blocks
         self.report = report
-        self.vocabulary = Symbols(report, Lazy(report), Lazy(report), Lazy(report), sees)
+        self.vocabulary = Symbols(
+            report,
+            Lazy(report),
+            Lazy(report),
+            Lazy(report),
+            sees,
+            newcomers.names,
+            aliases=newcomers.aliases_of_words(),
+        )
         self.by_sort: dict[str, list[s.Definition]] = {sort: [] for sort in _SORTS}
         self.components: list[s.Definition] = []
         for definition in definitions.values():
@@ -197,7 +207,9 @@ class GameChecker:
             if other is not definition:
                 message = f'"{name}" is already a {other.sort.text}, at {other.span}'
                 self.report.error("duplicate", message, span, "rename one of them")
-            elif definition.sort.text != "event" and name in (*builtins.RESERVED, "seed"):
+            elif definition.sort.text != "event" and (
+                is_released("reserved", name) or name == "seed"
+            ):
                 self.report.error("duplicate", f'"{name}" is a word of the language', span)
 
     def _warn_of_shadows(self) -> None:

@@ -10,6 +10,7 @@ from ..ir import nodes as c
 from ..ir import types as t
 from ..ir.rules import BOX
 from ..ir.types import Player, Type
+from ..modules.released import is_released
 from ..source import Span
 from ..syntax import ast as s
 from .coerce import builtin, convert, local, mistake
@@ -21,7 +22,8 @@ _LITERALS = {"true": (t.TRUTH, True), "false": (t.TRUTH, False), "none": (t.NONE
 
 def resolve(name: s.Name, scope: Scope, hint: Type | None) -> c.Expression:
     """A word is, in this order: a variable, a word of the kind that is wanted here, a field of
-    the candidate, a word of the game, a field of the rule's own piece, or a plain word."""
+    the candidate, a word of the game, a field of the rule's own piece, or a plain word. A
+    built-in that came after the release is tried last, so it hides none of these."""
     text, span, vocabulary = name.text, name.span, scope.vocabulary
     wanted = (hint.item or hint) if hint else None
     if text in scope.locals:
@@ -35,6 +37,8 @@ def resolve(name: s.Name, scope: Scope, hint: Type | None) -> c.Expression:
     if text in vocabulary.groups:
         words = vocabulary.groups[text]
         return c.Constant(span, t.list_of(Type("word", words)), words)
+    if text not in vocabulary.words and (found := _bare_newcomer(name, scope)):
+        return found
     if wanted and wanted.base == "word" and wanted.options:
         return _not_an_option(name, wanted, scope)
     # Variables are often named after kinds, so here it is the variable that is misspelt.
@@ -73,6 +77,30 @@ def _bare(name: s.Name, scope: Scope) -> c.Expression | None:
     return _attribute(scope.piece(span), name, span, scope) if scope.kinds is not None else None
 
 
+def _bare_newcomer(name: s.Name, scope: Scope) -> c.Expression | None:
+    text, span = scope.vocabulary.built_in(name.text), name.span
+    for candidate in scope.candidates:
+        if found := _property(local(span, candidate), text, span):
+            return found
+    if found := _built_in_word(scope.player(span), text, span, bare=True):
+        return found
+    return _property(scope.piece(span), text, span) if scope.kinds is not None else None
+
+
+def _property(subject: c.Expression, name: str, span: Span) -> c.Expression | None:
+    if subject.type.base == "name":
+        subject = convert(subject, t.PIECE) or subject
+    word = builtins.PROPERTIES.get(subject.type.base, {}).get(name)
+    return word and builtin(span, word.type, f".{name}", subject)
+
+
+def _built_in_word(player: c.Expression, name: str, span: Span, bare: bool) -> c.Expression | None:
+    word = builtins.WORDS.get(name)
+    if word and word.personal:
+        return builtin(span, word.type, name, player)
+    return builtin(span, word.type, name) if word and bare else None
+
+
 def as_name(node: s.Expression) -> s.Name:
     """Where only a name will do, anything else is taken for one that nothing declares."""
     return node if isinstance(node, s.Name) else s.Name(node.span, node.span.text)
@@ -106,6 +134,11 @@ def member(subject: c.Expression, name: s.Name, span: Span, scope: Scope) -> c.E
         return found
     if found := _attribute(subject, name, span, scope):
         return found
+    text = scope.vocabulary.built_in(name.text)
+    if found := _property(subject, text, span):
+        return found
+    if subject.type == t.PLAYER and (found := _built_in_word(subject, text, span, bare=False)):
+        return found
     message = f'`{subject.span.text}` is {subject.type}, which has no "{name.text}"'
     known = attributes(subject.type, scope)
     known += scope.vocabulary.steps if subject.type == t.PLAYER else ()
@@ -131,10 +164,11 @@ def _other_way(subject: c.Expression, name: str, scope: Scope) -> str | None:
 def attributes(type: Type, scope: Scope) -> list[str]:
     """The words that can follow a dot after a value of this type."""
     vocabulary = scope.vocabulary
+    properties = [vocabulary.spelling(name) for name in builtins.PROPERTIES.get(type.base, ())]
     if type == t.PLAYER:
         declared = (vocabulary.tracks, vocabulary.zones, vocabulary.values)
-        return [*(name for lazy in declared for name in lazy.written), "own", "rival"]
-    properties = list(builtins.PROPERTIES.get(type.base, ()))
+        personal = (vocabulary.spelling(n) for n, word in builtins.WORDS.items() if word.personal)
+        return [*(name for lazy in declared for name in lazy.written), *personal, *properties]
     if type.base == "piece":
         return [*vocabulary.fields_of(type.options), *vocabulary.counters, *properties]
     return properties
@@ -150,8 +184,8 @@ def _attribute(
     if type == t.PLAYER and text in vocabulary.tracks:
         track = vocabulary.tracks.get(text, span)
         return c.Track(span, track.type, text, subject) if track and not track.shared else None
-    if word := builtins.PROPERTIES.get(type.base, {}).get(text):
-        return builtin(span, word.type, f".{text}", subject)
+    if is_released(type.base, text) and (found := _property(subject, text, span)):
+        return found
     if type.base != "piece":
         return None
     if text in vocabulary.counters:
@@ -165,10 +199,8 @@ def _of_player(
     player: c.Expression, name: s.Name, span: Span, scope: Scope, bare: bool
 ) -> c.Expression | None:
     text, vocabulary = name.text, scope.vocabulary
-    if word := builtins.WORDS.get(text):
-        if word.personal:
-            return builtin(span, word.type, text, player)
-        return builtin(span, word.type, text) if bare else None
+    if is_released("word", text):
+        return _built_in_word(player, text, span, bare)
     if text in vocabulary.values:
         return value(name, player, (), span, scope)
     if text in vocabulary.tracks:
@@ -232,7 +264,7 @@ def visible(scope: Scope) -> list[str]:
         subjects.append(Type("piece", scope.kinds))
     return [
         *scope.locals,
-        *builtins.WORDS,
+        *map(vocabulary.spelling, builtins.WORDS),
         *attributes(t.PLAYER, scope),
         *(name for type in subjects for name in attributes(type, scope)),
         *vocabulary.settings,

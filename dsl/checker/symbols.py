@@ -14,6 +14,7 @@ from ..ir import types as t
 from ..ir.nodes import Variable
 from ..ir.types import Type
 from ..ir.vocabulary import Vocabulary
+from ..modules.index import is_shipped
 from ..source import Source, Span
 from ..syntax import ast as s
 
@@ -81,6 +82,8 @@ class Symbols(Vocabulary):
     values: Lazy[r.Value]
     # Whether one file was written knowing another.
     sees: Callable[[Source, Source], bool]
+    # The words that shipped games have gained since their release.
+    newcomers: frozenset[str]
     game: str = "this game"
     most_players: int = 0
     groups: dict[str, tuple[str, ...]] = Factory(dict[str, tuple[str, ...]])
@@ -88,6 +91,10 @@ class Symbols(Vocabulary):
     events: dict[str, tuple[Variable, ...]] = Factory(dict[str, tuple[Variable, ...]])
     steps: dict[str, tuple[Variable, ...]] = Factory(dict[str, tuple[Variable, ...]])
     removed: dict[str, s.Remove] = Factory(dict[str, s.Remove])
+
+    def built_in(self, spelling: str) -> str:
+        """The name that a word has in the language's own tables, which know no alias."""
+        return next((name for name, alias in self.aliases.items() if alias == spelling), spelling)
 
     def expand(self, names: Iterable[s.Name]) -> tuple[str, ...]:
         words = (word for name in names for word in self.groups.get(name.text, (name.text,)))
@@ -108,8 +115,8 @@ class Symbols(Vocabulary):
                 return Type("word", self.groups[name])
             case s.Name(text="tag"):
                 return Type("word", (*self.tags, *self.kinds))
-            case s.Name(text=name) if name in _PLAIN_TYPES:
-                return _PLAIN_TYPES[name]
+            case s.Name(text=name) if self.built_in(name) in _PLAIN_TYPES:
+                return _PLAIN_TYPES[self.built_in(name)]
             case s.Name(text=name):
                 known = [*_PLAIN_TYPES, "tag", *self.kinds, *self.groups]
                 self.report.unknown(name, f'there is no type called "{name}"', written.span, known)
@@ -138,10 +145,18 @@ class Symbols(Vocabulary):
             "a word of the language": _UNMISTAKABLE,
         }
         hidden = next((what for what, names in meanings.items() if name.text in names), None)
-        if hidden and name.text not in self.kinds:
+        if hidden and name.text not in self.kinds and not self._may_be_unaware(name):
             message = f'"{name.text}" is already {hidden}, but here it is only a new name'
             self.report.warn("shadowed-name", message, name.span, help)
         return Variable(name.text, type)
+
+    def _may_be_unaware(self, name: s.Name) -> bool:
+        """A user's file cannot know the words that came after it, nor a shipped one a user's."""
+        if not is_shipped(name.span.source):
+            return name.text in self.newcomers
+        tables = (self.tags, self.tracks.written, self.zones.written)
+        hidden = (table[name.text] for table in tables if name.text in table)
+        return any(not is_shipped(each.span.source) for each in hidden)
 
     def unknown(self, what: str, name: s.Name | s.Text, known: Iterable[str]) -> None:
         message = f'{self.game} has no {what} called "{name.text}"'

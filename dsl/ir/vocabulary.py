@@ -29,6 +29,12 @@ class Vocabulary:
     components: dict[str, list[str]] = Factory(dict[str, list[str]])
     # How many parts each value has, counting those of the values that it uses.
     sizes: dict[str, int] = Factory(dict[str, int])
+    # How each newcomer is spelt whose name a user's file has taken.
+    aliases: dict[str, str] = Factory(dict[str, str])
+
+    def spelling(self, word: str) -> str:
+        """What these rules call a word of the language, or of a shipped game."""
+        return self.aliases.get(word, word)
 
     def is_tag(self, name: str) -> bool:
         return name in self.tags or name in self.kinds

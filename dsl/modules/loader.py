@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from .. import limits
 from ..diagnostics import Report
 from ..source import Source, Span, tidy
 from ..spreadsheets.formats import read_table
+from ..spreadsheets.grid import Sheet
 from ..spreadsheets.translation import Table, translate
 from ..syntax import ast
 from ..syntax.cache import parse_once
@@ -29,6 +30,8 @@ from .files import (
     shipped_modules,
     usable_in,
 )
+from .newcomers import Newcomers, newcomers_among
+from .overrides import key_of
 
 Module = ast.Name | ast.Text
 _OTHER_SPREADSHEETS = (".xls", ".ods", ".numbers", ".gsheet")
@@ -59,6 +62,7 @@ class Loader:
     asked: list[ast.File] = Factory(list[ast.File])
     # False once a file is missing: then every name that it declares would be reported too.
     complete: bool = True
+    newcomers: Newcomers = Factory(Newcomers)
     _uses: dict[Path, list[Path]] = Factory(dict[Path, list[Path]])
     _waiting: list[tuple[Path, ast.Use]] = Factory(list[tuple[Path, ast.Use]])
     _tables: dict[Path, _Unread] = Factory(dict[Path, _Unread])
@@ -75,6 +79,7 @@ class Loader:
                 self._include_with_home(path)
         self._include_waiting()
         self._include_tables()
+        self._make_way()
         self.asked += [self.files[path] for path in paths if path in self.files]
 
     def sees(self, later: Source, earlier: Source) -> bool:
@@ -91,6 +96,12 @@ class Loader:
         for path in reached:
             reached += [used for used in self._uses.get(path, ()) if used not in reached]
         return earlier.path in reached
+
+    def _make_way(self) -> None:
+        self.newcomers = newcomers_among(list(self.files.values()))
+        self.blocks = list(map(self.newcomers.respelt, self.blocks))
+        for path, file in self.files.items():
+            self.files[path] = evolve(file, blocks=tuple(map(self.newcomers.respelt, file.blocks)))
 
     # Finding files
 
@@ -208,11 +219,24 @@ class Loader:
             except Unreadable as error:
                 self._fail(error.code, _cannot_read(path, error), unread.span)
                 continue
-            before, after = self.blocks[:place], self.blocks[place:]
-            file = translate(unread.table, sheets, before, after, self.report)
-            self.files[path] = file
+            file = self.files[path] = self._translated(unread.table, sheets, place)
             self.blocks[place:place] = file.blocks
             added += len(file.blocks)
+
+    def _translated(self, table: Table, sheets: Sequence[Sheet], place: int) -> ast.File:
+        """A table is read against the game, in which newcomers must already have made way."""
+        newcomers = newcomers_among(list(self.files.values()))
+        blocks = list(map(newcomers.respelt, self.blocks))
+        sides = [blocks[:place], blocks[place:]]
+        if any(map(newcomers.is_new_component, blocks)):
+            # A row that has a new component's name, and does not change it, is the user's own.
+            rows = translate(table, sheets, sides[0], sides[1], Report()).blocks
+            changed = {key_of(row.definition) for row in rows if isinstance(row, ast.Change)}
+            sides = [
+                [b for b in side if not newcomers.is_new_component(b) or key_of(b) in changed]
+                for side in sides
+            ]
+        return translate(table, sheets, sides[0], sides[1], self.report)
 
     def _read(self, path: Path, span: Span | None, report: Report) -> ast.File | None:
         try:
