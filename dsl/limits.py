@@ -24,3 +24,5 @@ MISTAKES = 500
 CASCADE = 40
 # Effects run and list items looked at between two decisions.
 WORK = 1_000_000
+# The work of checking, in words, numbers and operators; `budget` says what else counts.
+CHECKING = 1_000_000

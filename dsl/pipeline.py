@@ -11,6 +11,7 @@ from typing import TypeVar
 from attrs import frozen
 
 from . import lint
+from .budget import OverBudget
 from .checker import effects, expressions
 from .checker.game import GameChecker
 from .checker.scenarios import ScenarioChecker
@@ -80,6 +81,16 @@ def check_rules(
     loader.load(targets)
     if not loader.complete or EVERYTHING in report.lost_words:
         return Checked(report.diagnostics)
+    try:
+        return _check_loaded(loader, report, warnings)
+    except OverBudget as error:
+        report.add(error.diagnostics[0])
+    except RecursionError:
+        report.error("limit", "these rules are nested too deeply to check", _top(loader))
+    return Checked(report.diagnostics)
+
+
+def _check_loaded(loader: Loader, report: Report, warnings: bool) -> Checked:
     games = [block for block in loader.blocks if _is_game(block)]
     # Two games have many words in common, but it is enough to say that they are two.
     definitions = gather(loader.blocks if len(games) == 1 else games, loader.sees, report)
@@ -89,13 +100,9 @@ def check_rules(
     # Whatever else is wrong with files that cannot be played together is beside the point.
     if games[1:] or any(diagnostic.code == "clash" for diagnostic in report.found):
         return Checked(report.diagnostics)
-    try:
-        checker = GameChecker(definitions, loader.blocks, loader.sees, loader.newcomers, report)
-        rules = checker.check(tuple(loader.files.values()))
-        scenarios = _check_scenarios(rules, checker.vocabulary, loader.asked)
-    except RecursionError:
-        report.error("limit", "these rules are nested too deeply to check", _top(loader))
-        return Checked(report.diagnostics)
+    checker = GameChecker(definitions, loader.blocks, loader.sees, loader.newcomers, report)
+    rules = checker.check(tuple(loader.files.values()))
+    scenarios = _check_scenarios(rules, checker.vocabulary, loader.asked)
     if warnings and not report.errors and not report.failed:
         lint.warn(rules, report, cache(partial(_concerns, loader.asked)))
     return Checked(sifted(report, rules.files), rules, scenarios)

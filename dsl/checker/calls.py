@@ -158,7 +158,7 @@ def _one_of(
         return name
     help = "write count(own where ...)" if name == "count" else None
     message = f"{form} goes with {either(list(known))}, not with {name}"
-    scope.vocabulary.report.unknown(name, message, function.span, known, otherwise=help)
+    scope.vocabulary.suggest(name, message, function.span, known, otherwise=help)
     return None
 
 

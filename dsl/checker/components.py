@@ -6,7 +6,6 @@ from attrs import evolve, frozen
 
 from .. import limits
 from ..diagnostics import either
-from ..diagnostics.suggest import closest
 from ..ir import builtins
 from ..ir import nodes as c
 from ..ir import rules as r
@@ -20,6 +19,9 @@ from .rules import check_rules
 from .scope import Scope
 from .symbols import Symbols
 
+# The fields that give a piece its shape in a hex zone.
+_SHAPE = ("covers", "notches")
+
 
 @frozen
 class Template:
@@ -30,6 +32,8 @@ class Template:
     # Of each of these, a component gives exactly one.
     required: tuple[tuple[str, ...], ...]
     rules: tuple[r.Rule, ...]
+    # How much each component takes over from it.
+    size: int
 
 
 def declare_fields(kind: s.Definition, vocabulary: Symbols) -> None:
@@ -40,7 +44,7 @@ def declare_fields(kind: s.Definition, vocabulary: Symbols) -> None:
             type = vocabulary.type_of(item.type, kinds_are_names=True)
             for name in item.names:
                 if _is_free(name, type, fields, vocabulary):
-                    fields[name.text] = type
+                    vocabulary.add_field(kind.name.text, name.text, type)
 
 
 def _is_free(name: s.Name, type: Type, fields: Mapping[str, Type], vocabulary: Symbols) -> bool:
@@ -49,7 +53,7 @@ def _is_free(name: s.Name, type: Type, fields: Mapping[str, Type], vocabulary: S
         return False
     # `x.cost` must have one type, whatever kind of piece `x` turns out to be.
     known = builtins.KNOWN_FIELDS.get(name.text) if is_released("field", name.text) else None
-    other = known or vocabulary.fields_of(()).get(name.text)
+    other = known or vocabulary.field_types.get(name.text)
     if other and _shape(other) != _shape(type) and t.UNKNOWN not in (type, other):
         message = f'elsewhere "{name.text}" is {other}, so it cannot be {type} here'
         vocabulary.report.error("wrong-type", message, name.span, "give this field another name")
@@ -92,8 +96,18 @@ def counter_starts(
             if not isinstance(start, c.Constant):
                 help = "to work it out, set it in a rule"
                 scope.error("wrong-type", "a counter's start is written out", start.span, help)
+            elif start.value and not shared and _is_taken_for_a_shape(item.name.text, vocabulary):
+                message = f'in a hex zone "{item.name.text}" is the shape of a piece'
+                scope.error("duplicate", message, item.name.span, "give the counter another name")
             starts[item.name.text] = start
     return starts
+
+
+def _is_taken_for_a_shape(counter: str, vocabulary: Symbols) -> bool:
+    if counter == "covers":
+        vocabulary.budget.spend(len(vocabulary.zones.written))
+        return any(zone.shape == "hex" for zone in vocabulary.zones.all().values())
+    return counter == "notches" and "covers" in vocabulary.field_types
 
 
 def check_kind(definition: s.Definition, vocabulary: Symbols) -> Template:
@@ -111,7 +125,28 @@ def check_kind(definition: s.Definition, vocabulary: Symbols) -> Template:
                 for field in names:
                     defaults[field] = field_value(item.default, item.span, types[field], scope)
     rules = tuple(check_rules(definition.items, scope))
-    return Template(r.Kind(definition.span, name, types), defaults, tuple(required), rules)
+    for field in _SHAPE:
+        if field in types and isinstance(default := defaults.get(field), c.Expression):
+            _check_cells(field, default, scope)
+            if not isinstance(default, c.Constant):
+                message = f'"{field}" is worked out, so it gives these pieces no shape'
+                vocabulary.report.warn(
+                    "ignored-value", message, default.span, "write the cells out"
+                )
+    parts = (
+        c.size(*held) if isinstance(held, tuple) else c.size(held) for held in defaults.values()
+    )
+    size = len(types) + len(rules) + sum(parts)
+    return Template(r.Kind(definition.span, name, types), defaults, tuple(required), rules, size)
+
+
+def _check_cells(field: str, value: c.Expression, scope: Scope) -> None:
+    cells: tuple[object, ...] = (value.value or ()) if isinstance(value, c.Constant) else ()
+    if t.blank(t.CELL) in cells:
+        help = "leave it out, or write a cell such as (1, 0)"
+        scope.error("wrong-type", f'"{field}" lists cells, and none is no cell', value.span, help)
+    elif len(cells) > limits.PLACES:
+        scope.error("limit", f'"{field}" may list {limits.PLACES:,} cells', value.span)
 
 
 def check_component(
@@ -120,15 +155,18 @@ def check_component(
     assert definition.name is not None
     kind = template.kind
     scope = Scope(vocabulary, (kind.name,))
+    vocabulary.budget.look_through(template.size, definition.span)
+    vocabulary.budget.spend(len(template.required))
     common = _common_fields(kind, vocabulary)
-    given = Fields(definition.items, [*kind.fields, *common], kind.name, scope)
+    given = Fields(definition.items, {**kind.fields, **common}, kind.name, scope)
     fields = {**template.defaults, **counter_starts(definition.items, vocabulary)}
     for name, type in kind.fields.items():
         if name in given:
             written = given.written[name]
             fields[name] = field_value(written.values, written.span, type, scope)
-    for name in ("covers", "notches"):
-        if name in given:
+    for name in _SHAPE:
+        if name in given and isinstance(cells := fields[name], c.Expression):
+            _check_cells(name, cells, scope)
             given.constant(name, t.CELLS)
     for name, type in common.items():
         if name in given and type == t.TEXT:
@@ -162,7 +200,7 @@ def _require(alternatives: tuple[str, ...], given: Fields, definition: s.Definit
     names = either([f'"{name}"' for name in alternatives])
     if len(present) > 1:
         given.scope.error("repeated-field", f"give {names}, not both", present[1].name.span)
-    misspelt = any(closest(stray, alternatives) for stray in given.strays)
+    misspelt = any(given.scope.vocabulary.closest(stray, alternatives) for stray in given.strays)
     if not (present or misspelt or definition.damaged):
         kind = definition.sort.text
         type = given.scope.vocabulary.kinds[kind][alternatives[0]]

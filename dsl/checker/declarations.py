@@ -96,11 +96,12 @@ def check_zone(definition: s.Definition, vocabulary: Symbols) -> r.Zone:
                 given.scope.error("missing-field", f'a {shape} needs "{field}"', definition.span)
         elif field in given and is_meant:
             given.scope.error("misplaced", f'only a {of} has "{field}"', given.written[field].span)
+    vocabulary.budget.look_through(len(vocabulary.kinds), definition.span)
     kinds = Type("word", tuple(vocabulary.kinds))
     return r.Zone(
         definition.span,
         name_of(definition),
-        given.constant("holds", t.list_of(kinds), ()),
+        tuple(kind for kind in given.constant("holds", t.list_of(kinds), ()) if kind),
         given.word("owner", "game", "player") == "game",
         given.constant("in_play", t.TRUTH, False),
         given.word("seen_by", "all", "owner", "nobody"),

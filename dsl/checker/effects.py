@@ -152,12 +152,13 @@ def _change(node: s.Binary, scope: Scope) -> c.Effect | None:
             expressions.infer(term.right, scope)
         return None
     actor, current = scope.player(node.span), c.Current(target.span, target.type, target)
-    if target.type != t.NUMBER:
+    if target.type != t.NUMBER or any(term.operator in ("*", "/") for term in spine):
+        # The target will stand in the change up to three times, with any change inside it.
+        scope.vocabulary.budget.spend(2 * c.size(target))
         total = _reading(expressions.check(node, scope, target.type), current)
-        return c.Assign(node.span, target, total, actor)
-    if any(term.operator in ("*", "/") for term in spine):
+        if target.type != t.NUMBER:
+            return c.Assign(node.span, target, total, actor)
         # As in `(glow + 1) * 2`, the track is not a term of its own.
-        total = _reading(expressions.check(node, scope, t.NUMBER), current)
         return c.Change(node.span, target, builtin(node.span, t.NUMBER, "-", total, current), actor)
     amount = expressions.check(first.right, scope, t.NUMBER)
     amount = expressions.negated(amount.span, amount) if first.operator == "-" else amount
@@ -270,10 +271,12 @@ def _choose_one(node: s.ChooseOne, scope: Scope) -> c.Effect:
     labels = tuple(option.name.text for option in node.options)
     answer = Variable("answer", Type("word", labels))
     branches: list[c.Effect] = []
-    for place, option in enumerate(node.options):
+    seen: set[str] = set()
+    for option in node.options:
         label = c.Constant(option.name.span, answer.type, option.name.text)
-        if label.value in labels[:place]:
+        if label.value in seen:
             scope.error("duplicate", f'there are two options called "{label.value}"', label.span)
+        seen.add(option.name.text)
         chosen = builtin(label.span, t.TRUTH, "==", local(label.span, answer), label)
         branches.append(c.If(option.span, chosen, block(option.values, scope), ()))
     if not labels:

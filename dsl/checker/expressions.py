@@ -1,9 +1,9 @@
 """Checks expressions: literals, lists and operators."""
 
 from collections.abc import Iterable
-from functools import reduce
 from itertools import repeat
 
+from .. import limits
 from ..diagnostics import Fix
 from ..ir import builtins
 from ..ir import nodes as c
@@ -25,6 +25,10 @@ def infer(node: s.Expression, scope: Scope, hint: Type | None = None) -> c.Expre
     report = scope.vocabulary.report
     errors = report.errors
     found = _infer(node, scope, hint)
+    scope.vocabulary.budget.spend(1, node.span)
+    scope.vocabulary.budget.look_through(found.type.size + (hint.size if hint else 0))
+    if found.type.depth > limits.NESTING:
+        scope.error("limit", f"these lists are nested more than {limits.NESTING} deep", node.span)
     # What holds a mistake has no type to be trusted, so nothing around it is blamed as well.
     return found if report.errors == errors else mistake(node.span)
 
@@ -111,9 +115,11 @@ def gather(
     if misfit := next((item for item in items if convert(item, wanted) is None), None):
         return scope.fit(misfit, wanted)
     items = [scope.fit(item, wanted) for item in items]
+    if types and types[0].item:
+        scope.vocabulary.budget.look_through(len(items) * types[0].size)
     if types and not all(types[0].admits(type) for type in types if type.base == "list"):
         items = [scope.fit(item, types[0]) for item in items]
-    return listing(span, reduce(Type.join, (item.type for item in items), t.UNKNOWN), tuple(items))
+    return listing(span, t.UNKNOWN.join(*(item.type for item in items)), tuple(items))
 
 
 def _text(node: s.Text, scope: Scope, hint: Type | None) -> c.Expression:
@@ -135,6 +141,7 @@ def _text(node: s.Text, scope: Scope, hint: Type | None) -> c.Expression:
         # A house rule must not need an edit to the files that it uses: there, it names nothing.
         return c.Constant(node.span, Type("name", (removal.sort.text,)), node.text)
     options = wanted.options if wanted.base in ("name", "piece") else ()
+    vocabulary.budget.look_through(len(vocabulary.components) * (5 + len(options)))
     known = (n for n, of in vocabulary.components.items() if not options or set(of) & set(options))
     vocabulary.unknown(options[0] if len(options) == 1 else "component", node, known)
     return mistake(node.span)

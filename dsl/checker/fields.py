@@ -41,13 +41,14 @@ class Fields:
             self.strays.append(name)
             message = f'{a_or_an(what)} has no field "{name}"'
             known = [each for each in allowed if each not in self._keys]
-            vocabulary.report.unknown(
+            vocabulary.suggest(
                 name, message, field.name.span, known, "unknown-field", self._home_of(name, allowed)
             )
 
     def _home_of(self, name: str, allowed: Collection[str]) -> str:
         """Where a key that is no field here does belong."""
         vocabulary = self.scope.vocabulary
+        vocabulary.budget.look_through(len(vocabulary.kinds) + len(allowed))
         if name in vocabulary.events:
             return f"a rule starts with `on`, as in on {name}: ..."
         if kinds := [a_or_an(kind) for kind, fields in vocabulary.kinds.items() if name in fields]:

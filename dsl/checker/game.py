@@ -7,7 +7,6 @@ from attrs import evolve
 
 from .. import limits
 from ..diagnostics import Report, either
-from ..diagnostics.suggest import closest
 from ..ir import nodes as c
 from ..ir import rules as r
 from ..ir import types as t
@@ -142,6 +141,7 @@ class GameChecker:
                 # `group guests = none` makes a group for expansions to join.
                 joining = vocabulary.expand(word for word in block.words if word.text != "none")
                 words = (*vocabulary.groups.get(block.name.text, ()), *joining)
+                vocabulary.budget.look_through(len(words), block.span)
                 vocabulary.groups[block.name.text] = tuple(dict.fromkeys(words))
         grouped = [word for words in vocabulary.groups.values() for word in words]
         vocabulary.words.update(dict.fromkeys([*vocabulary.tags, *vocabulary.kinds, *grouped]))
@@ -156,9 +156,13 @@ class GameChecker:
                 message = f'{vocabulary.game} has no kind called "{sort.text}"'
                 known = [*vocabulary.kinds, "scenario", "game", "expansion"]
                 help = f"its kinds are {either(list(vocabulary.kinds) or ['none'], 'and')}"
-                self.report.unknown(sort.text, message, sort.span, known, otherwise=help)
+                vocabulary.suggest(sort.text, message, sort.span, known, otherwise=help)
                 self.report.lost_words.add(name_of(definition))
-                if name and (kind := closest(sort.text, known)) and kind in vocabulary.kinds:
+                if (
+                    name
+                    and (kind := vocabulary.closest(sort.text, known))
+                    and kind in vocabulary.kinds
+                ):
                     # Read as the kind that was meant, so that its other mistakes are found too.
                     named.append(evolve(definition, sort=evolve(sort, text=kind), damaged=True))
             elif name is None or not name.text.strip():
@@ -240,23 +244,26 @@ class GameChecker:
         }
         for call, circle in _circles(calls):
             message = f"these steps go round in a circle: {' runs '.join(circle)}"
-            self.report.error("circular", message, call.span, "to do something again, use `while`")
+            help = "to do something again, use `while`"
+            Scope(self.vocabulary).error("circular", message, call.span, help)
 
 
 def _circles(calls: Mapping[str, list[c.RunStep]]) -> Iterator[tuple[c.RunStep, list[str]]]:
     finished: set[str] = set()
     for start in calls:
-        path = {start: iter(calls[start])} if start not in finished else {}
+        path = [] if start in finished else [(start, iter(calls[start]))]
+        places = {start: 0}
         while path:
-            step = next(reversed(path))
-            call = next(path[step], None)
+            call = next(path[-1][1], None)
             if call is None:
-                finished.add(step)
-                del path[step]
-            elif call.step in path:
-                yield call, [*list(path)[list(path).index(call.step) :], call.step]
-            elif call.step not in finished:
-                path[call.step] = iter(calls[call.step])
+                finished.add(path.pop()[0])
+            elif call.step in finished:
+                pass
+            elif call.step in places:
+                yield call, [*(step for step, _ in path[places[call.step] :]), call.step]
+            else:
+                places[call.step] = len(path)
+                path.append((call.step, iter(calls[call.step])))
 
 
 def _offers_actions(step: s.Definition) -> bool:

@@ -1,10 +1,9 @@
 """What a word means: alone (`glow`), or after a dot (`P1.glow`, `lantern.light`)."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from ..diagnostics import Fix, either
-from ..diagnostics.suggest import closest
 from ..ir import builtins
 from ..ir import nodes as c
 from ..ir import types as t
@@ -47,7 +46,7 @@ def resolve(name: s.Name, scope: Scope, hint: Type | None) -> c.Expression:
         text in vocabulary.kinds
         and not wants_a_word
         and scope.locals
-        and closest(text, scope.locals)
+        and vocabulary.closest(text, scope.locals)
     ):
         return _unknown_word(name, scope, scope.locals)
     if text in vocabulary.words:
@@ -144,7 +143,7 @@ def member(subject: c.Expression, name: s.Name, span: Span, scope: Scope) -> c.E
     known += scope.vocabulary.steps if subject.type == t.PLAYER else ()
     if help := _other_way(subject, name.text, scope):
         return scope.error("unknown-name", message, name.span, help)
-    scope.vocabulary.report.unknown(name.text, message, name.span, known)
+    scope.vocabulary.suggest(name.text, message, name.span, known)
     return mistake(span)
 
 
@@ -165,13 +164,15 @@ def attributes(type: Type, scope: Scope) -> list[str]:
     """The words that can follow a dot after a value of this type."""
     vocabulary = scope.vocabulary
     properties = [vocabulary.spelling(name) for name in builtins.PROPERTIES.get(type.base, ())]
+    names: list[str] = []
     if type == t.PLAYER:
         declared = (vocabulary.tracks, vocabulary.zones, vocabulary.values)
         personal = (vocabulary.spelling(n) for n, word in builtins.WORDS.items() if word.personal)
-        return [*(name for lazy in declared for name in lazy.written), *personal, *properties]
-    if type.base == "piece":
-        return [*vocabulary.fields_of(type.options), *vocabulary.counters, *properties]
-    return properties
+        names = [*(name for lazy in declared for name in lazy.written), *personal]
+    elif type.base == "piece":
+        names = [*vocabulary.fields_of(type.options), *vocabulary.counters]
+    vocabulary.budget.look_through(len(names))
+    return [*names, *properties]
 
 
 def _attribute(
@@ -252,7 +253,15 @@ def takes(
 def is_visible(name: str, scope: Scope) -> bool:
     vocabulary = scope.vocabulary
     # Nearly every name is one of these, which saves listing the rest.
-    usual = (vocabulary.tracks, vocabulary.values, scope.locals, builtins.WORDS)
+    usual: list[Container[str]] = [
+        vocabulary.tracks,
+        vocabulary.values,
+        vocabulary.zones,
+        scope.locals,
+        builtins.WORDS,
+    ]
+    if scope.kinds is not None:
+        usual += [vocabulary.counters, vocabulary.fields_of(scope.kinds)]
     return any(name in names for names in usual) or name in visible(scope)
 
 
@@ -262,7 +271,7 @@ def visible(scope: Scope) -> list[str]:
     subjects = [candidate.type for candidate in scope.candidates]
     if scope.kinds is not None:
         subjects.append(Type("piece", scope.kinds))
-    return [
+    names = [
         *scope.locals,
         *map(vocabulary.spelling, builtins.WORDS),
         *attributes(t.PLAYER, scope),
@@ -276,22 +285,24 @@ def visible(scope: Scope) -> list[str]:
         "self",
         BOX,
     ]
+    vocabulary.budget.look_through(len(names))
+    return names
 
 
 def _not_an_option(name: s.Name, wanted: Type, scope: Scope) -> c.Expression:
-    if set(wanted.options) >= set(scope.vocabulary.tags) and scope.vocabulary.tags:
+    if set(wanted.options) >= scope.vocabulary.tags.keys() and scope.vocabulary.tags:
         unknown_tag(name, scope)
     else:
         message = f'"{name.text}" is not {wanted}'
         known = [*wanted.options, *scope.locals, "none"]
         help = f"use {either(wanted.options)}"
-        scope.vocabulary.report.unknown(name.text, message, name.span, known, otherwise=help)
+        scope.vocabulary.suggest(name.text, message, name.span, known, otherwise=help)
     return mistake(name.span)
 
 
 def unknown_tag(name: s.Name, scope: Scope) -> None:
     vocabulary = scope.vocabulary
-    vocabulary.report.unknown(
+    vocabulary.suggest(
         name.text,
         f'{vocabulary.game} has no tag called "{name.text}"',
         name.span,

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from attrs import evolve
 
 from ..diagnostics import either
-from ..diagnostics.suggest import closest
 from ..ir import nodes as c
 from ..ir import rules as r
 from ..ir import types as t
@@ -46,11 +45,11 @@ def _track_details(track: r.Track) -> tuple[Variable, ...]:
 
 def _trigger(node: s.Trigger, scope: Scope) -> Iterator[r.Trigger]:
     vocabulary, name = scope.vocabulary, node.event.text
-    known = [*vocabulary.events, *vocabulary.tracks.written]
-    if name not in known:
+    if name not in vocabulary.events and name not in vocabulary.tracks:
+        known = [*vocabulary.events, *vocabulary.tracks.written]
         vocabulary.unknown("event", node.event, known)
         # The rest is read as if the likeliest event had been named, to find its mistakes too.
-        name = closest(name, known) or name
+        name = vocabulary.closest(name, known) or name
     if name in vocabulary.events:
         declared = vocabulary.events[name]
     elif name in vocabulary.tracks and (track := vocabulary.tracks.get(name, node.event.span)):
@@ -155,9 +154,10 @@ def _minus_first(amount: s.Expression, whole: s.Node) -> s.Expression:
 def _action(node: s.Action, scope: Scope) -> r.Action:
     vocabulary = scope.vocabulary
     step = node.step.text if node.step else next(iter(vocabulary.menus), "")
+    vocabulary.budget.look_through(len(vocabulary.menus), node.span)
     if node.step and step not in vocabulary.menus:
         message = f'there is no step "{step}" that says `choose action`'
-        vocabulary.report.unknown(step, message, node.step.span, vocabulary.menus)
+        vocabulary.suggest(step, message, node.step.span, vocabulary.menus)
     elif not vocabulary.menus and not vocabulary.report.lost_words:
         help = "write `choose action` in the step where a player may take it"
         scope.error("misplaced", "no step offers actions", node.name.span, help)
@@ -182,7 +182,9 @@ def _action(node: s.Action, scope: Scope) -> r.Action:
         step,
         tuple(choices),
         _period(node.once, scope),
-        tuple(expressions.check(n.condition, scope, t.TRUTH) for n in needs if n not in late),
+        tuple(
+            expressions.check(n.condition, scope, t.TRUTH) for n in needs[: len(needs) - len(late)]
+        ),
         checked,
     )
 
@@ -196,6 +198,7 @@ def _period(once: s.Name | None, scope: Scope) -> str | None:
 def _renamed(
     declared: tuple[Variable, ...], names: tuple[s.Name, ...], scope: Scope
 ) -> tuple[Variable, ...]:
+    scope.vocabulary.budget.spend(len(declared))
     scope.vocabulary.refuse_repeats(names)
     given = (
         scope.vocabulary.variable(name, old.type, _filter_advice(name, scope))

@@ -35,7 +35,7 @@ class ScenarioChecker:
 
     def check(self, node: s.Scenario) -> scenario.Scenario:
         settings: dict[str, object] = {}
-        deals: dict[str, tuple[str, ...]] = {}
+        deals: dict[str, list[str]] = {}
         lines: list[scenario.Line] = []
         for line in node.lines:
             if isinstance(line, s.Setup):
@@ -45,14 +45,16 @@ class ScenarioChecker:
                 dealt = self._names(line.names, zone)
                 if zone:
                     self._check_shuffled(zone)
-                    deals[zone.name] = (*deals.get(zone.name, ()), *dealt)
+                    deals.setdefault(zone.name, []).extend(dealt)
             else:
                 lines += self._line(line)
         self._check_seats(node, settings)
-        return scenario.Scenario(node.name.span, node.name.text, settings, deals, tuple(lines))
+        decks = {zone: tuple(dealt) for zone, dealt in deals.items()}
+        return scenario.Scenario(node.name.span, node.name.text, settings, decks, tuple(lines))
 
     def _check_shuffled(self, zone: c.Zone) -> None:
         # A line that was lost to a mistake may be the very one that deals.
+        self.vocabulary.budget.look_through(len(self._shuffled), zone.span)
         if zone.name not in self._shuffled and self._is_whole:
             help = f"use `put` in a `given`, or deal {either(self._shuffled or ['nothing'])}"
             message = f'nothing is dealt at random into "{zone.name}"'
@@ -70,6 +72,7 @@ class ScenarioChecker:
 
     def _setting(self, line: s.Setup, settings: dict[str, object]) -> None:
         name = line.name.text
+        self.vocabulary.budget.look_through(len(self.vocabulary.settings), line.span)
         types = {
             "players": t.NUMBER,
             "seed": t.NUMBER,
@@ -141,6 +144,7 @@ class ScenarioChecker:
         forms = [[choice.variable for choice in a.choices] for a in self.actions.get(name, ())]
         if name == scenario.CHOOSE:
             forms = [[c.Variable("option", t.UNKNOWN)]]
+        self.vocabulary.budget.look_through(sum(5 + len(form) for form in forms), line.span)
         arguments: tuple[object, ...] = ()
         if not forms:
             self.vocabulary.unknown("action", line.action, [*self.actions, scenario.CHOOSE])
@@ -185,12 +189,11 @@ class ScenarioChecker:
 
     def _option(self, name: s.Name) -> object:
         """A bare word that answers a choice: a player, true or false, a word, or a label."""
-        known = [*self.vocabulary.words, *self._labels]
-        if name.text in known:
+        if name.text in self._options:
             return name.text
         if name.text in ("true", "false") or names.seat_of(name, self.scope):
             return self._constant(name, t.UNKNOWN)
-        self.vocabulary.unknown("option", name, known)
+        self.vocabulary.unknown("option", name, self._options)
         return None
 
     @cached_property
@@ -198,9 +201,10 @@ class ScenarioChecker:
         return shuffled_zones(self.rules)
 
     @cached_property
-    def _labels(self) -> list[str]:
+    def _options(self) -> dict[str, None]:
         choices = (node for node in c.walk(*self.rules.bodies()) if isinstance(node, c.Choose))
-        return [label for choice in choices for label in choice.variable.type.options]
+        labels = (label for choice in choices for label in choice.variable.type.options)
+        return dict.fromkeys([*self.vocabulary.words, *labels])
 
     def _step(self, name: s.Name) -> str:
         if name.text != scenario.END and name.text not in self.rules.steps:

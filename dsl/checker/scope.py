@@ -28,6 +28,8 @@ class Scope:
     menu: str | None = None
 
     def binding(self, *variables: Variable) -> Scope:
+        # Copying names is quicker than looking through them.
+        self.vocabulary.budget.look_through(len(self.locals) // 8)
         return evolve(self, locals={**self.locals, **{v.name: v for v in variables}})
 
     def looking_at(self, candidate: Variable) -> Scope:
@@ -40,6 +42,7 @@ class Scope:
         return c.Local(span, Type("piece", self.kinds or ()), SELF)
 
     def error(self, code: str, message: str, span: Span, help: str | None = None) -> c.Expression:
+        self.vocabulary.budget.write(len(message) + len(help or ""), span)
         self.vocabulary.report.error(code, message, span, help)
         return mistake(span)
 

@@ -58,7 +58,7 @@ def selection(node: s.Selection, scope: Scope) -> c.Expression:
         each = Variable("it", source.type.item or t.UNKNOWN)
         test = _tagged(node.span, local(node.span, each), node.tags, scope)
         kinds = tuple(name.text for name in node.tags)
-        item = Type("piece", kinds) if set(kinds) <= set(scope.vocabulary.kinds) else each.type
+        item = Type("piece", kinds) if set(kinds) <= scope.vocabulary.kinds.keys() else each.type
         source = c.Each(node.span, t.list_of(item), "where", each, source, (test,))
     if node.condition is None:
         return source

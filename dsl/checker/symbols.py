@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Generic, TypeVar
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define, evolve, field
 
 from .. import limits
+from ..budget import Budget
 from ..diagnostics import Report
+from ..diagnostics.suggest import closest
 from ..ir import rules as r
 from ..ir import types as t
 from ..ir.nodes import Variable
@@ -91,14 +93,39 @@ class Symbols(Vocabulary):
     events: dict[str, tuple[Variable, ...]] = Factory(dict[str, tuple[Variable, ...]])
     steps: dict[str, tuple[Variable, ...]] = Factory(dict[str, tuple[Variable, ...]])
     removed: dict[str, s.Remove] = Factory(dict[str, s.Remove])
+    # Each text that is checked against finished rules has a budget of its own.
+    budget: Budget = field(init=False, factory=Budget)
+    # One type of each field, as the first kind to have it declares it.
+    field_types: dict[str, Type] = Factory(dict[str, Type])
+    _fields: dict[tuple[str, ...], Mapping[str, Type]] = Factory(
+        dict[tuple[str, ...], Mapping[str, Type]]
+    )
+
+    def add_field(self, kind: str, name: str, type: Type) -> None:
+        self.kinds[kind][name] = type
+        if self.field_types.get(name, t.UNKNOWN) == t.UNKNOWN:
+            self.field_types[name] = type
+        self._fields.clear()
+
+    def fields_of(self, kinds: tuple[str, ...]) -> Mapping[str, Type]:
+        if kinds not in self._fields:
+            types = [type for k in kinds or self.kinds for type in self.kinds.get(k, {}).values()]
+            self.budget.look_through(sum(5 + type.size for type in types))
+            self._fields[kinds] = super().fields_of(kinds)
+        return self._fields[kinds]
 
     def built_in(self, spelling: str) -> str:
         """The name that a word has in the language's own tables, which know no alias."""
         return next((name for name, alias in self.aliases.items() if alias == spelling), spelling)
 
     def expand(self, names: Iterable[s.Name]) -> tuple[str, ...]:
-        words = (word for name in names for word in self.groups.get(name.text, (name.text,)))
-        return tuple(dict.fromkeys(words))
+        words: dict[str, None] = {}
+        for name in names:
+            members = self.groups.get(name.text, (name.text,))
+            # Each member is looked up, and then kept.
+            self.budget.look_through(4 * len(members), name.span)
+            words.update(dict.fromkeys(members))
+        return tuple(words)
 
     def type_of(self, written: s.TypeName, kinds_are_names: bool = False) -> Type:
         """In a field or a setting a kind means a component's name; elsewhere, a piece."""
@@ -114,12 +141,13 @@ class Symbols(Vocabulary):
             case s.Name(text=name) if name in self.groups:
                 return Type("word", self.groups[name])
             case s.Name(text="tag"):
+                self.budget.look_through(len(self.tags) + len(self.kinds), written.span)
                 return Type("word", (*self.tags, *self.kinds))
             case s.Name(text=name) if self.built_in(name) in _PLAIN_TYPES:
                 return _PLAIN_TYPES[self.built_in(name)]
             case s.Name(text=name):
                 known = [*_PLAIN_TYPES, "tag", *self.kinds, *self.groups]
-                self.report.unknown(name, f'there is no type called "{name}"', written.span, known)
+                self.suggest(name, f'there is no type called "{name}"', written.span, known)
                 return t.UNKNOWN
 
     def parameters(self, written: Iterable[s.Parameter]) -> tuple[Variable, ...]:
@@ -160,7 +188,26 @@ class Symbols(Vocabulary):
 
     def unknown(self, what: str, name: s.Name | s.Text, known: Iterable[str]) -> None:
         message = f'{self.game} has no {what} called "{name.text}"'
-        self.report.unknown(name.text, message, name.span, known)
+        self.suggest(name.text, message, name.span, known)
+
+    def suggest(
+        self,
+        name: str,
+        message: str,
+        span: Span,
+        known: Iterable[str],
+        code: str = "unknown-name",
+        otherwise: str | None = None,
+    ) -> None:
+        """Reports a name that is none of the `known`, with the likeliest of them."""
+        known = list(known)
+        self.budget.compare(name, known, span)
+        self.budget.write(len(message) + len(otherwise or ""))
+        self.report.unknown(name, message, span, known, code, otherwise)
+
+    def closest(self, name: str, known: Collection[str]) -> str | None:
+        self.budget.compare(name, known)
+        return closest(name, known)
 
 
 def symbols_of(rules: r.Rules) -> Symbols:

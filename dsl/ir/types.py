@@ -29,18 +29,29 @@ class Type:
             return False
         if self.item and other.item:
             return self.item.admits(other.item)
-        return not (self.options and other.options and set(self.options).isdisjoint(other.options))
+        fewer, more = sorted((self.options, other.options), key=len)
+        return not (fewer and set(fewer).isdisjoint(more))
 
-    def join(self, other: Type) -> Type:
-        """The narrowest type that holds both. Their bases are the same."""
-        if self.base == "unknown":
-            return other
-        if other.base == "unknown":
-            return self
-        if self.item and other.item:
-            return list_of(self.item.join(other.item))
-        options = (*self.options, *other.options) if self.options and other.options else ()
-        return Type(self.base, tuple(dict.fromkeys(options)))
+    def join(self, *others: Type) -> Type:
+        """The narrowest type that holds them all. Their bases are the same."""
+        known = [type for type in (self, *others) if type.base != "unknown"]
+        if len(known) < 2:
+            return known[0] if known else UNKNOWN
+        if items := [type.item for type in known if type.item]:
+            return list_of(UNKNOWN.join(*items))
+        if not all(type.options for type in known):
+            return Type(known[0].base)
+        return Type(known[0].base, tuple({word: None for type in known for word in type.options}))
+
+    @property
+    def depth(self) -> int:
+        """How many lists lie one inside another."""
+        return 1 + self.item.depth if self.item else 0
+
+    @property
+    def size(self) -> int:
+        """How much there is to look at when it is compared with another."""
+        return 1 + self.item.size if self.item else len(self.options)
 
     def __str__(self) -> str:
         match self.base:

@@ -1,11 +1,11 @@
 """What a game's words are, for whoever must know more of one than its declaration says."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from attrs import Factory, define, frozen
 
 from ..source import Span
-from .types import Type
+from .types import UNKNOWN, Type
 
 
 @frozen(eq=False)
@@ -39,10 +39,10 @@ class Vocabulary:
     def is_tag(self, name: str) -> bool:
         return name in self.tags or name in self.kinds
 
-    def fields_of(self, kinds: Iterable[str]) -> Mapping[str, Type]:
+    def fields_of(self, kinds: tuple[str, ...]) -> Mapping[str, Type]:
         """The fields that a piece of any of these kinds has; no kinds means any piece."""
-        found: dict[str, Type] = {}
+        found: dict[str, list[Type]] = {}
         for kind in kinds or self.kinds:
             for name, type in self.kinds.get(kind, {}).items():
-                found[name] = found[name].join(type) if name in found else type
-        return found
+                found.setdefault(name, []).append(type)
+        return {name: UNKNOWN.join(*types) for name, types in found.items()}

@@ -1,12 +1,14 @@
 """Follows `use` lines to every file of a game."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from attrs import Factory, define, evolve
 
 from .. import limits
+from ..budget import Budget, OverBudget
 from ..diagnostics import Report
 from ..source import Source, Span, tidy
 from ..spreadsheets.formats import read_table
@@ -47,6 +49,14 @@ class _Unread:
     place: int
 
 
+class _Waiting(NamedTuple):
+    """A `use ... with ...` line, until its companion is loaded."""
+
+    user: Path
+    use: ast.Use
+    companion: Path
+
+
 @define
 class Loader:
     """Loads files in the order that they are used, each once.
@@ -63,12 +73,21 @@ class Loader:
     # False once a file is missing: then every name that it declares would be reported too.
     complete: bool = True
     newcomers: Newcomers = Factory(Newcomers)
-    _uses: dict[Path, list[Path]] = Factory(dict[Path, list[Path]])
-    _waiting: list[tuple[Path, ast.Use]] = Factory(list[tuple[Path, ast.Use]])
+    _uses: dict[Path, set[Path]] = Factory(dict[Path, set[Path]])
+    _seen: dict[Path, set[Path]] = Factory(dict[Path, set[Path]])
+    _waiting: list[_Waiting] = Factory(list[_Waiting])
+    _budget: Budget = Factory(Budget)
     _tables: dict[Path, _Unread] = Factory(dict[Path, _Unread])
     _sizes: dict[Path, int] = Factory(dict[Path, int])
 
     def load(self, targets: Sequence[str | os.PathLike[str]]) -> None:
+        try:
+            self._load(targets)
+        except OverBudget as error:
+            self.complete = False
+            self.report.add(error.diagnostics[0])
+
+    def _load(self, targets: Sequence[str | os.PathLike[str]]) -> None:
         paths: list[Path] = []
         for target in targets:
             if isinstance(target, Table):
@@ -91,11 +110,15 @@ class Loader:
             home = span and span.source.path
         if home is None:
             return True
-        entry = entry_of(home.parent)
-        reached = [entry if entry and home in self._uses.get(entry, ()) else home]
-        for path in reached:
-            reached += [used for used in self._uses.get(path, ()) if used not in reached]
-        return earlier.path in reached
+        if home not in self._seen:
+            entry = entry_of(home.parent)
+            waiting = [entry if entry and home in self._uses.get(entry, ()) else home]
+            seen = self._seen[home] = set(waiting)
+            while waiting:
+                further = self._uses.get(waiting.pop(), set()) - seen
+                seen |= further
+                waiting += further
+        return earlier.path in self._seen[home]
 
     def _make_way(self) -> None:
         self.newcomers = newcomers_among(list(self.files.values()))
@@ -117,7 +140,7 @@ class Loader:
         return path if any_name and not is_folder(path) else self._usable(path, None)
 
     def _find(self, module: Module, user: Path) -> Path | None:
-        path = path_of(module, user)
+        path = self._path_of(module, user)
         if path and self._exists(path):
             return self._usable(path, module.span)
         if isinstance(module, ast.Name):
@@ -125,7 +148,13 @@ class Loader:
             return self._missing(module.text, message, module.span, shipped_modules())
         folder, slash, _ = module.text.replace("\\", "/").rpartition("/")
         beside = [folder + slash + name for name in usable_in(user.parent / folder)]
+        self._budget.spend(len(beside))
         return self._missing(module.text, f'there is no file "{module.text}"', module.span, beside)
+
+    def _path_of(self, module: Module, user: Path) -> Path | None:
+        # The disk is asked about each folder on the way.
+        self._budget.spend(20 + 4 * len(module.text), module.span)
+        return path_of(module, user)
 
     def _exists(self, path: Path) -> bool:
         return path in self.unsaved or exists(path)
@@ -148,7 +177,7 @@ class Loader:
         entry = entry_of(path.parent)
         if entry and entry != path and (file := self._read(entry, None, Report())):
             for use in file.blocks:
-                if isinstance(use, ast.Use) and path_of(use.module, entry) == path:
+                if isinstance(use, ast.Use) and self._path_of(use.module, entry) == path:
                     self._include(entry, None, [])
                     if use.companion and (companion := self._find(use.companion, entry)):
                         self._include(companion, use.companion.span, [])
@@ -178,28 +207,23 @@ class Loader:
         for block in file.blocks:
             if not isinstance(block, ast.Use):
                 self.blocks.append(block)
-            elif block.companion:
-                self._waiting.append((chain[-1], block))
-            else:
+            elif not block.companion:
                 self._use(block, chain)
+            elif companion := self._find(block.companion, chain[-1]):
+                self._waiting.append(_Waiting(chain[-1], block, companion))
 
     def _use(self, use: ast.Use, chain: list[Path]) -> None:
         if path := self._find(use.module, chain[-1]):
-            self._uses.setdefault(chain[-1], []).append(path)
+            self._uses.setdefault(chain[-1], set()).add(path)
             self._include(path, use.module.span, chain)
 
     def _include_waiting(self) -> None:
-        while ready := list(self._ready()):
+        while ready := [each for each in self._waiting if self._has(each.companion)]:
+            self._budget.spend(len(self._waiting))
+            self._waiting = [each for each in self._waiting if not self._has(each.companion)]
             for user, use, companion in ready:
-                self._waiting.remove((user, use))
-                self._uses.setdefault(user, []).append(companion)
+                self._uses.setdefault(user, set()).add(companion)
                 self._use(use, [user])
-
-    def _ready(self) -> Iterator[tuple[Path, ast.Use, Path]]:
-        for user, use in self._waiting:
-            companion = use.companion and self._find(use.companion, user)
-            if companion and self._has(companion):
-                yield user, use, companion
 
     def _include_tables(self) -> None:
         # Without its kinds, each of a table's rows would look like a mistake.
@@ -219,6 +243,7 @@ class Loader:
             except Unreadable as error:
                 self._fail(error.code, _cannot_read(path, error), unread.span)
                 continue
+            self._budget.spend(2 * len(self.blocks), unread.span)
             file = self.files[path] = self._translated(unread.table, sheets, place)
             self.blocks[place:place] = file.blocks
             added += len(file.blocks)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 from attrs import Factory, define, evolve
 
+from ..budget import Budget
 from ..diagnostics import Report
 from ..source import Source, Span
 from ..syntax import ast
@@ -45,6 +46,7 @@ class _Merger:
     removed: dict[Key, Span] = Factory(dict[Key, Span])
     # Two files that clash are one mistake, in however many places they do.
     compared: set[tuple[Source, Source]] = Factory(set[tuple[Source, Source]])
+    budget: Budget = Factory(Budget)
 
     def add(self, definition: Definition) -> None:
         key = key_of(definition)
@@ -76,6 +78,7 @@ class _Merger:
             return
         assert isinstance(old, ast.Definition) and isinstance(new, ast.Definition)
         items = list(old.items)
+        self.budget.look_through(len(items), new.span)
         for item in new.items:
             # Two expansions may each give a kind a rule for one event, so those add up.
             if key[0] == "kind" and isinstance(item, ast.Rule):
@@ -90,10 +93,12 @@ class _Merger:
     def _override(self, items: list[ast.Item], new: ast.Item, old: ast.Definition) -> None:
         """Puts `new` where the first item of `old` with its head stood, so that order holds."""
         heads = {_head(new), *self._alternatives(old.sort.text, new)}
+        self.budget.spend(len(items), new.span)
+        originals = set(map(id, old.items))
         places = [
             place
             for place, item in enumerate(items)
-            if _head(item) in heads and any(item is original for original in old.items)
+            if id(item) in originals and _head(item) in heads
         ]
         for place in reversed(places):
             del items[place]
@@ -101,6 +106,7 @@ class _Merger:
             items.insert(places[0] if places else len(items), new)
         elif not places:
             rules = [item.span.text for item in old.items if isinstance(item, ast.Rule)]
+            self.budget.write(sum(map(len, rules)))
             self.report.error(
                 "unknown-name",
                 f"there is no such rule in {_described(key_of(old))}",
@@ -112,9 +118,11 @@ class _Merger:
         """The fields that `item` excludes: of `a|b`, giving one takes the other away."""
         kind = self.definitions.get(("kind", sort))
         if isinstance(kind, ast.Definition) and isinstance(item, ast.Field):
-            for declared in kind.items:
-                if isinstance(declared, ast.FieldType) and item.name in declared.names:
-                    return [("field", name.text) for name in declared.names]
+            declared = [each.names for each in kind.items if isinstance(each, ast.FieldType)]
+            self.budget.look_through(len(kind.items) + 5 * sum(map(len, declared)))
+            for names in declared:
+                if item.name in names:
+                    return [("field", name.text) for name in names]
         return []
 
     def _claim(self, key: Key, head: Hashable, span: Span) -> None:
@@ -139,6 +147,7 @@ class _Merger:
             return self.definitions[key]
         span = (block.name or block).span
         sorts = [known for known, _ in self.definitions]
+        self.budget.compare(name, [*sorts, *(known for _, known in self.definitions)], span)
         if key in self.removed:
             self.report.error("clash", f"{name} was removed at {self.removed[key]}", span)
         elif sort not in sorts and not isinstance(block, ast.Action):
