@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from .dsl.pipeline import load_rules
     from .interpreter.errors import IllegalMove, PlayError, SavedGameError, SetupError
     from .interpreter.game import Game
-    from .interpreter.moves import Move
+    from .interpreter.model.moves import Move
 
 __all__ = [
     "Diagnostic",

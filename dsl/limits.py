@@ -22,7 +22,17 @@ VALUE_PARTS = 5_000
 MISTAKES = 500
 # Rules set off by rules, one inside another.
 CASCADE = 40
-# Effects run and list items looked at between two decisions.
-WORK = 1_000_000
 # The work of checking, in words, numbers and operators; `budget` says what else counts.
 CHECKING = 1_000_000
+# Fields, modifiers and what-ifs, one inside another.
+FORMULA_CHAIN = 100
+# A sum on its way to a track or a comparison.
+SUM = 10**18
+ITEMS = 1_000_000
+# The legal moves of one decision.
+MOVES = 1_000_000
+# Between two decisions. docs/language.md says what counts.
+WORK = 10_000_000
+# Of all the moves that a scenario line makes by itself, and of those that `check` tries.
+PLAYOUT_WORK = 20_000_000
+SMOKE_TEST_WORK = 3_000_000

@@ -1,7 +1,7 @@
 """What can be done to a game, as data. A game is its set-up and a list of these."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Sequence
+from typing import Any, cast
 
 from attrs import frozen
 
@@ -9,15 +9,16 @@ from ..dsl.diagnostics import Diagnostic, suggestion
 from ..dsl.format.unparse import quoted
 from ..dsl.ir import nodes as c
 from ..dsl.pipeline import check_effects
-from . import changes, machine, routines, staging
-from .compiler import Compiler
-from .errors import Fault, GameOver, SetupError
-from .instructions import Ask
-from .model.state import State
-from .model.zones import Place
-from .moves import Move, offered
-from .program import Program
-from .queries import evaluate
+from . import staging
+from .errors import Fault, GameOver, SetupError, refusal
+from .evaluate import course, effects
+from .evaluate.machine import Machine
+from .model.frames import Block, Call, Frame
+from .model.moves import Move, Moves
+from .model.pieces import Piece, Place
+
+# The version of the form in which `saving` writes them down.
+SAVE_FORMAT = 1
 
 
 @frozen
@@ -25,16 +26,16 @@ class Play:
     move: Move
     until: str | None = None
 
-    def apply(self, s: State) -> None:
-        machine.answer(s, self.move, self.until)
+    def apply(self, m: Machine) -> None:
+        course.play_on(m, self.move, self.until)
 
 
 @frozen
 class Resume:
     until: str | None = None
 
-    def apply(self, s: State) -> None:
-        machine.run(s, s.stack, self.until)
+    def apply(self, m: Machine) -> None:
+        course.play_on(m, None, self.until)
 
 
 @frozen
@@ -44,24 +45,23 @@ class Put:
     zone: str
     place: Place | None = None
 
-    def text(self, s: State) -> str:
-        at = "" if self.place is None else f" at {s.show(self.place)}"
+    @property
+    def text(self) -> str:
+        at = "" if self.place is None else f" at {self.place}"
         return f"put {', '.join(map(quoted, self.names))} in {self.zone}{at}"
 
-    def apply(self, s: State) -> None:
-        areas = {
-            area.label: n for n, area in enumerate(s.program.areas) if area.owner <= len(s.players)
-        }
+    def apply(self, m: Machine) -> None:
+        s = m.state
+        zones = {zone.label: zone for zone in s.catalog.zones if zone.owner <= len(s.players)}
+        if self.zone not in zones:
+            hint = suggestion(self.zone, zones, otherwise="")
+            message = f'there is no zone "{self.zone}" in this game. {hint}'.strip()
+            raise SetupError(Diagnostic("unknown-name", message))
         try:
-            if self.zone not in areas:
-                hint = suggestion(self.zone, areas, otherwise="")
-                raise Fault(
-                    "unknown-name", f'there is no zone "{self.zone}" in this game. {hint}'.strip()
-                )
-            staging.put(s, self.names, areas[self.zone], self.place)
+            staging.put(m, self.names, zones[self.zone], self.place)
         except Fault as fault:
             raise SetupError(Diagnostic(fault.code, fault.message)) from None
-        _look_again(s)
+        course.ask_again(m)
 
 
 @frozen
@@ -70,14 +70,10 @@ class Set:
 
     text: str
 
-    def apply(self, s: State) -> None:
-        for assign in check_effects(s.program.rules, self.text):
-            if not isinstance(assign, c.Assign):
-                raise SetupError(
-                    Diagnostic("bad-setting", "this does not set a track", assign.span)
-                )
-            _assign(s, assign)
-        _look_again(s)
+    def apply(self, m: Machine) -> None:
+        for effect in check_effects(m.rules, self.text):
+            staging.assign(m, effect)
+        course.ask_again(m)
 
 
 @frozen
@@ -86,46 +82,73 @@ class Do:
 
     text: str
 
-    def apply(self, s: State) -> None:
+    def apply(self, m: Machine) -> None:
+        s, body = m.state, check_effects(m.rules, self.text)
+        span, player, unfinished = (body or [m.rules])[0].span, s.players[0], list[Frame]()
+        # Golden transcripts put a change down to `do` only where it has a step or a choice.
+        cause = m.recorder.began(span, "do", player) if _may_wait(body) else None
+        call = Call(span, "do", cause)
         try:
-            _compiled(s.program, self.text)(s)
-            machine.catch_up(s)
+            effects.run_inside(m, Block(body, 0, {c.SELF: None, c.OWNER: player}, call))
+            course.run(m, unfinished)
         except GameOver:
-            s.stack = s.moves = None
-        _look_again(s)
+            s.stack, s.moves = (), None
+            return
+        s.stack += tuple(unfinished)
+        course.ask_again(m)
 
 
-Deed = Play | Resume | Put | Set | Do
+def _may_wait(body: Sequence[c.Node]) -> bool:
+    return any(
+        isinstance(node, c.RunStep | c.Choose | c.ChooseAction) or _may_wait(c.children(node))
+        for node in body
+        if isinstance(node, c.Effect)
+    )
 
 
-@lru_cache(maxsize=64)
-def _compiled(program: Program, text: str) -> Callable[[State], None]:
-    compiler = Compiler(program, ())
-    effects = tuple(map(program.inline, check_effects(program.rules, text)))
-    code, padding = routines.at_once(effects, compiler, "do"), compiler.padding()
-    return lambda s: code(s, [None, s.players[0], *padding])
+Command = Play | Resume | Put | Set | Do
 
 
-def _assign(s: State, assign: c.Assign) -> None:
-    target, value = assign.target, evaluate(s, assign.value, {})
-    if isinstance(target, c.Counter):
-        changes.set_counter(s, evaluate(s, target.piece, {}), target.name, value, None)
-        return
-    gauge = s.program.gauges[target.name]
-    player = evaluate(s, target.player, {}) if target.player else s.players[0]
-    low, high = gauge.lowest, gauge.highest
-    if player not in s.players:
-        raise SetupError(Diagnostic("bad-setting", f"{player} is not in this game"))
-    if (low is not None and value < low) or (high is not None and value > high):
-        bound = f"below {low}" if low is not None and value < low else f"above {high}"
-        raise SetupError(Diagnostic("bad-setting", f"{target.name} cannot go {bound}"))
-    changes.put_track(s, gauge, player, value, None)
+@frozen
+class Played:
+    """A `Play` in words, which mean the same once the rules have been loaded again."""
+
+    action: str
+    arguments: tuple[str, ...]
+    piece: str | None = None
+    until: str | None = None
+
+    def among(self, moves: Moves | None) -> Play:
+        for group in moves.groups if moves else ():
+            offerer = group.piece and word_for(group.piece)
+            is_alike = (group.name, offerer) == (self.action, self.piece)
+            if is_alike and len(group.options) == len(self.arguments):
+                pairs = zip(group.options, self.arguments, strict=True)
+                found = [[x for x in options if word_for(x) == word] for options, word in pairs]
+                if all(found):
+                    arguments = tuple(options[0] for options in found)
+                    return Play(Move(self.action, arguments, group.piece), self.until)
+        raise refusal(f"{self.action} {' '.join(self.arguments)} is no longer a legal move")
 
 
-def _look_again(s: State) -> None:
-    """Lists the moves of the waiting decision afresh. With none, it waits to be resumed."""
-    if s.stack is not None:
-        routine, position, v, _, _ = s.stack
-        asks = routine.instructions[position : position + 1]
-        if asks and isinstance(asks[0], Ask) and (s.moves is not None or position > 0):
-            s.moves = offered(s, asks[0], v.copy())
+Portable = Played | Resume | Put | Set | Do
+
+
+def portable(command: Command) -> Portable:
+    if not isinstance(command, Play):
+        return command
+    action, arguments, piece = command.move
+    return Played(action, tuple(map(word_for, arguments)), piece and word_for(piece), command.until)
+
+
+def word_for(value: Any) -> str:
+    """A piece is its kind, its printed name and its copy; the rest is as a scenario writes it."""
+    match value:
+        case Piece():
+            return f"{value.component.kind} {value.name} #{value.copy}"
+        case tuple():
+            return f"({', '.join(map(word_for, cast(tuple[Any, ...], value)))})"
+        case bool() | None:
+            return str(value).lower()
+        case _:
+            return str(value)

@@ -1,5 +1,9 @@
 """What can go wrong in play. Each leaves the game as it was."""
 
+from collections.abc import Generator
+from contextlib import contextmanager
+from typing import NamedTuple
+
 from ..dsl.diagnostics import Diagnostic, LudexError
 from ..dsl.source import Span
 
@@ -8,8 +12,18 @@ class SetupError(LudexError):
     """The game cannot be set up as asked: a wrong setting, or a piece that cannot be put."""
 
 
+class Reason(NamedTuple):
+    """One line on why a condition fails, with the rule that it quotes, if any."""
+
+    text: str
+    rule: Span | None = None
+
+
 class IllegalMove(LudexError):
     """The rules do not allow the move; the message names the condition that failed."""
+
+    # The message, then the lines of its help.
+    reasons: tuple[Reason, ...] = ()
 
 
 class UnclearMove(IllegalMove):
@@ -44,8 +58,25 @@ class Fault(Exception):
         return PlayError(Diagnostic(self.code, self.message, span, help))
 
 
-def too_long(span: Span | None) -> Fault:
-    return Fault("endless", "this goes on too long without a decision", span)
+def refusal(*reasons: str | Reason | None) -> IllegalMove:
+    """The first reason is the message, and the others are its help."""
+    first, *others = (Reason(x) if isinstance(x, str) else x for x in reasons if x)
+    help = "\n".join(reason.text for reason in others) or None
+    error = IllegalMove(Diagnostic("illegal-move", first.text, None, help))
+    error.reasons = (first, *others)
+    return error
+
+
+@contextmanager
+def reporting() -> Generator[None]:
+    """Turns whatever goes wrong in the rules into a PlayError."""
+    try:
+        yield
+    except Fault as fault:
+        raise fault.as_error() from None
+    except RecursionError:
+        message = "these rules go too deep: one of them depends on itself"
+        raise PlayError(Diagnostic("endless", message)) from None
 
 
 class GameOver(Exception):

@@ -1,69 +1,290 @@
-"""Says why a condition does not hold, with the values on both sides."""
+"""The one door through which a game is read. Nothing here changes it.
 
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
-from typing import Any
+Whatever has to be worked out is worked out on a copy, since even a question may roll a die. It
+raises PlayError if a rule goes wrong.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from random import Random
+from typing import Any, NamedTuple
 
 from ..dsl.ir import nodes as c
-from ..dsl.ir.nodes import OWNER, SELF, Variable
-from . import functions
-from .compiler import formula
+from ..dsl.ir import rules as r
+from ..dsl.ir.types import PIECES, Player
+from . import hidden, matching, notation, reasons
+from .errors import GameOver, Reason, reporting
+from .evaluate import course, mutations, pieces, tracks
+from .evaluate.machine import Machine, Program
+from .evaluate.modifiers import worked_out
+from .evaluate.recorder import Tracer
+from .hidden import Back
 from .model import trace
+from .model.catalog import Zone, label, stable_hash
+from .model.frames import Call, Env
+from .model.hexes import footprint
+from .model.moves import Group, Move, Moves
+from .model.pieces import BOX, Cell, Piece, Place, Placement
 from .model.state import State
-from .nodes import Adjusted, Bind, Remembered
+from .model.trace import Trace
+from .model.zones import Slot
+from .notation import is_cell
 
-Bindings = Mapping[Variable, Any]
-# Programs ask the same few questions after every move.
-_formula = lru_cache(maxsize=256)(formula)
-
-
-def evaluate(s: State, expression: c.Expression, bindings: Bindings) -> Any:
-    others = {v: value for v, value in bindings.items() if v not in (SELF, OWNER)}
-    work_out = _formula(s.program, expression, *others)
-    return work_out(s, bindings.get(SELF), bindings.get(OWNER, s.players[0]), *others.values())
+__all__ = [
+    "Back", "Board", "Cell", "Group", "Move", "Moves", "Piece", "Position", "Slot", "Trace", "Zone",
+    "footprint", "is_cell", "stable_hash", "trace",
+]  # fmt: skip
 
 
-def why_not(s: State, condition: c.Expression, bindings: Bindings) -> Iterator[str]:
-    """Lines about a condition that is false."""
-    match condition:
-        case c.Builtin(name="and" | "or"):
-            for side in condition.arguments:
-                if not evaluate(s, side, bindings):
-                    yield from why_not(s, side, bindings)
-        case c.Builtin(name="not", arguments=(c.Builtin() as inner,)):
-            yield from _operands(s, inner, bindings)
-        case c.Builtin(name="fits"):
-            area: int
-            piece, area, *cell = (evaluate(s, each, bindings) for each in condition.arguments)
-            if isinstance(needs := s.spots[piece].face.component.fields.get("needs"), c.Expression):
-                yield f"{s.show(piece)} needs `{needs.span.text}`"
-                supposed = functions.suppose_placed(s, piece, area, *cell)
-                yield from why_not(
-                    supposed, needs, {SELF: piece, OWNER: s.program.areas[area].owner}
-                )
-        case c.Builtin():
-            yield from _operands(s, condition, bindings)
-        case c.Value():
-            yield from why_not(s, s.program.inline(condition), bindings)
-        case Remembered():
-            yield from why_not(s, condition.body, bindings)
-        case Bind():
-            bound = {**bindings, condition.variable: evaluate(s, condition.value, bindings)}
-            yield from why_not(s, condition.body, bound)
-        case Adjusted() if not evaluate(s, condition.base, bindings):
-            yield from why_not(s, condition.base, bindings)
-        case Adjusted():
-            watched = s.copy()
-            log = watched.log = trace.Log()
-            evaluate(watched, condition, bindings)
-            for cause in log.causes[-1:]:
-                who = f'"{cause.title}"' if cause.is_piece else "a rule of the game"
-                yield f"{who} forbids it: `{cause.span.text}`"
-        case _:
-            pass
+class Board(NamedTuple):
+    """A zone as it lies, to be drawn."""
+
+    zone: Zone
+    pieces: tuple[Piece, ...]
+    # Of a row or tableau, the empty places too.
+    slots: list[Slot]
+    uncovered: tuple[Piece, ...]
+    blocked: frozenset[Cell]
+    # Where a piece of one cell could join it.
+    spaces: tuple[Cell, ...]
 
 
-def _operands(s: State, test: c.Builtin, bindings: Bindings) -> Iterator[str]:
-    for operand in test.arguments:
-        if not isinstance(operand, c.Constant) and operand.type.base != "zone":
-            yield f"{operand.span.text} is {s.show(evaluate(s, operand, bindings))}"
+class Unmet(NamedTuple):
+    """A `needs` that bars a piece from an action, whatever else is picked."""
+
+    action: r.Action
+    piece: Piece
+    need: c.Expression
+    reasons: list[Reason]
+
+
+class Position:
+    __slots__ = ("program", "state")
+
+    def __init__(self, program: Program, state: State) -> None:
+        # These two are the interpreter's own.
+        self.program = program
+        self.state = state
+
+    # The game
+
+    @property
+    def rules(self) -> r.Rules:
+        return self.program.catalog.rules
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return self.state.players
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        return self.state.settings
+
+    @property
+    def moves(self) -> Moves | None:
+        """None if the game is over or stopped before a step."""
+        return self.state.moves
+
+    @property
+    def over(self) -> bool:
+        return not self.state.stack
+
+    @property
+    def winners(self) -> tuple[Player, ...]:
+        return self.state.winners
+
+    @property
+    def ending(self) -> str:
+        return self.state.ending
+
+    @property
+    def rolls(self) -> int:
+        return self.state.rolls
+
+    @property
+    def calls(self) -> list[Call]:
+        """The steps, actions and rules that the waiting decision lies in, outermost first."""
+        return list(dict.fromkeys(frame.call for frame in self.state.stack if self.moves))
+
+    def is_in_step(self, step: str | None) -> bool:
+        return any(call.is_step and call.title == step for call in self.calls)
+
+    def track(self, track: r.Track, player: Player) -> Any:
+        value = self.state.tracks[track.name, tracks.holder_of(track, player)]
+        return notation.exported(value, track.type)
+
+    @staticmethod
+    def label(track: r.Track, player: Player) -> str:
+        return label(track.name, tracks.holder_of(track, player))
+
+    # Pieces and zones
+
+    def component(self, name: str, kinds: Sequence[str] = ()) -> r.Component | None:
+        return self.program.catalog.component(name, kinds)
+
+    def copies(self, component: r.Component) -> Sequence[Piece]:
+        return self.program.catalog.copies[component]
+
+    def backs(self) -> Mapping[r.Component, Back]:
+        with reporting():
+            return hidden.backs(self.program)
+
+    def out(self) -> dict[Piece, Placement]:
+        """The pieces that are out of the box."""
+        return {x: now for x, now in self.state.placements.items() if x and now.zone != BOX}
+
+    def placement(self, piece: Piece) -> Placement:
+        return self.state.placements[piece]
+
+    def zone_of(self, piece: Piece) -> Zone:
+        return self.state.zone_of(piece)
+
+    def place_of(self, piece: Piece) -> Place | None:
+        return self.state.place_of(piece)
+
+    def name_of(self, piece: Piece) -> str:
+        return self.state.name_of(piece)
+
+    def sees(self, player: int, piece: Piece) -> bool:
+        return self.state.sees(player, piece)
+
+    def counters(self, piece: Piece) -> dict[str, Any]:
+        """Those that are not as they started."""
+        s = self.state
+        now = {name: s.counter(piece, name) for name in s.catalog.counters}
+        return {name: value for name, value in now.items() if value != s.counter_start(piece, name)}
+
+    @property
+    def zones(self) -> list[Zone]:
+        """All but the box, and those of seats that nobody sits in."""
+        zones = self.program.catalog.zones
+        return [zone for zone in zones if zone.name != r.BOX and zone.owner <= len(self.players)]
+
+    def at(self, zone: Zone, place: Place) -> Piece | None:
+        layout = self.state.layouts.get(zone.number)
+        return layout.at(place) if layout else None
+
+    def board(self, zone: Zone) -> Board:
+        if (layout := self.state.layouts.get(zone.number)) is None:
+            with self._scratch() as m:
+                layout = m.layout(zone.number)
+        return Board(
+            zone, layout.pieces(), layout.slots(), layout.uncovered(), layout.blocked(),
+            layout.spaces(None),
+        )  # fmt: skip
+
+    # Words
+
+    def show(self, value: Any) -> str:
+        return notation.show(self.state, value)
+
+    def text_of(self, move: Move) -> str:
+        assert self.moves is not None
+        return notation.text_of(self.state, move, self.moves)
+
+    def find_move(self, action: str, words: Sequence[Any]) -> Move:
+        with self._scratch() as m:
+            return matching.find_move(m, action, words)
+
+    # Formulas
+
+    def evaluate(self, expression: c.Expression) -> Any:
+        """A zone gives the list of its pieces."""
+        with self._scratch() as m:
+            value = m.evaluate(expression, self._top)
+            if expression.type.base == "zone":
+                return notation.exported(pieces.contents(m, value, expression.span), PIECES)
+            return notation.exported(value, expression.type)
+
+    def zone(self, expression: c.Zone) -> Zone:
+        with self._scratch() as m:
+            number: int = m.evaluate(expression, self._top)
+        return self.program.catalog.zones[number]
+
+    def results(self) -> list[int]:
+        """What a finished game is worth to each player."""
+        if (value := self.rules.final_result) is None:
+            return self.for_each_player(self.rules.score)
+        with self._scratch() as m:
+            return [worked_out(m, value, {c.SELF: None, c.OWNER: p}) for p in self.players]
+
+    def for_each_player(self, formula: c.Expression | None) -> list[int]:
+        with self._scratch() as m:
+            return [m.evaluate_for(player, formula) if formula else 0 for player in self.players]
+
+    def automatic(self) -> tuple[Player, ...]:
+        with self._scratch() as m:
+            return course.automatic(m)
+
+    def why_not(self, condition: c.Expression) -> list[Reason]:
+        with self._scratch() as m:
+            return list(reasons.why_not(m, condition, self._top))
+
+    def consulted(self, expression: c.Expression) -> Trace:
+        """The modifiers that take effect as it is worked out."""
+        with self._scratch() as m:
+            m.recorder = tracer = Tracer(m.state)
+            m.evaluate(expression, self._top)
+            return tracer.trace
+
+    def unmet(self) -> list[Unmet]:
+        """For each piece that an action of the waiting decision is about, what bars it."""
+        with self._scratch() as m:
+            offers = matching.actions_on_offer(m.state)
+            return [each for action, piece in offers for each in _unmet(m, action, piece)]
+
+    # What if
+
+    def preview(self, move: Move) -> tuple[Position, Trace]:
+        """A legal move's own effects, without the rest of the turn or anybody's reply.
+
+        The position is for looking at: it cannot be played on.
+        """
+        with self._scratch() as m:
+            s, stack = m.state, [m.state.stack[-1]]
+            assert s.moves is not None
+            m.recorder = tracer = Tracer(s)
+            try:
+                course.answer(m, stack, s.moves, move)
+                course.run(m, stack)
+            except GameOver:
+                s.stack = ()
+            s.moves = None
+            return Position(self.program, s), tracer.trace
+
+    def imagined(self, player: Player, rng: Random) -> Position:
+        """One that the player could not tell from this: all that is hidden is dealt afresh."""
+        with self._scratch() as m:
+            hidden.redeal(m, player, rng)
+            return Position(self.program, m.state)
+
+    def turned_over(self, some: Sequence[Piece], component: r.Component) -> Position:
+        """The same, but that those pieces have become the component."""
+        with self._scratch() as m:
+            for piece in some:
+                mutations.turn_over(m, piece, component, None)
+            return Position(self.program, m.state)
+
+    @property
+    def _top(self) -> Env:
+        """A question from outside the rules is asked for the first player."""
+        return {c.SELF: None, c.OWNER: self.players[0]}
+
+    @contextmanager
+    def _scratch(self) -> Generator[Machine]:
+        with reporting():
+            yield Machine(self.program, self.state)
+
+
+def _unmet(m: Machine, action: r.Action, offerer: Piece | None) -> Iterator[Unmet]:
+    if not (m.state.moves and action.choices and action.choices[0].variable.type.base == "piece"):
+        return
+    first, *later = (choice.variable for choice in action.choices)
+    needs = [need for need in action.needs if c.variables(need).isdisjoint(later)]
+    env: Env = {c.SELF: offerer, c.OWNER: m.state.moves.player}
+    for piece in m.evaluate(action.choices[0].source, env):
+        bound = {**env, first: piece}
+        if piece and (need := next((x for x in needs if not m.evaluate(x, bound)), None)):
+            yield Unmet(action, piece, need, list(reasons.why_not(m, need, bound)))

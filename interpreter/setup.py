@@ -1,4 +1,4 @@
-"""What a game is started with, checked against its rules."""
+"""What a game is started with, checked against its rules; and the state that it starts in."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,8 +7,16 @@ from attrs import Factory, frozen
 
 from ..dsl.checker.scenarios import shuffled_zones, wrong_seats
 from ..dsl.diagnostics import Diagnostic, suggestion
+from ..dsl.ir import rules as r
+from ..dsl.ir.nodes import OWNER, SELF
 from ..dsl.ir.rules import Rules, Setting
+from ..dsl.ir.types import NOBODY, blank
 from .errors import SetupError
+from .evaluate import mutations, tracks
+from .evaluate.machine import Machine, Program
+from .model.frames import Call, Entering
+from .model.pieces import Placements
+from .model.state import State
 
 SettingValue = bool | int | str
 
@@ -19,6 +27,37 @@ class Setup:
     seed: int = 0
     settings: dict[str, SettingValue] = Factory(dict[str, SettingValue])
     deals: dict[str, tuple[str, ...]] = Factory(dict[str, tuple[str, ...]])
+
+
+def boxed(program: Program, setup: Setup) -> State:
+    """A game with every piece in the box, about to begin its main step."""
+    catalog, rules = program.catalog, program.catalog.rules
+    players = tuple(catalog.seats[1 : setup.players + 1])
+    settings = {name: blank(setting.type) for name, setting in rules.settings.items()}
+    blanks = {
+        (name, player): blank(track.type)
+        for name, track in rules.tracks.items()
+        for player in ([NOBODY] if track.shared else catalog.seats)
+    }
+    nothing_out = Placements({None: catalog.nowhere})
+    nothing_owned = {player: dict[Any, None]() for player in catalog.seats}
+    settings |= setup.settings
+    m = Machine(
+        program, State(catalog, setup.seed, players, settings, blanks, nothing_out, nothing_owned)
+    )
+    mutations.enrol(m, rules.rules, None, NOBODY, 0)
+    for start in program.starts:
+        if isinstance(start, r.Track):
+            for player in players[:1] if start.shared else players:
+                tracks.put(m, start, player, m.evaluate_for(player, start.start), start.span)
+        else:
+            # Worked out even when it is given, so that giving it changes no later roll.
+            default = m.evaluate_for(players[0], start.default)
+            settings[start.name] = setup.settings.get(start.name, default)
+    main = rules.steps[r.MAIN_STEP]
+    m.state.stack = (Entering(main, {SELF: None, OWNER: players[0]}, Call(main.span, "", None)),)
+    m.state.deals = setup.deals
+    return m.state
 
 
 def checked_setup(

@@ -2,89 +2,94 @@
 
 from collections.abc import Sequence
 
-from ..dsl.diagnostics import suggestion
+from ..dsl.diagnostics import Diagnostic, suggestion
 from ..dsl.format.unparse import quoted
-from . import changes
-from .errors import Fault
-from .model.pieces import BOX, Piece
-from .model.state import State
-from .model.zones import Place
+from ..dsl.ir import nodes as c
+from .errors import Fault, SetupError
+from .evaluate import mutations, tracks
+from .evaluate.effects import CURRENT
+from .evaluate.machine import Machine, clamped
+from .evaluate.pieces import spare_turned_into
+from .model.catalog import Zone
+from .model.pieces import BOX, Piece, Place
 
 
-def put(s: State, names: Sequence[str], area: int, place: Place | None) -> None:
+def assign(m: Machine, node: c.Effect) -> None:
+    if not isinstance(node, c.Assign):
+        raise SetupError(Diagnostic("bad-setting", "this does not set a track", node.span))
+    s, target = m.state, node.target
+    env = {c.SELF: None, c.OWNER: s.players[0]}
+    if isinstance(target, c.Counter):
+        piece = m.evaluate(target.piece, env)
+        value = m.evaluate(node.value, {**env, CURRENT: s.counter(piece, target.name)})
+        mutations.set_counter(m, piece, target.name, value, None)
+        return
+    track, player = m.rules.tracks[target.name], m.evaluate(target.player or node.actor, env)
+    if player not in s.players:
+        raise SetupError(Diagnostic("bad-setting", f"{player} is not in this game"))
+    current = s.tracks[track.name, tracks.holder_of(track, player)]
+    value = m.evaluate(node.value, {**env, CURRENT: current})
+    if (limit := clamped(value, track)) != value:
+        bound = f"{'below' if value < limit else 'above'} {limit}"
+        raise SetupError(Diagnostic("bad-setting", f"{track.name} cannot go {bound}"))
+    tracks.put(m, track, player, value, None)
+
+
+def put(m: Machine, names: Sequence[str], zone: Zone, place: Place | None) -> None:
     """Fills consecutive places; in a hex zone, down the column."""
-    s.marks[put] = True
     for further, name in enumerate(names):
         if isinstance(place, tuple):
-            _put(s, name, area, (place[0], place[1] + further, *place[2:]))
+            _put(m, name, zone, (place[0], place[1] + further, *place[2:]))
         else:
-            _put(s, name, area, None if place is None else place + further)
+            _put(m, name, zone, None if place is None else place + further)
 
 
-def is_staged(s: State) -> bool:
-    return put in s.marks
-
-
-def was_put(s: State, piece: Piece) -> bool:
-    """Whether the piece still lies in the zone where it was put."""
-    return s.marks.get((piece, put)) == s.spots[piece].area
-
-
-def _put(s: State, name: str, area: int, place: Place | None) -> None:
-    piece = _source(s, name, area)
-    other = s.boards[area].at(place)
-    if other is not piece:
-        _swap(s, piece, other, area, place)
-    s.marks[piece, put] = area
-
-
-def _swap(s: State, piece: Piece, other: Piece | None, area: int, place: Place | None) -> None:
-    origin, from_place, script = s.spots[piece].area, s.place_of(piece), s.script
-    if other and origin == area and s.program.areas[area].shape != "hex":
+def _put(m: Machine, name: str, zone: Zone, place: Place | None) -> None:
+    s, piece = m.state, _source(m, name, zone)
+    layout = s.layouts.get(zone.number)
+    other = layout.at(place) if layout and place is not None else None
+    if other is piece:
+        pass
+    elif layout and other and s.zone_of(piece) is zone and isinstance(place, int):
         swapped = {piece: other, other: piece}
-        changes.reorder(s, area, [swapped.get(each, each) for each in s.boards[area].pieces])
-        return
+        layout.reorder([swapped.get(each, each) for each in layout.pieces()])
+    else:
+        _swap(m, piece, other, zone, place)
+    s.put = {**s.put, piece: zone.number}
+
+
+def _swap(m: Machine, piece: Piece, other: Piece | None, zone: Zone, place: Place | None) -> None:
+    s = m.state
+    origin, from_place, deals = s.zone_of(piece), s.place_of(piece), s.deals
     if other:
-        changes.move(s, other, BOX, None, None)
-        s.marks.pop((other, put), None)
-    changes.move(s, piece, area, place, None)
-    holds = s.program.areas[origin].holds
-    if other and origin != BOX and (not holds or other.face.component.kind in holds):
-        changes.move(s, other, origin, from_place, None)
-    s.script = script
+        mutations.move(m, other, BOX, None, None)
+        s.put = {each: where for each, where in s.put.items() if each is not other}
+    mutations.move(m, piece, zone.number, place, None)
+    holds = origin.declared.holds
+    if other and origin.number != BOX and (not holds or other.component.kind in holds):
+        mutations.move(m, other, origin.number, from_place, None)
+    s.deals = deals
 
 
-def _source(s: State, name: str, area: int) -> Piece:
+def _source(m: Machine, name: str, zone: Zone) -> Piece:
     """A copy from the box, else from the bottom of a deck, else from the table."""
-    program, zone = s.program, s.program.areas[area]
-    face = program.face(name, zone.holds)
-    if face is None:
-        known = [f.name for f in program.faces if not zone.holds or f.component.kind in zone.holds]
-        hint = suggestion(name, known, otherwise="")
-        raise Fault(
-            "unknown-name", f"{zone.label} holds nothing called {quoted(name)}. {hint}".strip()
-        )
-    if not face.pieces:
-        return turned_over(s, face.component.kind, name)
+    s, holds = m.state, zone.declared.holds
+    component = s.catalog.component(name, holds)
+    if component is None:
+        known = [each.name for each in m.rules.components if not holds or each.kind in holds]
+        message = f"{zone.label} holds nothing called {quoted(name)}. "
+        raise Fault("unknown-name", (message + (suggestion(name, known, "") or "")).strip())
+    copies = s.catalog.copies[component]
+    if not copies:
+        return spare_turned_into(m, component, None)
 
     def preference(piece: Piece) -> tuple[bool, bool, bool, int]:
-        spot, place = s.spots[piece], s.place_of(piece)
-        is_deck = program.areas[spot.area].seen_by == "nobody"
-        return spot.area != BOX, not is_deck, bool(spot.owner), -place if type(place) is int else 0
+        lies_in, place = s.zone_of(piece), s.place_of(piece)
+        is_deck, depth = lies_in.declared.seen_by == "nobody", place if type(place) is int else 0
+        return lies_in.number != BOX, not is_deck, bool(lies_in.owner), -depth
 
-    free = [p for p in face.pieces if s.spots[p].face is face and not was_put(s, p)]
+    free = [x for x in copies if s.placements[x].component is component and not s.was_put(x)]
     if not free:
-        message = f"every copy of {quoted(name)} is already in use: it has {len(face.pieces)}"
+        message = f"every copy of {quoted(name)} is already in use: it has {len(copies)}"
         raise Fault("too-few-pieces", message)
     return min(free, key=preference)
-
-
-def turned_over(s: State, kind: str, name: str) -> Piece:
-    """A component with no copies is the back of others, so any spare one can stand for it."""
-    spare = [p for p in s.program.pieces if p not in s.spots and p.face.component.kind == kind]
-    face = s.program.face(name, [kind])
-    if not spare or face is None:
-        raise Fault("too-few-pieces", f"no {kind} is left in the box to turn into {quoted(name)}")
-    piece = max(spare, key=lambda piece: piece.copy)
-    changes.turn_over(s, piece, face)
-    return piece

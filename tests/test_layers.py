@@ -112,3 +112,49 @@ def test_a_wheel_would_hold_every_package_and_data_file():
 
 def test_the_third_game_takes_under_sixty_lines():
     assert len((ROOT / "examples" / "lanterns.rules").read_text().splitlines()) < 60
+
+
+def module_imports(path):
+    """The source files that a file imports, wherever in it the import stands."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            base = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+            for alias in node.names:
+                places = (base / alias.name, base)
+                files = (f for at in places for f in (at.with_suffix(".py"), at / "__init__.py"))
+                yield next(file for file in files if file.is_file())
+
+
+def test_no_circle_of_imports_is_larger_than_five_files():
+    reach = {path: set(module_imports(path)) for path in PYTHON}
+    for through in PYTHON:
+        for reached in reach.values():
+            if through in reached:
+                reached |= reach[through]
+    circles = {frozenset(x for x in reach[path] if path in reach[x]) for path in PYTHON}
+    assert any(circles), "expressions and calls do import each other"
+    assert [sorted(circle) for circle in circles if len(circle) > 5] == []
+
+
+@pytest.mark.parametrize(
+    ("folder", "within", "allowed"),
+    [
+        ("workbench", "interpreter", {"game.py", "queries.py", "errors.py"}),
+        ("interpreter/model", "interpreter/evaluate", set()),
+        ("dsl/ir", "dsl/checker", set()),
+    ],
+)
+def test_a_part_reaches_another_only_through_its_doors(folder, within, allowed):
+    imported = {
+        file.relative_to(ROOT / within).as_posix()
+        for path in (ROOT / folder).rglob("*.py")
+        for file in module_imports(path)
+        if file.is_relative_to(ROOT / within)
+    }
+    assert imported == allowed
+
+
+def test_the_workbench_never_takes_the_state_out_of_a_position():
+    for path in (ROOT / "workbench").rglob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        assert {"state", "program"}.isdisjoint(n.attr for n in nodes if type(n) is ast.Attribute)

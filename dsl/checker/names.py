@@ -296,7 +296,9 @@ def _not_an_option(name: s.Name, wanted: Type, scope: Scope) -> c.Expression:
         message = f'"{name.text}" is not {wanted}'
         known = [*wanted.options, *scope.locals, "none"]
         help = f"use {either(wanted.options)}"
-        scope.vocabulary.suggest(name.text, message, name.span, known, otherwise=help)
+        scope.vocabulary.suggest(
+            name.text, message, name.span, known, otherwise=help, is_option=True
+        )
     return mistake(name.span)
 
 

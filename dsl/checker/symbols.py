@@ -198,12 +198,13 @@ class Symbols(Vocabulary):
         known: Iterable[str],
         code: str = "unknown-name",
         otherwise: str | None = None,
+        is_option: bool = False,
     ) -> None:
         """Reports a name that is none of the `known`, with the likeliest of them."""
         known = list(known)
         self.budget.compare(name, known, span)
         self.budget.write(len(message) + len(otherwise or ""))
-        self.report.unknown(name, message, span, known, code, otherwise)
+        self.report.unknown(name, message, span, known, code, otherwise, is_option)
 
     def closest(self, name: str, known: Collection[str]) -> str | None:
         self.budget.compare(name, known)

@@ -38,11 +38,12 @@ def sifted(report: Report, files: Sequence[ast.File]) -> list[Diagnostic]:
     others = [inquiry.traced(each) for each in report.found if each not in report.unknowns]
     lacking: dict[str, list[str]] = {}
     for name, places in uses.items():
+        is_option = report.unknowns[places[0]].is_option
         if cause := inquiry.removal(name, places) or inquiry.misspelt_declaration(name, places):
             others.append(cause)
         elif modules := inquiry.modules_to_use(name):
             lacking.setdefault(modules, []).append(name)
-        elif inquiry.alike(places) or places[0].code != "unknown-name" or _is_an_option(places[0]):
+        elif inquiry.alike(places) or places[0].code != "unknown-name" or is_option:
             others += places
         else:
             others.append(_once(places, places[0].help))
@@ -60,11 +61,6 @@ def _one_to_a_place(diagnostics: list[Diagnostic]) -> Iterator[Diagnostic]:
             yield diagnostic
         if diagnostic.span and diagnostic.severity == "error":
             places.add(diagnostic.span)
-
-
-def _is_an_option(diagnostic: Diagnostic) -> bool:
-    """A wrong choice among a few words is a mistake each time. No declaration is lacking."""
-    return " is not " in diagnostic.message
 
 
 def _once(places: list[Diagnostic], help: str | None) -> Diagnostic:

@@ -16,6 +16,8 @@ class Unknown:
 
     name: str
     alike: tuple[str, ...]
+    # A wrong choice among a few words is a mistake each time. No declaration is lacking.
+    is_option: bool = False
 
 
 @define
@@ -59,6 +61,7 @@ class Report:
         known: Iterable[str],
         code: str = "unknown-name",
         otherwise: str | None = None,
+        is_option: bool = False,
     ) -> None:
         """Reports a name that is none of the `known`. `otherwise` helps if none is like it."""
         if code in ("unknown-name", "unknown-field") and name in self.lost_words:
@@ -71,7 +74,7 @@ class Report:
         diagnostic = Diagnostic(code, message, span, advice(meant, words, otherwise), fix=fix)
         self.add(diagnostic)
         if diagnostic in self.found:
-            self.unknowns[diagnostic] = Unknown(name, tuple(near))
+            self.unknowns[diagnostic] = Unknown(name, tuple(near), is_option)
 
     @property
     def full(self) -> bool:

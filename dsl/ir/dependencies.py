@@ -6,6 +6,7 @@ from typing import Literal
 
 from . import nodes as c
 from . import rules as r
+from .builtins import row_of
 
 Sort = Literal["track", "setting", "counter", "value", "modifiers", "field", "zone", "step", "die"]
 Word = tuple[Sort, str]
@@ -46,8 +47,11 @@ class Dependencies:
     def arguments_read(self, node: c.Expression) -> set[c.Variable]:
         """The variables that can make a difference to it. One that is only handed on to a value
         which never looks at it makes none."""
-        may_roll = _DIE in self._reached(_words(c.walk(node)))
-        return c.variables(node) if may_roll else self._looked_at(node)
+        return c.variables(node) if self.may_roll(node) else self._looked_at(node)
+
+    def may_roll(self, node: c.Expression) -> bool:
+        """Whether it may come out differently when it is worked out twice."""
+        return _DIE in self._reached(_words(c.walk(node)))
 
     def order_of_starts(self) -> tuple[list[r.Setting | r.Track], list[Word]]:
         """Settings, then tracks, each after those that it reads; and a circle, if there is one."""
@@ -147,10 +151,15 @@ def _words_of(node: c.Node) -> Iterator[Word]:
         case c.RunStep():
             yield "step", node.step
         case c.Value():
-            yield from (("value", node.name), ("modifiers", node.name))
-        case c.Builtin(name="fits"):
-            yield "field", "needs"
-        case c.Builtin(name="random") | c.Try():
+            yield "value", node.name
+            yield "modifiers", node.name
+        case c.Builtin() | c.Each():
+            row = row_of(node)
+            if row.reads_field:
+                yield "field", row.reads_field
+            if row.rolls:
+                yield _DIE
+        case c.Try():
             yield _DIE
         case _:
             pass

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from ..ir import nodes as c
 from ..ir import types as t
 from ..ir.builtins import OPPOSITE
+from ..ir.dependencies import Dependencies
 from ..ir.equality import structure
 from ..modules.index import is_shipped
-from .dice import Dice
 from .ranges import ANY_NUMBER, MIRRORED, Range, may_hold, satisfying
 
 if TYPE_CHECKING:
@@ -59,8 +59,8 @@ class Conditions:
                 return ANYTHING
 
     @cached_property
-    def _dice(self) -> Dice:
-        return Dice(self.flow.rules)
+    def _dependencies(self) -> Dependencies:
+        return Dependencies(self.flow.rules)
 
     @property
     def _none(self) -> int:
@@ -133,7 +133,7 @@ class Conditions:
         for part in c.conjuncts(condition):
             match part:
                 case c.Builtin(name=name, arguments=[left, c.Constant(value=int(number))]) if (
-                    name in OPPOSITE and not self._dice.may_roll(left)
+                    name in OPPOSITE and not self._dependencies.may_roll(left)
                 ):
                     key = structure(left)
                     so_far = allowed.get(key, ANY_NUMBER)

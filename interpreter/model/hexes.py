@@ -2,31 +2,19 @@
 
 from __future__ import annotations
 
-from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
-from .pieces import Piece
-from .zones import Board, Cell, no_such_place, taken
+from .pieces import Cell, Piece, Place, Shape
+from .zones import Layout, Slot, no_such_place, taken
 
 DIRECTIONS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 
 
-@frozen(cache_hash=True)
-class Shape:
-    """A piece larger than a cell. Its place is (q, r, turns), in sixths of a full turn.
-
-    With `notches`, it touches only the one-cell pieces that lie in them.
-    """
-
-    covers: tuple[Cell, ...]
-    notches: tuple[Cell, ...]
-
-
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=4096)
 def footprint(shape: Shape | None, place: Cell) -> tuple[tuple[Cell, ...], tuple[Cell, ...]]:
     """The cells that a piece covers at a place, and those in which another would touch it."""
     q, r = place[:2]
@@ -38,109 +26,127 @@ def footprint(shape: Shape | None, place: Cell) -> tuple[tuple[Cell, ...], tuple
     def turned(cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
         return tuple((q + a * dq + b * eq, r + a * dr + b * er) for a, b, *_ in cells)
 
-    body = turned(shape.covers)
-    around = (cell for inner in body for cell in footprint(None, inner)[1] if cell not in body)
-    return body, turned(shape.notches) or tuple(dict.fromkeys(around))
+    body = dict.fromkeys(turned(shape.covers))
+    around = ((a + da, b + db) for a, b in body for da, db in DIRECTIONS)
+    edge = (cell for cell in around if cell not in body)
+    return tuple(body), turned(shape.notches) or tuple(dict.fromkeys(edge))
 
 
 @define(eq=False)
-class Hexes(Board):
-    blocked: frozenset[Cell] = frozenset()
-    places: dict[Piece, Cell] = Factory(dict[Piece, Cell])
-    cells: dict[Cell, Piece] = Factory(dict[Cell, Piece])
-    # Each piece's neighbours, oldest first.
-    links: dict[Piece, tuple[Piece, ...]] = Factory(dict[Piece, tuple[Piece, ...]])
-    # The free cells that touch a piece, in order.
-    frontier: Sequence[Cell] = ()
-    _sites: dict[Shape, list[Cell]] | None = None
+class Hexes(Layout):
+    _blocked: frozenset[Cell]
+    # Oldest first.
+    _places: dict[Piece, Cell] = Factory(dict[Piece, Cell])
+    _cells: dict[Cell, Piece] = Factory(dict[Cell, Piece])
+    _neighbours: dict[Piece, tuple[Piece, ...]] = Factory(dict[Piece, tuple[Piece, ...]])
+    # The free cells that touch a piece.
+    _frontier: set[Cell] = Factory(set[Cell])
+    # The pieces that are larger than a cell.
+    _large: tuple[Piece, ...] = ()
+
+    @classmethod
+    def without(cls, blocked: Iterable[Cell]) -> Hexes:
+        return cls(frozenset(blocked))
+
+    def copy(self) -> Hexes:
+        return Hexes(
+            self._blocked, self._places.copy(), self._cells.copy(), self._neighbours.copy(),
+            self._frontier.copy(), self._large,
+        )  # fmt: skip
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def pieces(self) -> tuple[Piece, ...]:
+        return tuple(self._places)
 
     def place_of(self, piece: Piece) -> Cell:
-        return self.places[piece]
+        return self._places[piece]
 
-    def at(self, place: Any) -> Piece | None:
-        if place in self.cells or place not in self.places.values():
-            return self.cells.get(place)
-        return next(piece for piece, at in self.places.items() if at == place)
+    def at(self, place: Place) -> Piece | None:
+        """The piece that covers a cell, or else the one that was put down at that place."""
+        if isinstance(place, int):
+            return None
+        candidates = (self._cells.get(place[:2]), *self._large)
+        put_there = (piece for piece in candidates if piece and self._places[piece] == place)
+        return self._cells.get(place) or next(put_there, None)
 
-    def adding(self, piece: Piece, place: Any) -> Hexes:
+    def add(self, piece: Piece, place: Place | None) -> None:
         if place is None:
             place = next(iter(self.spaces(piece.shape)), ())
         if isinstance(place, int) or len(place) < 2:
             raise no_such_place(place)
         body, reach = footprint(piece.shape, place)
-        cells, blocked, frontier = self.cells.copy(), self.blocked, [*self.frontier]
         for cell in body:
-            if cell in blocked:
+            if cell in self._blocked:
                 raise no_such_place(cell)
-            if cell in cells:
-                raise taken(cell, cells[cell])
-            cells[cell] = piece
-            at = bisect(frontier, cell)
-            if at and frontier[at - 1] == cell:
-                del frontier[at - 1]
-        touched: list[Piece] = []
-        for cell in reach:
-            if other := cells.get(cell):
-                if other.shape is None or (other not in touched and self._reaches(other, body)):
-                    touched.append(other)
-            elif cell not in blocked:
-                at = bisect(frontier, cell)
-                if not (at and frontier[at - 1] == cell):
-                    frontier.insert(at, cell)
-        links, places = self.links.copy(), self.places.copy()
-        touched.sort(key=self.pieces.index)
-        links[piece], places[piece] = tuple(touched), place
+            if cell in self._cells:
+                raise taken(cell, self._cells[cell])
+        # Two pieces touch if each lies within the other's reach.
+        near = {self._cells[cell] for cell in reach if cell in self._cells}
+        touched = [other for other in near if not set(body).isdisjoint(self.beside(other))]
+        self._neighbours[piece] = tuple(sorted(touched, key=self.pieces().index))
         for other in touched:
-            links[other] += (piece,)
-        return Hexes((*self.pieces, piece), blocked, places, cells, links, frontier)
+            self._neighbours[other] += (piece,)
+        self._occupy(piece, place)
 
-    def adding_all(self, pieces: Sequence[Piece]) -> None:
-        return None
+    def remove(self, piece: Piece) -> None:
+        for other in self._neighbours.pop(piece):
+            self._neighbours[other] = tuple([x for x in self._neighbours[other] if x is not piece])
+        del self._places[piece]
+        places = self._places
+        self._places, self._cells, self._frontier, self._large = {}, {}, set(), ()
+        for other, place in places.items():
+            self._occupy(other, place)
 
-    def _reaches(self, large: Piece, body: tuple[Cell, ...]) -> bool:
-        return large in self.places and not set(body).isdisjoint(self.beside(large))
+    def _occupy(self, piece: Piece, place: Cell) -> None:
+        body, reach = footprint(piece.shape, place)
+        self._places[piece] = place
+        self._large += (piece,) if piece.shape else ()
+        self._cells.update(dict.fromkeys(body, piece))
+        self._frontier.difference_update(body)
+        self._frontier.update([x for x in reach if not (x in self._cells or x in self._blocked)])
 
-    def without(self, piece: Piece) -> Hexes:
-        board = Hexes(blocked=self.blocked)
-        for other, place in self.places.items():
-            if other is not piece:
-                board = board.adding(other, place)
-        return board
+    def reorder(self, pieces: Iterable[Piece]) -> None:
+        """Pieces on a map stay where they lie."""
 
-    def reordered(self, pieces: Iterable[Piece]) -> Hexes:
-        return self
+    def uncovered(self) -> tuple[Piece, ...]:
+        return self.pieces()
 
-    def neighbours(self, piece: Piece) -> Sequence[Piece]:
-        return self.links[piece]
+    def effort(self, shape: Shape | None = None) -> int:
+        size = len(DIRECTIONS) * (len(shape.covers) + len(shape.notches)) if shape else 1
+        return len(DIRECTIONS) * size * (1 + len(self._cells) + len(self._blocked))
 
-    def uncovered(self) -> Sequence[Piece]:
-        return self.pieces
+    def slot_of(self, piece: Piece) -> Slot:
+        place = self._places[piece]
+        return Slot(place, piece, cells=footprint(piece.shape, place)[0])
 
-    def beside(self, piece: Piece) -> Sequence[Cell]:
-        return footprint(piece.shape, self.places[piece])[1]
+    def neighbours(self, piece: Piece) -> tuple[Piece, ...]:
+        return self._neighbours[piece]
 
-    def spaces(self, shape: Shape | None) -> Sequence[Cell]:
+    def beside(self, piece: Piece) -> tuple[Cell, ...]:
+        return footprint(piece.shape, self._places[piece])[1]
+
+    def blocked(self) -> frozenset[Cell]:
+        return self._blocked
+
+    def spaces(self, shape: Shape | None) -> tuple[Cell, ...]:
         """Where a piece of this shape can lie on free cells and touch another."""
-        if not self.pieces:
-            return [(0, 0, 0) if shape else (0, 0)]
-        if shape is None:
-            return self.frontier
-        if self._sites is None:
-            self._sites = {}
-        if shape not in self._sites:
-            self._sites[shape] = self._find_sites(shape)
-        return self._sites[shape]
+        if not self._places:
+            return ((0, 0, 0) if shape else (0, 0),)
+        return tuple(sorted(self._sites(shape) if shape else self._frontier))
 
-    def _find_sites(self, shape: Shape) -> list[Cell]:
-        large = [piece for piece in self.pieces if piece.shape]
-        notches = [c for p in large if p.shape and p.shape.notches for c in self.beside(p)]
-        sites = set[Cell]().union(*[_sites_about(shape, cell).touching for cell in self.cells])
-        for cell in (*self.cells, *self.blocked, *notches):
+    def _sites(self, shape: Shape) -> set[Cell]:
+        """A large piece fills no other's notch, and has no other large one in its own."""
+        notched = [piece for piece in self._large if piece.shape and piece.shape.notches]
+        notches = [cell for piece in notched for cell in self.beside(piece)]
+        sites = set[Cell]().union(*[_sites_about(shape, cell).touching for cell in self._cells])
+        for cell in (*self._cells, *self._blocked, *notches):
             sites -= _sites_about(shape, cell).covering
-        for cell, piece in self.cells.items() if shape.notches else ():
-            if piece.shape:
+        for piece in self._large if shape.notches else ():
+            for cell in self.slot_of(piece).cells:
                 sites -= _sites_about(shape, cell).touching
-        return sorted(sites)
+        return sites
 
 
 class _Sites(NamedTuple):

@@ -1,77 +1,69 @@
-"""Pieces, and where each lies. Nothing here changes once made, so games can share it all."""
+"""Pieces, and how each stands in one game."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from attrs import define
+from attrs import frozen
 
-from ...dsl.ir.types import Player
+from ...dsl.ir.rules import Component
+from ...dsl.ir.types import NOBODY, Player
 
-if TYPE_CHECKING:
-    from ..faces import Face
-    from .hexes import Shape
-
+Cell = tuple[int, ...]
+Place = int | Cell
+# The number of the zone that holds whatever no other does.
 BOX = 0
 
 
-class Piece:
-    """One copy of a component."""
+@frozen(cache_hash=True)
+class Shape:
+    """A piece larger than a cell. Its place is (q, r, turns), in sixths of a full turn.
 
-    __slots__ = ("boxed", "copy", "face", "key", "shape")
+    With `notches`, it touches only the one-cell pieces that lie in them.
+    """
 
-    def __init__(self, face: Face, copy: int, key: int, shape: Shape | None) -> None:
-        # As printed. In a game it may be turned over: see `Spot.face`.
-        self.face = face
-        self.copy = copy
-        self.key = key
-        self.shape = shape
-        self.boxed = Spot(BOX, Player(0), face, face.tags, 0)
-
-    @property
-    def name(self) -> str:
-        return self.face.name
-
-    def __repr__(self) -> str:
-        return f'"{self.name}"'
+    covers: tuple[Cell, ...]
+    notches: tuple[Cell, ...]
 
 
-@define(eq=False)
-class Spot:
-    """How one piece stands in one game. Replaced, never altered."""
-
-    area: int
+class Placement(NamedTuple):
+    zone: int
     owner: Player
-    face: Face
+    # What it shows now, which is not what it was printed as once it has been turned over.
+    component: Component
     tags: frozenset[str]
     # Counts up as pieces come into play; 0 for a piece that is not in play.
     arrival: int
 
 
-class Spots(dict[Piece | None, Spot]):
-    """Holds only the pieces that have left the box, so that the others cost nothing.
+class Piece:
+    """One copy of a component. It never changes, so all games of the same rules share it."""
 
-    `None` is always there, with a blank face: reading from no piece gives zeros.
+    __slots__ = ("boxed", "component", "copy", "key", "shape")
+
+    def __init__(self, component: Component, copy: int, key: int, shape: Shape | None) -> None:
+        self.component = component
+        self.copy = copy
+        # What a shuffle sorts it by.
+        self.key = key
+        self.shape = shape
+        self.boxed = Placement(BOX, NOBODY, component, component.tags, 0)
+
+    @property
+    def name(self) -> str:
+        return self.component.name
+
+    def __repr__(self) -> str:
+        return f'"{self.name}"'
+
+
+class Placements(dict[Piece | None, Placement]):
+    """A piece that is not listed lies in the box, as it was printed.
+
+    `None` is always listed, with nothing printed on it: reading from no piece gives blanks.
     """
 
     __slots__ = ()
 
-    def __missing__(self, piece: Piece) -> Spot:
+    def __missing__(self, piece: Piece) -> Placement:
         return piece.boxed
-
-
-class RestingSpots(dict[tuple["Face", frozenset[str], int], Spot]):
-    """The spots of one area that is not in play, by face, tags and place in a row (else 0).
-
-    Each is made once, so it can serve as the key to whatever follows from those.
-    """
-
-    __slots__ = ("area", "owner")
-
-    def __init__(self, area: int, owner: Player) -> None:
-        self.area, self.owner = area, owner
-
-    def __missing__(self, key: tuple[Face, frozenset[str], int]) -> Spot:
-        face, tags, _ = key
-        spot = self[key] = Spot(self.area, self.owner, face, tags, 0)
-        return spot

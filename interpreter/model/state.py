@@ -1,163 +1,139 @@
-"""Everything about one game at one moment, as plain data.
+"""Everything about one game at one moment.
 
-The containers hold only values that never change, so a shallow copy is a whole, separate game.
 A move is played on a copy: that is all there is to undoing it, refusing it or trying it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from attrs import Factory, define
 
-from ...dsl import limits
-from ...dsl.format.unparse import quoted
-from ...dsl.ir.types import Player, Type
+from ...dsl.ir import nodes as c
+from ...dsl.ir import rules as r
+from ...dsl.ir.types import Player
 from ...dsl.source import Span
-from ..errors import too_long
-from .pieces import BOX, Piece, Spots
-from .trace import Cause, Log
-from .zones import Board, Place, Row
+from .catalog import Catalog, Zone
+from .frames import Frame
+from .moves import Moves
+from .pieces import Piece, Place, Placements
+from .zones import Layout
 
-if TYPE_CHECKING:
-    from ..instructions import Routine
-    from ..moves import Moves
-    from ..program import Program
-
-# A rule's variables, by slot. The first two are `self` and `owner`.
-Locals = list[Any]
-Code = Callable[["State", Locals], Any]
-# The mark that lists the pieces on which some counter has been set.
-MARKED = "pieces with counters"
+R = TypeVar("R", bound=r.Rule, covariant=True)
 
 
-class Frame(NamedTuple):
-    """A step, or a rule that had to wait, and how far it has got."""
+class InForce(NamedTuple, Generic[R]):
+    """A rule of a piece in play. One of the game's own has no piece, no owner and arrival 0."""
 
-    routine: Routine
-    position: int
-    locals: Locals
-    cause: Cause | None
-    below: Frame | None
+    rule: R
+    piece: Piece | None
+    owner: Player
+    arrival: int
 
 
-# Twice as quick as `Frame(...)`, for the machine's inner loop.
-new_frame: Callable[[tuple[Any, ...]], Frame] = partial(tuple[Any, ...].__new__, Frame)
-
-# A rule that is in force, after its piece, that piece's owner and its arrival. One of the game's
-# own has no piece and no owner.
-Listener = tuple[Piece | None, Player, int, Any]
+Listener = InForce[r.Trigger | r.Per]
+# A `once per` rule, with the piece and the player that it acts for.
+Use = tuple[Span, Piece | None, Player]
 
 
 @define(eq=False)
 class State:
-    program: Program
+    catalog: Catalog
     seed: int
     players: tuple[Player, ...]
-    settings: Mapping[str, Any]
-    tracks: list[Any]
-    boards: list[Board]
-    spots: Spots
-    # The pieces in play, oldest first: each player's, after those of nobody.
-    own: list[tuple[Piece, ...]]
-    listeners: dict[str, tuple[Listener, ...]]
-    # Counters, `once` marks, and how often each step has begun or each zone been shuffled.
-    marks: dict[Hashable, Any]
-    # The names that a scenario wants out of each zone first.
-    script: Mapping[str, tuple[str, ...]]
-    arrivals: int = 0
+    settings: dict[str, Any]
+    # By name and player. A shared track is nobody's.
+    tracks: dict[tuple[str, Player], Any]
+    placements: Placements
+    # Each player's pieces in play, oldest first.
+    own: dict[Player, dict[Piece, None]]
+    # By zone. An empty zone has none, and takes its shape afresh when a piece comes.
+    layouts: dict[int, Layout] = Factory(dict[int, Layout])
+    # Those that have been set since their piece was last put in the box.
+    counters: dict[tuple[Piece | None, str], Any] = Factory(dict[tuple[Piece | None, str], Any])
+
+    # The rules in force, oldest first: by event or track, by what they adjust, and by step.
+    listeners: dict[str, tuple[Listener, ...]] = Factory(dict[str, Any])
+    modifiers: dict[str, tuple[InForce[r.Adjust], ...]] = Factory(dict[str, Any])
+    actions: dict[str, tuple[InForce[r.Action], ...]] = Factory(dict[str, Any])
+
+    # How many times each step has begun, and in which of those runs a rule was last used.
+    runs: dict[str, int] = Factory(dict[str, int])
+    used: dict[Use, int] = Factory(dict[Use, int])
+    # The arrival event that last told of each piece, which is what `repeat` repeats.
+    arrived_by: dict[Piece | None, str] = Factory(dict[Piece | None, str])
+    # How many times each zone has been dealt to or shuffled, and a die been rolled.
+    shuffles: dict[int, int] = Factory(dict[int, int])
     rolls: int = 0
-    stack: Frame | None = None
-    # None while the game runs, while it is stopped before a step, and once it is over.
+    arrivals: int = 0
+
+    # The names that a scenario wants out of each zone first.
+    deals: Mapping[str, tuple[str, ...]] = Factory(dict[str, tuple[str, ...]])
+    # The zone into which a piece was put by hand.
+    put: Mapping[Piece, int] = Factory(dict[Piece, int])
+
+    # The last frame is done first. With none, the game is over.
+    stack: tuple[Frame, ...] = ()
+    # None unless the game waits for a decision.
     moves: Moves | None = None
     winners: tuple[Player, ...] = ()
     ending: str = ""
-    # Remembered values, by name and inputs. Copies share it, so to forget is to replace it.
-    known: dict[str, dict[Hashable, Any]] = Factory(dict[str, dict[Hashable, Any]])
-
-    # The rest matters only while a move runs.
-    log: Log | None = None
-    put_off: tuple[Frame, ...] = ()
-    work_left: int = limits.WORK
-    depth: int = 0
 
     def copy(self) -> State:
         return State(
-            self.program, self.seed, self.players, self.settings, self.tracks.copy(),
-            self.boards.copy(), Spots(self.spots), self.own.copy(), self.listeners.copy(),
-            self.marks.copy(), self.script, self.arrivals, self.rolls, self.stack, self.moves,
-            self.winners, self.ending, self.known,
+            self.catalog, self.seed, self.players, self.settings, self.tracks.copy(),
+            Placements(self.placements), {player: own.copy() for player, own in self.own.items()},
+            {zone: layout.copy() for zone, layout in self.layouts.items()}, self.counters.copy(),
+            self.listeners.copy(), self.modifiers.copy(), self.actions.copy(), self.runs.copy(),
+            self.used.copy(), self.arrived_by.copy(), self.shuffles.copy(), self.rolls,
+            self.arrivals, self.deals, self.put, self.stack, self.moves, self.winners, self.ending,
         )  # fmt: skip
 
-    def supposed(self) -> State:
-        """A silent copy for a what-if in mid-move. Its work counts against the move's."""
-        self.spend(20)
-        other = self.copy()
-        other.work_left, other.depth = self.work_left, self.depth + 1
-        return other
+    @property
+    def size(self) -> int:
+        """About how many things a copy has to copy."""
+        tables = (self.tracks, self.counters, self.runs, self.used, self.listeners, self.modifiers)
+        return 3 * len(self.placements) + 20 * len(self.layouts) + sum(map(len, tables))
 
-    def spend(self, work: int, span: Span | None = None) -> None:
-        self.work_left -= work
-        if self.work_left < 0:
-            raise too_long(span)
+    def zone_of(self, piece: Piece | None) -> Zone:
+        return self.catalog.zones[self.placements[piece].zone]
 
-    def board(self, area: int) -> Board:
-        """An empty zone takes its plan afresh, which is how a tableau changes shape."""
-        board = self.boards[area]
-        return board if board.pieces else self.program.areas[area].empty(self)
+    def layout_of(self, piece: Piece | None) -> Layout | None:
+        """None for a piece in the box."""
+        return self.layouts.get(self.placements[piece].zone)
 
     def place_of(self, piece: Piece | None) -> Place | None:
-        area = self.spots[piece].area
-        return self.boards[area].place_of(piece) if piece and area != BOX else None
-
-    def counter(self, piece: Piece | None, name: str) -> Any:
-        if marked := self.marks.get((piece, name)):
-            return marked[0]
-        return self.spots[piece].face.constants.get(name, self.program.counters[name])
+        layout = self.layout_of(piece)
+        return layout.place_of(piece) if piece and layout is not None else None
 
     def name_of(self, piece: Piece | None) -> str:
-        return self.spots[piece].face.name
+        return self.placements[piece].component.name
 
-    def is_in_step(self, step: str | None) -> bool:
-        """Whether the game waits for a decision somewhere inside this step."""
-        frame = self.stack if self.moves else None
-        while frame and not (frame.routine.is_step and frame.routine.title == step):
-            frame = frame.below
-        return frame is not None
+    def counter(self, piece: Piece | None, name: str) -> Any:
+        if (piece, name) in self.counters:
+            return self.counters[piece, name]
+        return self.counter_start(piece, name)
+
+    def counter_start(self, piece: Piece | None, name: str) -> Any:
+        own = self.placements[piece].component.fields.get(name)
+        return own.value if isinstance(own, c.Constant) else self.catalog.counters[name]
+
+    def is_face_down(self, piece: Piece | None) -> bool:
+        layout = self.layout_of(piece)
+        return piece is not None and layout is not None and layout.is_face_down(piece)
 
     def sees(self, player: int, piece: Piece) -> bool:
         """Whether a player can tell which piece this is."""
-        spot = self.spots[piece]
-        seen_by = self.program.areas[spot.area].seen_by
-        if seen_by != "all":
-            return seen_by == "owner" and spot.owner == player
-        return not self.is_face_down(piece)
+        zone = self.zone_of(piece)
+        if zone.declared.seen_by == "all":
+            return not self.is_face_down(piece)
+        return zone.declared.seen_by == "owner" and zone.owner == player
 
-    def is_face_down(self, piece: Piece | None) -> bool:
-        board = self.boards[self.spots[piece].area]
-        return type(board) is Row and self.place_of(piece) in board.face_down
+    def was_put(self, piece: Piece) -> bool:
+        """Whether the piece still lies in the zone where it was put by hand."""
+        return self.put.get(piece) == self.placements[piece].zone
 
-    def show(self, value: Any) -> str:
-        """A value as the language writes it."""
-        match value:
-            case bool():
-                return "true" if value else "false"
-            case Piece():
-                return quoted(self.name_of(value))
-            case None | "":
-                return "none"
-            case str():
-                return value if value in self.program.words else quoted(value)
-            case int():
-                return str(value)
-            case _:
-                items = ", ".join(map(self.show, value))
-                is_cell = isinstance(value, tuple) and {type(n) for n in value} == {int}  # pyright: ignore
-                return f"({items})" if is_cell and len(value) in (2, 3) else f"[{items}]"  # pyright: ignore
-
-
-def as_lists(value: Any, type: Type) -> Any:
-    """In play a list may be any sequence. In this form, lists with equal items are equal."""
-    return [as_lists(item, type.item) for item in value] if type.item else value
+    def is_used(self, rule: Span, period: str, piece: Piece | None, player: Player) -> bool:
+        """Whether a `once per` rule has acted in the latest run of its step."""
+        return self.used.get((rule, piece, player)) == self.runs.get(period, 0)

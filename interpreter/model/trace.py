@@ -1,4 +1,4 @@
-"""The record of a game: every change, with its cause. Kept only when somebody asks for it."""
+"""The trace of a game: every change, with its cause. Kept only when somebody asks for it."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from attrs import Factory, define, frozen
 
 from ...dsl.ir.types import Player
 from ...dsl.source import Span
-from .zones import Place
+from .pieces import Place
 
 
 @frozen(eq=False)
@@ -20,7 +20,7 @@ class Cause:
     player: Player
     # The event, change or move behind it; for a step, the step's own start.
     because: Entry | None
-    # How many entries the log held when it took effect.
+    # How many entries the trace held when it took effect.
     position: int = 0
 
 
@@ -33,6 +33,7 @@ class Entry:
 @frozen(eq=False)
 class Played(Entry):
     player: Player
+    action: str
     # As a scenario would write it after `P1:`.
     text: str
     automatic: bool
@@ -90,19 +91,7 @@ class Ended(Entry):
 
 
 @define
-class Log:
+class Trace:
     entries: list[Entry] = Factory(list[Entry])
     # Every rule, step, action and modifier that took effect, in order.
     causes: list[Cause] = Factory(list[Cause])
-    current: Cause | None = None
-
-    def note(
-        self, span: Span, title: str, is_piece: bool, player: Player, because: Entry | None
-    ) -> Cause:
-        cause = Cause(span, title, is_piece, player, because, len(self.entries))
-        self.causes.append(cause)
-        return cause
-
-    def add(self, entry: Entry) -> Entry:
-        self.entries.append(entry)
-        return entry

@@ -1,171 +1,277 @@
-"""The shapes of zones. A board never changes: each method returns a new one."""
+"""The one protocol of a zone's shape, and the shapes whose places are numbered."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import compress
-from operator import not_
-from typing import Any, cast
+from typing import ClassVar, NamedTuple
 
-from attrs import define, frozen
+from attrs import Factory, define, frozen
 
 from ...dsl import limits
 from ..errors import Fault
-from .pieces import Piece
+from .pieces import Cell, Piece, Place, Shape
 
-Cell = tuple[int, ...]
-Place = int | Cell
+
+class Slot(NamedTuple):
+    """A place, with all that is needed to draw it."""
+
+    place: Place
+    piece: Piece | None
+    face_down: bool = False
+    # In a row or tableau. A column is half a piece wide.
+    row: int = 0
+    column: int = 0
+    # In a hex zone.
+    cells: tuple[Cell, ...] = ()
+
+
+class Layout(ABC):
+    """How the pieces of one zone lie. A question that makes no sense for a shape gets a blank."""
+
+    # Whether a piece keeps its place while others come and go, so that the place can name it.
+    has_fixed_places: ClassVar[bool] = True
+
+    @abstractmethod
+    def copy(self) -> Layout: ...
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def pieces(self) -> tuple[Piece, ...]: ...
+
+    @abstractmethod
+    def place_of(self, piece: Piece) -> Place: ...
+
+    @abstractmethod
+    def at(self, place: Place) -> Piece | None: ...
+
+    @abstractmethod
+    def add(self, piece: Piece, place: Place | None) -> None:
+        """Without a place, it takes the next free one. Raises Fault if there is no room."""
+
+    @abstractmethod
+    def remove(self, piece: Piece) -> None: ...
+
+    @abstractmethod
+    def reorder(self, pieces: Iterable[Piece]) -> None:
+        """The same pieces take the same places, in this order."""
+
+    @abstractmethod
+    def uncovered(self) -> tuple[Piece, ...]: ...
+
+    @abstractmethod
+    def effort(self, shape: Shape | None = None) -> int:
+        """The work of going through its places, for a piece of this shape."""
+
+    def slot_of(self, piece: Piece) -> Slot:
+        return Slot(self.place_of(piece), piece)
+
+    def slots(self) -> list[Slot]:
+        return [self.slot_of(piece) for piece in self.pieces()]
+
+    def room(self) -> int | None:
+        """How many more pieces it can take, if there is a limit."""
+        return None
+
+    def gaps(self) -> tuple[int, ...]:
+        return ()
+
+    def neighbours(self, piece: Piece) -> tuple[Piece, ...]:
+        return ()
+
+    def beside(self, piece: Piece) -> tuple[Cell, ...]:
+        return ()
+
+    def spaces(self, shape: Shape | None) -> tuple[Cell, ...]:
+        return ()
+
+    def blocked(self) -> frozenset[Cell]:
+        return frozenset()
+
+    def is_face_down(self, piece: Piece) -> bool:
+        return False
+
+    def turn(self, piece: Piece, face_down: bool) -> None:
+        return
+
+    def slide(self) -> None:
+        return
 
 
 @define(eq=False)
-class Board:
-    """A pile: an order without gaps, whose place 1 is the top. The other shapes build on it."""
+class Pile(Layout):
+    """An order without gaps, whose place 1 is the top."""
 
-    pieces: tuple[Piece, ...] = ()
+    has_fixed_places: ClassVar[bool] = False
 
-    def place_of(self, piece: Piece) -> Place:
-        return self.pieces.index(piece) + 1
+    _pieces: list[Piece] = Factory(list[Piece])
 
-    def at(self, place: Any) -> Piece | None:
-        fits = type(place) is int and 0 < place <= len(self.pieces)
-        return self.pieces[place - 1] if fits else None
+    def copy(self) -> Pile:
+        return Pile(self._pieces.copy())
 
-    def adding(self, piece: Piece, place: Any) -> Board:
-        pieces = self.pieces
+    def __len__(self) -> int:
+        return len(self._pieces)
+
+    def pieces(self) -> tuple[Piece, ...]:
+        return tuple(self._pieces)
+
+    def place_of(self, piece: Piece) -> int:
+        return self._pieces.index(piece) + 1
+
+    def at(self, place: Place) -> Piece | None:
+        if isinstance(place, int) and 0 < place <= len(self._pieces):
+            return self._pieces[place - 1]
+        return None
+
+    def add(self, piece: Piece, place: Place | None) -> None:
         if place is None:
-            return Board((*pieces, piece))
-        if type(place) is not int or not 0 < place <= len(pieces) + 1:
+            self._pieces.append(piece)
+        elif isinstance(place, int) and 0 < place <= len(self._pieces) + 1:
+            self._pieces.insert(place - 1, piece)
+        else:
             raise no_such_place(place)
-        return Board((*pieces[: place - 1], piece, *pieces[place - 1 :]))
 
-    def adding_all(self, pieces: Sequence[Piece]) -> Board | None:
-        """With each in the next free place. None if they have to be added one by one."""
-        return Board((*self.pieces, *pieces))
+    def remove(self, piece: Piece) -> None:
+        self._pieces.remove(piece)
 
-    def without(self, piece: Piece) -> Board:
-        index = self.pieces.index(piece)
-        return Board(self.pieces[:index] + self.pieces[index + 1 :])
+    def reorder(self, pieces: Iterable[Piece]) -> None:
+        self._pieces = list(pieces)
 
-    def reordered(self, pieces: Iterable[Piece]) -> Board:
-        return Board(tuple(pieces))
+    def uncovered(self) -> tuple[Piece, ...]:
+        return tuple(self._pieces[:1])
 
-    def neighbours(self, piece: Piece) -> Sequence[Piece]:
-        return ()
-
-    def gaps(self) -> Sequence[int]:
-        return ()
-
-    def uncovered(self) -> Sequence[Piece]:
-        return self.pieces[:1]
+    def effort(self, shape: Shape | None = None) -> int:
+        # Looking along a pile is far quicker than anything else that counts as work.
+        return len(self._pieces) // 16
 
 
-@frozen(eq=False)
-class Plan:
-    """Where each place of a row or tableau lies, and the places that cover it (from 0)."""
+@frozen
+class Grid:
+    """For each place of a row or tableau: its row, its column, and the places that cover it."""
 
     rows: tuple[int, ...]
     columns: tuple[int, ...]
     covers: tuple[tuple[int, ...], ...]
+    size: int
 
-
-@lru_cache(maxsize=64)
-def plan_of(rows: tuple[tuple[int, ...], ...]) -> Plan:
-    """A place is covered by those of the next row that lie half a piece to either side."""
-    places = [(row, column) for row, columns in enumerate(rows, 1) for column in columns]
-    if len(places) > limits.PLACES:
-        raise Fault("limit", f"a zone may have {limits.PLACES:,} places at most")
-    covers = [
-        tuple(n for n, (below, x) in enumerate(places) if below == row + 1 and abs(x - column) <= 1)
-        for row, column in places
-    ]
-    return Plan(tuple(row for row, _ in places), tuple(x for _, x in places), tuple(covers))
-
-
-@lru_cache(maxsize=4096)
-def _free_places(plan: Plan, empty: tuple[bool, ...]) -> list[bool]:
-    """For each place, whether it holds a piece that nothing covers."""
-    return [
-        not is_empty and all(empty[cover] for cover in covers)
-        for is_empty, covers in zip(empty, plan.covers, strict=True)
-    ]
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[int]]) -> Grid:
+        """A place is covered by those of the next row that lie half a piece to either side."""
+        if sum(map(len, rows)) > limits.PLACES:
+            raise Fault("limit", f"a zone may have {limits.PLACES:,} places at most")
+        points = [(row, column) for row, columns in enumerate(rows, 1) for column in columns]
+        at = defaultdict[tuple[int, int], list[int]](list)
+        for index, point in enumerate(points):
+            at[point].append(index)
+        covers = tuple(
+            (*at[row + 1, column - 1], *at[row + 1, column], *at[row + 1, column + 1])
+            for row, column in points
+        )
+        size = len(points) + sum(map(len, covers))
+        return cls(tuple(row for row, _ in points), tuple(x for _, x in points), covers, size)
 
 
 @define(eq=False)
-class Row(Board):
-    """Fixed places, which may be empty. A tableau is a row whose plan has several rows."""
+class Tableau(Layout):
+    """Fixed places, which may be empty. A row is a tableau of one row."""
 
-    slots: tuple[Piece | None, ...] = ()
-    plan: Plan = Plan((), (), ())
-    face_down: frozenset[int] = frozenset()
-    _uncovered: Sequence[Piece] | None = None
+    _grid: Grid
+    _slots: list[Piece | None]
+    _places: dict[Piece, int]
+    # Being face down belongs to the place, not to the piece.
+    _face_down: frozenset[int]
 
-    def holding(self, slots: Sequence[Piece | None]) -> Row:
-        return Row(tuple(filter(None, slots)), tuple(slots), self.plan, self.face_down)
+    @classmethod
+    def of_rows(cls, rows: Sequence[Sequence[int]]) -> Tableau:
+        grid = Grid.of(rows)
+        return cls(grid, [None] * len(grid.rows), {}, frozenset())
 
-    def turning(self, place: int) -> Row:
-        return Row(self.pieces, self.slots, self.plan, self.face_down ^ {place}, self._uncovered)
+    @classmethod
+    def of_one_row(cls, size: int) -> Tableau:
+        return cls.of_rows([range(0, 2 * min(size, limits.PLACES + 1), 2)])
+
+    def copy(self) -> Tableau:
+        return Tableau(self._grid, self._slots.copy(), self._places.copy(), self._face_down)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def pieces(self) -> tuple[Piece, ...]:
+        return tuple(filter(None, self._slots))
 
     def place_of(self, piece: Piece) -> int:
-        return self.slots.index(piece) + 1
+        return self._places[piece]
 
-    def at(self, place: Any) -> Piece | None:
-        return (
-            self.slots[place - 1] if type(place) is int and 0 < place <= len(self.slots) else None
-        )
+    def at(self, place: Place) -> Piece | None:
+        if isinstance(place, int) and 0 < place <= len(self._slots):
+            return self._slots[place - 1]
+        return None
 
-    def adding(self, piece: Piece, place: Any) -> Row:
-        slots = list(self.slots)
+    def add(self, piece: Piece, place: Place | None) -> None:
         if place is None:
-            if None not in slots:
+            if not self.room():
                 raise Fault("no-room", f"there is no empty place for {piece}")
-            place = slots.index(None) + 1
-        if type(place) is not int or not 0 < place <= len(slots):
+            place = self._slots.index(None) + 1
+        if not (isinstance(place, int) and 0 < place <= len(self._slots)):
             raise no_such_place(place)
-        if other := slots[place - 1]:
+        if other := self._slots[place - 1]:
             raise taken(place, other)
-        slots[place - 1] = piece
-        return self.holding(slots)
+        self._slots[place - 1], self._places[piece] = piece, place
 
-    def adding_all(self, pieces: Sequence[Piece]) -> Row | None:
-        if len(self.pieces) + len(pieces) > len(self.slots):
-            return None
+    def remove(self, piece: Piece) -> None:
+        self._slots[self._places.pop(piece) - 1] = None
+
+    def reorder(self, pieces: Iterable[Piece]) -> None:
         supply = iter(pieces)
-        return self.holding([slot or next(supply, None) for slot in self.slots])
+        self._fill([slot and next(supply) for slot in self._slots])
 
-    def without(self, piece: Piece) -> Row:
-        slots = list(self.slots)
-        slots[slots.index(piece)] = None
-        return self.holding(slots)
+    def slide(self) -> None:
+        self._fill([*[None] * self.room(), *self.pieces()])
 
-    def reordered(self, pieces: Iterable[Piece]) -> Row:
-        supply = iter(pieces)
-        return self.holding([slot and next(supply) for slot in self.slots])
+    def _fill(self, slots: list[Piece | None]) -> None:
+        self._slots = slots
+        self._places = {piece: place for place, piece in enumerate(slots, 1) if piece}
 
-    def slid(self) -> Row:
-        slots = (None,) * (len(self.slots) - len(self.pieces)) + self.pieces
-        return Row(self.pieces, slots, self.plan, self.face_down)
+    def uncovered(self) -> tuple[Piece, ...]:
+        slots, found = self._slots, list[Piece]()
+        for piece, covers in zip(slots, self._grid.covers, strict=True):
+            if piece and not any(map(slots.__getitem__, covers)):
+                found.append(piece)
+        return tuple(found)
 
-    def neighbours(self, piece: Piece) -> Sequence[Piece]:
-        index, rows = self.slots.index(piece), self.plan.rows
-        beside = (
-            n for n in (index - 1, index + 1) if 0 <= n < len(rows) and rows[n] == rows[index]
-        )
-        return [other for n in beside if (other := self.slots[n])]
+    def effort(self, shape: Shape | None = None) -> int:
+        return self._grid.size
 
-    def gaps(self) -> Sequence[int]:
-        return [place for place, slot in enumerate(self.slots, 1) if slot is None]
+    def slot_of(self, piece: Piece) -> Slot:
+        return self._slot(self._places[piece])
 
-    def uncovered(self) -> Sequence[Piece]:
-        if self._uncovered is None:
-            free = _free_places(self.plan, tuple(map(not_, self.slots)))
-            self._uncovered = cast(list[Piece], [*compress(self.slots, free)])
-        return self._uncovered
+    def slots(self) -> list[Slot]:
+        return [self._slot(place) for place in range(1, len(self._slots) + 1)]
 
+    def _slot(self, place: int) -> Slot:
+        row, column = self._grid.rows[place - 1], self._grid.columns[place - 1]
+        return Slot(place, self._slots[place - 1], place in self._face_down, row, column)
 
-def empty_row(rows: Iterable[Iterable[int]]) -> Row:
-    plan = plan_of(tuple(map(tuple, rows)))
-    return Row((), (None,) * len(plan.rows), plan)
+    def room(self) -> int:
+        return len(self._slots) - len(self._places)
+
+    def gaps(self) -> tuple[int, ...]:
+        return tuple([place for place, piece in enumerate(self._slots, 1) if piece is None])
+
+    def neighbours(self, piece: Piece) -> tuple[Piece, ...]:
+        place, rows = self._places[piece], self._grid.rows
+        beside = [(n, self.at(n)) for n in (place - 1, place + 1)]
+        return tuple([other for n, other in beside if other and rows[n - 1] == rows[place - 1]])
+
+    def is_face_down(self, piece: Piece) -> bool:
+        return self._places[piece] in self._face_down
+
+    def turn(self, piece: Piece, face_down: bool) -> None:
+        if self.is_face_down(piece) != face_down:
+            self._face_down ^= {self._places[piece]}
 
 
 def no_such_place(place: object) -> Fault:

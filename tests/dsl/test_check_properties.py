@@ -45,7 +45,7 @@ def play(rules, seed):
         assert error.diagnostics[0].code in FAULTS_OF_PLAY, error
         return False
     if rules.score:
-        assert type(game.evaluate(rules.score)) is int
+        assert type(game.position.evaluate(rules.score)) is int
     return game.over
 
 

@@ -26,10 +26,10 @@ def named(mix):
 
 
 def position(game):
-    state = game.state
+    s = game.position
     moves = [game.describe(move) for move in game.legal_moves()[:5]]
-    boards = [[(piece, state.place_of(piece)) for piece in board.pieces] for board in state.boards]
-    return state.tracks, boards, game.player, len(game.legal_moves()), moves, game.winners
+    boards = [s.board(zone).slots for zone in s.zones]
+    return s.state.tracks, boards, game.player, len(game.legal_moves()), moves, game.winners
 
 
 # The first are Duel's and base Suburbia's. benchmarks/every_mix.py plays them all.

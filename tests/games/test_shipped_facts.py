@@ -23,8 +23,8 @@ def first_turn(rules, **options):
 
 
 def face_down(game):
-    state = game.state
-    return [state.place_of(card) for card in game.value("layout") if not state.sees(1, card)]
+    s = game.position
+    return [s.place_of(card) for card in game.value("layout") if not s.sees(1, card)]
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_a_secret_goal_is_kept_out_of_two_and_seen_by_its_owner_alone():
     assert len(game.legal_moves()) == 2
     game.play(game.legal_moves()[1])
     (goal,) = game.value("P1.secret")
-    assert (game.state.sees(1, goal), game.state.sees(2, goal)) == (True, False)
+    assert (game.position.sees(1, goal), game.position.sees(2, goal)) == (True, False)
 
 
 @pytest.mark.parametrize(

@@ -5,22 +5,17 @@ from types import SimpleNamespace
 
 import pytest
 
-from ludex.interpreter.chance import Stock, drawn, shuffled, stable_hash
+from ludex.interpreter.evaluate.chance import shuffled
+from ludex.interpreter.model.catalog import stable_hash
 from ludex.interpreter.model.pieces import Piece
 
 FACE = SimpleNamespace(tags=frozenset(), name="Any")
-PIECES = [Piece(FACE, copy, stable_hash("any", copy), None) for copy in range(300)]
+PIECES = [Piece(FACE, copy, stable_hash("any", copy), None) for copy in range(31)]
 
 
 def test_the_hash_is_blake2b_of_the_parts():
     digest = blake2b(b"7\0deck\x001", digest_size=8).digest()
     assert stable_hash(7, "deck", 1) == int.from_bytes(digest, "big")
-
-
-@pytest.mark.parametrize("count", [0, 1, 2, 15, 74, 300])
-def test_a_draw_is_the_top_of_the_shuffle(count):
-    for seed in range(200 if count == 1 else 10):
-        assert drawn(Stock(PIECES), count, seed) == shuffled(PIECES, seed)[:count]
 
 
 def test_one_piece_more_moves_no_other():

@@ -1,7 +1,13 @@
 import random
 from itertools import combinations, product
+from types import SimpleNamespace
 
-from ludex.interpreter.lists import cheapest
+from ludex.interpreter.evaluate.iterations import ITERATIONS
+from ludex.interpreter.evaluate.machine import Meter
+
+
+def cheapest(*operands):
+    return ITERATIONS["cheapest"](Meter(), SimpleNamespace(span=None), *operands)
 
 
 def by_trying_everything(needed, rate, alternatives, waived):

@@ -5,14 +5,15 @@ import pytest
 
 from ludex import Game
 from ludex.dsl.ir.types import Player
-from ludex.interpreter.hidden import imagined, unseen
+from ludex.interpreter.evaluate.machine import Machine
+from ludex.interpreter.hidden import unseen
 from ludex.workbench.playtest.bots.policies import BOTS, policy
 
 P1, P2 = Player(1), Player(2)
 
 
 def lying(s):
-    return [[piece.name for piece in board.pieces] for board in s.boards]
+    return {zone.label: [piece.name for piece in s.board(zone).pieces] for zone in s.zones}
 
 
 def played(rules, decisions, seed=3):
@@ -52,30 +53,32 @@ def solo_twins(shipped):
 @pytest.mark.parametrize("twins", [suburbia_twins, duel_twins, solo_twins])
 def test_changing_hidden_information_changes_no_bots_move(shipped, twins):
     one, other = twins(shipped)
-    other.state.seed += 1
-    assert lying(one.state) != lying(other.state)
+    other.position.state.seed += 1
+    assert lying(one.position) != lying(other.position)
     for seed in range(3):
-        a, b = (imagined(game.state, one.player, Random(seed)) for game in (one, other))
-        assert (lying(a), a.seed) == (lying(b), b.seed)
+        a, b = (game.position.imagined(one.player, Random(seed)) for game in (one, other))
+        assert (lying(a), a.state.seed) == (lying(b), b.state.seed)
     for name in BOTS:
         choose = policy(name, budget=250)
-        a, b = (choose(game.state, game.legal_moves(), Random(1)) for game in (one, other))
+        a, b = (choose(game, game.legal_moves(), Random(1)) for game in (one, other))
         assert one.describe(a) == other.describe(b)
 
 
 @pytest.mark.parametrize("module", ["suburbia.borders", "duel", "duel.solo"])
 def test_an_imagined_game_looks_the_same_and_can_be_played_out(shipped, module):
     game = played(shipped(module), 13)
-    real, before = game.state, lying(game.state)
-    s = imagined(real, game.player, Random(0))
+    real, before = game.position, lying(game.position)
+    s = real.imagined(game.player, Random(0))
     assert lying(s) != before == lying(real)
-    for board, imagined_board in zip(real.boards, s.boards, strict=True):
-        for piece, stand_in in zip(board.pieces, imagined_board.pieces, strict=True):
+    for zone in real.zones:
+        for piece, stand_in in zip(real.board(zone).pieces, s.board(zone).pieces, strict=True):
             assert s.sees(game.player, stand_in) == real.sees(game.player, piece)
             assert stand_in is piece or not real.sees(game.player, piece)
-    places = [[each[:3] for each in unseen(state, game.player)] for state in (real, s)]
+    places = [
+        [each[:3] for each in unseen(Machine(x.program, x.state), game.player)] for x in (real, s)
+    ]
     assert places[0] == places[1]
-    game.now = game.now._replace(state=s)
+    game = game.at(s)
     while not game.over:
         game.play(game.legal_moves()[-1])
     assert game.winners
@@ -86,30 +89,29 @@ def test_a_face_down_card_is_mistaken_only_for_one_with_its_back(shipped):
     game = Game(rules, seed=2, settings={"first_age": 3})
     while not game.value("count(layout)"):
         game.play(game.legal_moves()[0])
-    layout = game.state.program.first_areas["layout"]
+    layout = next(zone for zone in game.position.zones if zone.name == "layout")
 
     def backs(s):
-        cards = s.boards[layout].pieces
-        return [("purple" in card.face.tags, card.face.constants["age"]) for card in cards]
+        cards = s.board(layout).pieces
+        return [("purple" in card.component.tags, card.component.printed("age")) for card in cards]
 
     for seed in range(10):
-        assert backs(imagined(game.state, P1, Random(seed))) == backs(game.state)
+        assert backs(game.position.imagined(P1, Random(seed))) == backs(game.position)
 
 
 def test_a_players_own_secret_stays_and_a_rivals_does_not(shipped):
     game = played(shipped("suburbia"), 2)
-    first = game.state.program.first_areas["secret"]
-    worlds = [lying(imagined(game.state, P2, Random(seed))) for seed in range(20)]
-    assert {tuple(world[first + P2]) for world in worlds} == {
+    worlds = [lying(game.position.imagined(P2, Random(seed))) for seed in range(20)]
+    assert {tuple(world["P2.secret"]) for world in worlds} == {
         (game.value("first(P2.secret)").name,)
     }
-    assert len({tuple(world[first + P1]) for world in worlds}) > 5
+    assert len({tuple(world["P1.secret"]) for world in worlds}) > 5
 
 
 def test_a_rival_who_is_choosing_among_secrets_does_not_show_them(shipped):
     game = Game(shipped("suburbia"))
     offers = {
-        tuple(move.arguments[0].name for move in imagined(game.state, P2, Random(seed)).moves)
+        tuple(move.arguments[0].name for move in game.position.imagined(P2, Random(seed)).moves)
         for seed in range(10)
     }
     assert len(offers) > 5
@@ -136,7 +138,7 @@ def test_a_bot_cannot_foresee_a_hidden_piece_or_a_roll(rules_from, bot):
     for seed in range(80):
         game, rng = Game(rules, seed=seed), Random(seed)
         while not game.over:
-            game.play(policy(bot, budget=8)(game.state, game.legal_moves(), rng))
+            game.play(policy(bot, budget=8)(game, game.legal_moves(), rng))
         scores[game.value("P1.right")] += 1
     # Each of the four comes up 20 times by luck. A bot that peeked would never score 0.
     assert min(scores[score] for score in (0, 1, 10, 11)) >= 8

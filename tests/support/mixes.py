@@ -38,14 +38,15 @@ def play_out(game, seed, at_each_decision):
 
 
 def keeps_its_invariants(game):
-    state, rules = game.state, game.rules
-    on_the_table = [piece for board in state.boards for piece in board.pieces]
-    counted = Counter(piece.face.component for piece in [*on_the_table, *game.value("box")])
+    position, rules = game.position, game.rules
+    boards = [position.board(zone) for zone in position.zones]
+    on_the_table = [piece for board in boards for piece in board.pieces]
+    counted = Counter(piece.component for piece in [*on_the_table, *game.value("box")])
     assert counted == Counter({c: c.copies for c in rules.components if c.copies})
-    for area, board in enumerate(state.boards):
-        assert all(state.spots[piece].area == area for piece in board.pieces)
+    for board in boards:
+        assert all(position.zone_of(piece) is board.zone for piece in board.pieces)
     for name, track in rules.tracks.items():
-        for player in state.players:
+        for player in position.players:
             if track.min is not None or track.max is not None:
                 value = game.value(name if track.shared else f"{player}.{name}")
                 assert track.min is None or value >= track.min

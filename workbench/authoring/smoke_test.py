@@ -1,8 +1,12 @@
 """Mistakes that only show at the table, such as a stack with too few pieces to deal."""
 
+from collections.abc import Iterator
+
 from attrs import evolve
 
+from ...dsl import limits
 from ...dsl.diagnostics import Diagnostic, LudexError, plural
+from ...dsl.ir import nodes as c
 from ...dsl.ir.rules import Rules
 from ...dsl.modules.index import is_shipped
 from ...dsl.syntax import ast
@@ -25,14 +29,14 @@ def rehearse(rules: Rules, options: Options) -> list[Diagnostic]:
     own = [file for file in rules.files if not is_shipped(file.source)]
     cuts = [block for file in own for block in file.blocks if isinstance(block, Cut)]
     # The shipped games have pieces enough, unless some were taken out or are dealt anew.
-    is_at_risk = any(map(_takes_out, cuts)) or any("deal(" in file.source.text for file in own)
+    is_at_risk = any(map(_takes_out, cuts)) or any(map(_deals, _own_parts(rules)))
     for players in counts:
         started = False
         try:
             game = evolve(options, players=players).start(rules)
             started = True
             for _ in range(_MOST_MOVES if is_at_risk and players == counts[-1] else 0):
-                if not (moves := game.legal_moves()):
+                if game.now.work > limits.SMOKE_TEST_WORK or not (moves := game.legal_moves()):
                     break
                 game.play(moves[0])
         except LudexError as error:
@@ -43,6 +47,14 @@ def rehearse(rules: Rules, options: Options) -> list[Diagnostic]:
             if not started:
                 return [found]
     return []
+
+
+def _own_parts(rules: Rules) -> Iterator[c.Node]:
+    return c.walk(*(node for node in rules.bodies() if not is_shipped(node.span.source)))
+
+
+def _deals(node: c.Node) -> bool:
+    return isinstance(node, c.Do) and node.name == "deal"
 
 
 def _too_few(found: Diagnostic, players: int | None, cuts: list[Cut]) -> Diagnostic:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import takewhile
 
-from attrs import Factory, define, evolve, field, frozen
+from attrs import Factory, define, evolve, frozen
 
 from ...dsl.english import meaning
 from ...dsl.english.inflect import spaced
@@ -11,11 +12,8 @@ from ...dsl.format.unparse import quoted
 from ...dsl.ir.types import NOBODY, Player
 from ...dsl.modules.files import SHIPPED
 from ...dsl.source import Span
-from ...interpreter import commands
-from ...interpreter.game import Game, Moment
-from ...interpreter.model import trace
-from ...interpreter.model.pieces import Piece
-from ...interpreter.model.state import State
+from ...interpreter.game import Game, Moment, commands
+from ...interpreter.queries import Piece, Position, trace
 from ..scenarios.transcript import describe, is_news
 from .labels import face_of
 from .redact import HIDDEN, Veil, sees
@@ -59,7 +57,8 @@ def news_of(
     game: Game, viewer: Player, reasons: Mapping[Player, str], since: int = 0
 ) -> list[Paragraph]:
     """From the moment numbered `since` on. `reasons` says how each bot picks its moves."""
-    told = [p for m in game.moments()[since:] for p in _news(_Key(m.state, m), viewer)]
+    recent = list(takewhile(lambda moment: moment.number >= since, game.backwards()))
+    told = [paragraph for moment in reversed(recent) for paragraph in _news(moment, viewer)]
     # Once is enough: at the bot's latest move.
     for player, latest in {paragraph.player: n for n, paragraph in enumerate(told)}.items():
         told[latest] = evolve(told[latest], why=reasons.get(player, ""))
@@ -72,7 +71,7 @@ def causes_of(game: Game, viewer: Player, track: str) -> list[Change]:
     for moment in game.moments():
         found = [
             entry
-            for entry in (moment.log.entries if moment.log else ())
+            for entry in (moment.trace.entries if moment.trace else ())
             if isinstance(entry, trace.Changed) and entry.target == track and entry.shown
         ]
         if found:
@@ -81,17 +80,9 @@ def causes_of(game: Game, viewer: Player, track: str) -> list[Change]:
     return changes
 
 
-@frozen
-class _Key:
-    """Stands for a moment in a cache: hashing the moment itself would walk the whole game."""
-
-    state: State
-    moment: Moment = field(eq=False)
-
-
 @lru_cache(maxsize=2048)
-def _news(key: _Key, viewer: Player) -> tuple[Paragraph, ...]:
-    return tuple(_Teller(key.moment, viewer, Veil(key.moment, viewer)).paragraphs())
+def _news(moment: Moment, viewer: Player) -> tuple[Paragraph, ...]:
+    return tuple(_Teller(moment, viewer, Veil(moment, viewer)).paragraphs())
 
 
 @define
@@ -110,11 +101,9 @@ class _Teller:
     veil: Veil
 
     def paragraphs(self) -> Iterator[Paragraph]:
-        s = self.moment.state
-        automatic = s.program.automatic(s.copy())
-        if isinstance(deed := self.moment.deed, commands.Put | commands.Set):
-            text = deed.text if isinstance(deed, commands.Set) else deed.text(s)
-            yield Paragraph(NOBODY, f"By hand: {self.veil.over(text)}", ())
+        automatic = self.moment.position.automatic()
+        if isinstance(command := self.moment.command, commands.Put | commands.Set):
+            yield Paragraph(NOBODY, f"By hand: {self.veil.over(command.text)}", ())
             return
         for run in self._runs():
             explain = run.player in automatic
@@ -125,7 +114,7 @@ class _Teller:
                 yield Paragraph(run.player if explain else NOBODY, self._step(run), lines)
 
     def values(self, change: trace.Changed) -> tuple[str, str]:
-        s = self.moment.state
+        s = self.moment.position
         return shown(s, self.viewer, change.before), shown(s, self.viewer, change.after)
 
     def reasons(self, change: trace.Changed) -> Iterator[Reason]:
@@ -149,7 +138,7 @@ class _Teller:
             else:
                 yield self._reason(cause)
                 if because is not None and not self.veil.hides(cause):
-                    yield Reason(f"on {self.veil.over(describe(self.moment.state, because))}")
+                    yield Reason(f"on {self.veil.over(describe(self.moment.position, because))}")
 
     def _reason(self, cause: trace.Cause, prefix: str = "") -> Reason:
         if self.veil.hides(cause):
@@ -159,7 +148,7 @@ class _Teller:
 
     def _runs(self) -> list[_Run]:
         runs: list[_Run] = []
-        for entry in self.moment.log.entries if self.moment.log else ():
+        for entry in self.moment.trace.entries if self.moment.trace else ():
             if isinstance(entry, trace.Played):
                 runs.append(_Run(entry.player, entry))
             elif is_news(entry):
@@ -176,15 +165,15 @@ class _Teller:
         return runs
 
     def _is_asker(self, entry: trace.Entry) -> bool:
-        asking = self.moment.before and self.moment.before.state.stack
-        return asking is not None and entry.cause is asking.cause
+        calls = self.moment.before.position.calls if self.moment.before else []
+        return any(entry.cause is asking.cause for asking in calls[-1:])
 
     def _move(self, played: trace.Played) -> str:
-        moment, log = self.moment, self.moment.log
-        is_the_deed = log and log.entries and log.entries[0] is played
-        if is_the_deed and moment.before and isinstance(moment.deed, commands.Play):
+        moment, traced = self.moment, self.moment.trace
+        is_the_command = traced and traced.entries and traced.entries[0] is played
+        if is_the_command and moment.before and isinstance(moment.command, commands.Play):
             # A name is not enough to go by here: another copy may be lying in plain sight.
-            states, move = (moment.before.state, moment.state), moment.deed.move
+            states, move = (moment.before.position, moment.position), moment.command.move
             pieces = [a for a in move.arguments if isinstance(a, Piece)]
             if not all(any(sees(s, self.viewer, piece) for s in states) for piece in pieces):
                 return " ".join(
@@ -201,7 +190,7 @@ class _Teller:
         return (meaning(step.span) or spaced(step.title).capitalize()) if step else ""
 
     def _line(self, entry: trace.Entry, explain: bool) -> Line:
-        s = self.moment.state
+        s = self.moment.position
         match entry:
             case trace.Changed():
                 text = "{} {} -> {}".format(entry.target, *self.values(entry))
@@ -223,11 +212,11 @@ class _Teller:
         return quoted(cause.title) if cause.is_piece else spaced(cause.title)
 
 
-def _written_on(s: State, moved: trace.Moved) -> str:
+def _written_on(s: Position, moved: trace.Moved) -> str:
     """What steers a player whom the rules play is written on the pieces that it puts in play."""
-    zone = next(area for area in s.program.areas if area.label == moved.destination)
-    face = s.program.face(moved.name, zone.holds) if zone.in_play else None
-    text = face_of(s.program.rules, face.component, face.tags).text if face else ()
+    zones = [zone.declared for zone in s.zones if zone.label == moved.destination]
+    component = s.component(moved.name, zones[0].holds) if zones and zones[0].in_play else None
+    text = face_of(s.rules, component, component.tags).text if component else ()
     return f" ({' '.join(text)})" if text else ""
 
 

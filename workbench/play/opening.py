@@ -112,13 +112,13 @@ def _is_wished(save: saves.Save, wish: Wish) -> bool:
 
 def _seats(game: Game, people: int | None, bot: str | None) -> tuple[str, ...]:
     """People take the first seats that the rules do not play themselves."""
-    automatic = game.look(game.state.program.automatic)
-    free = [player for player in game.state.players if player not in automatic]
+    automatic = game.position.automatic()
+    free = [player for player in game.position.players if player not in automatic]
     if people is not None and not 0 <= people <= len(free):
         message = f"this game has {plural(len(free), 'seat')} for people, not {people}"
         raise SetupError(Diagnostic("bad-setting", message))
     taken = free[: 1 if people is None else people]
     return tuple(
         PERSON if player in taken else (bot or USUAL_BOT) if player in free else AUTOMATIC
-        for player in game.state.players
+        for player in game.position.players
     )

@@ -6,7 +6,7 @@ preview can give nothing away, and where the two disagree, the outcome rests on 
 
 import random
 from collections import Counter
-from functools import partial
+from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -15,21 +15,13 @@ from attrs import evolve, frozen
 from ...dsl.english import meaning
 from ...dsl.english.inflect import singular, spaced
 from ...dsl.ir.scenario import CHOOSE
-from ...dsl.ir.types import Player
-from ...interpreter.errors import Fault
-from ...interpreter.game import Game
-from ...interpreter.hidden import imagined
-from ...interpreter.model import trace
-from ...interpreter.model.hexes import Hexes, footprint
-from ...interpreter.model.pieces import Piece
-from ...interpreter.model.state import State
-from ...interpreter.model.zones import Cell, Row
-from ...interpreter.moves import Move, text_of
-from ...interpreter.previews import play_alone
+from ...dsl.ir.types import NOBODY, Player
+from ...interpreter.errors import PlayError
+from ...interpreter.game import Game, Move
+from ...interpreter.queries import Cell, Piece, Position, Trace, footprint, is_cell, trace
 from .labels import Face
 from .redact import is_blind, may_name, sees
 from .view import face_now, result, shown, slot_id
-from .why_not import hindrances
 
 # Past this many moves, trying each would keep the player waiting.
 _MOST_PREVIEWS = 3_000
@@ -83,39 +75,46 @@ class Question:
 
 def question_of(game: Game, viewer: Player) -> Question | None:
     """None unless the viewer is to decide."""
-    s, moves = game.state, game.state.moves
+    s, moves = game.position, game.position.moves
     if moves is None or moves.player != viewer:
         return None
     # What a blind pick would do is exactly what the player may not know.
     seeds = () if len(moves) > _MOST_PREVIEWS or is_blind(s, viewer) else (1, 2)
-    worlds = [game.look(partial(imagined, player=viewer, rng=random.Random(n))) for n in seeds]
+    worlds = [s.imagined(viewer, random.Random(n)) for n in seeds]
     offers = [_offer(s, viewer, move, worlds) for move in moves]
-    actions = {g.name: meaning(g.action.rule.span) if g.action else "" for g in moves.groups}
+    actions = {g.name: meaning(g.action.span) if g.action else "" for g in moves.groups}
     return Question(_prompt(s, viewer), actions, tuple(offers), _hindrances(game, viewer, worlds))
 
 
-def _hindrances(game: Game, viewer: Player, worlds: list[State]) -> dict[str, list[str]]:
+def _hindrances(game: Game, viewer: Player, worlds: list[Position]) -> dict[str, list[str]]:
     """Only those that hold in both imagined games, since the others rest on what is hidden."""
     try:
-        first, second = [list(hindrances(world.copy(), viewer)) for world in worlds] or ([], [])
-    except (Fault, RecursionError):
+        first, second = [list(_unmet(world, viewer)) for world in worlds] or ([], [])
+    except PlayError:
         return {}
     found: dict[str, list[str]] = {}
     for piece, text in dict.fromkeys(each for each in first if each in second):
-        found.setdefault(slot_id(game.state, piece), []).append(text)
+        found.setdefault(slot_id(game.position, piece), []).append(text)
     return found
 
 
-def _move_text(s: State, viewer: Player, move: Move) -> str:
-    assert s.moves is not None
+def _unmet(s: Position, viewer: Player) -> Iterator[tuple[Piece, str]]:
+    for action, piece, need, reasons in s.unmet():
+        if sees(s, viewer, piece):
+            why = ", ".join(reason.text for reason in reasons)
+            text = f"{spaced(action.name).capitalize()} needs {need.span.text}"
+            yield piece, f"{text}, but {why}." if why else f"{text}."
+
+
+def _move_text(s: Position, viewer: Player, move: Move) -> str:
     if all(map(_Names(s, viewer).allows, move.arguments)):
-        return text_of(s, move, s.moves)
+        return s.text_of(move)
     return " ".join([move.action, *map(_Names(s, viewer).of, move.arguments)])
 
 
 @frozen
 class _Names:
-    s: State
+    s: Position
     viewer: Player
 
     def allows(self, argument: Any) -> bool:
@@ -130,19 +129,19 @@ class _Names:
         return shown(self.s, self.viewer, argument) + where
 
 
-def _prompt(s: State, viewer: Player) -> str:
-    assert s.stack is not None and s.moves is not None
-    routine, cause = s.stack.routine, s.stack.cause
-    if routine.is_step:
-        return meaning(routine.span) or spaced(routine.title).capitalize()
-    own = {s.name_of(piece) for piece in s.spots if piece and sees(s, viewer, piece)}
+def _prompt(s: Position, viewer: Player) -> str:
+    assert s.moves is not None
+    call, cause = s.calls[-1], s.calls[-1].cause
+    if call.is_step:
+        return meaning(call.span) or spaced(call.title).capitalize()
+    own = {s.name_of(piece) for piece in s.out() if sees(s, viewer, piece)}
     asker = f" for {cause.title}" if cause and cause.is_piece and cause.title in own else ""
     return f"{'Choose' if s.moves[0].action == CHOOSE else 'Take an action'}{asker}."
 
 
-def _offer(s: State, viewer: Player, move: Move, worlds: list[State]) -> Offer:
+def _offer(s: Position, viewer: Player, move: Move, worlds: list[Position]) -> Offer:
     names = _Names(s, viewer)
-    tried = [play_alone(world, move) for world in worlds]
+    tried = [_tried(world, move) for world in worlds]
     outcomes = {_outcome(*each, viewer) if each else Outcome(remark=_GOES_WRONG) for each in tried}
     after = tried[0][0] if tried and tried[0] else s
     # Two rolls of a die may agree, but that it was rolled is plain to see.
@@ -151,10 +150,17 @@ def _offer(s: State, viewer: Player, move: Move, worlds: list[State]) -> Offer:
     return Offer(move.action, picks, _move_text(s, viewer, move), outcome)
 
 
+def _tried(world: Position, move: Move) -> tuple[Position, Trace] | None:
+    try:
+        return world.preview(move)
+    except PlayError:
+        return None
+
+
 _GOES_WRONG = "a rule goes wrong"
 
 
-def _pick(names: _Names, after: State, argument: Any) -> Pick:
+def _pick(names: _Names, after: Position, argument: Any) -> Pick:
     s, text = names.s, names.of(argument)
     if isinstance(argument, Piece):
         is_found = names.allows(argument) and not sees(s, names.viewer, argument)
@@ -163,42 +169,37 @@ def _pick(names: _Names, after: State, argument: Any) -> Pick:
             if is_found
             else Pick(slot_id(s, argument), text)
         )
-    if _is_cell(argument):
+    if is_cell(argument):
         return _site(s, after, names.viewer, argument) or Pick(text, text)
     return Pick(_gap(s, after, argument) or text, text)
 
 
-def _gap(s: State, after: State, number: Any) -> str | None:
+def _gap(s: Position, after: Position, number: Any) -> str | None:
     """A number stands for an empty place of a row if the move fills that place."""
-    for index, board in enumerate(after.boards if type(number) is int else ()):
-        if isinstance(board, Row) and board.at(number) and not s.boards[index].at(number):
-            return f"{s.program.areas[index].label}/{number}"
+    for piece in after.out() if type(number) is int else ():
+        zone = after.zone_of(piece)
+        is_a_row = zone.declared.shape in ("row", "tableau")
+        if is_a_row and after.place_of(piece) == number and not s.at(zone, number):
+            return f"{zone.label}/{number}"
     return None
 
 
-def _is_cell(value: Any) -> bool:
-    items: Any = value
-    return type(value) is tuple and len(items) in (2, 3) and all(type(n) is int for n in items)
-
-
-def _site(s: State, after: State, viewer: Player, place: Cell) -> Pick | None:
+def _site(s: Position, after: Position, viewer: Player, place: Cell) -> Pick | None:
     """A cell is in the zone where the move puts a piece on it; else in the player's own."""
-    areas, text = s.program.areas, s.show(place)
-    maps = [n for n, area in enumerate(areas) if area.shape == "hex"]
-    for number in maps:
-        board = after.boards[number]
-        for piece, at in board.places.items() if isinstance(board, Hexes) else ():
-            if at == place and s.boards[number].at(place) is not piece:
-                cells = footprint(piece.shape, place)[0]
-                return Pick(text, text, None, areas[number].label, cells, sum(place[2:]))
-    own = [areas[n].label for owner in (viewer, 0) for n in maps if areas[n].owner == owner]
-    return Pick(text, text, None, own[0], (place[:2],), sum(place[2:])) if own else None
+    text, turns = s.show(place), sum(place[2:])
+    maps = [zone for zone in s.zones if zone.declared.shape == "hex"]
+    for zone in maps:
+        piece = after.at(zone, place)
+        if piece and after.place_of(piece) == place and s.at(zone, place) is not piece:
+            return Pick(text, text, None, zone.label, footprint(piece.shape, place)[0], turns)
+    own = [zone.label for owner in (viewer, NOBODY) for zone in maps if zone.owner == owner]
+    return Pick(text, text, None, own[0], (place[:2],), turns) if own else None
 
 
-def _outcome(after: State, log: trace.Log, viewer: Player) -> Outcome:
+def _outcome(after: Position, traced: Trace, viewer: Player) -> Outcome:
     """The cost is whatever the player loses before anything else happens."""
-    entries = [e for e in log.entries if not isinstance(e, trace.Played | trace.Began)]
-    tracks = {g.label(p) for g in after.program.gauges.values() for p in after.players}
+    entries = [e for e in traced.entries if not isinstance(e, trace.Played | trace.Began)]
+    tracks = {after.label(t, p) for t in after.rules.tracks.values() for p in after.players}
     mine = f"{viewer}."
 
     def size(entry: trace.Entry) -> int:

@@ -10,29 +10,27 @@ from ...dsl.format.unparse import quoted
 from ...dsl.ir.types import Player
 from ...dsl.syntax.ast import Definition
 from ...interpreter.game import Moment
-from ...interpreter.model import trace
-from ...interpreter.model.pieces import Piece
-from ...interpreter.model.state import State
+from ...interpreter.queries import Piece, Position, trace
 
 HIDDEN = "a hidden piece"
 _QUOTED = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 
 
-def sees(s: State, viewer: Player, piece: Piece) -> bool:
+def sees(s: Position, viewer: Player, piece: Piece) -> bool:
     """With nobody as the viewer, the screen is everybody's, and shows what all can see."""
     return all(s.sees(player, piece) for player in ([viewer] if viewer else s.players))
 
 
-def may_name(s: State, viewer: Player, piece: Piece) -> bool:
+def may_name(s: Position, viewer: Player, piece: Piece) -> bool:
     """Whether the options of a choice name this piece. A deck is searched; a hand is not."""
-    searched = s.program.areas[s.spots[piece].area].seen_by == "nobody"
+    searched = s.zone_of(piece).declared.seen_by == "nobody"
     is_chooser = s.moves is not None and s.moves.player == viewer
     return sees(s, viewer, piece) or (searched and is_chooser)
 
 
-def is_blind(s: State, viewer: Player) -> bool:
+def is_blind(s: Position, viewer: Player) -> bool:
     """Whether the waiting decision is among pieces that the viewer may not be told."""
-    pieces = {each for move in s.moves or () for each in move.arguments if type(each) is Piece}
+    pieces = s.moves.pieces() if s.moves else ()
     return not all(may_name(s, viewer, piece) for piece in pieces)
 
 
@@ -40,17 +38,16 @@ class Veil:
     """What one player could tell during one moment of a game."""
 
     def __init__(self, moment: Moment, viewer: Player) -> None:
-        self._witnesses = {viewer} if viewer else set(moment.state.players)
-        self._components = {quoted(face.name) for face in moment.state.program.faces}
+        self._witnesses = {viewer} if viewer else set(moment.position.players)
+        self._components = {quoted(each.name) for each in moment.position.rules.components}
         self._seen: set[tuple[str, int]] = set()
         self._unseen: set[tuple[str, int]] = set()
-        for s in (moment.state, *([moment.before.state] if moment.before else [])):
-            for piece, spot in s.spots.items():
-                if piece is not None:
-                    known = self._seen if sees(s, viewer, piece) else self._unseen
-                    known.add((quoted(spot.face.name), spot.owner))
+        for s in (moment.position, *([moment.before.position] if moment.before else [])):
+            for piece, now in s.out().items():
+                known = self._seen if sees(s, viewer, piece) else self._unseen
+                known.add((quoted(now.component.name), now.owner))
         self._names = {name for name, _ in self._seen}
-        for entry in moment.log.entries if moment.log else ():
+        for entry in moment.trace.entries if moment.trace else ():
             if isinstance(entry, trace.Moved) and self.saw(entry):
                 self._names.add(quoted(entry.name))
 
@@ -74,11 +71,11 @@ def veiled(
     error: LudexError, moment: Moment, viewer: Player, said: Iterable[str] = ()
 ) -> LudexError:
     """An error as this player may read it."""
-    veil, s, said = Veil(moment, viewer), moment.state, list(said)
+    veil, s, said = Veil(moment, viewer), moment.position, list(said)
     held = [
-        s.program.rules.definitions[spot.face.component.kind, spot.face.name]
-        for piece, spot in s.spots.items()
-        if piece is not None and spot.owner and not sees(s, viewer, piece)
+        s.rules.definitions[now.component.kind, now.component.name]
+        for piece, now in s.out().items()
+        if now.owner and not sees(s, viewer, piece)
     ]
     secrets = [item.span for each in held if isinstance(each, Definition) for item in each.items]
 

@@ -16,9 +16,8 @@ from ...dsl.diagnostics import Diagnostic
 from ...dsl.ir.rules import Rules
 from ...dsl.modules.files import display_name, shipped_modules
 from ...dsl.source import decode
-from ...interpreter import saving
 from ...interpreter.errors import SavedGameError
-from ...interpreter.game import Game
+from ...interpreter.game import SAVE_FORMAT, Game
 from ..files import write_whole
 
 FORMAT = 1
@@ -50,7 +49,7 @@ class Save:
                 reason = "this saved game is damaged, or another version of Ludex saved it"
             # Which move failed is left unsaid, since it may have been another player's secret.
             raise refusal(self.path, reason) from None
-        if len(self.seats) != len(game.state.players):
+        if len(self.seats) != len(game.position.players):
             raise refusal(self.path, "this saved game is damaged: it has the wrong number of seats")
         return game
 
@@ -80,7 +79,7 @@ def read(path: Path) -> Save:
     match data:
         case {"format": int(version)} if version > FORMAT:
             raise refusal(path, "this game was saved by a newer Ludex")
-        case {"game": {"format": int(version)}} if version > saving.FORMAT:
+        case {"game": {"format": int(version)}} if version > SAVE_FORMAT:
             raise refusal(path, "this game was saved by a newer Ludex")
         case {
             "format": 1,

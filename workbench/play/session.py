@@ -9,14 +9,11 @@ from attrs import Factory, define
 from ...dsl.diagnostics import Diagnostic, LudexError, plural
 from ...dsl.ir.rules import Rules
 from ...dsl.ir.types import NOBODY, Player
-from ...interpreter import commands
-from ...interpreter.errors import PlayError
-from ...interpreter.game import Game, Move
-from ...interpreter.notation import refusal
+from ...interpreter.errors import PlayError, refusal
+from ...interpreter.game import Game, Moment, Move, commands
 from ..playtest.bots.policies import BOTS
 from . import saves
 from .redact import is_blind, veiled
-from .reload import replay
 
 PERSON = "person"
 # The seat of a player whom the rules themselves play.
@@ -37,14 +34,14 @@ class Sitting:
     # The person who last took the screen.
     _holder: Player = NOBODY
     # A history that changed rules cut short. Each reload tries it again, until a person moves.
-    _cut_short: list[commands.Deed] = Factory(list[commands.Deed])
+    _cut_short: list[commands.Portable] = Factory(list[commands.Portable])
     # The file as we last knew it.
     _stamp: saves.Stamp = Factory(lambda self: saves.stamp_of(self.path), takes_self=True)
 
     @property
     def people(self) -> list[Player]:
-        automatic = self.game.look(self.game.state.program.automatic)
-        players = zip(self.game.state.players, self.seats, strict=True)
+        automatic = self.game.position.automatic()
+        players = zip(self.game.position.players, self.seats, strict=True)
         return [player for player, seat in players if seat == PERSON and player not in automatic]
 
     @property
@@ -69,7 +66,7 @@ class Sitting:
         """How each bot picks its moves."""
         return {
             player: f"The {seat} bot {about[:1].lower()}{about[1:]}"
-            for player, seat in zip(self.game.state.players, self.seats, strict=True)
+            for player, seat in zip(self.game.position.players, self.seats, strict=True)
             if seat in BOTS and (about := BOTS[seat].__doc__)
         }
 
@@ -79,9 +76,9 @@ class Sitting:
     def play(self, move: Move) -> None:
         self.do(commands.Play(move))
 
-    def do(self, deed: commands.Deed) -> None:
+    def do(self, command: commands.Command) -> None:
         """A person's move, or a change by hand; then whatever the bots do."""
-        self._apply(deed)
+        self._apply(command)
         self._cut_short = []
         self.carry_on()
 
@@ -102,28 +99,32 @@ class Sitting:
         if self.game.player != self.viewer:
             raise refusal("there is nothing for you to decide now")
         # Bots take whatever they are asked to choose among as seen.
-        return self._pick("random" if is_blind(self.game.state, self.viewer) else USUAL_BOT)
+        return self._pick("random" if is_blind(self.game.position, self.viewer) else USUAL_BOT)
 
     @property
     def can_undo(self) -> bool:
-        return self._last_by_a_person() is not None
+        return self._before_last_by_a_person() is not None
 
     def undo(self) -> None:
         """Takes back the last thing that a person did, and all that followed it."""
-        if (last := self._last_by_a_person()) is None:
+        if (last := self._before_last_by_a_person()) is None:
             raise refusal("there is nothing to undo")
-        self.game.now = self.game.moments()[last - 1]
+        self.game.now = last
         self._cut_short = []
         self.save()
 
     def reload(self, targets: Sequence[str], rules: Rules) -> str:
         """Replays the game under other rules, and says how far it got. Bots may be left to move."""
-        deeds = self._cut_short or [moment.deed for moment in self.game.moments()[1:]]
-        game, done = replay(rules, self.game.setup, deeds)
+        played = (commands.portable(moment.command) for moment in self.game.moments()[1:])
+        history, setup = self._cut_short or list(played), self.game.setup
+        game = Game(
+            rules, setup.players, setup.seed, setup.settings, deals=setup.deals, record=True
+        )
+        stopped, done = game.replay(history), game.now.number
         said = "The rules were reloaded, and the game so far was replayed."
-        if done < len(deeds):
+        if stopped:
             said = (
-                f"The rules were reloaded. Of {plural(len(deeds), 'move')}, {done} could be "
+                f"The rules were reloaded. Of {plural(len(history), 'move')}, {done} could be "
                 "replayed. The rest come back if you change the rules back before you move."
             )
             if not self._cut_short:
@@ -131,7 +132,7 @@ class Sitting:
                 saves.write(whole, self.targets, self.seats, self.game)
                 said += f" The whole game is kept in {whole.name}."
         self.targets, self.game = tuple(targets), game
-        self._cut_short = deeds if done < len(deeds) else []
+        self._cut_short = history if stopped else []
         self.save()
         return said
 
@@ -142,35 +143,32 @@ class Sitting:
         saves.write(self.path, self.targets, self.seats, self.game)
         self._stamp = saves.stamp_of(self.path)
 
-    def _apply(self, deed: commands.Deed) -> None:
+    def _apply(self, command: commands.Command) -> None:
         before = self.game.now
         try:
-            if isinstance(deed, commands.Play):
-                self.game.play(deed.move)
-            else:
-                self.game.apply(deed)
+            self.game.apply(command)
             self.save()
         except LudexError as error:
             # A move that could not be saved is not made: the file is never behind the screen.
             self.game.now = before
-            said = deed.names if isinstance(deed, commands.Put) else ()
+            said = command.names if isinstance(command, commands.Put) else ()
             raise veiled(error, before, self.viewer, said) from None
 
     def _pick(self, bot: str) -> Move:
         # Seeded by the position, so that a resumed game goes as it would have gone.
-        chance = random.Random(f"{self.game.setup.seed} {len(self.game.moments())}")
-        silent = self.game.copy()
-        silent.recording = False
+        chance = random.Random(f"{self.game.setup.seed} {self.game.now.number + 1}")
         try:
-            return BOTS.get(bot, BOTS[USUAL_BOT])(silent, chance)
+            return BOTS.get(bot, BOTS[USUAL_BOT])(self.game, chance)
         except LudexError as error:
             raise veiled(error, self.game.now, self.viewer) from None
 
-    def _last_by_a_person(self) -> int | None:
+    def _before_last_by_a_person(self) -> Moment | None:
         people = self.people
-        for number, moment in reversed(list(enumerate(self.game.moments()))):
-            asked = moment.before and moment.before.state.moves
-            is_theirs = isinstance(moment.deed, commands.Play) and asked and asked.player in people
-            if is_theirs or isinstance(moment.deed, commands.Put | commands.Set):
-                return number
+        for moment in self.game.backwards():
+            asked = moment.before and moment.before.position.moves
+            is_theirs = (
+                isinstance(moment.command, commands.Play) and asked and asked.player in people
+            )
+            if is_theirs or isinstance(moment.command, commands.Put | commands.Set):
+                return moment.before
         return None

@@ -1,5 +1,6 @@
 """The position as one player sees it, as plain data. A hidden piece is a place with no face."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from attrs import frozen
@@ -8,10 +9,7 @@ from ...dsl.english import meaning
 from ...dsl.english.inflect import spaced
 from ...dsl.ir.types import NOBODY, Player
 from ...interpreter.game import Game
-from ...interpreter.model.hexes import Hexes, footprint
-from ...interpreter.model.pieces import Piece
-from ...interpreter.model.state import State
-from ...interpreter.model.zones import Board, Cell, Row
+from ...interpreter.queries import Board, Cell, Piece, Position
 from .labels import Face, face_of
 from .redact import HIDDEN, sees
 
@@ -80,30 +78,27 @@ class View:
 
 
 def view_of(game: Game, viewer: Player) -> View:
-    def look(s: State) -> View:
-        shared, *sides = (_side(s, viewer, player) for player in (NOBODY, *s.players))
-        return View(game.rules.name, viewer, shared, tuple(sides), result(s) if game.over else "")
-
-    return game.look(look)
+    s = game.position
+    shared, *sides = (_side(s, viewer, player) for player in (NOBODY, *s.players))
+    return View(game.rules.name, viewer, shared, tuple(sides), result(s) if game.over else "")
 
 
-def result(s: State) -> str:
+def result(s: Position) -> str:
     winners = " and ".join(map(str, s.winners)) or "Nobody"
     verb = "share the win" if len(s.winners) > 1 else "wins"
     return f"{winners} {verb}" + (f" ({spaced(s.ending)})." if s.ending else ".")
 
 
-def slot_id(s: State, piece: Piece) -> str:
-    area = s.spots[piece].area
-    return f"{s.program.areas[area].label}/{s.show(s.place_of(piece))}"
+def slot_id(s: Position, piece: Piece) -> str:
+    return f"{s.zone_of(piece).label}/{s.show(s.place_of(piece))}"
 
 
-def face_now(s: State, piece: Piece) -> Face:
-    spot = s.spots[piece]
-    return face_of(s.program.rules, spot.face.component, spot.tags)
+def face_now(s: Position, piece: Piece) -> Face:
+    now = s.placement(piece)
+    return face_of(s.rules, now.component, now.tags)
 
 
-def shown(s: State, viewer: Player, value: Any) -> str:
+def shown(s: Position, viewer: Player, value: Any) -> str:
     """A value as the language writes it, but for the pieces that the viewer cannot see."""
     if isinstance(value, Piece) and not sees(s, viewer, value):
         return HIDDEN
@@ -113,67 +108,49 @@ def shown(s: State, viewer: Player, value: Any) -> str:
     return s.show(value)
 
 
-def _side(s: State, viewer: Player, player: Player) -> Side:
+def _side(s: Position, viewer: Player, player: Player) -> Side:
     tracks = [
         Track(
-            gauge.label(player), spaced(name), meaning(gauge.track.span),
-            value if type(value) is int else shown(s, viewer, value), gauge.lowest, gauge.highest,
+            s.label(track, player), spaced(name), meaning(track.span),
+            value if type(value) is int else shown(s, viewer, value), track.min, track.max,
         )
-        for name, gauge in s.program.gauges.items()
-        if gauge.track.shown and gauge.shared == (player == NOBODY)
-        for value in [s.tracks[gauge.first + player]]
+        for name, track in s.rules.tracks.items()
+        if track.shown and track.shared == (player == NOBODY)
+        for value in [s.track(track, player)]
     ]  # fmt: skip
-    zones = [
-        _zone(s, viewer, s.program.first_areas[name] + player)
-        for name, zone in s.program.rules.zones.items()
-        if zone.shared == (player == NOBODY)
-    ]
+    zones = [_zone(s, viewer, s.board(zone)) for zone in s.zones if zone.owner == player]
     return Side(player, tuple(tracks), tuple(zones))
 
 
-def _zone(s: State, viewer: Player, number: int) -> Zone:
-    area, board = s.program.areas[number], s.board(number)
-    about = meaning(s.program.rules.zones[area.name].span)
-    slots = tuple(_slots(s, viewer, area.label, board))
-    outline = (
-        (tuple(sorted(board.blocked)), tuple(board.frontier)) if isinstance(board, Hexes) else ()
-    )
+def _zone(s: Position, viewer: Player, board: Board) -> Zone:
+    zone = board.zone.declared
     return Zone(
-        area.label,
-        spaced(area.name),
-        about,
-        area.shape,
-        area.in_play,
+        board.zone.label,
+        spaced(zone.name),
+        meaning(zone.span),
+        zone.shape,
+        zone.in_play,
         len(board.pieces),
-        slots,
-        *outline,
+        tuple(_slots(s, viewer, board)),
+        tuple(sorted(board.blocked)),
+        board.spaces if board.pieces else (),
     )
 
 
-def _slots(s: State, viewer: Player, label: str, board: Board) -> list[Slot]:
-    def slot(piece: Piece | None, place: Any, **where: Any) -> Slot:
-        at = s.show(place)
-        if piece is None or not sees(s, viewer, piece):
-            return Slot(f"{label}/{at}", at, piece is not None, **where)
-        return Slot(
-            f"{label}/{at}", at, True, face_now(s, piece), _marks(s, viewer, piece), **where
-        )
-
-    if isinstance(board, Hexes):
-        return [slot(p, at, cells=footprint(p.shape, at)[0]) for p, at in board.places.items()]
-    if isinstance(board, Row):
-        plan, uncovered = board.plan, board.uncovered()
-        return [
-            slot(p, n + 1, row=plan.rows[n], column=plan.columns[n], covered=p not in uncovered)
-            for n, p in enumerate(board.slots)
-        ]
-    return [slot(p, place) for place, p in enumerate(board.pieces, 1) if sees(s, viewer, p)]
+def _slots(s: Position, viewer: Player, board: Board) -> Iterator[Slot]:
+    uncovered = set(board.uncovered)
+    for place, piece, _, row, column, cells in board.slots:
+        at, seen = s.show(place), piece if piece and sees(s, viewer, piece) else None
+        # Where places are not fixed, a hidden piece's place says nothing.
+        if seen or row or cells:
+            face, marks = (face_now(s, seen), _marks(s, viewer, seen)) if seen else (None, ())
+            covered = bool(row) and piece not in uncovered
+            id = f"{board.zone.label}/{at}"
+            yield Slot(id, at, piece is not None, face, marks, row, column, covered, cells)
 
 
-def _marks(s: State, viewer: Player, piece: Piece) -> tuple[str, ...]:
-    constants = s.spots[piece].face.constants
+def _marks(s: Position, viewer: Player, piece: Piece) -> tuple[str, ...]:
     return tuple(
         spaced(name) + ("" if value is True else f" {shown(s, viewer, value)}")
-        for name, start in s.program.counters.items()
-        if (value := s.counter(piece, name)) != constants.get(name, start)
+        for name, value in s.counters(piece).items()
     )

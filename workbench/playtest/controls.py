@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from attrs import evolve
 
 from ...dsl.checker.components import Template, check_kind
-from ...dsl.diagnostics import Report
+from ...dsl.checker.symbols import symbols_of
 from ...dsl.ir import nodes as c
 from ...dsl.ir.rules import Component, Rules
 from ...dsl.ir.types import blank
@@ -20,7 +20,7 @@ def blank_name(name: str) -> str:
 
 def with_blanks(rules: Rules, ways: Mapping[str, Way]) -> Rules:
     """The same game. The blanks have no copies, so they come in only as another piece's back."""
-    vocabulary = evolve(rules.vocabulary, report=Report())
+    vocabulary = symbols_of(rules)
     templates = {
         name: check_kind(definition, vocabulary)
         for (sort, name), definition in rules.definitions.items()

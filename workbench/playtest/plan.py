@@ -7,7 +7,7 @@ from typing import NamedTuple
 from attrs import Factory, frozen
 
 from ...dsl.ir.rules import Component, Rules
-from ...interpreter.setup import Setup
+from ...interpreter.game import Setup
 from .bots.policies import BUDGET
 
 LONGEST_GAME = 2_000

@@ -9,8 +9,7 @@ from ...dsl.diagnostics import Diagnostic
 from ...dsl.format.unparse import quoted
 from ...dsl.modules.files import shipped_modules
 from ...interpreter.errors import PlayError, SetupError
-from ...interpreter.game import Game
-from ...interpreter.moves import Move
+from ...interpreter.game import Game, Move, commands
 from ..scenarios.export import as_scenario
 from .match import Table
 from .plan import Key, Plan
@@ -49,14 +48,12 @@ def replay(plans: Sequence[Plan], game: str, targets: Sequence[str], folder: Pat
 
 
 def _scenario(game: Game, moves: Sequence[Move], name: str, uses: Sequence[str]) -> str:
-    for move in moves:
-        try:
-            game.play(move)
-        except PlayError as error:
-            why = " ".join(error.diagnostics[0].message.split())
-            last = f"  # This move goes wrong: {why}\n  {game.player}: {game.describe(move)}\n"
-            return as_scenario(game, name, uses).removesuffix("}\n") + last + "}\n"
-    return as_scenario(game, name, uses)
+    start = game.now.number
+    if (error := game.replay(map(commands.Play, moves))) is None:
+        return as_scenario(game, name, uses)
+    why, move = " ".join(error.diagnostics[0].message.split()), moves[game.now.number - start]
+    last = f"  # This move goes wrong: {why}\n  {game.player}: {game.describe(move)}\n"
+    return as_scenario(game, name, uses).removesuffix("}\n") + last + "}\n"
 
 
 def _failed_start(plan: Plan, seed: int, name: str, uses: Sequence[str]) -> str:

@@ -8,12 +8,9 @@ from typing import NamedTuple
 
 from ...dsl.ir.scenario import CHOOSE
 from ...dsl.ir.types import NOBODY, Player
-from ...interpreter import machine
-from ...interpreter.errors import Fault
-from ...interpreter.model import trace
-from ...interpreter.model.pieces import BOX, Piece
-from ...interpreter.model.state import State
-from ...interpreter.moves import Move, Moves
+from ...interpreter.errors import PlayError
+from ...interpreter.game import Move
+from ...interpreter.queries import Moves, Piece, Position, trace
 from .match import Course, Table
 from .plan import Key, Taking, Way, key_of
 
@@ -35,7 +32,7 @@ def named(moves: Moves) -> list[tuple[str, int, Piece]]:
 class Chance(NamedTuple):
     """A moment at which a component could come to a player, or did."""
 
-    # Into a course's states.
+    # Into a course's positions.
     moment: int
     player: Player
     # The piece on offer. None if the rules hand it out.
@@ -58,7 +55,7 @@ class Sightings:
             self._note_shared()
 
     def ways_to_take(self, chance: Chance) -> list[Move]:
-        s = self.course.states[chance.moment]
+        s = self.course.positions[chance.moment]
         assert s.moves is not None
         return [
             move
@@ -67,14 +64,14 @@ class Sightings:
             for move in _naming(s.moves, piece, action, position)
         ]
 
-    def _may_take(self, s: State, action: str, position: int, piece: Piece) -> bool:
+    def _may_take(self, s: Position, action: str, position: int, piece: Piece) -> bool:
         # A choice may be which of one's own hidden pieces to keep.
         if action == CHOOSE:
-            return not s.spots[piece].arrival
-        taking = piece.face.component.kind, action, position
-        return taking in self.table.plan.takings and not s.spots[piece].owner
+            return not s.placement(piece).arrival
+        taking = piece.component.kind, action, position
+        return taking in self.table.plan.takings and not s.placement(piece).owner
 
-    def _taken_by(self, s: State, move: Move) -> list[Piece]:
+    def _taken_by(self, s: Position, move: Move) -> list[Piece]:
         return [
             piece
             for position, piece in enumerate(move.arguments)
@@ -82,26 +79,26 @@ class Sightings:
         ]
 
     def _note_choices(self) -> None:
-        states, moves, ways = self.course.states, self.course.moves, self.table.plan.ways
+        positions, moves, ways = self.course.positions, self.course.moves, self.table.plan.ways
         uses: defaultdict[tuple[str, int, Piece], list[int]] = defaultdict(list)
-        for moment in range(1, len(states) - 1):
-            s, move = states[moment], moves[moment]
+        for moment in range(1, len(positions) - 1):
+            s, move = positions[moment], moves[moment]
             assert s.moves is not None and move is not None
             for use in named(s.moves):
                 uses[use].append(moment)
             for piece in self._taken_by(s, move):
-                if comes_to(s.moves.player, piece, states[moment + 1]):
-                    self.taken.add(key_of(piece.face.component))
+                if comes_to(s.moves.player, piece, positions[moment + 1]):
+                    self.taken.add(key_of(piece.component))
         for (action, position, piece), moments in uses.items():
-            key = key_of(piece.face.component)
-            first = states[moments[0]]
-            if not first.spots[piece].arrival:
+            key = key_of(piece.component)
+            first = positions[moments[0]]
+            if not first.placement(piece).arrival:
                 self.offered.add(key)
             if ways.get(key.kind) == Way.CHOSEN and self._may_take(first, action, position, piece):
                 self.chances[key] += [Chance(moment, NOBODY, piece) for moment in moments]
 
     def _note_gifts(self) -> None:
-        for key, chance in gifts(self.table, self.course):
+        for key, chance in gifts(self.course):
             if self.table.plan.ways[key.kind] == Way.GIVEN:
                 self._note(key, chance)
 
@@ -116,25 +113,26 @@ class Sightings:
         self.taken.add(key)
 
 
-def comes_to(player: int, piece: Piece, after: State) -> bool:
+def comes_to(player: int, piece: Piece, after: Position) -> bool:
     """Whether the piece is now the player's, as itself."""
-    spot = after.spots[piece]
-    return spot.owner == player and spot.face is piece.face
+    now = after.placement(piece)
+    return now.owner == player and now.component is piece.component
 
 
 def takings(courses: Sequence[Course]) -> frozenset[Taking]:
     """Tries each argument of each action a few times, to see if it takes the piece it names."""
     tries, found = Counter[Taking](), set[Taking]()
-    for s in (s for course in courses for s in course.states if s.moves is not None):
-        assert s.moves is not None
-        for action, position, piece in named(s.moves):
-            taking = Taking(piece.face.component.kind, action, position)
-            if tries[taking] < _TRIES and taking not in found and not s.spots[piece].owner:
+    for game in (course.game_at(n) for course in courses for n in range(len(course.positions))):
+        if (moves := (s := game.position).moves) is None:
+            continue
+        for action, position, piece in named(moves):
+            taking = Taking(piece.component.kind, action, position)
+            if tries[taking] < _TRIES and taking not in found and not s.placement(piece).owner:
                 tries[taking] += 1
-                after = s.copy()
-                with suppress(Fault, RecursionError):
-                    machine.answer(after, _naming(s.moves, piece, action, position)[0])
-                    if comes_to(s.moves.player, piece, after):
+                after = game.copy()
+                with suppress(PlayError):
+                    after.play(_naming(moves, piece, action, position)[0])
+                    if comes_to(moves.player, piece, after.position):
                         found.add(taking)
     return frozenset(found)
 
@@ -149,27 +147,29 @@ def _naming(moves: Moves, piece: Piece, action: str, position: int) -> list[Move
     ]
 
 
-def gifts(table: Table, course: Course) -> Iterator[tuple[Key, Chance]]:
-    """Each time that a piece came to a player. Only a record shows those that came and went."""
-    areas = {area.label: area for area in table.program.areas}
-    for moment, log in enumerate(course.logs()):
-        for entry in log.entries:
-            if isinstance(entry, trace.Moved):
-                zone = areas[entry.destination]
-                if zone.owner and zone.owner != areas[entry.origin].owner:
-                    face = table.program.face(entry.name, zone.holds)
-                    if face and face.pieces:
-                        yield key_of(face.component), Chance(moment, zone.owner)
+def gifts(course: Course) -> Iterator[tuple[Key, Chance]]:
+    """Each time that a piece came to a player. Only a trace shows those that came and went."""
+    s = course.last
+    owned = {zone.label: zone for zone in s.zones if zone.owner}
+    for moment, traced in enumerate(course.traces()):
+        for entry in traced.entries:
+            if isinstance(entry, trace.Moved) and (zone := owned.get(entry.destination)):
+                origin = owned.get(entry.origin)
+                component = s.component(entry.name, zone.declared.holds)
+                if (
+                    component
+                    and s.copies(component)
+                    and not (origin and origin.owner == zone.owner)
+                ):
+                    yield key_of(component), Chance(moment, zone.owner)
 
 
 def dealt(course: Course) -> dict[Key, int]:
     """For each component that left the box, the moment just before it first did."""
     found: dict[Key, int] = {}
-    out: set[Piece | None] = {None}
-    for moment, after in enumerate(course.states[1:]):
-        if fresh := after.spots.keys() - out:
-            for piece in fresh:
-                if piece and after.spots[piece].area != BOX:
-                    out.add(piece)
-                    found.setdefault(key_of(piece.face.component), moment)
+    out: set[Piece] = set()
+    for moment, after in enumerate(course.positions[1:]):
+        for piece in after.out().keys() - out:
+            out.add(piece)
+            found.setdefault(key_of(piece.component), moment)
     return found

@@ -7,7 +7,7 @@ from attrs import Factory, evolve, frozen
 from ...dsl.diagnostics import Diagnostic, suggestion
 from ...dsl.ir.rules import Rules
 from ...interpreter.errors import SetupError
-from ...interpreter.setup import checked_setup
+from ...interpreter.game import checked_setup
 from ..options import Options
 from .bots.policies import BUDGET, POLICIES
 from .plan import LONGEST_GAME, Plan, key_of

@@ -17,7 +17,7 @@ from .match import Course, Table
 from .plan import Key, Plan, Way, key_of
 
 _GAMES = 30
-# A record is slow to keep, and a few games show what the rules hand out.
+# A trace is slow to keep, and a few games show what the rules hand out.
 _RECORDED_GAMES = 8
 # How many times as often a designer's own components are rerun as the others.
 _OWN_WEIGHT = 8
@@ -34,7 +34,7 @@ class Survey:
         all_chosen = dict.fromkeys(plan.rules.kinds, Way.CHOSEN)
         table.plan = evolve(table.plan, ways=all_chosen, takings=self.takings)
         seen = [sightings.Sightings(table, course) for course in self.courses]
-        self.ways = self._ways(table, seen)
+        self.ways = self._ways(seen)
         if set(self.ways.values()) != {Way.CHOSEN}:
             table.plan = evolve(table.plan, ways=self.ways)
             seen = [sightings.Sightings(table, course) for course in self.courses]
@@ -78,9 +78,9 @@ class Survey:
             return evolve(plan, setup=evolve(plan.setup, settings=settings))
         return evolve(plan, focus=focus, dealt_by=self._dealt_by(focus.kind))
 
-    def _ways(self, table: Table, seen: Sequence[sightings.Sightings]) -> dict[str, Way]:
+    def _ways(self, seen: Sequence[sightings.Sightings]) -> dict[str, Way]:
         rules, recorded = self.plan.rules, self.courses[:_RECORDED_GAMES]
-        came = Counter(key.kind for course in recorded for key, _ in sightings.gifts(table, course))
+        came = Counter(key.kind for course in recorded for key, _ in sightings.gifts(course))
         taken = Counter(key.kind for game in seen for key in game.taken)
         offered = {key.kind for game in seen for key in game.offered}
         zones = rules.zones.values()

@@ -13,8 +13,10 @@ from typing import NamedTuple
 from attrs import Factory, define, frozen
 
 from ...dsl.diagnostics import Diagnostic
-from ...interpreter.chance import stable_hash
-from ...interpreter.moves import Move
+from ...dsl.ir.rules import Component
+from ...interpreter.game import Move
+from ...interpreter.queries import Position, stable_hash
+from .controls import blank_name
 from .match import Course, Table
 from .plan import Key
 from .sightings import Sightings, comes_to
@@ -107,19 +109,27 @@ def paired(table: Table, seen: Sightings, number: int, key: Key) -> Pair:
     luck = stable_hash(course.seed, "rerun", *key)
     chances = seen.chances[key]
     chance = chances[luck % len(chances)]
-    state, player, piece = course.states[chance.moment], chance.player, chance.piece
+    game, player, piece = course.game_at(chance.moment), chance.player, chance.piece
+    s = game.position
     if piece is None:
         move = course.moves[chance.moment]
-        pieces = [each for each in table.pieces(key) if not state.spots[each].owner]
+        pieces = [each for each in s.copies(_component(s, key)) if not s.placement(each).owner]
     else:
-        assert state.moves is not None
-        player, pieces = state.moves.player, [piece]
+        assert game.player is not None
+        player, pieces = game.player, [piece]
         choose = table.policies(number)[player - 1]
-        move = choose(state, seen.ways_to_take(chance), Random(luck + 1))
-    real, blank = table.rerun(state, move, number, luck), None
-    if not real.trouble and (piece is None or comes_to(player, piece, real.states[0])):
-        blank = table.rerun(table.blanked(state, key, pieces), move, number, luck)
+        move = choose(game, seen.ways_to_take(chance), Random(luck + 1))
+    real, blank = table.rerun(game, move, number, luck), None
+    if not real.trouble and (piece is None or comes_to(player, piece, real.positions[1])):
+        control = _component(s, key._replace(name=blank_name(key.name)))
+        blank = table.rerun(game.at(s.turned_over(pieces, control)), move, number, luck)
     return Pair(course.moves[: chance.moment], player, real, blank)
+
+
+def _component(s: Position, key: Key) -> Component:
+    component = s.component(key.name, [key.kind])
+    assert component is not None
+    return component
 
 
 def _watched(table: Table, seen: Sightings) -> Iterator[Key]:
@@ -131,7 +141,7 @@ def _watched(table: Table, seen: Sightings) -> Iterator[Key]:
 
 def _note_result(outcome: Outcome, table: Table, course: Course) -> None:
     s, settings = course.last, table.plan.rules.settings
-    automatic = table.program.automatic(s.copy())
+    automatic = s.automatic()
     outcome.seats = [
         Seat(None if player in automatic else bot, course.share(player), score, course.lead(player))
         for player, bot, score in zip(

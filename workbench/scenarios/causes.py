@@ -10,8 +10,7 @@ from ...dsl.ir import rules as r
 from ...dsl.ir.scenario import CHOOSE
 from ...dsl.source import Span
 from ...interpreter.game import Moment
-from ...interpreter.model import trace
-from ...interpreter.model.state import State
+from ...interpreter.queries import Position, Trace, trace
 from .transcript import describe, is_news, named
 
 _WIDEST_RULE = 80
@@ -46,7 +45,7 @@ class Branch:
             yield from branch.lines(depth + 1)
 
 
-def causes_of(s: State, entry: trace.Entry) -> Branch:
+def causes_of(s: Position, entry: trace.Entry) -> Branch:
     """Why it happened: its modifiers, then what set it off, and so on back to the move."""
     branch = _branch(s, entry)
     if behind := _behind(entry):
@@ -59,16 +58,16 @@ def consequences(moments: Iterable[Moment]) -> list[Branch]:
     top: list[Branch] = []
     branches: dict[trace.Entry | None, Branch] = {}
     for moment in moments:
-        if moment.log is None:
+        if moment.trace is None:
             continue
-        adjustments = _adjustments(moment.state.program.rules, moment.log)
-        for position, entry in enumerate(moment.log.entries):
-            branch = branches[entry] = _branch(moment.state, entry)
+        adjustments = _adjustments(moment.position.rules, moment.trace)
+        for position, entry in enumerate(moment.trace.entries):
+            branch = branches[entry] = _branch(moment.position, entry)
             if isinstance(entry, trace.Changed):
                 branch.branches[:0] = adjustments.get(position, {}).values()
             # An answer to a choice has no cause, so it goes beside the first thing that it led to.
-            following = moment.log.entries[position + 1 : position + 2]
-            is_answer = isinstance(entry, trace.Played) and entry.text.startswith(CHOOSE)
+            following = moment.trace.entries[position + 1 : position + 2]
+            is_answer = isinstance(entry, trace.Played) and entry.action == CHOOSE
             parent = branches.get(_behind(following[0] if is_answer and following else entry))
             parent = None if parent is branch else parent
             (parent.branches if parent else top).append(branch)
@@ -83,7 +82,7 @@ def _behind(entry: trace.Entry) -> trace.Entry | None:
     return behind
 
 
-def _branch(s: State, entry: trace.Entry) -> Branch:
+def _branch(s: Position, entry: trace.Entry) -> Branch:
     cause, branch = entry.cause, Branch(describe(s, entry), entry=entry)
     if isinstance(entry, trace.Began):
         branch.text = f"step {entry.step}"
@@ -107,7 +106,7 @@ def _modifier(text: str, cause: trace.Cause) -> Branch:
     return Branch(text, named(cause) if cause.is_piece else "the game", cause.span)
 
 
-def _adjustments(rules: r.Rules, log: trace.Log) -> dict[int, dict[object, Branch]]:
+def _adjustments(rules: r.Rules, traced: Trace) -> dict[int, dict[object, Branch]]:
     """The modifiers of values, such as a price, that were applied on the way to each entry."""
     targets = {
         rule.span: rule.target
@@ -115,7 +114,7 @@ def _adjustments(rules: r.Rules, log: trace.Log) -> dict[int, dict[object, Branc
         if isinstance(rule, r.Adjust) and rule.target in rules.values
     }
     found: dict[int, dict[object, Branch]] = {}
-    for cause in log.causes:
+    for cause in traced.causes:
         if target := targets.get(cause.span):
             branch = _modifier(f"{target} adjusted", cause)
             found.setdefault(cause.position, {})[cause.span, cause.title] = branch

@@ -15,9 +15,7 @@ from ...dsl.modules.index import is_shipped
 from ...dsl.pipeline import check_rules
 from ...dsl.source import Span
 from ...interpreter.game import Game
-from ...interpreter.model import trace
-from ...interpreter.model.state import State
-from ...interpreter.queries import evaluate
+from ...interpreter.queries import Trace
 from ..files import rules_files
 from .causes import opening
 from .runner import Outcome
@@ -71,11 +69,11 @@ class Coverage:
                 self.count(check_rules([path]).sound())
 
     def hear(self, outcome: Outcome) -> None:
-        logs = [moment.log for moment in outcome.game.moments()] if outcome.game else []
+        traces = [moment.trace for moment in outcome.game.moments()] if outcome.game else []
         for line, game in outcome.reached:
             if isinstance(line, scenario.Expect):
-                logs += [_consulted(game, condition) for condition in line.conditions]
-        self._fired.update(_key(cause.span) for log in logs if log for cause in log.causes)
+                traces += [_consulted(game, condition) for condition in line.conditions]
+        self._fired.update(_key(cause.span) for each in traces if each for cause in each.causes)
 
     def files(self, shipped: bool) -> list[FileCoverage]:
         """The designer's own files, and the shipped ones if asked for or if there are no others."""
@@ -134,17 +132,11 @@ def _units_of(rules: Rules) -> Iterator[Unit]:
             yield Unit(span, None if shared else component.name)
 
 
-def _consulted(game: Game, condition: c.Expression) -> trace.Log:
+def _consulted(game: Game, condition: c.Expression) -> Trace:
     """A modifier of a value also fires when an `expect` asks for that value."""
-    log = trace.Log()
-
-    def ask(s: State) -> None:
-        s.log = log
-        evaluate(s, condition, {})
-
     with suppress(LudexError):
-        game.look(ask)
-    return log
+        return game.position.consulted(condition)
+    return Trace()
 
 
 def _key(span: Span) -> _Key:

@@ -7,17 +7,14 @@ from attrs import frozen
 
 from ...dsl.diagnostics import Diagnostic, LudexError
 from ...dsl.format.unparse import quoted
-from ...dsl.ir import nodes as c
-from ...dsl.ir import rules as r
 from ...dsl.ir import scenario as script
-from ...dsl.source import Span
-from ...interpreter.errors import IllegalMove
+from ...interpreter.errors import IllegalMove, Reason
 from ...interpreter.game import Game, Moment
-from ...interpreter.model import trace
+from ...interpreter.queries import trace
 from ..files import write_whole
 from ..options import Options
 from .causes import Branch, causes_of, consequences
-from .runner import Outcome, play_scenario
+from .runner import Outcome, find_move, play_scenario
 from .suite import Suite, scenario_files
 
 __all__ = ["Branch", "Explanation", "causes_of", "consequences", "explain", "write_picture"]
@@ -77,8 +74,7 @@ def _trees(outcome: Outcome) -> Iterator[Branch]:
     if outcome.game is None:
         return
     moments = outcome.game.moments()
-    places = {id(moment): place for place, moment in enumerate(moments, 1)}
-    starts = [*(places[id(game.now)] for _, game in outcome.reached), len(moments)]
+    starts = [*(game.now.number + 1 for _, game in outcome.reached), len(moments)]
     if set_up := [tree for tree in consequences(moments[: starts[0]]) if _moves_a_number(tree)]:
         yield Branch("setting up", branches=set_up)
     for (line, before), start, end in zip(outcome.reached, starts, starts[1:], strict=False):
@@ -110,41 +106,13 @@ def _is_by_hand(entry: trace.Entry | None) -> bool:
 
 
 def _why_illegal(turn: script.Turn, before: Game) -> Iterator[Branch]:
-    game = before.copy()
     try:
-        game.resume()
-        if game.player is not None and game.player != turn.seat:
-            yield Branch(f"illegal: it is {game.player} who decides now")
-        else:
-            game.move(turn.action, *turn.arguments)
+        find_move(before.copy(), turn)
     except IllegalMove as error:
-        refusal = error.diagnostics[0]
-        reasons = [
-            Branch(x, span=_rule_in(x, game.rules)) for x in (refusal.help or "").splitlines()
-        ]
-        span = _rule_in(f"{turn.action} {refusal.message}", game.rules)
-        yield Branch(f"illegal: {refusal.message}", span=span, branches=reasons)
+        found = error.diagnostics[0]
+        first, *others = error.reasons or [Reason(found.message), Reason(found.help or "")]
+        branches = [Branch(reason.text, span=reason.rule) for reason in others]
+        yield Branch(f"illegal: {first.text}", span=first.rule, branches=branches)
     except LudexError:
         # It is the scenario's failure, and is reported as that.
         return
-
-
-def _rule_in(reason: str, rules: r.Rules) -> Span | None:
-    """Where the rule stands that a reason quotes. A reason starts by saying whose rule it is."""
-    for owner, span in _conditions(rules):
-        if reason.startswith(owner) and f"`{span.text}`" in reason:
-            return span
-    return None
-
-
-def _conditions(rules: r.Rules) -> Iterator[tuple[str, Span]]:
-    for rule in rules.all_rules():
-        if isinstance(rule, r.Action):
-            parts = (*rule.needs, *(choice.source for choice in rule.choices))
-            yield from ((f"{rule.name} ", part.span) for part in parts)
-    for component in rules.components:
-        needs = component.fields.get("needs")
-        spans = [needs.span] if isinstance(needs, c.Expression) else []
-        spans += [rule.span for rule in component.rules]
-        yield from ((quoted(component.name), span) for span in spans)
-    yield from (("", rule.span) for rule in rules.rules)

@@ -6,11 +6,10 @@ from pathlib import PurePath
 
 from ...dsl.format.unparse import quoted
 from ...dsl.ir.scenario import ASK_ALL
+from ...dsl.ir.types import NOBODY, NUMBER
 from ...dsl.modules.files import shipped_modules
-from ...interpreter import commands
-from ...interpreter.game import Game, Moment
-from ...interpreter.model.state import State
-from ...interpreter.moves import text_of
+from ...interpreter.game import Game, Moment, commands
+from ...interpreter.queries import Position
 
 
 def as_scenario(game: Game, name: str, uses: Sequence[str]) -> str:
@@ -18,7 +17,7 @@ def as_scenario(game: Game, name: str, uses: Sequence[str]) -> str:
     modules = shipped_modules()
     heading = [f"use {use if use in modules else quoted(PurePath(use).as_posix())}" for use in uses]
     skipped, played = _opening(game)
-    lines = [*_settings(game, asks=skipped is None), *_lines(played), *_expectations(game.state)]
+    lines = [*_settings(game, asks=skipped is None), *_lines(played), *_expectations(game.position)]
     body = "".join(f"  {line}\n" for line in lines)
     return "\n".join(heading) + f"\n\nscenario {quoted(' '.join(name.split()))} {{\n{body}}}\n"
 
@@ -27,20 +26,20 @@ def _opening(game: Game) -> tuple[list[Moment] | None, list[Moment]]:
     """Splits off the first choices if they are those that a scenario makes by itself."""
     start, *moments = game.moments()
     step = game.rules.scenarios_skip
-    skipped = list(takewhile(lambda m: m.before and m.before.state.is_in_step(step), moments))
+    skipped = list(takewhile(lambda m: m.before and m.before.position.is_in_step(step), moments))
     as_usual = all(
-        isinstance(m.deed, commands.Play)
+        isinstance(m.command, commands.Play)
         and m.before
-        and m.deed.move == (m.before.state.moves or [None])[0]
+        and m.command.move == (m.before.position.moves or [None])[0]
         for m in skipped
     )
-    if as_usual and not [start, *skipped][-1].state.is_in_step(step):
+    if as_usual and not [start, *skipped][-1].position.is_in_step(step):
         return skipped, moments[len(skipped) :]
     return None, moments
 
 
 def _settings(game: Game, asks: bool) -> Iterator[str]:
-    setup, s = game.setup, game.state
+    setup, s = game.setup, game.position
     if len(game.rules.seats) > 1:
         yield f"players: {setup.players}"
     yield f"seed: {setup.seed}"
@@ -58,39 +57,37 @@ def _settings(game: Game, asks: bool) -> Iterator[str]:
 
 
 def _lines(moments: Sequence[Moment]) -> Iterator[str]:
-    for given, run in groupby(moments, lambda m: isinstance(m.deed, commands.Put | commands.Set)):
+    for given, run in groupby(
+        moments, lambda m: isinstance(m.command, commands.Put | commands.Set)
+    ):
         lines = [line for moment in run for line in _line(moment)]
         yield from ["given {", *(f"  {line}" for line in lines), "}"] if given else lines
 
 
 def _line(moment: Moment) -> Iterator[str]:
     assert moment.before is not None
-    before, deed = moment.before.state, moment.deed
-    stopped = moment.state.moves is None and moment.state.stack is not None
-    match deed:
+    before, command = moment.before.position, moment.command
+    stopped = moment.position.moves is None and not moment.position.over
+    match command:
         case commands.Play():
             assert before.moves is not None
-            until = f" until {deed.until}" if stopped else ""
-            yield f"{before.moves.player}: {text_of(before, deed.move, before.moves)}{until}"
+            until = f" until {command.until}" if stopped else ""
+            yield f"{before.moves.player}: {before.text_of(command.move)}{until}"
         case commands.Resume():
-            yield f"play until {deed.until if stopped else 'decision'}"
-        case commands.Put():
-            yield deed.text(before)
-        case commands.Set():
-            yield deed.text
+            yield f"play until {command.until if stopped else 'decision'}"
+        case commands.Put() | commands.Set():
+            yield command.text
         case commands.Do():
-            yield f"do {deed.text}"
+            yield f"do {command.text}"
 
 
-def _expectations(s: State) -> Iterator[str]:
-    shown = [
-        g for g in s.program.gauges.values() if g.track.shown and g.track.type.base == "number"
-    ]
-    for player in (*s.players, 0):
+def _expectations(s: Position) -> Iterator[str]:
+    shown = [track for track in s.rules.tracks.values() if track.shown and track.type == NUMBER]
+    for player in (*s.players, NOBODY):
         facts = [
-            f"{gauge.label(player)} == {s.tracks[gauge.first + player]}"
-            for gauge in shown
-            if gauge.shared == (player == 0)
+            f"{s.label(track, player)} == {s.track(track, player)}"
+            for track in shown
+            if track.shared == (player == NOBODY)
         ]
         if facts:
             yield f"expect {', '.join(facts)}"

@@ -1,21 +1,20 @@
 """Plays one scenario, line by line."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from attrs import evolve, frozen
 
+from ...dsl import limits
 from ...dsl.diagnostics import Diagnostic, LudexError
 from ...dsl.ir import nodes as c
 from ...dsl.ir import scenario as script
 from ...dsl.ir.rules import Rules
-from ...dsl.ir.types import PLAYER
+from ...dsl.ir.types import NOBODY, PLAYER
 from ...dsl.source import Span
-from ...interpreter import commands
-from ...interpreter.errors import IllegalMove, UnclearMove
-from ...interpreter.game import Game, Moment
-from ...interpreter.model import trace
-from ...interpreter.queries import why_not
+from ...interpreter.errors import IllegalMove, UnclearMove, refusal
+from ...interpreter.game import Game, Moment, Move, commands
+from ...interpreter.queries import trace
 from ..options import Options
 from .transcript import describe, named
 
@@ -48,7 +47,7 @@ def play_scenario(
     reached: list[tuple[script.Line, Game]] = []
     try:
         game = _start(rules, scenario, options or Options())
-        start = len(game.moments())
+        start = game.now.number + 1
         for line in scenario.lines:
             reached.append((line, game.copy()))
             for part in line.lines if isinstance(line, script.Given) else [line]:
@@ -77,17 +76,25 @@ def _start(rules: Rules, scenario: script.Scenario, options: Options) -> Game:
     )
     skipped = None if settings.pop(script.ASK_ALL, False) else rules.scenarios_skip
     game = Game(rules, players, seed, settings, deals=scenario.deals, record=True)
-    for _ in range(_MOST_DECISIONS):
-        if not game.state.is_in_step(skipped):
-            break
-        game.play(game.legal_moves()[0])
+    _take_first_moves(game, lambda: game.position.is_in_step(skipped))
     return game
+
+
+def _take_first_moves(game: Game, goes_on: Callable[[], bool], until: str | None = None) -> str:
+    """Gives the reason, if it had to give up."""
+    start = game.now
+    while goes_on():
+        decisions = game.now.number - start.number
+        if decisions >= _MOST_DECISIONS or game.now.work - start.work > limits.PLAYOUT_WORK:
+            return f"after {decisions:,} decisions"
+        game.play(game.legal_moves()[0], until)
+    return ""
 
 
 def _play(game: Game, line: script.Line | script.Put | c.Assign) -> None:
     match line:
         case script.Put():
-            game.put(line.names, game.state.program.areas[game.area(line.zone)].label, line.place)
+            game.put(line.names, game.position.zone(line.zone).label, line.place)
         case c.Assign():
             game.set(line.span.source.text[line.span.start : line.span.end])
         case script.Do():
@@ -112,16 +119,16 @@ def _need_seat(game: Game, seat: int, span: Span) -> None:
         raise _Failure("bad-setting", f"there is no P{int(seat)} in this game", span)
 
 
-def _find(game: Game, turn: script.Turn) -> Any:
+def find_move(game: Game, turn: script.Turn) -> Move:
     _need_seat(game, turn.seat, turn.span)
     game.resume()
     if game.player is not None and game.player != turn.seat:
-        raise IllegalMove(Diagnostic("illegal-move", f"it is {game.player} who decides now"))
+        raise refusal(f"it is {game.player} who decides now")
     return game.move(turn.action, *turn.arguments)
 
 
 def _move(game: Game, turn: script.Turn) -> None:
-    game.play(_find(game, turn), None if turn.until == script.END else turn.until)
+    game.play(find_move(game, turn), None if turn.until == script.END else turn.until)
     if turn.until and game.player is not None:
         first = game.describe(game.legal_moves()[0])
         message = f"{game.player} has a decision to make before `{turn.until}`"
@@ -133,7 +140,7 @@ def _move(game: Game, turn: script.Turn) -> None:
 
 def _refuse(game: Game, turn: script.Turn) -> None:
     try:
-        _find(game, turn)
+        find_move(game, turn)
     except UnclearMove:
         pass
     except IllegalMove:
@@ -144,31 +151,27 @@ def _refuse(game: Game, turn: script.Turn) -> None:
 def _play_until(game: Game, line: script.Play) -> None:
     step = None if line.until == script.END else line.until
     game.resume(step)
-    for _ in range(_MOST_DECISIONS):
-        if game.player is None:
-            if step and game.over:
-                raise _Failure("not-reached", f"the game ended before `{step}`", line.span)
-            return
-        game.play(game.legal_moves()[0], step)
-    message = f"`{line.until}` has not come after {_MOST_DECISIONS:,} decisions"
-    raise _Failure("not-reached", message, line.span)
+    if gave_up := _take_first_moves(game, lambda: game.player is not None, step):
+        raise _Failure("not-reached", f"`{line.until}` has not come {gave_up}", line.span)
+    if step and game.over:
+        raise _Failure("not-reached", f"the game ended before `{step}`", line.span)
 
 
 def _expect(game: Game, condition: c.Expression) -> None:
     for node in c.walk(condition):
         if isinstance(node, c.Constant) and node.type == PLAYER:
             _need_seat(game, node.value, node.span)
-    if not game.evaluate(condition):
-        reasons = game.look(lambda s: list(why_not(s, condition, {})))
+    if not game.position.evaluate(condition):
+        reasons = [reason.text for reason in game.position.why_not(condition)]
         help = "\n".join([*reasons, *_history_of(game, condition)]) or None
         raise _Failure("expectation", f"expected {condition.span.text}", condition.span, help)
 
 
 def _history_of(game: Game, condition: c.Expression) -> Iterator[str]:
     """The changes to the tracks, and the moves of the pieces, that a condition mentions."""
-    nodes = list(c.walk(condition))
+    s, nodes = game.position, list(c.walk(condition))
     targets = {
-        game.state.program.gauges[node.name].label(game.evaluate(node.player) if node.player else 0)
+        s.label(s.rules.tracks[node.name], s.evaluate(node.player) if node.player else NOBODY)
         for node in nodes
         if isinstance(node, c.Track)
         and (node.player is None or c.variables(node.player) <= {c.OWNER})
@@ -179,7 +182,7 @@ def _history_of(game: Game, condition: c.Expression) -> Iterator[str]:
     entries = [
         entry
         for moment in game.moments()
-        for entry in (moment.log.entries if moment.log else ())
+        for entry in (moment.trace.entries if moment.trace else ())
         if (isinstance(entry, trace.Changed) and entry.target in targets)
         or (isinstance(entry, trace.Moved) and entry.name in names)
     ]
@@ -187,4 +190,4 @@ def _history_of(game: Game, condition: c.Expression) -> Iterator[str]:
         yield f"  ... {len(entries) - _MOST_CHANGES_SHOWN} earlier changes"
     for entry in entries[-_MOST_CHANGES_SHOWN:]:
         where = f" at {entry.span}" if entry.span and entry.span.source.path else ""
-        yield f"  {describe(game.state, entry)}  by {named(entry.cause)}{where}"
+        yield f"  {describe(game.position, entry)}  by {named(entry.cause)}{where}"

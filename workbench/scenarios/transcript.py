@@ -8,10 +8,8 @@ from collections.abc import Iterable, Iterator
 
 from ...dsl.format.unparse import effects_text, quoted
 from ...dsl.syntax.parser import parse_fragment
-from ...interpreter import commands
-from ...interpreter.game import Moment
-from ...interpreter.model import trace
-from ...interpreter.model.state import State
+from ...interpreter.game import Moment, commands
+from ...interpreter.queries import Position, trace
 
 
 def transcript(moments: Iterable[Moment]) -> list[str]:
@@ -19,10 +17,10 @@ def transcript(moments: Iterable[Moment]) -> list[str]:
 
 
 def _lines(moment: Moment) -> Iterator[str]:
-    s = moment.state
-    match moment.deed:
+    s = moment.position
+    match moment.command:
         case commands.Put():
-            yield f"given {moment.deed.text(s)}"
+            yield f"given {moment.command.text}"
             return
         case commands.Set(text=text):
             yield f"given {_laid_out(text)}"
@@ -31,7 +29,7 @@ def _lines(moment: Moment) -> Iterator[str]:
             yield f"do {_laid_out(text)}"
         case _:
             pass
-    for entry in moment.log.entries if moment.log else ():
+    for entry in moment.trace.entries if moment.trace else ():
         if isinstance(entry, trace.Played):
             yield f"{entry.player}: {entry.text}"
         elif is_news(entry):
@@ -54,7 +52,7 @@ def is_news(entry: trace.Entry) -> bool:
             return isinstance(entry, trace.Altered | trace.Ended)
 
 
-def describe(s: State, entry: trace.Entry) -> str:
+def describe(s: Position, entry: trace.Entry) -> str:
     match entry:
         case trace.Played():
             return f"{entry.player}: {entry.text}"

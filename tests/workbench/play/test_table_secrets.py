@@ -5,7 +5,6 @@ import random
 import pytest
 
 from ludex.dsl.diagnostics import LudexError
-from ludex.interpreter.hidden import imagined
 from ludex.workbench.play.log import causes_of, news_of
 from ludex.workbench.play.previews import Outcome, question_of
 from ludex.workbench.play.view import view_of
@@ -28,8 +27,8 @@ def test_the_table_is_the_same_whatever_is_hidden(sit, modules):
         if game.over:
             break
         if decision % 12 == 0:
-            twin, player = game.copy(), game.player
-            twin.now = game.now._replace(state=imagined(game.state, player, chance))
+            player = game.player
+            twin = game.at(game.position.imagined(player, chance))
             assert view_of(twin, player) == view_of(game, player)
             assert question_of(twin, player) == question_of(game, player)
         game.play(chance.choice(game.legal_moves()))

@@ -111,8 +111,8 @@ def test_the_text_is_indented_and_gives_file_and_line():
 def test_one_entry_is_traced_back_to_its_move():
     (explanation,) = explain(["mine.rules"], "villa", Options())
     moment = explanation.outcome.moments[-1]
-    changes = [each for each in moment.log.entries if isinstance(each, trace.Changed)]
-    branch, chain = causes_of(moment.state, changes[-1]), []
+    changes = [each for each in moment.trace.entries if isinstance(each, trace.Changed)]
+    branch, chain = causes_of(moment.position, changes[-1]), []
     while branch:
         chain.append(branch.text.partition(" (adj")[0])
         branch = branch.branches[-1] if branch.branches else None

@@ -9,7 +9,7 @@ from rich.style import Style
 from rich.text import Text
 
 from ....dsl.diagnostics import printable
-from ....interpreter.model.zones import Cell
+from ....interpreter.queries import Cell
 from ..labels import Face
 from ..view import Slot, Zone
 

@@ -14,7 +14,7 @@ from ....dsl.diagnostics import LudexError, suggestion
 from ....dsl.ir.rules import Action
 from ....dsl.ir.scenario import Named
 from ....dsl.source import tidy
-from ....interpreter.notation import refusal
+from ....interpreter.errors import refusal
 from ..export import keep
 from ..log import causes_of, news_of
 from ..previews import Offer, Question, question_of
@@ -64,7 +64,7 @@ class _Talk:
         self.menu = Menu([])
         # For each viewer, how many moments they have been told of. A resumed game recalls a few.
         self.told: dict[int, int] = {}
-        self.first_told = max(0, len(sitting.game.moments()) - len(sitting.seats))
+        self.first_told = max(0, sitting.game.now.number + 1 - len(sitting.seats))
         self.commands: dict[str, Callable[[str], object]] = {
             "help": lambda _: self.say(HELP),
             "moves": lambda _: self.list_moves(self.offers),
@@ -136,7 +136,7 @@ class _Talk:
         game, viewer = sitting.game, sitting.viewer
         self.show_position(whole=game.over)
         news = news_of(game, viewer, sitting.reasons, self.told.get(viewer, self.first_told))
-        self.told[viewer] = len(game.moments())
+        self.told[viewer] = game.now.number + 1
         self.print([Text(), *screen.news(news)])
         self.question = question_of(game, viewer)
         self.list_moves(self.offers)
@@ -191,7 +191,7 @@ class _Talk:
         game, viewer = self.sitting.game, self.sitting.viewer
         action, *words = menu.words_of(line) or [""]
         actions = {rule.name for rule in game.rules.all_rules() if isinstance(rule, Action)}
-        if action not in {*actions, *question.actions} or is_blind(game.state, viewer):
+        if action not in {*actions, *question.actions} or is_blind(game.position, viewer):
             known = [*question.actions, *self.commands]
             help = f"type a number from 1 to {len(self.menu.entries)}, or help"
             raise refusal(
@@ -235,7 +235,7 @@ class _Talk:
 
     def undo(self, _: str) -> None:
         self.sitting.undo()
-        self.first_told = len(self.sitting.game.moments())
+        self.first_told = self.sitting.game.now.number + 1
         self.told.clear()
         self.say("Your last move is taken back.")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.style import Style
 from rich.text import Text
 
-from ....interpreter.model.zones import Cell
+from ....interpreter.queries import Cell
 from ..previews import Offer
 from ..view import View, Zone
 from .maps import Canvas, style_of

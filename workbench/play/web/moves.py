@@ -7,8 +7,8 @@ from attrs import evolve
 
 from ....dsl.diagnostics import Diagnostic, LudexError
 from ....dsl.ir.rules import Rules, Setting
-from ....interpreter import commands
-from ....interpreter.notation import refusal
+from ....interpreter.errors import refusal
+from ....interpreter.game import commands
 from ...options import Options
 from ...playtest.bots.policies import BOTS
 from .. import export

@@ -1,4 +1,4 @@
-"""Tries moves out. Every state here is one that a player has imagined, never the real game."""
+"""Tries moves out. Every game here is one that a player has imagined, never the real game."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -6,12 +6,9 @@ from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 from ....dsl.ir.types import Player
-from ....interpreter import machine
-from ....interpreter.errors import Fault
-from ....interpreter.hidden import stacked
-from ....interpreter.model.pieces import Piece
-from ....interpreter.model.state import State
-from ....interpreter.moves import Group, Move, Moves
+from ....interpreter.errors import PlayError
+from ....interpreter.game import Game, Move
+from ....interpreter.queries import Group, Moves, Piece, Position
 
 # Far beyond any estimate, since the language's numbers stop at a thousand million.
 _WIN = 1e10
@@ -27,15 +24,12 @@ T = TypeVar("T")
 Idea = tuple[Player, str, Piece | None, Any]
 
 
-def standing(s: State, player: Player) -> float:
+def standing(s: Position, player: Player) -> float:
     """How far a player is ahead of the others, by the game's estimate or else by its score."""
-    over = s.stack is None
-    judge = s.program.score if over else s.program.estimate or s.program.score
-    lead = 0.0
-    if judge:
-        each = [judge(s, None, other) for other in s.players]
-        mine = each[player - 1]
-        lead = mine - (sum(each) - mine) / max(1, len(each) - 1)
+    rules, over = s.rules, s.over
+    each = s.for_each_player(rules.score if over else rules.estimate or rules.score)
+    mine = each[player - 1]
+    lead = mine - (sum(each) - mine) / max(1, len(each) - 1)
     if over and s.winners and len(s.players) > 1:
         return lead + (_WIN / len(s.winners) if player in s.winners else -_WIN)
     return lead
@@ -45,7 +39,7 @@ class Attempt(NamedTuple):
     move: Move
     worth: float
     # None if the move made a rule go wrong.
-    after: State | None
+    after: Game | None
 
 
 class Lookahead:
@@ -57,34 +51,30 @@ class Lookahead:
         self._follow_up: Move | None = None
         self._gains: dict[Idea, float] = {}
 
-    def ranked(self, s: State, moves: Sequence[Move], most: int) -> list[Attempt]:
+    def ranked(self, game: Game, moves: Sequence[Move], most: int) -> list[Attempt]:
         """At most so many of the moves, best first."""
-        tried = [self.attempt(s, move) for move in self._some(moves, most)]
+        tried = [self.attempt(game, move) for move in self._some(moves, most)]
         return sorted(tried, key=lambda attempt: -attempt.worth)
 
-    def attempt(self, s: State, move: Move, follow_ups: int = _FOLLOW_UPS) -> Attempt:
-        assert s.moves is not None
-        player, after = s.moves.player, s.copy()
+    def attempt(self, game: Game, move: Move, follow_ups: int = _FOLLOW_UPS) -> Attempt:
+        player, after = game.player, game.copy()
+        assert player is not None
         self.steps += 1
         try:
-            machine.answer(after, move)
-            moves = after.moves
-            if (
-                follow_ups
-                and moves is not None
-                and moves.player == player
-                and _depth(after) > _depth(s)
-            ):
-                return self._finish(after, moves, follow_ups - 1)._replace(move=move)
-            return Attempt(move, standing(after, player), after)
-        except (Fault, RecursionError):
+            after.play(move)
+            asks_again = follow_ups and after.player == player
+            if asks_again and len(after.position.calls) > len(game.position.calls):
+                return self._finish(after, follow_ups - 1)._replace(move=move)
+            return Attempt(move, standing(after.position, player), after)
+        except PlayError:
             return Attempt(move, _BROKEN, None)
 
-    def _finish(self, s: State, moves: Sequence[Move], follow_ups: int) -> Attempt:
+    def _finish(self, game: Game, follow_ups: int) -> Attempt:
         """Makes a choice that a move has led to. The last best answer usually serves again."""
+        moves = game.legal_moves()
         if self._follow_up is not None and self._follow_up in moves:
-            return self.attempt(s, self._follow_up, follow_ups)
-        tried = [self.attempt(s, move, follow_ups) for move in self._some(moves, 4**follow_ups)]
+            return self.attempt(game, self._follow_up, follow_ups)
+        tried = [self.attempt(game, move, follow_ups) for move in self._some(moves, 4**follow_ups)]
         best = max(tried, key=lambda attempt: attempt.worth)
         self._follow_up = best.move
         return best
@@ -93,19 +83,19 @@ class Lookahead:
         """In a random order, which settles ties."""
         return [items[n] for n in self.rng.sample(range(len(items)), min(most, len(items)))]
 
-    def rollout(self, s: State | None, player: Player, turns: int) -> float:
+    def rollout(self, game: Game | None, player: Player, turns: int) -> float:
         """The player's mean standing while all play on greedily for some turns."""
         total = 0.0
         try:
             for _ in range(turns):
-                if s is not None and s.moves is not None:
-                    s = self._quick_turn(s, s.moves).after
-                total += _BROKEN if s is None else standing(s, player)
-        except (Fault, RecursionError):
+                if game is not None and (moves := game.position.moves):
+                    game = self._quick_turn(game, moves).after
+                total += _BROKEN if game is None else standing(game.position, player)
+        except PlayError:
             return _BROKEN
         return total / turns
 
-    def _quick_turn(self, s: State, moves: Moves) -> Attempt:
+    def _quick_turn(self, game: Game, moves: Moves) -> Attempt:
         """What was good a moment ago is likely good still, so only that and the new are tried."""
         ideas: dict[Idea, list[Group]] = {}
         for group in moves.groups:
@@ -115,14 +105,14 @@ class Lookahead:
         new = self._some([idea for idea in ideas if idea not in self._gains], _NEW_IDEAS)
         self._follow_up = None
         tried = [
-            self.attempt(s, move)
+            self.attempt(game, move)
             for idea in (*known[:_KNOWN_IDEAS], *new)
             for move in self._some(_ways(idea, ideas[idea]), _WAYS if idea in known else _NEW_WAYS)
         ]
-        self.remember(s, tried)
+        self.remember(game.position, tried)
         return max(tried, key=lambda attempt: attempt.worth)
 
-    def remember(self, s: State, tried: Sequence[Attempt]) -> None:
+    def remember(self, s: Position, tried: Sequence[Attempt]) -> None:
         assert s.moves is not None
         player = s.moves.player
         before = standing(s, player)
@@ -140,7 +130,3 @@ def _ways(idea: Idea, groups: Sequence[Group]) -> list[Move]:
         return [Move(action, (), piece)]
     rests = (rest for group in groups for rest in product(*group.options[1:]))
     return [Move(action, (first, *rest), piece) for rest in rests]
-
-
-def _depth(s: State) -> int:
-    return sum(1 for _ in stacked(s.stack))

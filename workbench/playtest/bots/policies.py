@@ -5,14 +5,11 @@ from functools import partial
 from random import Random
 
 from ....dsl.ir.types import Player
-from ....interpreter.game import Game
-from ....interpreter.hidden import imagined
-from ....interpreter.model.state import State
-from ....interpreter.moves import Move
+from ....interpreter.game import Game, Move
 from .lookahead import Attempt, Idea, Lookahead, idea_of
 
-# Picks one of the given moves, which are some or all of those that the state waits for.
-Policy = Callable[[State, Sequence[Move], Random], Move]
+# Picks one of the given moves, which are some or all of those that the game waits for.
+Policy = Callable[[Game, Sequence[Move], Random], Move]
 
 # The moves that `search` may play in its head for one decision, unless it is told otherwise.
 BUDGET = 600
@@ -22,30 +19,30 @@ _CANDIDATES = 4
 _TURNS_AHEAD = 5
 
 
-def random(s: State, moves: Sequence[Move], rng: Random) -> Move:
+def random(game: Game, moves: Sequence[Move], rng: Random) -> Move:
     """Takes any legal move."""
     # One draw a decision, as for every bot, keeps the two games of a pair in step.
     return moves[int(rng.random() * len(moves))]
 
 
-def greedy(s: State, moves: Sequence[Move], rng: Random) -> Move:
+def greedy(game: Game, moves: Sequence[Move], rng: Random) -> Move:
     """Takes the move that leaves it best placed right away."""
-    assert s.moves is not None
+    assert game.player is not None
     mind = Lookahead(Random(rng.random()))
     if len(moves) == 1:
         return moves[0]
-    return mind.ranked(imagined(s, s.moves.player, mind.rng), moves, _WIDEST)[0].move
+    return mind.ranked(_imagined(game, game.player, mind.rng), moves, _WIDEST)[0].move
 
 
-def search(s: State, moves: Sequence[Move], rng: Random, budget: int = BUDGET) -> Move:
+def search(game: Game, moves: Sequence[Move], rng: Random, budget: int = BUDGET) -> Move:
     """Plays its most promising moves a few turns on, and takes the one that turns out best."""
-    assert s.moves is not None
-    player, mind = s.moves.player, Lookahead(Random(rng.random()))
+    assert game.player is not None
+    player, mind = game.player, Lookahead(Random(rng.random()))
     if len(moves) == 1:
         return moves[0]
-    world = imagined(s, player, mind.rng)
+    world = _imagined(game, player, mind.rng)
     ranked = mind.ranked(world, moves, min(budget, _WIDEST))
-    mind.remember(world, ranked)
+    mind.remember(world.position, ranked)
     totals = dict.fromkeys(_varied(player, ranked)[:_CANDIDATES], 0.0)
     while mind.steps < budget and len(totals) > 1:
         # Each candidate meets the same deal and the same luck.
@@ -54,10 +51,14 @@ def search(s: State, moves: Sequence[Move], rng: Random, budget: int = BUDGET) -
             after = mind.attempt(world, move).after
             mind.rng.seed(luck)
             totals[move] += mind.rollout(after, player, _TURNS_AHEAD)
-        world = imagined(s, player, mind.rng)
+        world = _imagined(game, player, mind.rng)
         if len(totals) > 2 and mind.steps > budget / 2:
             totals = dict(sorted(totals.items(), key=lambda each: -each[1])[: len(totals) - 1])
     return max(totals, key=totals.__getitem__)
+
+
+def _imagined(game: Game, player: Player, rng: Random) -> Game:
+    return game.at(game.position.imagined(player, rng))
 
 
 def _varied(player: Player, ranked: Sequence[Attempt]) -> list[Move]:
@@ -77,7 +78,7 @@ def policy(name: str, budget: int = BUDGET) -> Policy:
 
 def _at_the_table(choose: Policy) -> Callable[[Game, Random], Move]:
     def bot(game: Game, rng: Random) -> Move:
-        return game.look(lambda s: choose(s, game.legal_moves(), rng))
+        return choose(game, game.legal_moves(), rng)
 
     bot.__doc__ = choose.__doc__
     return bot

@@ -9,8 +9,8 @@ from statistics import fmean, median, quantiles, variance
 from attrs import evolve, frozen
 
 from ....dsl.ir.rules import Rules
-from ....interpreter.hidden import Back, backs
-from ....interpreter.program import program_of
+from ....interpreter.game import Game, Setup
+from ....interpreter.queries import Back
 from ..plan import Key, Plan, Way, key_of
 from ..survey import is_own
 from .intervals import RISK, Interval, Sample
@@ -141,8 +141,8 @@ def _verdict(sample: Sample, joint: Interval, slight: float) -> str:
 
 def families(rules: Rules) -> dict[Key, Back]:
     """Components are peers if they are of one kind and have one back."""
-    program = program_of(rules)
-    return {key_of(f.component): backs(program)(f) for f in program.faces if f.component.copies}
+    backs = Game.boxed(rules, Setup(rules.seats[0])).position.backs()
+    return {key_of(component): back for component, back in backs.items() if component.copies}
 
 
 def band(peers: Sequence[Effect]) -> Band | None:

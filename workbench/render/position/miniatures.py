@@ -4,8 +4,7 @@ from attrs import evolve
 
 from ....dsl.diagnostics import Report
 from ....dsl.ir.rules import Rules
-from ....interpreter.model.pieces import Piece
-from ....interpreter.model.state import State
+from ....interpreter.queries import Piece, Position
 from .. import geometry
 from ..components.blanks import Blank
 from ..components.looks import Look, spoken
@@ -18,10 +17,10 @@ _FACE_DOWN = "#55524c"
 _RULED = "#9a9a9a"
 
 
-def look_of(rules: Rules, state: State, piece: Piece) -> Look:
+def look_of(rules: Rules, position: Position, piece: Piece) -> Look:
     """As it is now, which may be turned over or retagged."""
-    spot = state.spots[piece]
-    return Look(rules, evolve(spot.face.component, tags=spot.tags), Report())
+    now = position.placement(piece)
+    return Look(rules, evolve(now.component, tags=now.tags), Report())
 
 
 def small_outline(look: Look) -> Outline:
@@ -36,18 +35,18 @@ def small_outline(look: Look) -> Outline:
 
 
 def face_up(
-    look: Look, state: State, piece: Piece, outline: Outline, place: str, thick: bool = False
+    look: Look, position: Position, piece: Piece, outline: Outline, place: str, thick: bool = False
 ) -> Drawing:
     colours = look.colours()
     ink = ink_on(colours[0])
     # In play, what a piece cost matters less than what has happened to it.
-    in_play = state.program.areas[state.spots[piece].area].in_play
+    in_play = position.zone_of(piece).declared.in_play
     figures = [] if in_play else [str(badge) for badge in look.corners()[:2] if badge]
     words = [
         Paragraph(look.type_line(), 2.2, colour=ink),
         Paragraph(look.component.name, 3.1, True, ink),
         Paragraph(" · ".join(figures), 2.3, colour=ink),
-        Paragraph(", ".join(_counters(look, state, piece)).upper(), 2.3, True, ink),
+        Paragraph(", ".join(_counters(position, piece)).upper(), 2.3, True, ink),
         Paragraph(place, 2.8, colour=ink, gap=0.15),
     ]
     edge = Shape(outline, stroke=INK, weight=0.9 if thick else 0.25)
@@ -76,11 +75,10 @@ def _lettered(outline: Outline, shapes: list[Shape], words: list[Paragraph]) -> 
     return Drawing(box.width, box.height, (*shapes, *lines))
 
 
-def _counters(look: Look, state: State, piece: Piece) -> list[str]:
-    names = (name for name in look.rules.vocabulary.counters if (piece, name) in state.marks)
-    held = {spoken(name): state.counter(piece, name) for name in names}
+def _counters(position: Position, piece: Piece) -> list[str]:
+    held = {spoken(name): value for name, value in position.counters(piece).items()}
     return [
-        name if value is True else f"{name} {state.show(value)}"
+        name if value is True else f"{name} {position.show(value)}"
         for name, value in held.items()
         # A counter that remembers a piece could give away one that lies face down.
         if value and isinstance(value, int | str)

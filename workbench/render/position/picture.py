@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ....dsl.diagnostics import either
+from ....dsl.ir.rules import Track
 from ....dsl.ir.types import NOBODY, Player
-from ....interpreter.areas import Gauge
 from ....interpreter.game import Game
 from .. import geometry
 from ..drawing import FAINT, INK, PAPER, Drawing, Line, Mark, Placed, Shape, Text
@@ -26,7 +26,7 @@ def position_svg(game: Game) -> str:
 def draw_position(game: Game) -> Drawing:
     """As the designer sees it: each player's secrets are shown, but nothing that is face down."""
     title = _words(f"{game.rules.name}: {_standing(game)}", 6, bold=True)
-    sections = [_section(game, player) for player in (NOBODY, *game.state.players)]
+    sections = [_section(game, player) for player in (NOBODY, *game.position.players)]
     width = max(part.width for part in (title, *sections))
     rule = Drawing(width, 0, (Line((0, 0), (width, 0), 0.3),))
     parts = [part for section in sections if section.height for part in (rule, section)]
@@ -47,20 +47,20 @@ def _standing(game: Game) -> str:
 
 def _section(game: Game, player: Player) -> Drawing:
     tracks = [
-        _track(game, gauge, player)
-        for gauge in game.state.program.gauges.values()
-        if gauge.track.shown and gauge.shared == (not player)
+        _track(game, track, player)
+        for track in game.rules.tracks.values()
+        if track.shown and track.shared == (not player)
     ]
     name = [_words(str(player), 8, bold=True)] if player else []
     rows = [shelved([*name, *tracks], _WIDTH, 5), shelved(list(_zones(game, player)), _WIDTH, 6)]
     return shelved([row for row in rows if row.height], 0, 4)
 
 
-def _track(game: Game, gauge: Gauge, player: Player) -> Drawing:
+def _track(game: Game, track: Track, player: Player) -> Drawing:
     """A track with two ends is a scale; any other is just its value."""
-    value, low, high = game.state.tracks[gauge.first + player], gauge.lowest, gauge.highest
+    value, low, high = game.position.track(track, player), track.min, track.max
     if low is None or high is None or high - low >= _LONGEST_SCALE:
-        return _captioned(gauge.track.name, _words(game.state.show(value), 5, bold=True))
+        return _captioned(track.name, _words(game.position.show(value), 5, bold=True))
     marks: list[Mark] = []
     for index, number in enumerate(range(low, high + 1)):
         here, x = number == value, index * _STEP
@@ -68,22 +68,20 @@ def _track(game: Game, gauge: Gauge, player: Player) -> Drawing:
         size, ink = (3.4, PAPER) if here else (2.4, FAINT)
         marks.append(Shape(box, INK if here else PAPER, FAINT, 0.15))
         marks.append(label(str(number), x + _STEP / 2, _STEP / 2, size, _STEP - 0.6, here, ink))
-    return _captioned(gauge.track.name, Drawing((high - low + 1) * _STEP, _STEP, tuple(marks)))
+    return _captioned(track.name, Drawing((high - low + 1) * _STEP, _STEP, tuple(marks)))
 
 
 def _zones(game: Game, player: Player) -> Iterator[Drawing]:
-    state, empty = game.state, list[str]()
-    zones = Zones(game.rules, state, _WIDTH)
-    for index, area in enumerate(state.program.areas):
-        if area.name not in game.rules.zones or area.owner != player:
+    position, empty = game.position, list[str]()
+    zones = Zones(game.rules, position, _WIDTH)
+    for zone in (zone for zone in position.zones if zone.owner == player):
+        board, shape, seen_by = position.board(zone), zone.declared.shape, zone.declared.seen_by
+        if not board.pieces and shape != "hex":
+            empty.append(zone.label)
             continue
-        board = game.look(lambda s, index=index: s.board(index))
-        if not board.pieces and area.shape != "hex":
-            empty.append(area.label)
-            continue
-        secret = f" (seen only by {player})" if area.seen_by == "owner" else ""
-        legend = " (a thick edge: uncovered)" if area.shape == "tableau" else ""
-        yield _captioned(area.label + secret + legend, zones.draw(board, area.seen_by == "nobody"))
+        secret = f" (seen only by {player})" if seen_by == "owner" else ""
+        legend = " (a thick edge: uncovered)" if shape == "tableau" else ""
+        yield _captioned(zone.label + secret + legend, zones.draw(board, seen_by == "nobody"))
     if empty:
         names = shelved([_words(name, 3, colour=FAINT) for name in empty], 0, 0)
         yield _captioned("empty", names)

@@ -6,10 +6,7 @@ from itertools import groupby
 from attrs import frozen
 
 from ....dsl.ir.rules import Rules
-from ....interpreter.model.hexes import Hexes, footprint
-from ....interpreter.model.pieces import Piece
-from ....interpreter.model.state import State
-from ....interpreter.model.zones import Board, Row
+from ....interpreter.queries import Board, Piece, Position, footprint
 from .. import geometry
 from ..drawing import Drawing, Mark, Outline, Placed, Shape
 from .miniatures import HEIGHT, face_down, face_up, look_of, small_outline, vacancy
@@ -23,14 +20,14 @@ _LONGEST_PILE = 120
 @frozen
 class Zones:
     rules: Rules
-    state: State
+    position: Position
     # Rows and piles wrap at this width.
     width: float
 
     def draw(self, board: Board, hidden: bool) -> Drawing:
-        if isinstance(board, Hexes):
+        if board.zone.declared.shape == "hex":
             return self._hexes(board, hidden)
-        if isinstance(board, Row):
+        if board.slots[0].row:
             return self._row(board, hidden)
         if hidden:
             return self._piece(board.pieces[0], f"pile of {len(board.pieces)}", hidden)
@@ -44,16 +41,16 @@ class Zones:
         outline: Outline | None = None,
         thick: bool = False,
     ) -> Drawing:
-        look = look_of(self.rules, self.state, piece)
+        look = look_of(self.rules, self.position, piece)
         outline = outline or small_outline(look)
         if hidden:
             return face_down(look, outline, place)
-        return face_up(look, self.state, piece, outline, place, thick)
+        return face_up(look, self.position, piece, outline, place, thick)
 
     def _pile(self, pieces: Sequence[Piece]) -> Drawing:
         def likeness(entry: tuple[int, Piece]) -> object:
-            spot, counters = self.state.spots[entry[1]], self.rules.vocabulary.counters
-            return spot.face, spot.tags, [self.state.marks.get((entry[1], n)) for n in counters]
+            now = self.position.placement(entry[1])
+            return now.component, now.tags, self.position.counters(entry[1])
 
         runs = [list(alike) for _, alike in groupby(enumerate(pieces, 1), likeness)]
         drawings = [
@@ -64,41 +61,47 @@ class Zones:
             drawings.append(vacancy(geometry.rectangle(HEIGHT, HEIGHT), f"and {more} more"))
         return shelved(drawings, self.width, _GAP)
 
-    def _row(self, board: Row, hidden: bool) -> Drawing:
-        outline = small_outline(look_of(self.rules, self.state, board.pieces[0]))
-        is_tableau = len(set(board.plan.rows)) > 1
-        uncovered = board.uncovered() if is_tableau else ()
+    def _row(self, board: Board, hidden: bool) -> Drawing:
+        outline = small_outline(look_of(self.rules, self.position, board.pieces[0]))
+        is_tableau = len({slot.row for slot in board.slots}) > 1
+        uncovered = board.uncovered if is_tableau else ()
         drawings = [
-            self._piece(piece, f"at {n}", hidden or n in board.face_down, None, piece in uncovered)
+            self._piece(piece, f"at {place}", hidden or is_down, None, piece in uncovered)
             if piece
-            else vacancy(outline, f"at {n}")
-            for n, piece in enumerate(board.slots, 1)
+            else vacancy(outline, f"at {place}")
+            for place, piece, is_down, *_ in board.slots
         ]
         if not is_tableau:
             return shelved(drawings, self.width, _GAP)
-        half, left = (max(one.width for one in drawings) + _GAP) / 2, min(board.plan.columns)
-        places = zip(drawings, board.plan.rows, board.plan.columns, strict=True)
+        half = (max(one.width for one in drawings) + _GAP) / 2
+        left = min(slot.column for slot in board.slots)
         return together(
-            [Placed(one, (x - left) * half, (row - 1) * (HEIGHT + _GAP)) for one, row, x in places]
+            [
+                Placed(one, (slot.column - left) * half, (slot.row - 1) * (HEIGHT + _GAP))
+                for one, slot in zip(drawings, board.slots, strict=True)
+            ]
         )
 
-    def _hexes(self, board: Hexes, hidden: bool) -> Drawing:
+    def _hexes(self, board: Board, hidden: bool) -> Drawing:
         hexagon = geometry.at_origin(geometry.hexes([(0, 0)], _HEX))
-        free = board.spaces(None)
+        free = board.spaces
         # A large piece may bar cells that it only partly covers.
-        barred = sorted({*board.blocked, *board.cells})
+        barred = sorted({*board.blocked, *(cell for slot in board.slots for cell in slot.cells)})
         marks: list[Mark] = [Shape(geometry.hexes(barred, _HEX), _BLOCKED)]
 
         def at(cell: tuple[int, ...], drawing: Drawing) -> Placed:
             x, y = geometry.centre_of(cell, _HEX)
             return Placed(drawing, x - drawing.width / 2, y - drawing.height / 2)
 
-        marks += [at(cell, vacancy(hexagon, self.state.show(cell))) for cell in free]
-        for piece, place in board.places.items():
+        marks += [at(cell, vacancy(hexagon, self.position.show(cell))) for cell in free]
+        for place, piece, *_ in board.slots:
+            assert piece is not None and isinstance(place, tuple)
             if piece.shape:
                 marks.append(self._large(piece, place, hidden))
             else:
-                marks.append(at(place, self._piece(piece, self.state.show(place), hidden, hexagon)))
+                marks.append(
+                    at(place, self._piece(piece, self.position.show(place), hidden, hexagon))
+                )
         box = geometry.bounds(geometry.hexes([*barred, *free], _HEX))
         whole = Drawing(box.width, box.height, tuple(marks))
         return Drawing(box.width, box.height, (Placed(whole, -box.left, -box.top),))
@@ -112,7 +115,7 @@ class Zones:
             outline, angle = geometry.turned(outline, 180), angle - 180
         box = geometry.bounds(outline)
         ((corner,),) = geometry.turned((((box.left, box.top),),), angle)
-        drawing = self._piece(piece, self.state.show(place), hidden, geometry.at_origin(outline))
+        drawing = self._piece(piece, self.position.show(place), hidden, geometry.at_origin(outline))
         return Placed(drawing, *corner, angle)
 
 

@@ -1,0 +1,124 @@
+"""Writes the trace. A game tells its recorder everything, and never asks whether it listens."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...dsl.ir import rules as r
+from ...dsl.ir.types import Player
+from ...dsl.source import Span
+from ..model import trace
+from ..model.catalog import label
+from ..model.moves import Move, Moves
+from ..model.pieces import Piece, Placement
+from ..model.state import State
+from ..model.trace import Cause, Entry, Trace
+from ..notation import exported, show, text_of
+
+
+class Recorder:
+    """This one keeps nothing."""
+
+    # What is at work now, and so the cause of whatever changes.
+    cause: Cause | None = None
+
+    def acting(
+        self, rule: Span, title: str, piece: Piece | None, player: Player, because: Entry | None
+    ) -> Cause | None:
+        """A rule takes effect. One that is on a piece goes by the piece's name."""
+
+    def began(self, step: Span, name: str, player: Player) -> Cause | None: ...
+
+    def played(self, move: Move, among: Moves, automatic: bool) -> Entry | None: ...
+
+    def happened(self, event: str, details: Sequence[Any]) -> Entry | None: ...
+
+    def track_changed(
+        self,
+        span: Span | None,
+        track: r.Track,
+        player: Player,
+        before: Any,
+        asked: int | None = None,
+        modifiers: Sequence[Cause | None] = (),
+    ) -> Entry | None: ...
+
+    def counter_changed(self, span: Span | None, piece: Piece, name: str, before: Any) -> None: ...
+
+    def moving(self, piece: Piece) -> None: ...
+
+    def moved(self, span: Span | None, piece: Piece, origin: Placement) -> None: ...
+
+    def altered(self, name: str, how: str) -> None: ...
+
+    def ended(self) -> None: ...
+
+
+class Tracer(Recorder):
+    def __init__(self, state: State) -> None:
+        self.trace = Trace()
+        self._state = state
+        self._saw_it_go: frozenset[int] = frozenset()
+
+    def acting(
+        self, rule: Span, title: str, piece: Piece | None, player: Player, because: Entry | None
+    ) -> Cause:
+        title = self._state.name_of(piece) if piece else title
+        cause = Cause(rule, title, piece is not None, player, because, len(self.trace.entries))
+        self.trace.causes.append(cause)
+        return cause
+
+    def began(self, step: Span, name: str, player: Player) -> Cause:
+        entry = self._add(trace.Began(self.cause, name, player))
+        return self.acting(step, name, None, player, entry)
+
+    def played(self, move: Move, among: Moves, automatic: bool) -> Entry:
+        text = text_of(self._state, move, among)
+        return self._add(trace.Played(None, among.player, move.action, text, automatic))
+
+    def happened(self, event: str, details: Sequence[Any]) -> Entry:
+        shown = tuple(show(self._state, detail) for detail in details)
+        return self._add(trace.Happened(self.cause, event, shown))
+
+    def track_changed(
+        self,
+        span: Span | None,
+        track: r.Track,
+        player: Player,
+        before: Any,
+        asked: int | None = None,
+        modifiers: Sequence[Cause | None] = (),
+    ) -> Entry:
+        after = self._state.tracks[track.name, player]
+        values = exported(before, track.type), exported(after, track.type)
+        target, causes = label(track.name, player), tuple(filter(None, modifiers))
+        return self._add(
+            trace.Changed(self.cause, span, target, *values, asked, causes, track.shown)
+        )
+
+    def counter_changed(self, span: Span | None, piece: Piece, name: str, before: Any) -> None:
+        target, after = f"{show(self._state, piece)}.{name}", self._state.counter(piece, name)
+        self._add(trace.Changed(self.cause, span, target, before, after, None, (), True))
+
+    def moving(self, piece: Piece) -> None:
+        self._saw_it_go = self._witnesses(piece)
+
+    def moved(self, span: Span | None, piece: Piece, origin: Placement) -> None:
+        s = self._state
+        old, new, layout = s.catalog.zones[origin.zone], s.zone_of(piece), s.layout_of(piece)
+        place = layout.place_of(piece) if layout and layout.has_fixed_places else None
+        owned, seen_by = bool(old.owner or new.owner), self._saw_it_go | self._witnesses(piece)
+        name = origin.component.name
+        self._add(trace.Moved(self.cause, span, name, old.label, new.label, place, owned, seen_by))
+
+    def altered(self, name: str, how: str) -> None:
+        self._add(trace.Altered(self.cause, name, how))
+
+    def ended(self) -> None:
+        self._add(trace.Ended(self.cause, self._state.winners, self._state.ending))
+
+    def _witnesses(self, piece: Piece) -> frozenset[int]:
+        return frozenset([p for p in self._state.players if self._state.sees(p, piece)])
+
+    def _add(self, entry: Entry) -> Entry:
+        self.trace.entries.append(entry)
+        return entry
