@@ -14,33 +14,33 @@ from ludex.workbench.options import Options
 from ludex.workbench.play.opening import Wish
 from ludex.workbench.play.previews import question_of
 from ludex.workbench.play.web.server import listen, make_server
-from ludex.workbench.play.web.state import Room
+from ludex.workbench.play.web.state import ServerState
 
 PICTURES = Path(__file__).resolve().with_name("pictures")
 
 
-def play_on(sitting, actions):
+def play_on(session, actions):
     """Makes the most gainful move of each action in turn, and follows the hint in between."""
     for action in [*actions, None]:
-        while not any(move.action == (action or "build") for move in sitting.game.legal_moves()):
-            sitting.play(sitting.hint())
+        while not any(move.action == (action or "build") for move in session.game.legal_moves()):
+            session.play(session.hint())
         if action:
-            offers = question_of(sitting.game, sitting.viewer).offers
+            offers = question_of(session.game, session.viewer).offers
             gains = {
                 n: sum(gain.amount for gain in o.outcome.gains)
                 for n, o in enumerate(offers)
                 if o.action == action
             }
-            sitting.play(sitting.game.legal_moves()[max(gains, key=gains.get)])
+            session.play(session.game.legal_moves()[max(gains, key=gains.get)])
 
 
 @contextlib.contextmanager
 def table(browser, wish, actions):
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), listen(0) as listener:
-        room, port = Room(wish), listener.getsockname()[1]
-        play_on(room.sitting, actions)
-        room.notice = ""
-        server = make_server(room, port)
+        state, port = ServerState(wish), listener.getsockname()[1]
+        play_on(state.session, actions)
+        state.notice = ""
+        server = make_server(state, port)
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
         try:

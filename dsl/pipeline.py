@@ -18,7 +18,7 @@ from .checker.scenarios import ScenarioChecker
 from .checker.scope import Scope
 from .checker.symbols import Symbols, symbols_of
 from .diagnostics import Diagnostic, Report, RulesError, either
-from .diagnostics.cascades import sifted
+from .diagnostics.cascades import merge_cascades
 from .diagnostics.suggest import closest
 from .ir import nodes, scenario
 from .ir.rules import Rules
@@ -105,7 +105,7 @@ def _check_loaded(loader: Loader, report: Report, warnings: bool) -> Checked:
     scenarios = _check_scenarios(rules, checker.vocabulary, loader.asked)
     if warnings and not report.errors and not report.failed:
         lint.warn(rules, report, cache(partial(_concerns, loader.asked)))
-    return Checked(sifted(report, rules.files), rules, scenarios)
+    return Checked(merge_cascades(report, rules.files), rules, scenarios)
 
 
 def game_of(target: Target) -> Path | None:

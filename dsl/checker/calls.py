@@ -151,7 +151,7 @@ def _extreme(name: str, node: s.Call, scope: Scope) -> c.Expression:
 
 
 def _one_of(
-    function: s.Expression, known: dict[str, builtins.Word], form: str, scope: Scope
+    function: s.Expression, known: dict[str, builtins.Row], form: str, scope: Scope
 ) -> str | None:
     name = scope.vocabulary.built_in(names.as_name(function).text)
     if name in known:

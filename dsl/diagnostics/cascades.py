@@ -26,7 +26,7 @@ _MOST_SUSPECTS = 3
 _PART = re.compile(r"[^\W_]+")
 
 
-def sifted(report: Report, files: Sequence[ast.File]) -> list[Diagnostic]:
+def merge_cascades(report: Report, files: Sequence[ast.File]) -> list[Diagnostic]:
     uses: dict[str, list[Diagnostic]] = {}
     for diagnostic in in_order(report.unknowns):
         uses.setdefault(report.unknowns[diagnostic].name, []).append(diagnostic)

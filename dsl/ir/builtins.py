@@ -83,8 +83,6 @@ class Row:
         return self.parameters == (PLAYER,)
 
 
-Word = Row
-
 # fmt: off
 _WORDS = (
     Row("own", (PLAYER,), PIECES, "your pieces in play, oldest first", "<> {0:owns}"),

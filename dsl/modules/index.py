@@ -7,7 +7,7 @@ from pathlib import Path
 from ..diagnostics import Report
 from ..source import Source
 from ..syntax import ast as s
-from ..syntax.declarations import declared_by, walk
+from ..syntax.declarations import declared_by
 from ..syntax.parser import parse
 from .files import SHIPPED, named, shipped_modules
 
@@ -53,5 +53,5 @@ def _blocks_of(path: Path) -> tuple[s.Block, ...]:
 def _words_of(path: Path) -> frozenset[str]:
     blocks = _blocks_of(path)
     changed = [block.definition for block in blocks if isinstance(block, s.Change)]
-    nodes = (node for node in walk(blocks) if isinstance(node, _LASTING) and node not in changed)
+    nodes = (node for node in s.walk(*blocks) if isinstance(node, _LASTING) and node not in changed)
     return frozenset(name.text for node in nodes for name in declared_by(node))

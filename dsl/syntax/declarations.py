@@ -1,7 +1,5 @@
 """The names that a piece of syntax brings into being."""
 
-from collections.abc import Iterable, Iterator
-
 from . import ast as s
 
 Named = s.Name | s.Text
@@ -26,7 +24,3 @@ def declared_by(node: s.Node) -> list[Named]:
             return [option.name for option in node.options]
         case _:
             return []
-
-
-def walk(blocks: Iterable[s.Node]) -> Iterator[s.Node]:
-    return s.walk(*blocks)

@@ -12,7 +12,7 @@ from ...dsl.pipeline import check_rules, game_of, without_collecting
 from ..files import rules_files
 from ..options import Options
 from .fix import apply_fixes
-from .smoke_test import rehearse
+from .smoke_test import smoke_test
 
 # One correction may bring to light a mistake that it hid.
 _MOST_ROUNDS_OF_FIXES = 10
@@ -54,7 +54,9 @@ def check(targets: Sequence[str], options: Options) -> Findings:
     games = list(_games(targets))
     for together in games:
         checked = check_rules(together)
-        rehearsed = rehearse(checked.rules, options) if checked.rules and not checked.errors else ()
+        rehearsed = (
+            smoke_test(checked.rules, options) if checked.rules and not checked.errors else ()
+        )
         for each in (*checked.diagnostics, *rehearsed):
             # A file that several others use has its mistakes told once.
             found.setdefault((each.code, str(each.span), each.span or each.message), each)

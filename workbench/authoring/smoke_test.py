@@ -19,7 +19,7 @@ _TOO_FEW = "too-few-pieces"
 _MOST_MOVES = 200
 
 
-def rehearse(rules: Rules, options: Options) -> list[Diagnostic]:
+def smoke_test(rules: Rules, options: Options) -> list[Diagnostic]:
     """Sets up for the fewest and the most players, and plays on once to see the later deals."""
     counts = (
         [options.players]

@@ -71,8 +71,8 @@ def play(
 
     wish = _wish(targets, options(players, seed, settings), people, bots, save, resume, new)
     with _setting_up():
-        sitting, greeting = open_table(wish)
-    raise typer.Exit(0 if prompt.play(sitting, greeting) else AT_FAULT)
+        session, greeting = open_table(wish)
+    raise typer.Exit(0 if prompt.play(session, greeting) else AT_FAULT)
 
 
 @app.command()

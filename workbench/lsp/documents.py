@@ -11,7 +11,7 @@ from ...dsl.modules.loader import path_of
 from ...dsl.pipeline import check_rules
 from ...dsl.source import Source, Span, tidy
 from ...dsl.syntax import ast as s
-from ..authoring.smoke_test import rehearse
+from ..authoring.smoke_test import smoke_test
 from ..options import Options
 from .glossary import Glossary
 
@@ -41,10 +41,10 @@ class Document:
         if checked.rules:
             self.glossary = Glossary(checked.rules)
 
-    def rehearse(self) -> bool:
+    def smoke_test(self) -> bool:
         """Adds the mistakes that only show in a set-up, and says whether there were any."""
         self.rehearsed = True
-        found = rehearse(self.rules, Options()) if self.rules else []
+        found = smoke_test(self.rules, Options()) if self.rules else []
         self.diagnostics = [*self.diagnostics, *found]
         return bool(found)
 

@@ -16,7 +16,7 @@ from ...interpreter.game import Game, Moment, commands
 from ...interpreter.queries import Piece, Position, trace
 from ..scenarios.transcript import describe, is_news
 from .labels import face_of
-from .redact import HIDDEN, Veil, sees
+from .redact import HIDDEN, Redactor, sees
 from .view import shown
 
 
@@ -53,7 +53,7 @@ class Change:
     reasons: tuple[Reason, ...]
 
 
-def news_of(
+def log_of(
     game: Game, viewer: Player, reasons: Mapping[Player, str], since: int = 0
 ) -> list[Paragraph]:
     """From the moment numbered `since` on. `reasons` says how each bot picks its moves."""
@@ -75,14 +75,14 @@ def causes_of(game: Game, viewer: Player, track: str) -> list[Change]:
             if isinstance(entry, trace.Changed) and entry.target == track and entry.shown
         ]
         if found:
-            teller = _Teller(moment, viewer, Veil(moment, viewer))
+            teller = _Teller(moment, viewer, Redactor(moment, viewer))
             changes += [Change(*teller.values(each), tuple(teller.reasons(each))) for each in found]
     return changes
 
 
 @lru_cache(maxsize=2048)
 def _news(moment: Moment, viewer: Player) -> tuple[Paragraph, ...]:
-    return tuple(_Teller(moment, viewer, Veil(moment, viewer)).paragraphs())
+    return tuple(_Teller(moment, viewer, Redactor(moment, viewer)).paragraphs())
 
 
 @define
@@ -98,12 +98,12 @@ class _Run:
 class _Teller:
     moment: Moment
     viewer: Player
-    veil: Veil
+    redactor: Redactor
 
     def paragraphs(self) -> Iterator[Paragraph]:
         automatic = self.moment.position.automatic()
         if isinstance(command := self.moment.command, commands.Put | commands.Set):
-            yield Paragraph(NOBODY, f"By hand: {self.veil.over(command.text)}", ())
+            yield Paragraph(NOBODY, f"By hand: {self.redactor.over(command.text)}", ())
             return
         for run in self._runs():
             explain = run.player in automatic
@@ -137,11 +137,13 @@ class _Teller:
                 yield Reason(f"{because.player}: {self._move(because)}")
             else:
                 yield self._reason(cause)
-                if because is not None and not self.veil.hides(cause):
-                    yield Reason(f"on {self.veil.over(describe(self.moment.position, because))}")
+                if because is not None and not self.redactor.hides(cause):
+                    yield Reason(
+                        f"on {self.redactor.over(describe(self.moment.position, because))}"
+                    )
 
     def _reason(self, cause: trace.Cause, prefix: str = "") -> Reason:
-        if self.veil.hides(cause):
+        if self.redactor.hides(cause):
             return Reason(prefix + HIDDEN)
         who = quoted(cause.title) if cause.is_piece else "the game"
         return Reason(prefix + who, cause.span.text, _file_and_line(cause.span))
@@ -179,7 +181,7 @@ class _Teller:
                 return " ".join(
                     [move.action, *(shown(states[0], self.viewer, a) for a in move.arguments)]
                 )
-        return self.veil.over(played.text)
+        return self.redactor.over(played.text)
 
     def _step(self, run: _Run) -> str:
         """The meaning of the innermost step that all of the run happened in."""
@@ -194,20 +196,20 @@ class _Teller:
         match entry:
             case trace.Changed():
                 text = "{} {} -> {}".format(entry.target, *self.values(entry))
-            case trace.Moved() if not self.veil.saw(entry):
+            case trace.Moved() if not self.redactor.saw(entry):
                 text = f"{HIDDEN} to {entry.destination}"
             case _:
                 text = describe(s, entry)
-        text = self.veil.over(text)
+        text = self.redactor.over(text)
         # What is printed on a piece in plain sight may name any other.
-        if explain and isinstance(entry, trace.Moved) and self.veil.saw(entry):
+        if explain and isinstance(entry, trace.Moved) and self.redactor.saw(entry):
             text += _written_on(s, entry)
         modifiers = entry.modifiers if isinstance(entry, trace.Changed) else ()
         causes = [c for c in (entry.cause, *(m for m in modifiers if m.is_piece)) if c]
         return Line(text, ", ".join(map(self._name, causes)))
 
     def _name(self, cause: trace.Cause) -> str:
-        if self.veil.hides(cause):
+        if self.redactor.hides(cause):
             return HIDDEN
         return quoted(cause.title) if cause.is_piece else spaced(cause.title)
 

@@ -17,7 +17,7 @@ from ...interpreter.game import Game
 from ..options import Options
 from ..playtest.bots.policies import BOTS
 from . import saves
-from .session import AUTOMATIC, PERSON, USUAL_BOT, Sitting
+from .session import AUTOMATIC, PERSON, USUAL_BOT, Session
 
 _SEEDS = 1_000_000
 
@@ -38,7 +38,7 @@ class Wish:
         return Path(saves.name_for(self.targets) + saves.SUFFIX)
 
 
-def open_table(wish: Wish) -> tuple[Sitting, str]:
+def open_table(wish: Wish) -> tuple[Session, str]:
     """The table, saved, and a line that says which game is on it. Bots may be left to move."""
     if wish.path is None:
         path = None if wish.new else saves.newest(saves.name_for(wish.targets))
@@ -59,7 +59,7 @@ def open_table(wish: Wish) -> tuple[Sitting, str]:
     return _resume(save, targets)
 
 
-def start(wish: Wish, rules: Rules, seats: Sequence[str] = ()) -> tuple[Sitting, str]:
+def start(wish: Wish, rules: Rules, seats: Sequence[str] = ()) -> tuple[Session, str]:
     """A new game. Without `seats`, people take the first ones."""
     options, path = wish.options, saves.unused(wish.path or wish.usual_path)
     seed = secrets.randbelow(_SEEDS) if options.seed is None else options.seed
@@ -68,24 +68,24 @@ def start(wish: Wish, rules: Rules, seats: Sequence[str] = ()) -> tuple[Sitting,
         players = wish.people
     game = Game(rules, players, seed, options.settings, record=True)
     seated = tuple(seats) or _seats(game, wish.people, wish.bots)
-    sitting = Sitting(wish.targets, game, seated, path)
-    sitting.save()
-    return sitting, f"A new game, saved after every move in {path}."
+    session = Session(wish.targets, game, seated, path)
+    session.save()
+    return session, f"A new game, saved after every move in {path}."
 
 
-def _resume(save: saves.Save, targets: tuple[str, ...]) -> tuple[Sitting, str]:
+def _resume(save: saves.Save, targets: tuple[str, ...]) -> tuple[Session, str]:
     if missing := [t for t in targets if t not in shipped_modules() and not os.path.exists(t)]:  # noqa: PTH110
         raise saves.refusal(save.path, f'its rules file "{missing[0]}" is gone')
     game = save.load(load_rules(*targets))
     if strangers := set(save.seats) - {PERSON, AUTOMATIC, *BOTS}:
         raise saves.refusal(save.path, f'this Ludex has no bot called "{min(strangers)}"')
     if save.edition == saves.edition_of(game.rules):
-        return Sitting(targets, game, save.seats, save.path), f"Resumed from {save.path}."
-    sitting = Sitting(targets, game, save.seats, saves.unused(save.path))
-    sitting.save()
-    return sitting, (
+        return Session(targets, game, save.seats, save.path), f"Resumed from {save.path}."
+    session = Session(targets, game, save.seats, saves.unused(save.path))
+    session.save()
+    return session, (
         f"The rules have changed since {save.path} was saved, so it is left as it is. "
-        f"Its moves lead to the same position, and the game goes on in {sitting.path}."
+        f"Its moves lead to the same position, and the game goes on in {session.path}."
     )
 
 

@@ -34,7 +34,7 @@ def is_blind(s: Position, viewer: Player) -> bool:
     return not all(may_name(s, viewer, piece) for piece in pieces)
 
 
-class Veil:
+class Redactor:
     """What one player could tell during one moment of a game."""
 
     def __init__(self, moment: Moment, viewer: Player) -> None:
@@ -67,11 +67,11 @@ class Veil:
         return _QUOTED.sub(lambda name: HIDDEN if name[0] in secret else name[0], text)
 
 
-def veiled(
+def redacted(
     error: LudexError, moment: Moment, viewer: Player, said: Iterable[str] = ()
 ) -> LudexError:
     """An error as this player may read it."""
-    veil, s, said = Veil(moment, viewer), moment.position, list(said)
+    redactor, s, said = Redactor(moment, viewer), moment.position, list(said)
     held = [
         s.rules.definitions[now.component.kind, now.component.name]
         for piece, now in s.out().items()
@@ -84,9 +84,9 @@ def veiled(
         if at and any(x.source is at.source and x.start <= at.start < x.end for x in secrets):
             help = "`ludex simulate` plays with nothing hidden, and will say where"
             return Diagnostic(found.code, f"a rule of {HIDDEN} went wrong", None, help)
-        lines = [veil.over(line, said) for line in (found.help or "").splitlines()]
+        lines = [redactor.over(line, said) for line in (found.help or "").splitlines()]
         # A line that begins with a piece goes on to quote its rule.
         help = "\n".join(HIDDEN if line.startswith(HIDDEN) else line for line in lines)
-        return evolve(found, message=veil.over(found.message, said), help=help or None)
+        return evolve(found, message=redactor.over(found.message, said), help=help or None)
 
     return type(error)(*map(safe, error.diagnostics))

@@ -13,7 +13,7 @@ from ...interpreter.errors import PlayError, refusal
 from ...interpreter.game import Game, Moment, Move, commands
 from ..playtest.bots.policies import BOTS
 from . import saves
-from .redact import is_blind, veiled
+from .redact import is_blind, redacted
 
 PERSON = "person"
 # The seat of a player whom the rules themselves play.
@@ -23,7 +23,7 @@ _MOST_BOT_MOVES = 2_000
 
 
 @define
-class Sitting:
+class Session:
     """Every change is saved before it returns. Errors come out as the viewer may read them."""
 
     targets: tuple[str, ...]
@@ -152,7 +152,7 @@ class Sitting:
             # A move that could not be saved is not made: the file is never behind the screen.
             self.game.now = before
             said = command.names if isinstance(command, commands.Put) else ()
-            raise veiled(error, before, self.viewer, said) from None
+            raise redacted(error, before, self.viewer, said) from None
 
     def _pick(self, bot: str) -> Move:
         # Seeded by the position, so that a resumed game goes as it would have gone.
@@ -160,7 +160,7 @@ class Sitting:
         try:
             return BOTS.get(bot, BOTS[USUAL_BOT])(self.game, chance)
         except LudexError as error:
-            raise veiled(error, self.game.now, self.viewer) from None
+            raise redacted(error, self.game.now, self.viewer) from None
 
     def _before_last_by_a_person(self) -> Moment | None:
         people = self.people

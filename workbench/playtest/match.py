@@ -65,7 +65,7 @@ class Course:
         return Fraction(1, len(winners)) if player in winners else Fraction(0)
 
 
-class Table:
+class Match:
     """A plan, ready to play."""
 
     def __init__(self, plan: Plan) -> None:

@@ -11,7 +11,7 @@ from ...dsl.modules.files import shipped_modules
 from ...interpreter.errors import PlayError, SetupError
 from ...interpreter.game import Game, Move, commands
 from ..scenarios.export import as_scenario
-from .match import Table
+from .match import Match
 from .plan import Key, Plan
 from .sightings import Sightings
 from .trials import paired
@@ -28,22 +28,22 @@ def replay(plans: Sequence[Plan], game: str, targets: Sequence[str], folder: Pat
     written = _GAME.fullmatch(game)
     if not written or (written[1] and len(plans) < 2):
         raise _unknown(game)
-    number, table = int(written[2]), Table(plans[1 if written[1] else 0])
-    seed = Table(plans[0]).seed(number)
-    course = table.play(number, seed)
+    number, match = int(written[2]), Match(plans[1 if written[1] else 0])
+    seed = Match(plans[0]).seed(number)
+    course = match.play(number, seed)
     moves = course.moves
     if written[3]:
-        key, seen = Key(written[3], written[4]), Sightings(table, course)
+        key, seen = Key(written[3], written[4]), Sightings(match, course)
         if course.trouble or key not in seen.chances:
             raise _unknown(game)
-        pair = paired(table, seen, number, key)
+        pair = paired(match, seen, number, key)
         moves = [*pair.opening, *pair.real.moves]
     name, uses = f"Game {game} of a play-test", [_from(folder, target) for target in targets]
-    setup = table.plan.setup
+    setup = match.plan.setup
     try:
-        start = Game(table.plan.rules, setup.players, seed, setup.settings)
+        start = Game(match.plan.rules, setup.players, seed, setup.settings)
     except PlayError:
-        return _failed_start(table.plan, seed, name, uses)
+        return _failed_start(match.plan, seed, name, uses)
     return _scenario(start, [move for move in moves if move is not None], name, uses)
 
 

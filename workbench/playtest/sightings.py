@@ -11,7 +11,7 @@ from ...dsl.ir.types import NOBODY, Player
 from ...interpreter.errors import PlayError
 from ...interpreter.game import Move
 from ...interpreter.queries import Moves, Piece, Position, trace
-from .match import Course, Table
+from .match import Course, Match
 from .plan import Key, Taking, Way, key_of
 
 _TRIES = 5
@@ -42,12 +42,12 @@ class Chance(NamedTuple):
 class Sightings:
     """What became of each component in one game."""
 
-    def __init__(self, table: Table, course: Course) -> None:
-        self.table, self.course = table, course
+    def __init__(self, match: Match, course: Course) -> None:
+        self.match, self.course = match, course
         self.chances: defaultdict[Key, list[Chance]] = defaultdict(list)
         self.offered: set[Key] = set()
         self.taken: set[Key] = set()
-        ways = set(table.plan.ways.values())
+        ways = set(match.plan.ways.values())
         self._note_choices()
         if Way.GIVEN in ways:
             self._note_gifts()
@@ -69,7 +69,7 @@ class Sightings:
         if action == CHOOSE:
             return not s.placement(piece).arrival
         taking = piece.component.kind, action, position
-        return taking in self.table.plan.takings and not s.placement(piece).owner
+        return taking in self.match.plan.takings and not s.placement(piece).owner
 
     def _taken_by(self, s: Position, move: Move) -> list[Piece]:
         return [
@@ -79,7 +79,7 @@ class Sightings:
         ]
 
     def _note_choices(self) -> None:
-        positions, moves, ways = self.course.positions, self.course.moves, self.table.plan.ways
+        positions, moves, ways = self.course.positions, self.course.moves, self.match.plan.ways
         uses: defaultdict[tuple[str, int, Piece], list[int]] = defaultdict(list)
         for moment in range(1, len(positions) - 1):
             s, move = positions[moment], moves[moment]
@@ -99,12 +99,12 @@ class Sightings:
 
     def _note_gifts(self) -> None:
         for key, chance in gifts(self.course):
-            if self.table.plan.ways[key.kind] == Way.GIVEN:
+            if self.match.plan.ways[key.kind] == Way.GIVEN:
                 self._note(key, chance)
 
     def _note_shared(self) -> None:
         for key, moment in dealt(self.course).items():
-            if self.table.plan.ways[key.kind] == Way.SHARED:
+            if self.match.plan.ways[key.kind] == Way.SHARED:
                 self._note(key, Chance(moment, NOBODY))
 
     def _note(self, key: Key, chance: Chance) -> None:

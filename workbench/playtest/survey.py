@@ -13,7 +13,7 @@ from ...dsl.modules.files import SHIPPED
 from ...interpreter.errors import SetupError
 from . import sightings
 from .controls import with_blanks
-from .match import Course, Table
+from .match import Course, Match
 from .plan import Key, Plan, Way, key_of
 
 _GAMES = 30
@@ -26,18 +26,18 @@ _OWN_WEIGHT = 8
 class Survey:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        table = Table(evolve(plan, bots=("random",)))
+        match = Match(evolve(plan, bots=("random",)))
         # Below zero, so that no game of the play-test has had a say in its own plan.
-        played = (table.play(number, table.seed(number)) for number in range(-_GAMES, 0))
+        played = (match.play(number, match.seed(number)) for number in range(-_GAMES, 0))
         self.courses = [course for course in played if not course.trouble]
         self.takings = sightings.takings(self.courses)
         all_chosen = dict.fromkeys(plan.rules.kinds, Way.CHOSEN)
-        table.plan = evolve(table.plan, ways=all_chosen, takings=self.takings)
-        seen = [sightings.Sightings(table, course) for course in self.courses]
+        match.plan = evolve(match.plan, ways=all_chosen, takings=self.takings)
+        seen = [sightings.Sightings(match, course) for course in self.courses]
         self.ways = self._ways(seen)
         if set(self.ways.values()) != {Way.CHOSEN}:
-            table.plan = evolve(table.plan, ways=self.ways)
-            seen = [sightings.Sightings(table, course) for course in self.courses]
+            match.plan = evolve(match.plan, ways=self.ways)
+            seen = [sightings.Sightings(match, course) for course in self.courses]
         self.games_with = Counter(key for game in seen for key in game.chances)
 
     def planned(

@@ -17,7 +17,7 @@ from ...dsl.ir.rules import Component
 from ...interpreter.game import Move
 from ...interpreter.queries import Position, stable_hash
 from .controls import blank_name
-from .match import Course, Table
+from .match import Course, Match
 from .plan import Key
 from .sightings import Sightings, comes_to
 
@@ -79,17 +79,17 @@ class Pair:
     blank: Course | None
 
 
-def trial(table: Table, number: int, seed: int) -> Outcome:
-    course = table.play(number, seed)
+def trial(match: Match, number: int, seed: int) -> Outcome:
+    course = match.play(number, seed)
     outcome = Outcome(number, course.seed, decisions=course.decisions)
     if course.trouble:
         outcome.troubles.append(_trouble(outcome, str(number), course.trouble))
         return outcome
-    _note_result(outcome, table, course)
-    seen = Sightings(table, course)
+    _note_result(outcome, match, course)
+    seen = Sightings(match, course)
     outcome.offered, outcome.taken = tuple(seen.offered), tuple(seen.taken)
-    for key in _watched(table, seen):
-        pair = paired(table, seen, number, key)
+    for key in _watched(match, seen):
+        pair = paired(match, seen, number, key)
         for rerun in filter(None, [pair.real, pair.blank]):
             outcome.games += 1
             outcome.decisions += rerun.decisions
@@ -103,7 +103,7 @@ def trial(table: Table, number: int, seed: int) -> Outcome:
     return outcome
 
 
-def paired(table: Table, seen: Sightings, number: int, key: Key) -> Pair:
+def paired(match: Match, seen: Sightings, number: int, key: Key) -> Pair:
     """A piece on offer is taken whether or not the bot would have, so its taste plays no part."""
     course = seen.course
     luck = stable_hash(course.seed, "rerun", *key)
@@ -117,12 +117,12 @@ def paired(table: Table, seen: Sightings, number: int, key: Key) -> Pair:
     else:
         assert game.player is not None
         player, pieces = game.player, [piece]
-        choose = table.policies(number)[player - 1]
+        choose = match.policies(number)[player - 1]
         move = choose(game, seen.ways_to_take(chance), Random(luck + 1))
-    real, blank = table.rerun(game, move, number, luck), None
+    real, blank = match.rerun(game, move, number, luck), None
     if not real.trouble and (piece is None or comes_to(player, piece, real.positions[1])):
         control = _component(s, key._replace(name=blank_name(key.name)))
-        blank = table.rerun(game.at(s.turned_over(pieces, control)), move, number, luck)
+        blank = match.rerun(game.at(s.turned_over(pieces, control)), move, number, luck)
     return Pair(course.moves[: chance.moment], player, real, blank)
 
 
@@ -132,20 +132,20 @@ def _component(s: Position, key: Key) -> Component:
     return component
 
 
-def _watched(table: Table, seen: Sightings) -> Iterator[Key]:
-    rates, seed = table.plan.rates, seen.course.seed
+def _watched(match: Match, seen: Sightings) -> Iterator[Key]:
+    rates, seed = match.plan.rates, seen.course.seed
     for key in seen.chances if rates else ():
         if stable_hash(seed, "watch", *key) < rates.get(key, 0) * 2**64:
             yield key
 
 
-def _note_result(outcome: Outcome, table: Table, course: Course) -> None:
-    s, settings = course.last, table.plan.rules.settings
+def _note_result(outcome: Outcome, match: Match, course: Course) -> None:
+    s, settings = course.last, match.plan.rules.settings
     automatic = s.automatic()
     outcome.seats = [
         Seat(None if player in automatic else bot, course.share(player), score, course.lead(player))
         for player, bot, score in zip(
-            s.players, table.seating(outcome.number), course.scores, strict=True
+            s.players, match.seating(outcome.number), course.scores, strict=True
         )
     ]
     outcome.ending, outcome.length = s.ending, course.decisions

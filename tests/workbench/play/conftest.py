@@ -9,7 +9,7 @@ import pytest
 from ludex.workbench.options import Options
 from ludex.workbench.play.opening import Wish, open_table
 from ludex.workbench.play.web.server import listen, make_server
-from ludex.workbench.play.web.state import Room
+from ludex.workbench.play.web.state import ServerState
 
 
 @pytest.fixture
@@ -31,9 +31,9 @@ def sit(folder):
     """Opens a table as the command line would, with a person to move."""
 
     def open_(*targets, **options):
-        sitting, _ = open_table(wish(*targets, **options))
-        sitting.carry_on()
-        return sitting
+        session, _ = open_table(wish(*targets, **options))
+        session.carry_on()
+        return session
 
     return open_
 
@@ -41,11 +41,11 @@ def sit(folder):
 class Served:
     """A running server, and a client that calls it as the page does."""
 
-    def __init__(self, room):
-        self.room, self.listener = room, listen(0)
+    def __init__(self, state):
+        self.state, self.listener = state, listen(0)
         self.port = self.listener.getsockname()[1]
         self.address = f"http://127.0.0.1:{self.port}"
-        self.server = make_server(room, self.port)
+        self.server = make_server(state, self.port)
         self.thread = threading.Thread(target=self.server.run, args=[[self.listener]])
         self.thread.start()
         self.client = httpx.Client(base_url=self.address, trust_env=False, timeout=60)
@@ -78,7 +78,7 @@ def serve(folder):
     running = []
 
     def start(*targets, **options):
-        running.append(Served(Room(wish(*targets, **options))))
+        running.append(Served(ServerState(wish(*targets, **options))))
         return running[-1]
 
     yield start

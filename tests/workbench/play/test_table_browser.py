@@ -60,13 +60,13 @@ def test_a_duel_solo_game_is_played_to_its_end(serve, visit):
     assert page.locator(".tableau .back").count() == 8
     assert page.locator('[data-key="pawn"] .spaces span').count() == 19
     result = click_to_the_end(page)
-    assert f"{served.room.sitting.game.winners[0]} wins" in result
+    assert f"{served.state.session.game.winners[0]} wins" in result
     keep_and_test(page)
 
 
 def test_a_suburbia_game_with_a_border_is_played_to_its_end(serve, visit):
     served = serve("suburbia.borders", settings={"first_stack": "C"}, bots="random")
-    page, game = visit(served), served.room.sitting.game
+    page, game = visit(served), served.state.session.game
     press(page, "#position .lit")
     press(page, "#question .lit")
     press(
@@ -142,13 +142,13 @@ def test_the_sandbox_puts_pieces_and_sets_tracks_on_a_tablet(serve, visit):
     page.get_by_label("Set it to").fill("40")
     page.keyboard.press("Enter")
     expect(named(page, "P1.money 40")).to_be_visible()
-    assert served.room.sitting.game.value("last(P2.own).name") == "Casino"
+    assert served.state.session.game.value("last(P2.own).name") == "Casino"
     keep_and_test(page)
 
 
 def test_the_keyboard_alone_moves_asks_for_a_hint_and_undoes(serve, visit):
     served = serve("suburbia.lone_architect")
-    page, game = visit(served), served.room.sitting.game
+    page, game = visit(served), served.state.session.game
     while not page.locator(".lit:focus").count():
         page.keyboard.press("Tab")
     page.keyboard.press("ArrowRight")
@@ -160,7 +160,7 @@ def test_the_keyboard_alone_moves_asks_for_a_hint_and_undoes(serve, visit):
     page.wait_for_selector("#table:not([aria-busy=true])")
     page.keyboard.press("u")
     expect(page.locator("g.hex")).to_have_count(3)
-    hint = game.describe(served.room.sitting.hint())
+    hint = game.describe(served.state.session.hint())
     page.keyboard.press("h")
     expect(page.locator("#question")).to_contain_text(f"Hint: {hint}")
 
@@ -173,5 +173,5 @@ def test_a_new_game_is_started_for_two_people(serve, visit):
     page.locator("dialog").get_by_label("P2").select_option("person")
     named(page, "Start").click()
     press(page, named(page, "I am P1"))
-    assert served.room.sitting.seats == ("person", "person", "greedy")
+    assert served.state.session.seats == ("person", "person", "greedy")
     assert page.locator('[aria-label="P1.secret"] .lit').count() == 2

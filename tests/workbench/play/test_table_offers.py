@@ -4,23 +4,23 @@ from pathlib import Path
 
 from paths import EXAMPLES
 
-from ludex.workbench.play.log import causes_of, news_of
+from ludex.workbench.play.log import causes_of, log_of
 from ludex.workbench.play.previews import Outcome, question_of
 from ludex.workbench.play.view import view_of
 
 
-def offers_of(sitting):
-    return {offer.text: offer for offer in question_of(sitting.game, sitting.viewer).offers}
+def offers_of(session):
+    return {offer.text: offer for offer in question_of(session.game, session.viewer).offers}
 
 
 def test_a_cell_shows_the_price_and_the_gains_but_not_the_rest_of_the_turn(sit):
-    sitting = sit("suburbia.lone_architect")
-    offers = offers_of(sitting)
+    session = sit("suburbia.lone_architect")
+    offers = offers_of(session)
     # A park costs $4 and 1 income, and gains a reputation for each home, shop or factory beside it.
     beside_a_home = offers['build "Community Park" (1, 0)'].outcome
     assert beside_a_home == Outcome((("money", 4),), (("income", -1), ("reputation", 1)))
     # A lake pays $2 for each of its two neighbours, and the turn's growth is no part of it.
-    cheapest = sitting.game.value("market[7].name")
+    cheapest = session.game.value("market[7].name")
     lake = next(
         o
         for t, o in offers.items()
@@ -30,45 +30,45 @@ def test_a_cell_shows_the_price_and_the_gains_but_not_the_rest_of_the_turn(sit):
 
 
 def test_a_price_is_told_apart_from_a_gain_on_the_same_track(sit):
-    sitting = sit("suburbia.lone_architect")
-    lakes = [o for o in offers_of(sitting).values() if o.action == "lake"]
+    session = sit("suburbia.lone_architect")
+    lakes = [o for o in offers_of(session).values() if o.action == "lake"]
     dearest = next(o for o in lakes if [pick.id for pick in o.picks] == ["market/1", "(1, 0)"])
     assert dearest.outcome == Outcome((("money", 10),), (("money", 4),))
 
 
 def test_a_large_piece_is_offered_with_the_cells_that_it_would_cover(sit):
-    sitting = sit("suburbia.borders", "suburbia.lone_architect")
-    sites = [o.picks[1] for o in offers_of(sitting).values() if o.action == "lake_border"]
+    session = sit("suburbia.borders", "suburbia.lone_architect")
+    sites = [o.picks[1] for o in offers_of(session).values() if o.action == "lake_border"]
     assert {(site.zone, len(site.cells)) for site in sites} == {("P1.borough", 5)}
     assert len({site.turns for site in sites}) > 1
 
 
 def test_a_move_that_would_end_the_game_says_so(sit):
-    game = (sitting := sit("duel", people=2)).game
+    game = (session := sit("duel", people=2)).game
     while game.legal_moves()[0].action == "choose":
         game.play(game.legal_moves()[0])
     game.put("Guard Tower", "layout", 20)
     game.set("pawn = 8")
-    outcome = offers_of(sitting)['build "Guard Tower"'].outcome
+    outcome = offers_of(session)['build "Guard Tower"'].outcome
     assert outcome.remark == "P1 wins (military)"
     assert ("pawn", 1) in outcome.gains
 
 
 def test_a_leaders_turn_is_told_with_the_card_that_steered_it(sit):
-    sitting = sit("duel.solo", settings={"leader": "Caesar"})
+    session = sit("duel.solo", settings={"leader": "Caesar"})
     for _ in range(4):
-        sitting.play(sitting.game.legal_moves()[0])
-    turn = news_of(sitting.game, sitting.viewer, {})[-1]
+        session.play(session.game.legal_moves()[0])
+    turn = log_of(session.game, session.viewer, {})[-1]
     assert (turn.player, turn.heading[:35]) == (2, "The Leader turns up a Decision card")
-    decision, built = (sitting.game.value(f"first(P2.{z}).name") for z in ("steering", "city"))
+    decision, built = (session.game.value(f"first(P2.{z}).name") for z in ("steering", "city"))
     assert turn.lines[0].text.startswith(f'"{decision}" to P2.steering (')
     assert turn.lines[1].text.startswith(f'"{built}" to P2.city')
 
 
 def test_a_number_is_traced_to_the_rule_and_the_move_behind_it(sit):
-    sitting = sit("suburbia.lone_architect")
-    sitting.play(sitting.game.move("build", "Community Park", (1, 0)))
-    (change,) = causes_of(sitting.game, sitting.viewer, "P1.reputation")
+    session = sit("suburbia.lone_architect")
+    session.play(session.game.move("build", "Community Park", (1, 0)))
+    (change,) = causes_of(session.game, session.viewer, "P1.reputation")
     assert (change.before, change.after) == ("1", "2")
     rule, *_, move = change.reasons
     assert rule.text == '"Community Park"'
@@ -77,8 +77,8 @@ def test_a_number_is_traced_to_the_rule_and_the_move_behind_it(sit):
 
 
 def test_a_tableau_keeps_its_shape_and_its_face_down_places(sit):
-    sitting = sit("duel.solo")
-    layout = next(z for z in view_of(sitting.game, 1).shared.zones if z.label == "layout")
+    session = sit("duel.solo")
+    layout = next(z for z in view_of(session.game, 1).shared.zones if z.label == "layout")
     assert [sum(slot.row == row for slot in layout.slots) for row in range(1, 6)] == [2, 3, 4, 5, 6]
     assert {slot.row for slot in layout.slots if slot.face is None} == {2, 4}
     assert [slot.place for slot in layout.slots if not slot.covered] == [*map(str, range(15, 21))]
@@ -94,8 +94,8 @@ def test_a_piece_that_cannot_be_taken_says_why(sit):
 
 
 def test_a_number_that_names_an_empty_place_lights_that_place(sit):
-    sitting = sit(str(EXAMPLES / "lanterns.rules"))
-    places = {offer.picks[1].id for offer in offers_of(sitting).values() if offer.action == "hang"}
+    session = sit(str(EXAMPLES / "lanterns.rules"))
+    places = {offer.picks[1].id for offer in offers_of(session).values() if offer.action == "hang"}
     assert places == {f"P1.line/{n}" for n in range(1, 5)}
 
 
@@ -114,8 +114,8 @@ def test_the_text_of_a_piece_in_sight_may_name_one_that_is_not(sit):
     Path("gift.rules").write_text(
         'use duel.solo\non new_age: as P2 { construct(first(box where name == "Gardens")) }\n'
     )
-    sitting = sit("gift.rules")
+    session = sit("gift.rules")
     for _ in range(4):
-        sitting.play(sitting.game.legal_moves()[0])
-    lines = [line.text for each in news_of(sitting.game, sitting.viewer, {}) for line in each.lines]
+        session.play(session.game.legal_moves()[0])
+    lines = [line.text for each in log_of(session.game, session.viewer, {}) for line in each.lines]
     assert any(line.startswith('"Gardens" to P2.city') and '"Statue"' in line for line in lines)

@@ -19,9 +19,9 @@ def rewrite(path, old, new):
     Path(path).write_text(Path(path).read_text().replace(old, new))
 
 
-def bow(sitting):
-    sitting.play(sitting.game.move("bow"))
-    return sitting
+def bow(session):
+    session.play(session.game.move("bow"))
+    return session
 
 
 def test_a_killed_game_resumes_from_its_last_move(sit):
@@ -31,9 +31,9 @@ def test_a_killed_game_resumes_from_its_last_move(sit):
         print("bow", file=process.stdin, flush=True)
         assert any(line.startswith("P2: You take your turn") for line in process.stdout)
         process.kill()
-    sitting = sit("masks.rules", seed=None)
-    assert (sitting.game.value("P1.fame"), sitting.game.player) == (1, 2)
-    assert sitting.seats == ("person", "person")
+    session = sit("masks.rules", seed=None)
+    assert (session.game.value("P1.fame"), session.game.player) == (1, 2)
+    assert session.seats == ("person", "person")
 
 
 def test_a_save_names_its_rules_from_its_own_folder(sit, folder, monkeypatch):
@@ -48,8 +48,8 @@ def test_a_save_names_its_rules_from_its_own_folder(sit, folder, monkeypatch):
 def test_asking_for_another_game_leaves_the_unfinished_one(sit, other):
     bow(sit("masks.rules"))
     before = SAVE.read_bytes()
-    sitting = sit("masks.rules", **other)
-    assert (sitting.path.name, sitting.game.value("P1.fame")) == ("masks~2.save.json", 0)
+    session = sit("masks.rules", **other)
+    assert (session.path.name, session.game.value("P1.fame")) == ("masks~2.save.json", 0)
     with pytest.raises(LudexError, match=r"already exists|other players or settings"):
         sit("masks.rules", path=SAVE, **other)
     assert SAVE.read_bytes() == before
@@ -102,35 +102,35 @@ def test_a_save_that_changed_rules_play_alike_goes_on_in_another_file(sit):
 
 
 def test_a_move_that_cannot_be_saved_is_not_made(sit):
-    sitting = sit("masks.rules")
-    sitting.path = Path("no such folder/game.json")
+    session = sit("masks.rules")
+    session.path = Path("no such folder/game.json")
     with pytest.raises(LudexError, match="cannot write"):
-        bow(sitting)
-    assert (sitting.game.value("P1.fame"), sitting.game.player) == (0, 1)
+        bow(session)
+    assert (session.game.value("P1.fame"), session.game.player) == (0, 1)
 
 
 def test_undo_takes_back_the_bots_reply_too_and_is_saved(sit):
-    sitting = sit("masks.rules")
+    session = sit("masks.rules")
     start = SAVE.read_bytes()
-    assert len(bow(sitting).game.moments()) > 2
-    sitting.undo()
+    assert len(bow(session).game.moments()) > 2
+    session.undo()
     assert SAVE.read_bytes() == start
-    assert not sitting.can_undo
+    assert not session.can_undo
 
 
 def test_changed_rules_replay_as_far_as_they_can_and_lose_nothing(sit):
-    sitting = bow(sit("masks.rules", people=2))
-    sitting.play(sitting.game.move("gamble"))
-    whole = sitting.game.save()
+    session = bow(sit("masks.rules", people=2))
+    session.play(session.game.move("gamble"))
+    whole = session.game.save()
     rewrite("masks.rules", "action gamble", "action bet")
-    said = sitting.reload(sitting.targets, load_rules("masks.rules"))
+    said = session.reload(session.targets, load_rules("masks.rules"))
     assert "Of 2 moves, 1 could be replayed" in said
-    assert (sitting.game.value("P1.fame"), sitting.game.player) == (1, 2)
+    assert (session.game.value("P1.fame"), session.game.player) == (1, 2)
     assert json.loads(saves.read(Path("masks~2.save.json")).game) == json.loads(whole)
     assert saves.newest("masks") == SAVE
     rewrite("masks.rules", "action bet", "action gamble")
-    sitting.reload(sitting.targets, load_rules("masks.rules"))
-    assert sitting.game.save() == whole
+    session.reload(session.targets, load_rules("masks.rules"))
+    assert session.game.save() == whole
 
 
 def test_two_tables_on_one_file_do_not_lose_each_others_moves(sit):

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from ludex.dsl.diagnostics import LudexError
-from ludex.workbench.play.log import causes_of, news_of
+from ludex.workbench.play.log import causes_of, log_of
 from ludex.workbench.play.previews import Outcome, question_of
 from ludex.workbench.play.view import view_of
 
@@ -37,11 +37,11 @@ def test_the_table_is_the_same_whatever_is_hidden(sit, modules):
 
 def test_a_rivals_goal_is_never_named_even_when_it_scores(serve):
     served = serve("suburbia", bots="random")
-    game, sent = served.room.sitting.game, []
+    game, sent = served.state.session.game, []
     dealt = [goal.name for goal in game.value("P2.secret")]
     sent.append(served.table())
     while not game.over:
-        served.room.sitting.play(game.legal_moves()[0])
+        served.state.session.play(game.legal_moves()[0])
         if len(sent) < 3:
             sent.append(served.table())
     sent += [served.table(), served.call("causes", track="P2.population")]
@@ -54,8 +54,8 @@ def test_the_rules_of_hidden_pieces_move_numbers_without_being_named(sit):
     game = sit("masks.rules", people=2).game
     for _ in range(2):
         game.play(game.move("bow"))
-    assert names_in(news_of(game, 1, {})) == hand(game, "P1")
-    assert names_in(news_of(game, 0, {})) == set()
+    assert names_in(log_of(game, 1, {})) == hand(game, "P1")
+    assert names_in(log_of(game, 0, {})) == set()
     changes = causes_of(game, 1, "P2.fame")
     assert [change.reasons[0].text for change in changes] == ["P2: bow", *["a hidden piece"] * 2]
     assert names_in(changes) == set()
@@ -64,8 +64,8 @@ def test_the_rules_of_hidden_pieces_move_numbers_without_being_named(sit):
 def test_a_move_with_a_hidden_piece_is_told_without_its_name(sit):
     game = sit("masks.rules", people=2).game
     game.play(game.move("drop", min(hand(game, "P1"))))
-    assert news_of(game, 2, {})[-1].heading == "drop a hidden piece"
-    assert names_in(news_of(game, 2, {})) == hand(game, "P2")
+    assert log_of(game, 2, {})[-1].heading == "drop a hidden piece"
+    assert names_in(log_of(game, 2, {})) == hand(game, "P2")
 
 
 def test_a_preview_does_not_give_away_the_top_of_a_deck(sit):
@@ -80,9 +80,9 @@ def test_a_preview_does_not_give_away_the_top_of_a_deck(sit):
 
 
 def test_a_blind_pick_stays_blind(sit):
-    sitting = sit("masks.rules")
-    sitting.play(sitting.game.move("rob"))
-    question = question_of(sitting.game, 1)
+    session = sit("masks.rules")
+    session.play(session.game.move("rob"))
+    question = question_of(session.game, 1)
     assert [offer.text for offer in question.offers] == [
         f"choose a hidden piece at {n}" for n in (1, 2)
     ]
@@ -96,18 +96,18 @@ def test_a_faulty_secret_rule_is_not_quoted(sit, folder):
             "{ worth: 32 }", "{\n worth: 3\n on dawn: fame +1 / (fame - fame)\n}"
         )
     )
-    sitting = sit("masks.rules", bots="random", people=2)
-    sitting.game.put("Crow", "P1.hand")
-    sitting.play(sitting.game.move("bow"))
-    sitting.take_screen()
+    session = sit("masks.rules", bots="random", people=2)
+    session.game.put("Crow", "P1.hand")
+    session.play(session.game.move("bow"))
+    session.take_screen()
     with pytest.raises(LudexError, match="a rule of a hidden piece went wrong") as raised:
-        sitting.play(sitting.game.move("bow"))
+        session.play(session.game.move("bow"))
     assert "Crow" not in str(raised.value) and "fame - fame" not in str(raised.value)
 
 
 def test_between_two_people_the_screen_shows_no_hand_until_it_is_taken(serve):
     served = serve("masks.rules", people=2)
-    game = served.room.sitting.game
+    game = served.state.session.game
     for player in (1, 2):
         table = served.table()
         assert (table["game"]["awaited"], names_in(table)) == (player, set())

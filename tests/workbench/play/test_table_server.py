@@ -93,7 +93,7 @@ def test_wrong_requests_are_refused_and_change_nothing(serve):
         assert served.change(call, **parameters).status_code == 422, parameters
     assert served.post("move", version="old", index=0).status_code == 422
     assert served.client.get("/..%2fserver.py").status_code == 404
-    assert len(served.room.sitting.game.moments()) == 1
+    assert len(served.state.session.game.moments()) == 1
 
 
 def test_nothing_outside_the_folder_is_read_or_written(serve, folder):

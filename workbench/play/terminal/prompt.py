@@ -16,10 +16,10 @@ from ....dsl.ir.scenario import Named
 from ....dsl.source import tidy
 from ....interpreter.errors import refusal
 from ..export import keep
-from ..log import causes_of, news_of
+from ..log import causes_of, log_of
 from ..previews import Offer, Question, question_of
-from ..redact import is_blind, veiled
-from ..session import AUTOMATIC, PERSON, Sitting
+from ..redact import is_blind, redacted
+from ..session import AUTOMATIC, PERSON, Session
 from ..view import View, view_of
 from . import menu, screen
 from .menu import Menu
@@ -43,28 +43,28 @@ class _Leave(Exception):
     """The input has ended, or the player has had enough."""
 
 
-def play(sitting: Sitting, greeting: str) -> bool:
+def play(session: Session, greeting: str) -> bool:
     """False if the game was left stuck, since a bot's move sets off a faulty rule."""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")  # pyright: ignore[reportUnknownMemberType]
-    talk = _Talk(sitting)
+    talk = _Talk(session)
     talk.say(f"{greeting} Type help for the commands.")
     with suppress(_Leave, EOFError, KeyboardInterrupt):
         talk.run()
-    talk.say(f"\nThe game is saved in {sitting.path}.")
-    return sitting.game.over or sitting.game.player in sitting.people
+    talk.say(f"\nThe game is saved in {session.path}.")
+    return session.game.over or session.game.player in session.people
 
 
 class _Talk:
-    def __init__(self, sitting: Sitting) -> None:
-        self.sitting = sitting
+    def __init__(self, session: Session) -> None:
+        self.session = session
         self.console = Console(highlight=False, soft_wrap=True)
         self.is_live = sys.stdin is not None and sys.stdin.isatty()
         self.question: Question | None = None
         self.menu = Menu([])
         # For each viewer, how many moments they have been told of. A resumed game recalls a few.
         self.told: dict[int, int] = {}
-        self.first_told = max(0, sitting.game.now.number + 1 - len(sitting.seats))
+        self.first_told = max(0, session.game.now.number + 1 - len(session.seats))
         self.commands: dict[str, Callable[[str], object]] = {
             "help": lambda _: self.say(HELP),
             "moves": lambda _: self.list_moves(self.offers),
@@ -73,8 +73,8 @@ class _Talk:
             "why": self.why,
             "hint": self.hint,
             "undo": self.undo,
-            "keep": lambda name: self.say(keep(sitting, name.strip('"'))),
-            "save": lambda _: self.say(f"The game is saved in {sitting.path}."),
+            "keep": lambda name: self.say(keep(session, name.strip('"'))),
+            "save": lambda _: self.say(f"The game is saved in {session.path}."),
             "quit": self.quit,
         }
         if self.is_live:
@@ -87,23 +87,23 @@ class _Talk:
 
     @property
     def view(self) -> View:
-        return view_of(self.sitting.game, self.sitting.viewer)
+        return view_of(self.session.game, self.session.viewer)
 
     @property
     def last_word(self) -> str:
-        over = self.sitting.game.over
+        over = self.session.game.over
         return f"The game is over. {self.view.result}" if over else "The game cannot go on."
 
     def run(self) -> None:
         shown = None
-        self.attempt(self.sitting.carry_on)
+        self.attempt(self.session.carry_on)
         while True:
-            if shown is not self.sitting.game.now:
-                shown = self.sitting.game.now
+            if shown is not self.session.game.now:
+                shown = self.session.game.now
                 self.show_turn()
-            if not self.sitting.people:
+            if not self.session.people:
                 return
-            self.attempt(lambda: self.answer(self.ask(f"{self.sitting.viewer or ''}> ")))
+            self.attempt(lambda: self.answer(self.ask(f"{self.session.viewer or ''}> ")))
 
     def attempt(self, deed: Callable[[], None]) -> None:
         try:
@@ -127,15 +127,15 @@ class _Talk:
         return line
 
     def show_turn(self) -> None:
-        sitting = self.sitting
-        if awaited := sitting.awaited:
+        session = self.session
+        if awaited := session.awaited:
             if self.is_live:
                 self.console.clear()
                 self.ask(f"Pass the keyboard to {awaited}, then press Enter. ")
-            sitting.take_screen()
-        game, viewer = sitting.game, sitting.viewer
+            session.take_screen()
+        game, viewer = session.game, session.viewer
         self.show_position(whole=game.over)
-        news = news_of(game, viewer, sitting.reasons, self.told.get(viewer, self.first_told))
+        news = log_of(game, viewer, session.reasons, self.told.get(viewer, self.first_told))
         self.told[viewer] = game.now.number + 1
         self.print([Text(), *screen.news(news)])
         self.question = question_of(game, viewer)
@@ -144,9 +144,9 @@ class _Talk:
     def show_position(self, whole: bool) -> None:
         sitters = [
             "you"
-            if player == self.sitting.viewer
+            if player == self.session.viewer
             else seat + " bot" * (seat not in (PERSON, AUTOMATIC))
-            for player, seat in enumerate(self.sitting.seats, 1)
+            for player, seat in enumerate(self.session.seats, 1)
         ]
         self.print(screen.position(self.view, sitters, self.console.width, whole))
 
@@ -155,14 +155,14 @@ class _Talk:
         if self.question is None:
             heading = self.last_word
         elif offers is self.offers:
-            heading = f"{self.sitting.viewer}: {self.question.prompt}"
+            heading = f"{self.session.viewer}: {self.question.prompt}"
         else:
             heading = "Which of these? Type moves to see them all again."
         sites = site_maps(self.menu.entries, self.view, self.console.width)
         self.print([Text(), plain(heading, "bold"), *self.menu.lines(), *sites])
 
     def answer(self, line: str) -> None:
-        line = re.sub(rf"^{self.sitting.viewer}\s*:\s*", "", line, flags=re.IGNORECASE)
+        line = re.sub(rf"^{self.session.viewer}\s*:\s*", "", line, flags=re.IGNORECASE)
         word, _, rest = line.partition(" ")
         command = self.commands.get(word.casefold())
         # A game may have an action with the name of a command; alone, the word is the command.
@@ -184,11 +184,11 @@ class _Talk:
         if len(offers) > 1:
             self.list_moves(offers)
         else:
-            self.sitting.play(self.sitting.game.legal_moves()[self.offers.index(offers[0])])
+            self.session.play(self.session.game.legal_moves()[self.offers.index(offers[0])])
 
     def spelled_out(self, line: str, question: Question) -> Offer:
         """The move that a scenario would mean by the line, or the reason why there is none."""
-        game, viewer = self.sitting.game, self.sitting.viewer
+        game, viewer = self.session.game, self.session.viewer
         action, *words = menu.words_of(line) or [""]
         actions = {rule.name for rule in game.rules.all_rules() if isinstance(rule, Action)}
         if action not in {*actions, *question.actions} or is_blind(game.position, viewer):
@@ -201,7 +201,7 @@ class _Talk:
             return self.offers[game.legal_moves().index(game.move(action, *words))]
         except LudexError as error:
             said = [word.name if isinstance(word, Named) else str(word) for word in words]
-            raise veiled(error, game.now, viewer, said) from None
+            raise redacted(error, game.now, viewer, said) from None
 
     def look(self, name: str) -> None:
         view, wanted = self.view, name.strip('"').casefold()
@@ -226,16 +226,16 @@ class _Talk:
         if track is None:
             labels = [each.label.removeprefix(f"{view.viewer}.") for each in tracks.values()]
             raise refusal("say which number", suggestion(name, labels))
-        self.print(screen.causes(track, causes_of(self.sitting.game, view.viewer, track.label)))
+        self.print(screen.causes(track, causes_of(self.session.game, view.viewer, track.label)))
 
     def hint(self, _: str) -> None:
-        move = self.sitting.hint()
-        offer = self.offers[self.sitting.game.legal_moves().index(move)]
+        move = self.session.hint()
+        offer = self.offers[self.session.game.legal_moves().index(move)]
         self.say(f"Hint: {offer.text}  {menu.outcome_text(offer.outcome)}")
 
     def undo(self, _: str) -> None:
-        self.sitting.undo()
-        self.first_told = self.sitting.game.now.number + 1
+        self.session.undo()
+        self.first_told = self.session.game.now.number + 1
         self.told.clear()
         self.say("Your last move is taken back.")
 

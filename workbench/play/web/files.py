@@ -16,37 +16,37 @@ from ...authoring.new import write_starter
 from ...files import rules_files, write_whole
 from ...render.components.faces import face_svg
 from .. import saves
-from .state import Room
+from .state import ServerState
 
 Json = dict[str, Any]
 
 
-def files(room: Room) -> Json:
-    rules = room.sitting and room.sitting.game.rules
+def files(state: ServerState) -> Json:
+    rules = state.session and state.session.game.rules
     loaded = {file.source.path for file in rules.files} if rules else set[Path]()
-    named = {Path(target).resolve() for target in room.targets}
+    named = {Path(target).resolve() for target in state.targets}
     listed = [
         {
             "name": display_name(path),
             "in_game": path.resolve() in loaded | named,
             # A file that another one uses, or that the command line named, is there to stay.
             "is_optional": path.suffix == ".rules"
-            and (path.resolve() not in loaded | named or display_name(path) in room.added),
+            and (path.resolve() not in loaded | named or display_name(path) in state.added),
         }
-        for path in rules_files(room.folder)
-        if room.holds(path)
+        for path in rules_files(state.folder)
+        if state.holds(path)
     ]
     return {"files": listed, "kinds": list(rules.kinds) if rules else []}
 
 
-def read_file(room: Room, name: str) -> Json:
-    data = _bytes(own_file(room, name))
+def read_file(state: ServerState, name: str) -> Json:
+    data = _bytes(own_file(state, name))
     return {"text": decode(data), "edition": _edition(data)}
 
 
-def save_file(room: Room, name: str, text: str, edition: str) -> str:
+def save_file(state: ServerState, name: str, text: str, edition: str) -> str:
     """`edition` is that of the file as the editor read it. Returns the new one."""
-    path = own_file(room, name)
+    path = own_file(state, name)
     old = _bytes(path)
     if _edition(old) != edition:
         message = f'"{name}" has been changed by another program since it was opened here'
@@ -57,44 +57,44 @@ def save_file(room: Room, name: str, text: str, edition: str) -> str:
     return _edition(new)
 
 
-def new_file(room: Room, kind: str, name: str) -> str:
+def new_file(state: ServerState, kind: str, name: str) -> str:
     """Writes a working component with a scenario, and adds it to the game."""
-    uses = [saves.seen_from(room.folder, t) for t in room.targets if t not in room.added]
-    path = write_starter(room.seated().game.rules, kind, name, uses)
-    include(room, str(path), True)
+    uses = [saves.seen_from(state.folder, t) for t in state.targets if t not in state.added]
+    path = write_starter(state.seated().game.rules, kind, name, uses)
+    include(state, str(path), True)
     return str(path)
 
 
-def include(room: Room, name: str, wanted: bool) -> None:
+def include(state: ServerState, name: str, wanted: bool) -> None:
     """Adds a file to the game on the table, or takes an added one out."""
-    target = display_name(own_file(room, name))
-    if wanted and target not in room.targets:
-        room.targets += (target,)
-    elif not wanted and target in room.added:
-        room.targets = tuple(each for each in room.targets if each != target)
-    room.reload()
+    target = display_name(own_file(state, name))
+    if wanted and target not in state.targets:
+        state.targets += (target,)
+    elif not wanted and target in state.added:
+        state.targets = tuple(each for each in state.targets if each != target)
+    state.reload()
 
 
-def check(room: Room, name: str, text: str, line: int) -> Json:
+def check(state: ServerState, name: str, text: str, line: int) -> Json:
     """The mistakes of unsaved text, and the face of the component at that line."""
-    path = own_file(room, name)
-    checked = check_rules(targets_with(room, path), {path: text})
+    path = own_file(state, name)
+    checked = check_rules(targets_with(state, path), {path: text})
     rules = None if checked.errors else checked.rules
     component = rules and _component_at(rules, path, line)
     face = rules and component and {"name": component.name, "svg": face_svg(rules, component)}
     return {"diagnostics": checked.diagnostics, "is_sound": rules is not None, "face": face}
 
 
-def targets_with(room: Room, path: Path) -> list[str]:
+def targets_with(state: ServerState, path: Path) -> list[str]:
     """The game on the table if the file is part of it; else the file with what it uses."""
-    rules = room.sitting and room.sitting.game.rules
+    rules = state.session and state.session.game.rules
     is_loaded = rules and any(file.source.path == path for file in rules.files)
-    is_named = any(Path(target).resolve() == path for target in room.targets)
-    return list(room.targets) if is_loaded or is_named else [str(path)]
+    is_named = any(Path(target).resolve() == path for target in state.targets)
+    return list(state.targets) if is_loaded or is_named else [str(path)]
 
 
-def own_file(room: Room, name: str) -> Path:
-    path = room.inside(Path(name))
+def own_file(state: ServerState, name: str) -> Path:
+    path = state.inside(Path(name))
     if path.suffix.lower() not in SUFFIXES or not os.path.isfile(path):  # noqa: PTH113
         message = f'there is no .rules or .scenario file "{name}" in this folder'
         raise LudexError(Diagnostic("unreadable-file", message))

@@ -25,9 +25,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ....dsl import limits
 from ....dsl.diagnostics import Diagnostic, LudexError
 from ..opening import Wish
-from . import files as desk
-from . import moves, tools
-from .state import Room
+from . import files, moves, tools
+from .state import ServerState
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8765
@@ -51,8 +50,8 @@ _HEADERS = {
 }
 
 Call = Callable[..., object]
-# Each is `POST /api/NAME`, with its parameters after the room as a JSON object.
-_CALLS: dict[str, Call] = {c.__name__: c for c in (*moves.CALLS, *desk.CALLS, *tools.CALLS)}
+# Each is `POST /api/NAME`, with its parameters after the state as a JSON object.
+_CALLS: dict[str, Call] = {c.__name__: c for c in (*moves.CALLS, *files.CALLS, *tools.CALLS)}
 
 
 def listen(port: int | None) -> socket.socket:
@@ -70,30 +69,30 @@ def listen(port: int | None) -> socket.socket:
 def run(wish: Wish, port: int | None, opens_browser: bool, say: Callable[[str], None]) -> None:
     """Serves until the process is interrupted."""
     with listen(port) as listener, suppress(KeyboardInterrupt):
-        room, port = Room(wish), int(listener.getsockname()[1])
+        state, port = ServerState(wish), int(listener.getsockname()[1])
         address = f"http://{LOOPBACK}:{port}/"
-        for line in (*map(str, room.mistakes), room.notice):
+        for line in (*map(str, state.mistakes), state.notice):
             say(line)
         say(f"The table is at {address} - press Ctrl+C to close it.")
         sys.stdout.flush()
         if opens_browser and sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        make_server(room, port).run([listener])
+        make_server(state, port).run([listener])
 
 
-def make_server(room: Room, port: int) -> uvicorn.Server:
+def make_server(state: ServerState, port: int) -> uvicorn.Server:
     config = uvicorn.Config(
-        make_app(room, port), log_level="warning", lifespan="off", ws="none",
+        make_app(state, port), log_level="warning", lifespan="off", ws="none",
         proxy_headers=False, timeout_graceful_shutdown=1,
     )  # fmt: skip
     return uvicorn.Server(config)
 
 
-def make_app(room: Room, port: int) -> Starlette:
-    files = {file.name: file for file in _STATIC.iterdir() if file.suffix in _TYPES}
+def make_app(state: ServerState, port: int) -> Starlette:
+    statics = {file.name: file for file in _STATIC.iterdir() if file.suffix in _TYPES}
 
     def static(request: Request) -> Response:
-        if file := files.get(request.path_params.get("name", "index.html")):
+        if file := statics.get(request.path_params.get("name", "index.html")):
             return Response(file.read_bytes(), media_type=_TYPES[file.suffix])
         return PlainTextResponse("There is no such page.", 404)
 
@@ -110,7 +109,7 @@ def make_app(room: Room, port: int) -> Starlette:
                 return PlainTextResponse("This is too large.", 413)
         if (arguments := _arguments(call, body)) is None:
             return PlainTextResponse("These are not the call's parameters.", 400)
-        return await run_in_threadpool(_answer, room, call, arguments)
+        return await run_in_threadpool(_answer, state, call, arguments)
 
     routes = [
         Route("/", static),
@@ -153,11 +152,11 @@ def _arguments(call: Call, body: bytes) -> dict[str, Any] | None:
         return None
 
 
-def _answer(room: Room, call: Call, arguments: dict[str, Any]) -> Response:
+def _answer(state: ServerState, call: Call, arguments: dict[str, Any]) -> Response:
     try:
         # A simulation takes a while, and the game need not wait for it.
-        with nullcontext() if call in tools.CALLS else room.lock:
-            answer = call(room, **arguments)
+        with nullcontext() if call in tools.CALLS else state.lock:
+            answer = call(state, **arguments)
     except LudexError as error:
         return _json({"diagnostics": error.diagnostics}, 422)
     return _json(answer, 200)

@@ -15,10 +15,10 @@ from ....dsl.pipeline import check_rules
 from ....interpreter.errors import SavedGameError
 from .. import saves
 from ..opening import Wish, open_table, start
-from ..session import Sitting
+from ..session import Session
 
 
-class Room:
+class ServerState:
     """Raises LudexError if the game asked for cannot be had. Mistakes in the rules only wait."""
 
     def __init__(self, wish: Wish) -> None:
@@ -29,7 +29,7 @@ class Room:
             self.inside(wish.path)
         self.targets = wish.targets or saves.read(wish.path or Path()).targets
         # None until the rules have been sound once.
-        self.sitting: Sitting | None = None
+        self.session: Session | None = None
         self.mistakes: Sequence[Diagnostic] = ()
         self.notice = ""
         # Changes with the table, so that a click on an old page makes no move.
@@ -54,13 +54,13 @@ class Room:
             raise LudexError(Diagnostic("outside-folder", message))
         return Path(os.path.realpath(path))
 
-    def seated(self) -> Sitting:
-        if self.sitting is None:
+    def seated(self) -> Session:
+        if self.session is None:
             raise LudexError(Diagnostic("no-game", "there is no game until the rules are mended"))
-        return self.sitting
+        return self.session
 
     @contextmanager
-    def changing(self, version: str) -> Generator[Sitting]:
+    def changing(self, version: str) -> Generator[Session]:
         if version != self.version:
             raise LudexError(Diagnostic("stale", "the table has changed since; look again"))
         self.inside(self.seated().path)
@@ -76,13 +76,13 @@ class Room:
         self.notice = ""
         if (rules := self._check()) is None:
             return
-        sitting = self.sitting
+        session = self.session
         try:
-            if sitting is None:
+            if session is None:
                 self._open(rules)
-            elif saves.edition_of(rules) != saves.edition_of(sitting.game.rules):
-                self.inside(sitting.path)
-                self.notice = sitting.reload(self.targets, rules)
+            elif saves.edition_of(rules) != saves.edition_of(session.game.rules):
+                self.inside(session.path)
+                self.notice = session.reload(self.targets, rules)
         except LudexError as error:
             self.mistakes = error.diagnostics
         else:
@@ -94,16 +94,16 @@ class Room:
         if usual and not self.holds(usual):
             wish = evolve(wish, new=True)
         try:
-            self.sitting, self.notice = open_table(wish)
+            self.session, self.notice = open_table(wish)
         except SavedGameError as error:
             if wish.path:
                 raise
             # Nobody named that file, so the designer gets a table all the same.
-            self.sitting, started = start(wish, rules)
+            self.session, started = start(wish, rules)
             refusal = error.diagnostics[0].message
             self.notice = f"Ludex {refusal}. That file is left as it is. {started}"
-        if self.sitting.targets != self.targets:
-            self.targets = self.sitting.targets
+        if self.session.targets != self.targets:
+            self.targets = self.session.targets
             self._check()
 
     def _carry_on(self) -> None:

@@ -11,30 +11,30 @@ from ...render.components.cutouts import own_components
 from ...render.pdf import make_pdf
 from ...scenarios.suite import run_tests
 from .files import own_file, targets_with
-from .state import Room
+from .state import ServerState
 
 Json = dict[str, Any]
 _MOST_GAMES = 10_000
 
 
-def scenarios(room: Room, name: str) -> list[Json]:
-    results = run_tests([str(own_file(room, name))])
+def scenarios(state: ServerState, name: str) -> list[Json]:
+    results = run_tests([str(own_file(state, name))])
     return [{"name": result.name, "failures": result.failures} for result in results]
 
 
-def simulation(room: Room, name: str, games: int) -> Json:
+def simulation(state: ServerState, name: str, games: int) -> Json:
     """The report, with the players and settings of the game on the table if they are its rules."""
-    targets = targets_with(room, own_file(room, name))
+    targets = targets_with(state, own_file(state, name))
     rules, options = load_rules(*targets), Options()
-    if room.sitting and tuple(targets) == room.targets:
-        setup = room.sitting.game.setup
+    if state.session and tuple(targets) == state.targets:
+        setup = state.session.game.setup
         options = Options(setup.players, None, setup.settings)
     findings = simulate(rules, options, min(max(games, 1), _MOST_GAMES), jobs=1)
     return {**findings.as_json(), "own": [[c.kind, c.name] for c in own_components(rules)]}
 
 
-def pdf(room: Room, name: str, paper: str) -> Json:
-    rules, report = load_rules(*targets_with(room, own_file(room, name))), Report()
+def pdf(state: ServerState, name: str, paper: str) -> Json:
+    rules, report = load_rules(*targets_with(state, own_file(state, name))), Report()
     paper = "letter" if paper == "letter" else "a4"
     made = make_pdf(rules, own_components(rules), paper=paper, report=report)
     return {"pdf": base64.b64encode(made).decode(), "warnings": report.diagnostics}

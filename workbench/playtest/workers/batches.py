@@ -1,4 +1,4 @@
-"""Shares games out to a crew in batches, and sees that each comes back exactly once."""
+"""Shares games out to an executor in batches, and sees that each comes back exactly once."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -49,7 +49,7 @@ class Run:
         # Each batch under way, with how often it has been lost.
         self._pending: dict[Future[Batch], tuple[range, int]] = {}
         jobs = min(effort.jobs or executors.cores(), effort.games)
-        self._crew = executors.hire(plans, jobs, effort.cluster)
+        self._crew = executors.executor_for(plans, jobs, effort.cluster)
         try:
             while self._done < effort.games:
                 self._hand_out()
@@ -60,13 +60,15 @@ class Run:
             self._crew.close()
 
     def _hand_out(self) -> None:
-        crew = self._crew
-        while len(self._pending) < crew.appetite and (left := self._effort.games + 1 - self._next):
+        executor = self._crew
+        while len(self._pending) < executor.appetite and (
+            left := self._effort.games + 1 - self._next
+        ):
             # Smaller towards the end, so that all workers finish together.
-            size = max(1, min(self._size, left // crew.appetite))
+            size = max(1, min(self._size, left // executor.appetite))
             numbers = range(self._next, self._next + size)
             self._next += size
-            self._pending[crew.submit(numbers)] = numbers, 0
+            self._pending[executor.submit(numbers)] = numbers, 0
 
     def _collect(self) -> None:
         # With a timeout, since a wait without one is deaf to Ctrl-C on Windows.

@@ -13,9 +13,9 @@ from typing import Any, Protocol
 
 from ....dsl.diagnostics import Diagnostic
 from ....interpreter.errors import SetupError
-from ..match import Table
+from ..match import Match
 from ..plan import Plan
-from .messages import Batch, pack, play_batch, play_parcel
+from .messages import Batch, pack, play_batch, play_message
 
 _PATIENCE = 20
 
@@ -27,7 +27,7 @@ class ClusterError(SetupError):
         super().__init__(Diagnostic("cluster", message, None, help))
 
 
-class Crew(Protocol):
+class Executor(Protocol):
     # How many batches to have under way at once.
     appetite: int
 
@@ -44,7 +44,7 @@ def cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
-def hire(plans: Sequence[Plan], jobs: int, cluster: str | None) -> Crew:
+def executor_for(plans: Sequence[Plan], jobs: int, cluster: str | None) -> Executor:
     if cluster is not None:
         return Cluster(plans, cluster)
     return Alone(plans) if jobs == 1 else Cores(plans, jobs)
@@ -54,7 +54,7 @@ class Alone:
     appetite = 1
 
     def __init__(self, plans: Sequence[Plan]) -> None:
-        self._tables = [Table(plan) for plan in plans]
+        self._tables = [Match(plan) for plan in plans]
 
     def submit(self, numbers: range) -> Future[Batch]:
         future = Future[Batch]()
@@ -81,11 +81,11 @@ class Cores:
         # Workers start in here, and must not hear a Ctrl-C before they are ready to ignore it.
         with uninterrupted():
             try:
-                return self._pool.submit(play_parcel, self._parcel, numbers)
+                return self._pool.submit(play_message, self._parcel, numbers)
             except (BrokenProcessPool, OSError):
                 self._pool.shutdown(wait=False)
                 self._pool = self._new_pool()
-                return self._pool.submit(play_parcel, self._parcel, numbers)
+                return self._pool.submit(play_message, self._parcel, numbers)
 
     def result(self, future: Future[Batch]) -> Batch | None:
         try:
@@ -136,12 +136,12 @@ class Cluster:
             self.close()
             raise ClusterError(f'the scheduler at "{address}" has no workers') from None
         self.appetite = 2 * max(1, sum(self._client.nthreads().values()))
-        # As a task's result, unlike scattered data, the parcel outlives the workers that hold it.
+        # As a task's result, unlike scattered data, the message outlives the workers that hold it.
         self._parcel = self._client.submit(bytes, pack(plans))
         self._executor = self._client.get_executor(pure=False)
 
     def submit(self, numbers: range) -> Future[Batch]:
-        return self._executor.submit(play_parcel, self._parcel, numbers)
+        return self._executor.submit(play_message, self._parcel, numbers)
 
     def result(self, future: Future[Batch]) -> Batch | None:
         try:

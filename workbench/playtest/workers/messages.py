@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ....dsl.diagnostics import Diagnostic, LudexError
 from ....dsl.ir import nodes as c
-from ..match import Table
+from ..match import Match
 from ..plan import Plan
 from ..trials import Outcome, trial
 
@@ -38,28 +38,28 @@ class _Unpacker(pickle.Unpickler):
 
 
 def pack(plans: Sequence[Plan]) -> bytes:
-    parcel = io.BytesIO()
-    _Packer(parcel).dump(plans)
-    return parcel.getvalue()
+    message = io.BytesIO()
+    _Packer(message).dump(plans)
+    return message.getvalue()
 
 
-def unpack(parcel: bytes) -> list[Table]:
-    if getattr(_at_hand, "parcel", None) != parcel:
-        _at_hand.tables = [Table(plan) for plan in _Unpacker(io.BytesIO(parcel)).load()]
-        _at_hand.parcel = parcel
-    return _at_hand.tables
+def unpack(message: bytes) -> list[Match]:
+    if getattr(_at_hand, "message", None) != message:
+        _at_hand.matches = [Match(plan) for plan in _Unpacker(io.BytesIO(message)).load()]
+        _at_hand.message = message
+    return _at_hand.matches
 
 
-def play_parcel(parcel: bytes, numbers: range) -> Batch:
-    return play_batch(unpack(parcel), numbers)
+def play_message(message: bytes, numbers: range) -> Batch:
+    return play_batch(unpack(message), numbers)
 
 
-def play_batch(tables: Sequence[Table], numbers: range) -> Batch:
+def play_batch(matches: Sequence[Match], numbers: range) -> Batch:
     start = time.perf_counter()
     try:
         # All the plans meet the deals of the first.
-        deals = [(number, tables[0].seed(number)) for number in numbers]
-        games = [[trial(table, *deal) for table in tables] for deal in deals]
+        deals = [(number, matches[0].seed(number)) for number in numbers]
+        games = [[trial(match, *deal) for match in matches] for deal in deals]
     except LudexError as error:
         return Batch([], 0, error.diagnostics[0])
     return Batch(games, time.perf_counter() - start)
