@@ -11,7 +11,7 @@ from ..dsl.ir.nodes import OWNER, SELF
 from ..dsl.ir.scenario import CHOOSE, Named
 from .errors import IllegalMove, Reason, UnclearMove, refusal
 from .evaluate.machine import EFFECT, Machine
-from .evaluate.moves import on_offer
+from .evaluate.moves import on_offer, unchosen
 from .model.frames import Asking, Env
 from .model.moves import Move, Moves
 from .model.pieces import Piece
@@ -32,7 +32,7 @@ def find_move(m: Machine, name: str, words: Sequence[Any]) -> Move:
         readings = [
             reading
             for action, piece in actions
-            for reading in _readings(m, action, words, {SELF: piece, OWNER: legal.player})
+            for reading in _readings(m, action, words, unchosen(action, piece, legal.player))
         ]
     elif name == CHOOSE and legal.groups[0].action is None and len(words) == 1:
         (options,) = legal.groups[0].options
@@ -83,9 +83,15 @@ def _readings(
     """Each way to read the words as the action's arguments: a move, or why that is none."""
     s, name = m.state, action.name
     m.spend(10 * EFFECT, action.span)
+    # In the order in which moves are listed, where one `needs` may guard what comes after it.
+    needs = m.program.plans[action].needs[len(chosen)]
     if len(words) != len(action.choices):
         usage = " ".join([name, *(choice.variable.name.upper() for choice in action.choices)])
         yield refusal(f"{name} is given the wrong number of things", f"write {usage}")
+    elif need := next((need for need in needs if not m.evaluate(need, env)), None):
+        yield refusal(Reason(f"{name} needs `{need.span.text}`", need.span), *why_not(m, need, env))
+    elif action.once and s.is_used(action.span, action.once, env[SELF], env[OWNER]):
+        yield refusal(f"{name} can be taken only once per {action.once}")
     elif len(chosen) < len(words):
         choice, word = action.choices[len(chosen)], words[len(chosen)]
         options = m.evaluate(choice.source, env)
@@ -95,10 +101,6 @@ def _readings(
         for option in meant:
             bound = {**env, choice.variable: option}
             yield from _readings(m, action, words, bound, (*chosen, option))
-    elif action.once and s.is_used(action.span, action.once, env[SELF], env[OWNER]):
-        yield refusal(f"{name} can be taken only once per {action.once}")
-    elif need := next((need for need in action.needs if not m.evaluate(need, env)), None):
-        yield refusal(Reason(f"{name} needs `{need.span.text}`", need.span), *why_not(m, need, env))
     else:
         yield Move(name, chosen, env[SELF])
 

@@ -63,12 +63,15 @@ def on_offer(s: State, step: str, player: Player) -> list[tuple[r.Action, Piece 
     return [(each.rule, each.piece) for each in in_force if not each.owner or each.owner == player]
 
 
+def unchosen(action: r.Action, piece: Piece | None, player: Player) -> Env:
+    """An argument is blank until it is known. What is tested before then does not look at it."""
+    blanks = {choice.variable: blank(choice.variable.type) for choice in action.choices}
+    return {SELF: piece, OWNER: player, **blanks}
+
+
 def _of(m: Machine, action: r.Action, piece: Piece | None, player: Player) -> Iterator[Group]:
     m.spend(EFFECT, action.span)
-    plan = m.program.plans[action]
-    # An argument is blank until it is known. What is tested before then does not look at it.
-    env: Env = {choice.variable: blank(choice.variable.type) for choice in action.choices}
-    env[SELF], env[OWNER] = piece, player
+    plan, env = m.program.plans[action], unchosen(action, piece, player)
     is_allowed = all(m.evaluate(need, env) for need in plan.needs[0])
     if is_allowed and not (
         action.once and m.state.is_used(action.span, action.once, piece, player)
