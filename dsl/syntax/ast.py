@@ -390,11 +390,21 @@ class Scenario(Node):
 
 
 @frozen
+class Hint(Node):
+    """A line of a `use` that says how to read a spreadsheet: `column "Nazwa": name`."""
+
+    sort: Name
+    subject: Text | None
+    meaning: Name | Text
+
+
+@frozen
 class Use(Node):
     """A module's dotted name or a quoted path; with `companion`, only if that is loaded too."""
 
     module: Name | Text
     companion: Name | Text | None
+    hints: tuple[Hint, ...] | None = None
 
 
 @frozen

@@ -23,7 +23,7 @@ _DIRECT: dict[str, type[s.Node]] = {
     "index": s.Index, "call": s.Call, "comprehension": s.Comprehension, "ranking": s.Ranking,
     "setup": s.Setup, "deal": s.Deal, "put": s.Put, "argument": s.Argument,
     "refuse": s.Refuse, "play": s.Play, "do": s.Do, "expect": s.Expect,
-    "name": s.Name, "sort": s.Name,
+    "name": s.Name, "sort": s.Name, "hint": s.Hint,
 }  # fmt: skip
 # Rules whose children are a node's one field.
 _GATHERED: dict[str, type[s.Node]] = {
@@ -31,7 +31,7 @@ _GATHERED: dict[str, type[s.Node]] = {
 }  # fmt: skip
 _SEQUENCES = frozenset(
     ["parameters", "body", "choices", "effects", "arguments", "expressions", "names", "texts",
-     "alternatives"]
+     "alternatives", "hints"]
 )  # fmt: skip
 
 

@@ -182,8 +182,11 @@ class Trees:
         def module():
             return self.pick(self.text, lambda: self.name("game", "game.more"))
 
+        def hint():
+            return s.Hint(HERE, self.name(), self.maybe(self.text), self.pick(self.name, self.text))
+
         return self.pick(
-            lambda: s.Use(HERE, module(), self.maybe(module)),
+            lambda: s.Use(HERE, module(), self.maybe(module), self.maybe(lambda: self.some(hint))),
             lambda: s.Tags(HERE, self.some(self.name), self.body()),
             lambda: s.Group(HERE, self.name(), self.some(self.name)),
             lambda: s.Change(HERE, self.pick(self.definition, self.action)),

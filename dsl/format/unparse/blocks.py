@@ -13,7 +13,7 @@ _DECLARATIONS = ("track", "zone", "event")
 def file_text(blocks: Iterable[s.Block]) -> str:
     text, above = "", None
     for block in blocks:
-        is_another_use = isinstance(block, s.Use) and isinstance(above, s.Use)
+        is_another_use = all(isinstance(each, s.Use) and not each.hints for each in (above, block))
         text += ("" if above is None or is_another_use else "\n") + text_of(block) + "\n"
         above = block
     return text
@@ -167,7 +167,8 @@ def _default(values: s.Effects) -> str:
 def _block(node: s.Block) -> str:
     match node:
         case s.Use():
-            return _after("use", node.module) + _after(" with", node.companion)
+            head = _after("use", node.module) + _after(" with", node.companion)
+            return head if node.hints is None else head + _braces(map(text_of, node.hints))
         case s.Tags():
             return f"tag {_commas(node.names)}" + (_body(node.items) if node.items else "")
         case s.Group():
@@ -197,6 +198,8 @@ def _definition(node: s.Definition) -> str:
 def _other(node: s.Node) -> str:
     """Types, parameters and the lines of a scenario."""
     match node:
+        case s.Hint():
+            return node.sort.text + _after("", node.subject) + _after(":", node.meaning)
         case s.ListOf():
             return _after("list of", node.item)
         case s.OneOf():
