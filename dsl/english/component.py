@@ -10,6 +10,7 @@ from attrs import evolve
 from ..ir import nodes as c
 from ..ir import rules as r
 from ..ir.nodes import SELF
+from ..modules.index import is_shipped
 from ..syntax import ast as s
 from . import conditions, values
 from .comments import reading
@@ -68,6 +69,9 @@ def _given(
     """The fields and counters that the component itself gives, in its own order."""
     for item in _items(rules, component.kind, component.name):
         name = item.name.text if isinstance(item, s.Field | s.Counter) else ""
+        # Which settings leave a published component out is no part of its face.
+        if name == "only_if" and is_shipped(item.span.source):
+            continue
         if name in component.fields and not _ABOUT_LOOKS.fullmatch(name):
             yield name, component.fields[name]
 
