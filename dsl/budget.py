@@ -23,14 +23,14 @@ class OverBudget(RulesError):
 class Budget:
     """Whatever can take longer than reading its own text is paid for here, in parts."""
 
-    _spent: float = 0
+    spent: float = 0
     # Where the work has got to.
     _span: Span | None = None
 
     def spend(self, parts: float, span: Span | None = None) -> None:
-        self._spent += parts
+        self.spent += parts
         self._span = span or self._span
-        if self._spent > limits.CHECKING:
+        if self.spent > limits.CHECKING:
             message = "these rules take too much work to check"
             help = "the check stopped here: use fewer names, smaller groups or less nesting"
             raise OverBudget(Diagnostic("limit", message, self._span, help))

@@ -24,6 +24,8 @@ MISTAKES = 500
 CASCADE = 40
 # The work of checking, in words, numbers and operators; `budget` says what else counts.
 CHECKING = 1_000_000
+# Of checking again, to see whether the edits that messages offer would help.
+TRYING_ADVICE = 300_000
 # Fields, modifiers and what-ifs, one inside another.
 FORMULA_CHAIN = 100
 # A sum on its way to a track or a comparison.

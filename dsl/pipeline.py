@@ -8,9 +8,9 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from . import lint
+from . import limits, lint
 from .budget import OverBudget
 from .checker import effects, expressions
 from .checker.game import GameChecker
@@ -20,6 +20,7 @@ from .checker.symbols import Symbols, symbols_of
 from .diagnostics import Diagnostic, Report, RulesError, either
 from .diagnostics.cascades import merge_cascades
 from .diagnostics.suggest import closest
+from .diagnostics.trial import proven
 from .ir import nodes, scenario
 from .ir.rules import Rules
 from .modules.files import shipped_modules
@@ -33,6 +34,9 @@ from .syntax.parser import parse_fragment
 
 Target = str | os.PathLike[str]
 T = TypeVar("T")
+
+_MOST_TRIALS = 10
+_LETTERS_TO_A_WORD = 3
 
 
 @frozen
@@ -76,8 +80,31 @@ def check_rules(
     targets: Sequence[Target], unsaved: Mapping[Path, str] | None = None, warnings: bool = True
 ) -> Checked:
     """Every mistake in these modules and files, taken together as one game."""
+    unsaved = unsaved or {}
+    checked = _check(targets, unsaved, warnings)
+    trials = iter(range(min(_MOST_TRIALS, limits.TRYING_ADVICE // _work_of(checked))))
+
+    def recheck(texts: Mapping[Path, str]) -> list[Diagnostic] | None:
+        if next(trials, None) is None:
+            return None
+        return _check(targets, {**unsaved, **texts}, warnings=False).errors
+
+    return evolve(checked, diagnostics=proven(checked.diagnostics, recheck))
+
+
+def _work_of(checked: Checked) -> int:
+    """About what it would take to check these rules again."""
+    if any(error.code == "limit" and error.span for error in checked.errors):
+        return limits.CHECKING
+    sources = {each.span.source for each in checked.diagnostics if each.span}
+    symbols = checked.rules.vocabulary if checked.rules else None
+    spent = symbols.budget.spent if isinstance(symbols, Symbols) else 0
+    return 1 + int(spent) + sum(len(source.text) for source in sources) // _LETTERS_TO_A_WORD
+
+
+def _check(targets: Sequence[Target], unsaved: Mapping[Path, str], warnings: bool) -> Checked:
     report = Report()
-    loader = Loader(report, unsaved or {})
+    loader = Loader(report, unsaved)
     loader.load(targets)
     if not loader.complete or EVERYTHING in report.lost_words:
         return Checked(report.diagnostics)

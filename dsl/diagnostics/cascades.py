@@ -68,7 +68,7 @@ def _once(places: list[Diagnostic], help: str | None) -> Diagnostic:
     listed = [str(each.span) for each in others[:_MOST_PLACES_LISTED]]
     listed += [f"{len(others) - len(listed)} more"] * (len(others) > len(listed))
     also = f"it is also needed at {either(listed, 'and')}" if others else None
-    return evolve(first, help="\n".join(filter(None, [help, also])) or None, fix=None)
+    return evolve(first, help="\n".join(filter(None, [help, also])) or None, fix=None, offer=None)
 
 
 @define(slots=False)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ..source import Span
 from .render import render
@@ -11,10 +11,18 @@ from .render import render
 
 @frozen
 class Fix:
-    """A correction that has only one reading: `text` takes the place of `span`."""
+    """`text` takes the place of `span`. As a diagnostic's `fix`, it has only one reading."""
 
     span: Span
     text: str
+
+
+@frozen
+class Offer:
+    """The edit that a message proposes, and what to say instead if it proves no better."""
+
+    edit: Fix
+    otherwise: "Diagnostic"
 
 
 @frozen
@@ -25,6 +33,7 @@ class Diagnostic:
     help: str | None = None
     severity: Literal["error", "warning"] = "error"
     fix: Fix | None = None
+    offer: Offer | None = field(default=None, eq=False)
 
     def as_json(self) -> dict[str, object]:
         return {

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
 from .. import limits
 from ..source import Span
-from .model import Diagnostic, Fix, in_order, respelling
+from .model import Diagnostic, Fix, Offer, in_order, respelling
 from .suggest import advice, alike, is_certain
+
+_MOST_RESPELLINGS = 2
 
 
 @frozen
@@ -72,6 +74,7 @@ class Report:
         meant = near[0] if near else None
         fix = respelling(span, name, meant) if span and meant and is_certain(name, near) else None
         diagnostic = Diagnostic(code, message, span, advice(meant, words, otherwise), fix=fix)
+        diagnostic = _with_offers(diagnostic, name, near[:_MOST_RESPELLINGS])
         self.add(diagnostic)
         if diagnostic in self.found:
             self.unknowns[diagnostic] = Unknown(name, tuple(near), is_option)
@@ -87,6 +90,19 @@ class Report:
     @property
     def failed(self) -> bool:
         return any(diagnostic.severity == "error" for diagnostic in self.found)
+
+
+def _with_offers(diagnostic: Diagnostic, name: str, near: list[str]) -> Diagnostic:
+    """Each of the `near` words is offered if those before it prove no better."""
+    span = diagnostic.span
+    if not (span and near and respelling(span, name, near[0])):
+        return diagnostic
+    help = f'"{near[0]}" is spelt much like it, but would not be right here either'
+    said = evolve(diagnostic, help=help, fix=None)
+    for word in reversed(near):
+        edit = respelling(span, name, word)
+        said = evolve(said, help=advice(word, (), None), offer=edit and Offer(edit, said))
+    return evolve(said, fix=diagnostic.fix)
 
 
 _TOO_MANY = Diagnostic(

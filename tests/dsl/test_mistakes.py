@@ -1,17 +1,12 @@
 """One mistake gives one message, on its line, with the right advice."""
 
 import pytest
-from checking_text import EXAMPLES, USE, check, found, lantern, only
+from checking_text import EXAMPLES, USE, check, corrected, found, lantern, only
 
 from ludex import Game
 from ludex.dsl import limits
 from ludex.dsl.pipeline import check_rules
 from ludex.dsl.syntax import grammar
-
-
-def corrected(diagnostic):
-    span, text = diagnostic.fix.span, diagnostic.fix.span.source.text
-    return (text[: span.start] + diagnostic.fix.text + text[span.end :]).removeprefix(USE)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +124,7 @@ def test_mistakes_inside_a_component_whose_kind_is_misspelt_are_found_too():
     ],
 )
 def test_what_people_would_say_gets_the_form_that_the_language_has(line, help):
-    assert only(lantern(line)).help == help
+    assert only(lantern(line)).help.splitlines()[0] == help
 
 
 def test_a_misspelt_until_is_not_taken_for_an_argument():

@@ -28,6 +28,12 @@ def only(text, **others):
     return diagnostic
 
 
+def corrected(diagnostic):
+    """The text with the diagnostic's fix made."""
+    span, text = diagnostic.fix.span, diagnostic.fix.span.source.text
+    return (text[: span.start] + diagnostic.fix.text + text[span.end :]).removeprefix(USE)
+
+
 def lantern(*lines):
     """A component whose own lines start at line 4."""
     return 'lantern "Mine" {\n  light: 1\n' + "".join(f"  {line}\n" for line in lines) + "}\n"

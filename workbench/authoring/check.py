@@ -1,17 +1,20 @@
 """`ludex check`: which files are checked together, and what is wrong with them."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 from attrs import evolve, frozen
 
-from ...dsl.diagnostics import Diagnostic, in_order, plural
+from ...dsl.diagnostics import Diagnostic, Fix, in_order, plural
+from ...dsl.diagnostics.trial import apart, edited
 from ...dsl.modules.files import entry_of, is_folder, real, shipped_modules
-from ...dsl.pipeline import check_rules, game_of, without_collecting
+from ...dsl.pipeline import Target, check_rules, game_of, without_collecting
 from ..files import rules_files
 from ..options import Options
-from .fix import apply_fixes
+from .fix import correctable, write_fixes
+from .parts import users_of
 from .smoke_test import smoke_test
 
 # One correction may bring to light a mistake that it hid.
@@ -22,6 +25,7 @@ _MOST_ROUNDS_OF_FIXES = 10
 class Findings:
     diagnostics: list[Diagnostic]
     fixed: Sequence[Diagnostic] = ()
+    fixable: int = 0
 
     @property
     def errors(self) -> int:
@@ -41,55 +45,75 @@ class Findings:
 
     def _summary(self) -> str:
         warnings = len(self.diagnostics) - self.errors
-        fixable = sum(bool(each.fix and each.fix.span.source.editable) for each in self.diagnostics)
         summary = f"{plural(self.errors, 'error')}, {plural(warnings, 'warning')}"
         if self.fixed:
             return f"{summary}; {len(self.fixed)} fixed"
-        return f"{summary}; --fix can correct {fixable}" if fixable else summary
+        return f"{summary}; --fix can correct {self.fixable}" if self.fixable else summary
 
 
-@without_collecting()
 def check(targets: Sequence[str], options: Options) -> Findings:
-    found: dict[tuple[object, ...], Diagnostic] = {}
-    games = list(_games(targets))
-    for together in games:
-        checked = check_rules(together)
-        rehearsed = (
-            smoke_test(checked.rules, options) if checked.rules and not checked.errors else ()
-        )
-        for each in (*checked.diagnostics, *rehearsed):
-            # A file that several others use has its mistakes told once.
-            found.setdefault((each.code, str(each.span), each.span or each.message), each)
-    if not games:
-        return Findings([Diagnostic("no-game", "there is no .rules or .scenario file here")])
-    return Findings(in_order(found.values()))
+    findings = _check(targets, options, {})
+    return evolve(findings, fixable=len(correctable(findings.diagnostics, _named(targets))))
 
 
 def check_and_fix(targets: Sequence[str], options: Options) -> Findings:
+    """The corrections are made in memory first, and written as far as they leave fewest errors."""
+    allowed, texts = _named(targets), dict[Path, str]()
+    states, rounds = [_check(targets, options, texts)], list[dict[Fix, Diagnostic]]()
+    for _ in range(_MOST_ROUNDS_OF_FIXES):
+        if not (fixes := correctable(states[-1].diagnostics, allowed)):
+            break
+        rounds.append({fix: fixes[fix] for fix in apart(fixes)})
+        texts |= edited(list(rounds[-1]))
+        states.append(_check(targets, options, texts))
+    best = min(reversed(range(len(states))), key=lambda number: states[number].errors)
+    fixed = [fixes[fix] for fixes in rounds[:best] for fix in write_fixes(fixes)]
+    all_written = len(fixed) == sum(map(len, rounds[:best]))
+    return evolve(states[best] if all_written else _check(targets, options, {}), fixed=fixed)
+
+
+def _named(targets: Sequence[str]) -> set[Path]:
     """Only the files that are named, or lie in a folder that is, are ever rewritten."""
     named = (rules_files(path) if is_folder(path) else [path] for path in map(Path, targets))
-    allowed = {real(file) for files in named for file in files}
-    findings, fixed = check(targets, options), list[Diagnostic]()
-    for _ in range(_MOST_ROUNDS_OF_FIXES):
-        if not (corrected := apply_fixes(findings.diagnostics, allowed)):
-            break
-        fixed += corrected
-        findings = check(targets, options)
-    return evolve(findings, fixed=fixed)
+    return {real(file) for files in named for file in files}
 
 
-def _games(targets: Sequence[str]) -> Iterator[list[str]]:
-    """What is named for one game is checked together. Each file in a folder stands alone."""
+@without_collecting()
+def _check(targets: Sequence[str], options: Options, texts: Mapping[Path, str]) -> Findings:
+    def diagnose(together: Sequence[Target]) -> list[Diagnostic]:
+        checked = check_rules(together, texts)
+        if checked.errors or checked.rules is None:
+            return checked.diagnostics
+        return [*checked.diagnostics, *smoke_test(checked.rules, options)]
+
+    games, loose = _games(targets)
+    if not (games or loose):
+        return Findings([Diagnostic("no-game", "there is no .rules or .scenario file here")])
+    alone = {file: diagnose([file]) for file in loose}
+    failing = [file for file in loose if Findings(alone[file]).errors]
+    for part, user in users_of(failing, [*loose, *(game[0] for game in games)], texts).items():
+        alone[part] = diagnose([user, part])
+    found: dict[tuple[object, ...], Diagnostic] = {}
+    for each in chain(*alone.values(), *map(diagnose, games)):
+        # A file that several others use has its mistakes told once.
+        place = (each.span.start, each.span.end) if each.span else each.message
+        found.setdefault((each.code, str(each.span), place), each)
+    return Findings(in_order(found.values()))
+
+
+def _games(targets: Sequence[str]) -> tuple[list[list[str]], list[Path]]:
+    """What is named for one game is checked together. The files in a folder are loose."""
     named: dict[object, list[str]] = {}
+    loose: list[Path] = []
     for target in targets:
         folder = is_folder(Path(target)) and target not in shipped_modules()
         entry = entry_of(Path(target)) if folder else None
         if folder:
-            yield from ([str(file)] for file in rules_files(Path(target)) if file != entry)
+            loose += (file for file in rules_files(Path(target)) if file != entry)
         if entry or not folder:
             game = len(targets) > 1 and (game_of(target) or next(iter(named), None))
             named.setdefault(game, []).append(target)
-    yield from named.values()
+    return list(named.values()), loose
 
 
 def _annotation(diagnostic: Diagnostic) -> str:

@@ -13,34 +13,31 @@ _LINE_END = re.compile("(\r\r?\n|\r|\n)")
 _MARK = "\ufeff"
 
 
-def apply_fixes(diagnostics: Iterable[Diagnostic], allowed: set[Path]) -> list[Diagnostic]:
-    """Corrects those of the `allowed` files that it can, and gives the diagnostics that it met."""
-    by_file: dict[Path, list[tuple[Fix, Diagnostic]]] = {}
-    for diagnostic in diagnostics:
-        fix = diagnostic.fix
-        if fix and _is_writable(fix.span) and fix.span.source.path in allowed:
-            by_file.setdefault(fix.span.source.path, []).append((fix, diagnostic))
-    fixed: list[Diagnostic] = []
-    for path, found in by_file.items():
-        chosen = _apart(found)
-        if content := _corrected(path, [fix for fix, _ in chosen]):
+def correctable(diagnostics: Iterable[Diagnostic], allowed: set[Path]) -> dict[Fix, Diagnostic]:
+    fixes = {each.fix: each for each in diagnostics if each.fix}
+    return {
+        fix: diagnostic
+        for fix, diagnostic in fixes.items()
+        if _is_writable(fix.span) and fix.span.source.path in allowed
+    }
+
+
+def write_fixes(fixes: Iterable[Fix]) -> list[Fix]:
+    """Corrects the files that it can, and gives the fixes that it wrote. They are `apart`."""
+    by_file: dict[Path | None, list[Fix]] = {}
+    for fix in fixes:
+        by_file.setdefault(fix.span.source.path, []).append(fix)
+    written: list[Fix] = []
+    for path, own in by_file.items():
+        if path and (content := _corrected(path, own)):
             write_whole(path, content)
-            fixed += [diagnostic for _, diagnostic in chosen]
-    return fixed
+            written += own
+    return written
 
 
 def _is_writable(span: Span) -> bool:
     """One that spans lines would take the comments between them with it."""
     return span.source.editable and "\n" not in span.source.text[span.start : span.end]
-
-
-def _apart(found: list[tuple[Fix, Diagnostic]]) -> list[tuple[Fix, Diagnostic]]:
-    """Of two that touch, the second waits for the next round."""
-    chosen: list[tuple[Fix, Diagnostic]] = []
-    for fix, diagnostic in sorted(found, key=lambda each: each[0].span.start):
-        if not chosen or fix.span.start > chosen[-1][0].span.end:
-            chosen.append((fix, diagnostic))
-    return chosen
 
 
 def _corrected(path: Path, fixes: Sequence[Fix]) -> bytes | None:

@@ -1,3 +1,3 @@
-"""What is wrong with text that does not parse: `errors` tries `repairs` and `phrases` on a line,
-and `braces` mends a block.
+"""What is wrong with text that does not parse: `errors` tries `repairs` and `phrases` on a line
+and shows its keyword's `forms`, and `braces` mends a block.
 """

@@ -1,30 +1,33 @@
 """Says what is wrong with one line, in a designer's words.
 
 The line is parsed alone, inside the braces that stand around it. If that fails, the message
-comes from the likeliest small edit that makes it parse.
+comes from the likeliest small edit that makes it parse, and shows the form of the line's keyword.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from itertools import zip_longest
+from collections.abc import Iterator, Sequence
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from attrs import evolve, frozen
 
-from ...diagnostics import Diagnostic, Fix
+from ...diagnostics import Diagnostic, Fix, Offer
 from ...diagnostics.suggest import closest
 from ...source import Source
 from .. import grammar
 from ..blocks import HEADER
 from ..grammar import Stumble
-from ..keywords import CONTINUATIONS, EFFECTS, ITEMS, SCENARIO_LINES, pattern
+from ..keywords import CONTINUATIONS, EFFECTS, ITEMS, KEYWORDS, SCENARIO_LINES, pattern
 from ..lines import Line, join
+from .forms import form_around, form_at
 from .phrases import Repair
 from .repairs import TOKEN, guesses, quoted
 
 _LONGEST_LINE_REPAIRED = 600
+_MOST_OFFERS = 3
+_ANOTHER_EFFECT = re.compile(rf", *(?!else\b|{pattern(ITEMS)} )\w")
 
 
 class _Home(NamedTuple):
@@ -104,8 +107,10 @@ def diagnose(line: Line, setting: Setting, look_for_repair: bool) -> Mistake | N
     stumble = setting.stumble(line.text, line.opens)
     if stumble is None:
         return _not_a_scenario(line, setting)
-    found = look_for_repair and (_misplaced(line, setting) or _repaired(line, setting))
+    if overrun := _overrun(line, stumble.position, setting.source):
+        return Mistake(overrun)
     unexplained = stumbled_on(line, stumble.position, setting.source)
+    found = look_for_repair and (_misplaced(line, setting) or _repaired(line, setting, unexplained))
     return found or Mistake(unexplained, nameless=_declares(line, setting))
 
 
@@ -116,11 +121,22 @@ def stumbled_on(line: Line, column: int, source: Source) -> Diagnostic:
         last = line.text.rindex('"')
         span = line.span(source, last, last + 1)
         return Diagnostic("syntax", "a quote is missing on this line", span, help)
+    form = form_around(line.text, column)
     if found is None:
         end = len(line.text)
-        return Diagnostic("syntax", "this line is not finished", line.span(source, end, end))
+        return Diagnostic("syntax", "this line is not finished", line.span(source, end, end), form)
     message = f"{quoted(found[0])} cannot stand here"
-    return Diagnostic("syntax", message, line.span(source, *found.span()))
+    return Diagnostic("syntax", message, line.span(source, *found.span()), form)
+
+
+def _overrun(line: Line, column: int, source: Source) -> Diagnostic | None:
+    """Some effects end their line. Only its writer knows under what the rest belongs."""
+    last = re.search(r"(\bchoose +action|\}) *$", line.text[:column])
+    if last is None or not _ANOTHER_EFFECT.match(line.text, column):
+        return None
+    message = f"no other effect can follow `{' '.join(last[1].split())}` on its line"
+    help = "give each effect its own line, with braces round those that belong together"
+    return Diagnostic("syntax", message, line.span(source, column, column + 1), help)
 
 
 def _stumble(before: str, text: str, unclosed: int) -> Stumble | None:
@@ -152,9 +168,20 @@ def _misplaced(line: Line, setting: Setting) -> Mistake | None:
     return Mistake(Diagnostic("misplaced", message, line.span(setting.source), help))
 
 
-def _repaired(line: Line, setting: Setting) -> Mistake | None:
+def _repaired(line: Line, setting: Setting, unexplained: Diagnostic) -> Mistake | None:
+    """The likeliest repair, with the next ones behind it in case it proves no better."""
+    likeliest = list(islice(_repairs(line, setting), _MOST_OFFERS))
+    said = unexplained
+    for edit, mistake in reversed(likeliest):
+        said = evolve(mistake.diagnostic, offer=edit and Offer(edit, said))
+    return evolve(likeliest[0][1], diagnostic=said) if likeliest else None
+
+
+def _repairs(line: Line, setting: Setting) -> Iterator[tuple[Fix | None, Mistake]]:
+    """Each repair that parses, likeliest first, with its edit if that is a guess."""
     deeper = setting.previous is not None and line.indent > setting.previous.indent
-    lost_keyword = closest(re.split(r"\W", line.code)[0], CONTINUATIONS)
+    first_word = re.split(r"\W", line.code)[0]
+    lost_keyword = first_word not in KEYWORDS and closest(first_word, CONTINUATIONS)
     readings = [
         setting.with_next(line),
         setting.after_previous(line) if deeper else None,
@@ -167,13 +194,17 @@ def _repaired(line: Line, setting: Setting) -> Mistake | None:
         if len(" ".join(whole.text.split())) <= _LONGEST_LINE_REPAIRED
         and (stumble := place.stumble(whole.text, whole.opens))
     ]
+    is_first = True
     # Round by round, so that the likeliest slip wins in whichever reading it lies.
     for repairs_of_each in zip_longest(*(rounds for _, _, rounds in trials), fillvalue=()):
         for (whole, place, _), repairs in zip(trials, repairs_of_each, strict=True):
-            if working := [each for each in repairs if _works(each, whole, place)]:
-                results = {"".join(each.applied(whole.text).split()) for each in working}
-                return _mistake(working[0], whole, place, len(results) == 1, whole is line)
-    return None
+            working = [each for each in repairs if _works(each, whole, place)]
+            alone = len({"".join(each.applied(whole.text).split()) for each in working}) == 1
+            for repair in working:
+                mistake = _mistake(repair, whole, place, alone and is_first, whole is line)
+                span = whole.span(setting.source, repair.start, repair.end)
+                yield Fix(span, repair.text) if repair.is_guess else None, mistake
+                is_first = False
 
 
 def _works(repair: Repair, line: Line, setting: Setting) -> bool:
@@ -191,7 +222,9 @@ def _mistake(
     # What is taken out is underlined without the space before it.
     taken = line.text[repair.start : repair.end]
     span = line.span(source, repair.end - len(taken.lstrip()), repair.end)
-    diagnostic = Diagnostic("syntax", repair.message, span, repair.help, fix=fix)
+    form = form_at(line.text, min(repair.start + 1, repair.end))
+    help = "\n".join(filter(None, [repair.help, form])) or None
+    diagnostic = Diagnostic("syntax", repair.message, span, help, fix=fix)
     if sure and may_keep and (line.opens > 0 or setting.place == 0):
         mended = line.mended(repair.applied(line.text))
         return Mistake(diagnostic, mended if mended.code else None)

@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from attrs import frozen
+
+from ..keywords import ITEMS, pattern
+from ..typography import TEXT
 
 
 @frozen
@@ -17,6 +21,9 @@ class Repair:
     help: str | None
     # Whether it can be trusted, if it is the only one of its round that works.
     trusty: bool = False
+    # Whether the message holds only if the edit makes the text better. One that leaves a blank
+    # to fill in cannot be tried.
+    is_guess: bool = True
 
     def applied(self, line: str) -> str:
         return line[: self.start] + self.text + line[self.end :]
@@ -27,7 +34,11 @@ _PLAIN = (
     (r"(\d+)\.0+\b", r"\1", "numbers are whole"),
     (r"([-+])= *(\w+)", r"\1\2", "a change needs only its sign"),
     (r"(?<=[:,] )([-+]\d+) +(\w+)", r"\2 \1", "the track comes before the amount"),
-    (r"([\w\")\]]) +(\w+: [^{}]*\})", r"\1, \2", "fields on one line take commas between them"),
+    (
+        r'(\w+|[")\]]) +(\w+:)(?= [^{}]*\})',
+        r"\1, \2",
+        "fields on one line take commas between them",
+    ),
     (r"(\w\.\w+|let \w+): ", r"\1 = ", "what is set takes ="),
     (r"=([<>])", r"\1=", "this comparison is the wrong way round"),
     (r"&&", "and", "conditions are joined with words"),
@@ -54,15 +65,28 @@ _LIKELY = (
     (r'(?<=" )(-?\d+, *-?\d+)', r"(\1)", "a cell goes in brackets"),
     (r"(?<=per )(\w+) (?:to|of|each) (\w+)", r"\1 \2", "the tag follows the set at once"),
 )
+_BEFORE_A_RULE = re.compile(
+    rf'[\w")\]}}](?<!\bonce)(?<!\bremove)([,;] *| +)(?={pattern(ITEMS)} +\w)'
+)
 _TWO_TAGS = r"(?:(?<=per )|(?<=\())(\w+) (\w+) (\w+)(?=[):])"
 
 
 def turns_of_phrase(line: str) -> Iterator[Repair]:
-    for pattern, right, message in (*_PLAIN, *_LIKELY):
-        for found in re.finditer(pattern, line):
-            text, trusty = found.expand(right), (pattern, right, message) in _PLAIN
+    for wrong, right, message in (*_PLAIN, *_LIKELY):
+        for found in re.finditer(wrong, line):
+            text, trusty = found.expand(right), (wrong, right, message) in _PLAIN
             help = f"write {text.strip()}" if text else "remove it"
-            yield Repair(*found.span(), text, message, help, trusty)
+            yield Repair(*found.span(), text, message, help, trusty, "TRACK" not in right)
+
+
+def crowded_rules(line: str) -> Iterator[Repair]:
+    """Fields may share a line, but a rule may not follow anything."""
+    code = re.sub(TEXT, lambda name: '"' * len(name[0]), line)
+    if gaps := [found.span(1) for found in _BEFORE_A_RULE.finditer(code)]:
+        new_line = "\n" + line[: len(line) - len(line.lstrip())] + "  " * ("{" in code)
+        text = "".join(new_line + line[a[1] : b[0]] for a, b in pairwise(gaps)) + new_line
+        message, help = "a rule needs its own line", "start a new line for each rule"
+        yield Repair(gaps[0][0], gaps[-1][1], text, message, help, True, is_guess=False)
 
 
 def two_tags(line: str) -> Iterator[Repair]:

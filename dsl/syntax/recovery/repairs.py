@@ -12,7 +12,7 @@ from ...ir.builtins import RESERVED
 from .. import grammar
 from ..keywords import EFFECTS, KEYWORDS, pattern
 from ..typography import TEXT
-from .phrases import Repair, turns_of_phrase, two_tags
+from .phrases import Repair, crowded_rules, turns_of_phrase, two_tags
 
 TOKEN = re.compile(rf"\w+|{TEXT}|[=!<>]=|\.\.|\S")
 Token = re.Match[str]
@@ -22,6 +22,8 @@ _REACH = 16
 _PARTNERS = {"(": ")", "[": "]", "{": "}"}
 # The words that are likeliest to be lost from the start of a line, in that order.
 _OPENING_WORDS = ("on", "per", "adjust", "if", "for", "move", "let", "expect", "put", "play")
+# The word that each of these needs further on.
+_LINKS = {"move": "to", "for": "in", "choose": "in", "put": "in"}
 # What people who know other languages write.
 _HABITS = {
     "=": (":", "=="), ";": (",",), "&": ("and",), "!": ("not",), "==": ("=",),
@@ -50,6 +52,7 @@ def guesses(line: str, stumble: grammar.Stumble) -> Iterator[list[Repair]]:
         if first[0] == second[0] and first[0] not in "()[]"
     ]
     yield list(_brackets(line, tokens, places))
+    yield list(crowded_rules(line))
     yield list(turns_of_phrase(line))
     yield list(_keywords(token for token in near if token[0] not in RESERVED))
     yield list(_habits(near))
@@ -63,9 +66,12 @@ def guesses(line: str, stumble: grammar.Stumble) -> Iterator[list[Repair]]:
     yield [_sign(found)] if found and found[0].isdigit() else []
     yield [_insertion(mark, line, found) for mark in (",", "=", *stumble.keywords)]
     yield [_replacement(found, "=", trusty=False)] if found and found[0] == ":" else []
+    links = dict.fromkeys(_LINKS[token[0]] for token in near if token[0] in _LINKS)
+    yield [_insertion(link, line, place) for link in links for place in reversed(near)]
     yield [_filling(text, what, line, found) for text, what in _FILLINGS]
     yield [_swap(first, second) for first, second in pairwise(tokens[max(0, here - 2) : here + 2])]
-    yield [_removal(t, f"{quoted(t[0])} cannot stand here") for t in reversed(near[-2:])]
+    spare = (token for token in reversed(near[-2:]) if token[0] not in KEYWORDS)
+    yield [_removal(token, f"{quoted(token[0])} cannot stand here") for token in spare]
 
 
 def quoted(text: str) -> str:
@@ -104,7 +110,8 @@ def _sign(number: Token) -> Repair:
 
 def _filling(text: str, what: str, line: str, before: Token | None) -> Repair:
     place = before.start() if before else len(line)
-    return Repair(place, place, f" {text} ", f"{what} is missing {_where(before)}", None)
+    message = f"{what} is missing {_where(before)}"
+    return Repair(place, place, f" {text} ", message, None, is_guess=False)
 
 
 def _removal(token: Token, message: str, start: int | None = None, trusty: bool = False) -> Repair:

@@ -55,6 +55,42 @@ def test_each_file_of_a_folder_stands_alone_and_a_shared_mistake_is_told_once():
     assert [each["code"] for each in together] == ["duplicate", "unknown-name"]
 
 
+def places():
+    return [(each["file"], each["code"]) for each in ludex_json("check")[1]["diagnostics"]]
+
+
+def test_a_file_that_makes_sense_only_through_another_is_checked_through_it():
+    write("whole.rules", USE + 'track luck\nuse "parts/gameless.rules"\nuse "wordless.rules"')
+    write("parts/gameless.rules", 'use "deeper.rules"\n' + lantern("on hung: luck +1"))
+    write("parts/deeper.rules", 'scenario "S" { expect P1.luck == 0 }')
+    write("wordless.rules", USE + "on hung: luck +1")
+    assert places() == []
+    write("parts/deeper.rules", 'scenario "S" { expect P1.fortune == 0 }')
+    write("stray.rules", lantern())
+    assert places() == [
+        (str(Path("parts/deeper.rules")), "unknown-name"),
+        ("stray.rules", "no-game"),
+    ]
+
+
+def test_files_that_use_each_other_are_still_told_so():
+    write("a.rules", USE + 'use "b.rules"')
+    write("b.rules", 'use "a.rules"')
+    assert {code for _, code in places()} == {"use-cycle"}
+
+
+def test_fix_gives_a_rule_its_own_line():
+    mine = write("mine.rules", 'use duel\ncard "X" { age: 1, tags: blue, on built: coins +1 }\n')
+    assert ludex("check", "--fix", "mine.rules")[0] == 0
+    assert mine.read_text() == 'use duel\ncard "X" { age: 1, tags: blue\n  on built: coins +1 }\n'
+
+
+def test_only_what_fix_would_write_is_counted_as_correctable():
+    write("used.rules", USE + "value mine = glwo")
+    write("mine.rules", 'use "used.rules"\nvalue yours = glwo')
+    assert ludex("check", "mine.rules")[1].endswith("--fix can correct 1\n")
+
+
 def test_github_annotations_escape_what_would_end_them():
     write("a,b.rules", USE + 'change lantern "100%" {}')
     status, output = ludex("check", "a,b.rules", "--format", "github")

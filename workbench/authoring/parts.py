@@ -1,0 +1,33 @@
+"""A file that is wrong by itself may be a part of another, which brings its game or its words."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from ...dsl.diagnostics import Report
+from ...dsl.modules.files import real
+from ...dsl.modules.loader import Loader
+from ...dsl.pipeline import Target
+
+
+def users_of(
+    parts: Sequence[Path], candidates: Sequence[Target], unsaved: Mapping[Path, str]
+) -> dict[Path, Target]:
+    """For each of the parts that a candidate uses, a user that is not itself one of the parts.
+
+    Failing that, the user that loads the most files, and so is nearest to the whole.
+    """
+    loads = {each: _loaded_by(each, unsaved) for each in candidates} if parts else {}
+    ranked = sorted(loads, key=lambda user: (user in parts, -len(loads[user])))
+    found: dict[Path, Target] = {}
+    for part in parts:
+        # A file that loads no more than the part does is the part, or in a circle with it.
+        users = (user for user in ranked if loads[user] > loads[part] and real(part) in loads[user])
+        if user := next(users, None):
+            found[part] = user
+    return found
+
+
+def _loaded_by(target: Target, unsaved: Mapping[Path, str]) -> set[Path]:
+    loader = Loader(Report(), unsaved)
+    loader.load([target])
+    return set(loader.files)
