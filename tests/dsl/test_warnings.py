@@ -1,9 +1,12 @@
 """Warnings say only what is certain."""
 
+import re
+
 import pytest
 from attrs import evolve
 from checking_text import check, found, lantern
 
+from ludex import Game, LudexError
 from ludex.dsl.ir import builtins
 from ludex.dsl.modules.files import SHIPPED, shipped_modules
 from ludex.dsl.pipeline import check_rules
@@ -63,6 +66,50 @@ def test_a_rule_that_is_certainly_idle_or_endless_is_warned_of(line, code):
 )
 def test_a_rule_that_may_work_is_not(lines):
     assert codes(lantern(*lines)) == []
+
+
+def pair(first, second):
+    return lantern(first) + lantern(second).replace("Mine", "Yours")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pair("on glow if cause != self: candles +1", "on candles if self != cause: glow +1"),
+        pair('on glow if cause is not "Mine": candles +1', "on candles: glow +1"),
+        pair("on glow if amount > 0 and cause is not jade: candles +1", "on candles: glow +1"),
+        lantern("on glow if cause != self: glow +1", "copies: 2"),
+        "step shine { glow +1 }\n" + lantern("on glow if cause != self: shine"),
+    ],
+)
+def test_a_test_of_the_cause_that_leaves_the_loop_is_warned_of_with_advice_that_ends_it(text):
+    [warning] = check(text).diagnostics
+    assert warning.code == "feeding-triggers"
+    assert "cause" not in warning.help
+    head = re.search("as in `(.*)`", warning.help)[1]
+    advised = text.replace(warning.span.text, re.sub(r"on \w+", head, warning.span.text, count=1))
+    assert codes(advised) == []
+    with pytest.raises(LudexError, match="keep setting each other off"):
+        set_off(text)
+    set_off(advised)
+
+
+def set_off(text):
+    setting_up = "move box lantern where light == 1 and it is not jade to line"
+    Game(check(f"change step game {{\n as P1 {{\n {setting_up}\n glow +1\n}}\n}}\n{text}").sound())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pair('on glow if cause is not "Yours": candles +1', "on candles: glow +1"),
+        pair("on glow if cause == none: candles +1", "on candles: glow +1"),
+        pair("on glow if cause is jade: candles +1", "on candles: glow +1"),
+        lantern("on glow if cause != self: candles +1", "on candles: glow +1"),
+    ],
+)
+def test_one_that_ends_the_loop_is_not(text):
+    assert codes(text) == []
 
 
 @pytest.mark.parametrize(
