@@ -1,7 +1,8 @@
 """The legal moves of one decision. They stay in groups, and one is made when it is asked for."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import accumulate, product
 from math import prod
 from operator import contains
 from typing import Any, NamedTuple, overload
@@ -35,12 +36,13 @@ class Group(NamedTuple):
 class Moves(Sequence[Move]):
     """One player's legal moves, in order of action, place and cell."""
 
-    __slots__ = ("groups", "player", "size")
+    __slots__ = ("_starts", "groups", "player", "size")
 
     def __init__(self, player: Player, groups: Sequence[Group]) -> None:
         self.player = player
         self.groups = groups
-        self.size = sum([group.size for group in groups])
+        # How many moves come before each group.
+        *self._starts, self.size = accumulate([group.size for group in groups], initial=0)
 
     def __len__(self) -> int:
         return self.size
@@ -52,10 +54,9 @@ class Moves(Sequence[Move]):
     def __getitem__(self, index: int | slice) -> Move | list[Move]:
         if isinstance(index, slice):
             return [self[n] for n in range(self.size)[index]]
-        left = range(self.size)[index]
-        groups = iter(self.groups)
-        while left >= (group := next(groups)).size:
-            left -= group.size
+        index = range(self.size)[index]
+        number = bisect_right(self._starts, index) - 1
+        group, left = self.groups[number], index - self._starts[number]
         arguments: tuple[Any, ...] = ()
         for options in reversed(group.options):
             left, which = divmod(left, len(options))
@@ -69,6 +70,17 @@ class Moves(Sequence[Move]):
 
     def __contains__(self, move: object) -> bool:
         return isinstance(move, Move) and self.group_of(move) is not None
+
+    def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
+        """Counts, where a plain sequence would make every move before it."""
+        if value in self and (group := self.group_of(value)):
+            within = 0
+            for options, argument in zip(group.options, value.arguments, strict=True):
+                within = within * len(options) + options.index(argument)
+            found = self._starts[self.groups.index(group)] + within
+            if found in range(self.size)[start:stop]:
+                return found
+        return super().index(value, start, self.size if stop is None else stop)
 
     def group_of(self, move: Move) -> Group | None:
         name, arguments, piece = move

@@ -143,6 +143,9 @@ class Pile(Layout):
     def uncovered(self) -> tuple[Piece, ...]:
         return tuple(self._pieces[:1])
 
+    def slots(self) -> list[Slot]:
+        return [Slot(place, piece) for place, piece in enumerate(self._pieces, 1)]
+
     def effort(self, shape: Shape | None = None) -> int:
         # Looking along a pile is far quicker than anything else that counts as work.
         return len(self._pieces) // 16

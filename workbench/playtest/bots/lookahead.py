@@ -1,7 +1,6 @@
 """Tries moves out. Every game here is one that a player has imagined, never the real game."""
 
 from collections.abc import Sequence
-from itertools import product
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
@@ -124,9 +123,8 @@ def idea_of(player: Player, move: Move) -> Idea:
     return player, move.action, move.piece, move.arguments[0] if move.arguments else None
 
 
-def _ways(idea: Idea, groups: Sequence[Group]) -> list[Move]:
-    _, action, piece, first = idea
+def _ways(idea: Idea, groups: Sequence[Group]) -> Sequence[Move]:
+    player, action, piece, first = idea
     if not groups[0].options:
         return [Move(action, (), piece)]
-    rests = (rest for group in groups for rest in product(*group.options[1:]))
-    return [Move(action, (first, *rest), piece) for rest in rests]
+    return Moves(player, [g._replace(options=((first,), *g.options[1:])) for g in groups])
