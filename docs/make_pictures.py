@@ -11,8 +11,8 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from ludex.workbench.options import Options
+from ludex.workbench.play.offers import previewed, question_of
 from ludex.workbench.play.opening import Wish
-from ludex.workbench.play.previews import question_of
 from ludex.workbench.play.web.server import listen, make_server
 from ludex.workbench.play.web.state import ServerState
 
@@ -26,6 +26,7 @@ def play_on(session, actions):
             session.play(session.hint())
         if action:
             offers = question_of(session.game, session.viewer).offers
+            offers = previewed(session.game, session.viewer, offers)
             gains = {
                 n: sum(gain.amount for gain in o.outcome.gains)
                 for n, o in enumerate(offers)

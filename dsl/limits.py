@@ -33,6 +33,13 @@ SUM = 10**18
 ITEMS = 1_000_000
 # The legal moves of one decision.
 MOVES = 1_000_000
+# Of those, the ones that a table lists. The others can be typed.
+LISTED_MOVES = 10_000
+# Of the previews that a table shows at one time.
+PREVIEW_WORK = 5_000_000
+# Of all the moves that a bot at a table tries for one decision, each past its LIGHT_MOVE.
+BOT_WORK = 5_000_000
+LIGHT_MOVE = 100_000
 # Between two decisions. docs/language.md says what counts.
 WORK = 10_000_000
 # Of all the moves that a scenario line makes by itself, and of those that `check` tries.

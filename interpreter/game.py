@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from typing import Any, Self
 
@@ -15,7 +15,7 @@ from ..dsl.pipeline import check_expression
 from . import commands
 from .commands import SAVE_FORMAT, Command, Play, Played, Put, Resume, Set
 from .errors import IllegalMove, SavedGameError, SetupError, refusal, reporting
-from .evaluate.machine import Machine
+from .evaluate.machine import Machine, Meter
 from .evaluate.program import program_of
 from .evaluate.recorder import Tracer
 from .model.moves import Move
@@ -159,10 +159,22 @@ class Game:
     def position(self) -> Position:
         return self.now.position
 
+    def saved(self, history: Sequence[Command]) -> dict[str, Any]:
+        """What `save` writes, as data, but with only this part of the history."""
+        from . import saving
+
+        return saving.as_data(self.rules.name, self.setup, history, self.position.state)
+
     def at(self, position: Position, *, record: bool = False) -> Self:
         """A game with no past, which goes on from a position under the same rules."""
         other = self.copy()
         other.now, other.recording = Moment(position, Resume()), record
+        return other
+
+    def metered(self, new_meter: Callable[[], Meter]) -> Self:
+        """A copy which, like its own copies, counts each command's work on a meter from there."""
+        other = self.copy()
+        other._new_meter = new_meter
         return other
 
     def apply(self, command: Command | Played) -> None:
@@ -194,6 +206,7 @@ class Game:
 
     def _unbox(self, rules: Rules, setup: Setup, record: bool) -> None:
         self.rules, self.setup, self.recording = rules, setup, record
+        self._new_meter: Callable[[], Meter] = Meter
         program = program_of(rules)
         with reporting():
             self.now = Moment(Position(program, boxed(program, setup)), Resume(MAIN_STEP))
@@ -202,7 +215,7 @@ class Game:
         if isinstance(command, Play | Resume) and command.until is not None:
             self._need_step(command.until)
         with reporting():
-            m = Machine(self.position.program, self.position.state)
+            m = Machine(self.position.program, self.position.state, self._new_meter())
             tracer = Tracer(m.state) if self.recording else None
             m.recorder = tracer or m.recorder
             command.apply(m)

@@ -1,5 +1,9 @@
 """Values and moves as the language writes them."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from itertools import chain, islice
 from typing import Any, cast
 
 from ..dsl.format.unparse import quoted
@@ -37,21 +41,33 @@ def exported(value: Any, type: Type) -> Any:
 
 
 def text_of(s: State, move: Move, among: Moves) -> str:
-    """A move as a scenario writes it: with `at` only where a name could mean several pieces."""
-    words = [move.action]
-    for position, argument in enumerate(move.arguments):
-        words.append(show(s, argument))
+    return texts_of(s, [move], among)[0]
+
+
+def texts_of(s: State, moves: Iterable[Move], among: Moves) -> list[str]:
+    """Moves as a scenario writes them: with `at` only where a name could mean several pieces."""
+    put = [x for x in s.put if s.was_put(x)]
+
+    @cache
+    def by_name(action: str, position: int) -> dict[str, set[Piece]]:
+        found = defaultdict[str, set[Piece]](set)
+        for group in among.groups:
+            for x in chain(*group.options[position:][:1]) if group.name == action else ():
+                if isinstance(x, Piece):
+                    found[s.name_of(x)].add(x)
+        return found
+
+    def word(action: str, position: int, argument: Any) -> str:
         if isinstance(argument, Piece):
-            groups = (group for group in among.groups if group.name == move.action)
-            rivals = (x for group in groups for each in group.options[position:][:1] for x in each)
-            named = {x for x in rivals if isinstance(x, Piece) and _are_alike(s, x, argument)}
             # A name means the copy that was put by hand, whatever else the deal has brought.
-            put = {x for x in s.put if x.component is argument.component and s.was_put(x)}
-            meant = put if argument in put else named | put
+            meant = {x for x in put if x.component is argument.component}
+            if argument not in meant:
+                meant.update(islice(by_name(action, position)[s.name_of(argument)], 2))
             if len(meant) > 1 and (place := s.place_of(argument)) is not None:
-                words.append(f"at {show(s, place)}")
-    return " ".join(words)
+                return f"{show(s, argument)} at {show(s, place)}"
+        return show(s, argument)
 
-
-def _are_alike(s: State, one: Piece, other: Piece) -> bool:
-    return s.name_of(one) == s.name_of(other)
+    return [
+        " ".join([action, *(word(action, n, x) for n, x in enumerate(arguments))])
+        for action, arguments, _ in moves
+    ]

@@ -17,7 +17,7 @@ from ..dsl.ir.types import PIECES, Player
 from . import hidden, matching, notation, reasons
 from .errors import GameOver, Reason, reporting
 from .evaluate import course, mutations, pieces, tracks
-from .evaluate.machine import Machine, Program
+from .evaluate.machine import Machine, Meter, Program
 from .evaluate.modifiers import worked_out
 from .evaluate.recorder import Tracer
 from .hidden import Back
@@ -33,8 +33,8 @@ from .model.zones import Slot
 from .notation import is_cell
 
 __all__ = [
-    "Back", "Board", "Cell", "Group", "Move", "Moves", "Piece", "Position", "Slot", "Trace", "Zone",
-    "footprint", "is_cell", "stable_hash", "trace",
+    "Back", "Board", "Cell", "Group", "Meter", "Move", "Moves", "Piece", "Position", "Slot",
+    "Trace", "Zone", "footprint", "is_cell", "stable_hash", "trace",
 ]  # fmt: skip
 
 
@@ -184,6 +184,10 @@ class Position:
         assert self.moves is not None
         return notation.text_of(self.state, move, self.moves)
 
+    def texts_of(self, moves: Sequence[Move]) -> list[str]:
+        assert self.moves is not None
+        return notation.texts_of(self.state, moves, self.moves)
+
     def find_move(self, action: str, words: Sequence[Any]) -> Move:
         with self._scratch() as m:
             return matching.find_move(m, action, words)
@@ -237,12 +241,12 @@ class Position:
 
     # What if
 
-    def preview(self, move: Move) -> tuple[Position, Trace]:
+    def preview(self, move: Move, meter: Meter) -> tuple[Position, Trace]:
         """A legal move's own effects, without the rest of the turn or anybody's reply.
 
         The position is for looking at: it cannot be played on.
         """
-        with self._scratch() as m:
+        with self._scratch(meter) as m:
             s, stack = m.state, [m.state.stack[-1]]
             assert s.moves is not None
             m.recorder = tracer = Tracer(s)
@@ -273,9 +277,9 @@ class Position:
         return {c.SELF: None, c.OWNER: self.players[0]}
 
     @contextmanager
-    def _scratch(self) -> Generator[Machine]:
+    def _scratch(self, meter: Meter | None = None) -> Generator[Machine]:
         with reporting():
-            yield Machine(self.program, self.state)
+            yield Machine(self.program, self.state, meter)
 
 
 def _unmet(m: Machine, action: r.Action, offerer: Piece | None) -> Iterator[Unmet]:

@@ -36,8 +36,12 @@ class SavedGame:
 
 
 def write(game: str, setup: Setup, history: Sequence[Command], s: State) -> str:
+    return json.dumps(as_data(game, setup, history, s), indent=1) + "\n"
+
+
+def as_data(game: str, setup: Setup, history: Sequence[Command], s: State) -> dict[str, Any]:
     saved = SavedGame(SAVE_FORMAT, game, setup, tuple(map(portable, history)), digest(s))
-    return json.dumps(_converter.unstructure(saved), indent=1) + "\n"
+    return _converter.unstructure(saved)
 
 
 def read(text: str, game: str) -> SavedGame:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from attrs import Factory, define, evolve, frozen
 
@@ -18,6 +18,8 @@ from ..scenarios.transcript import describe, is_news
 from .labels import face_of
 from .redact import HIDDEN, Redactor, sees
 from .view import shown
+
+_MOST_LINES = 1_000
 
 
 @frozen
@@ -54,11 +56,19 @@ class Change:
 
 
 def log_of(
-    game: Game, viewer: Player, reasons: Mapping[Player, str], since: int = 0
+    game: Game,
+    viewer: Player,
+    reasons: Mapping[Player, str],
+    since: int = 0,
+    most: int | None = None,
 ) -> list[Paragraph]:
-    """From the moment numbered `since` on. `reasons` says how each bot picks its moves."""
-    recent = list(takewhile(lambda moment: moment.number >= since, game.backwards()))
-    told = [paragraph for moment in reversed(recent) for paragraph in _news(moment, viewer)]
+    """From the moment numbered `since` on, but only the latest `most` paragraphs.
+
+    `reasons` says how each bot picks its moves.
+    """
+    recent = takewhile(lambda moment: moment.number >= since, game.backwards())
+    latest_first = (each for moment in recent for each in reversed(_news(moment, viewer)))
+    told = list(islice(latest_first, most))[::-1]
     # Once is enough: at the bot's latest move.
     for player, latest in {paragraph.player: n for n, paragraph in enumerate(told)}.items():
         told[latest] = evolve(told[latest], why=reasons.get(player, ""))
@@ -107,7 +117,9 @@ class _Teller:
             return
         for run in self._runs():
             explain = run.player in automatic
-            lines = tuple(self._line(entry, explain) for entry in run.entries)
+            lines = tuple(self._line(entry, explain) for entry in run.entries[:_MOST_LINES])
+            if more := len(run.entries) - len(lines):
+                lines += (Line(f"and {more:,} more", "not listed"),)
             if isinstance(run.start, trace.Played):
                 yield Paragraph(run.player, self._move(run.start), lines)
             else:

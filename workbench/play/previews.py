@@ -1,4 +1,4 @@
-"""What the player to decide can do, and what each move would cost and gain.
+"""What a move would cost and gain, worked out only when somebody asks.
 
 Each move is tried in two imagined games, in which all that is hidden has been dealt afresh. So a
 preview can give nothing away, and where the two disagree, the outcome rests on luck.
@@ -6,39 +6,22 @@ preview can give nothing away, and where the two disagree, the outcome rests on 
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from functools import lru_cache
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from attrs import evolve, frozen
 
-from ...dsl.english import meaning
+from ...dsl import limits
 from ...dsl.english.inflect import singular, spaced
-from ...dsl.ir.scenario import CHOOSE
-from ...dsl.ir.types import NOBODY, Player
+from ...dsl.ir.types import Player
 from ...interpreter.errors import PlayError
-from ...interpreter.game import Game, Move
-from ...interpreter.queries import Cell, Piece, Position, Trace, footprint, is_cell, trace
-from .labels import Face
-from .redact import is_blind, may_name, sees
-from .view import face_now, result, shown, slot_id
+from ...interpreter.queries import Meter, Move, Position, Trace, trace
+from .redact import is_blind
+from .view import result
 
-# Past this many moves, trying each would keep the player waiting.
-_MOST_PREVIEWS = 3_000
-
-
-@frozen
-class Pick:
-    """One argument of a move: a piece, a place in a hex zone, or a word."""
-
-    id: str
-    text: str
-    # Only of a piece that is not on the table, such as one in a deck that is being searched.
-    face: Face | None = None
-    # The hex zone that a place is in, and the cells that would be covered there.
-    zone: str = ""
-    cells: tuple[Cell, ...] = ()
-    turns: int = 0
+# The work that even the smallest preview counts as.
+_LEAST_WORK = 500
 
 
 class Amount(NamedTuple):
@@ -53,147 +36,49 @@ class Outcome:
     remark: str = ""
 
 
-@frozen
-class Offer:
-    action: str
-    picks: tuple[Pick, ...]
-    # As a scenario would write it.
-    text: str
-    outcome: Outcome
+TOO_MUCH = Outcome(remark="no preview")
 
 
-@frozen
-class Question:
-    prompt: str
-    # Each action's line of meaning.
-    actions: dict[str, str]
-    # In the order of `Game.legal_moves`.
-    offers: tuple[Offer, ...]
-    # By slot, why an action is not on offer for the piece there.
-    hindrances: dict[str, list[str]]
+class Previews:
+    """Those that are shown at one time, which share one allowance of work."""
+
+    def __init__(self, s: Position, viewer: Player) -> None:
+        assert s.moves is not None
+        self._s, self._viewer = s, viewer
+        self.worlds = _worlds(s, viewer)
+        self._work_left = limits.PREVIEW_WORK
+        # To try a move is also to look for it among all the options.
+        self._overhead = _LEAST_WORK + sum(len(x) for g in s.moves.groups for x in g.options)
+        self._tried: dict[tuple[Position, Move], tuple[Position, Trace] | Outcome] = {}
+
+    def outcome(self, move: Move) -> Outcome:
+        tried = [self._try(world, move) for world in self.worlds]
+        if TOO_MUCH in tried:
+            return TOO_MUCH
+        outcomes = {x if isinstance(x, Outcome) else _outcome(*x, self._viewer) for x in tried}
+        # Two rolls of a die may agree, but that it was rolled is plain to see.
+        return _agreed(outcomes, is_luck=self.after(move).rolls != self._s.rolls)
+
+    def after(self, move: Move) -> Position:
+        """The position as it is, if the move cannot be tried."""
+        tried = self._try(self.worlds[0], move) if self.worlds else Outcome()
+        return self._s if isinstance(tried, Outcome) else tried[0]
+
+    def _try(self, world: Position, move: Move) -> tuple[Position, Trace] | Outcome:
+        if (world, move) not in self._tried and self._work_left > 0:
+            meter = Meter()
+            try:
+                self._tried[world, move] = world.preview(move, meter)
+            except PlayError:
+                self._tried[world, move] = Outcome(remark="a rule goes wrong")
+            self._work_left -= self._overhead + meter.spent
+        return self._tried.get((world, move), TOO_MUCH)
 
 
-def question_of(game: Game, viewer: Player) -> Question | None:
-    """None unless the viewer is to decide."""
-    s, moves = game.position, game.position.moves
-    if moves is None or moves.player != viewer:
-        return None
+@lru_cache(maxsize=1)
+def _worlds(s: Position, viewer: Player) -> list[Position]:
     # What a blind pick would do is exactly what the player may not know.
-    seeds = () if len(moves) > _MOST_PREVIEWS or is_blind(s, viewer) else (1, 2)
-    worlds = [s.imagined(viewer, random.Random(n)) for n in seeds]
-    offers = [_offer(s, viewer, move, worlds) for move in moves]
-    actions = {g.name: meaning(g.action.span) if g.action else "" for g in moves.groups}
-    return Question(_prompt(s, viewer), actions, tuple(offers), _hindrances(game, viewer, worlds))
-
-
-def _hindrances(game: Game, viewer: Player, worlds: list[Position]) -> dict[str, list[str]]:
-    """Only those that hold in both imagined games, since the others rest on what is hidden."""
-    try:
-        first, second = [list(_unmet(world, viewer)) for world in worlds] or ([], [])
-    except PlayError:
-        return {}
-    found: dict[str, list[str]] = {}
-    for piece, text in dict.fromkeys(each for each in first if each in second):
-        found.setdefault(slot_id(game.position, piece), []).append(text)
-    return found
-
-
-def _unmet(s: Position, viewer: Player) -> Iterator[tuple[Piece, str]]:
-    for action, piece, need, reasons in s.unmet():
-        if sees(s, viewer, piece):
-            why = ", ".join(reason.text for reason in reasons)
-            text = f"{spaced(action.name).capitalize()} needs {need.span.text}"
-            yield piece, f"{text}, but {why}." if why else f"{text}."
-
-
-def _move_text(s: Position, viewer: Player, move: Move) -> str:
-    if all(map(_Names(s, viewer).allows, move.arguments)):
-        return s.text_of(move)
-    return " ".join([move.action, *map(_Names(s, viewer).of, move.arguments)])
-
-
-@frozen
-class _Names:
-    s: Position
-    viewer: Player
-
-    def allows(self, argument: Any) -> bool:
-        if isinstance(argument, Piece):
-            return may_name(self.s, self.viewer, argument)
-        return shown(self.s, self.viewer, argument) == self.s.show(argument)
-
-    def of(self, argument: Any) -> str:
-        if self.allows(argument):
-            return self.s.show(argument)
-        where = f" at {self.s.show(self.s.place_of(argument))}" if type(argument) is Piece else ""
-        return shown(self.s, self.viewer, argument) + where
-
-
-def _prompt(s: Position, viewer: Player) -> str:
-    assert s.moves is not None
-    call, cause = s.calls[-1], s.calls[-1].cause
-    if call.is_step:
-        return meaning(call.span) or spaced(call.title).capitalize()
-    own = {s.name_of(piece) for piece in s.out() if sees(s, viewer, piece)}
-    asker = f" for {cause.title}" if cause and cause.is_piece and cause.title in own else ""
-    return f"{'Choose' if s.moves[0].action == CHOOSE else 'Take an action'}{asker}."
-
-
-def _offer(s: Position, viewer: Player, move: Move, worlds: list[Position]) -> Offer:
-    names = _Names(s, viewer)
-    tried = [_tried(world, move) for world in worlds]
-    outcomes = {_outcome(*each, viewer) if each else Outcome(remark=_GOES_WRONG) for each in tried}
-    after = tried[0][0] if tried and tried[0] else s
-    # Two rolls of a die may agree, but that it was rolled is plain to see.
-    outcome = _agreed(outcomes, is_luck=after.rolls != s.rolls)
-    picks = tuple(_pick(names, after, argument) for argument in move.arguments)
-    return Offer(move.action, picks, _move_text(s, viewer, move), outcome)
-
-
-def _tried(world: Position, move: Move) -> tuple[Position, Trace] | None:
-    try:
-        return world.preview(move)
-    except PlayError:
-        return None
-
-
-_GOES_WRONG = "a rule goes wrong"
-
-
-def _pick(names: _Names, after: Position, argument: Any) -> Pick:
-    s, text = names.s, names.of(argument)
-    if isinstance(argument, Piece):
-        is_found = names.allows(argument) and not sees(s, names.viewer, argument)
-        return (
-            Pick(text, text, face_now(s, argument))
-            if is_found
-            else Pick(slot_id(s, argument), text)
-        )
-    if is_cell(argument):
-        return _site(s, after, names.viewer, argument) or Pick(text, text)
-    return Pick(_gap(s, after, argument) or text, text)
-
-
-def _gap(s: Position, after: Position, number: Any) -> str | None:
-    """A number stands for an empty place of a row if the move fills that place."""
-    for piece in after.out() if type(number) is int else ():
-        zone = after.zone_of(piece)
-        is_a_row = zone.declared.shape in ("row", "tableau")
-        if is_a_row and after.place_of(piece) == number and not s.at(zone, number):
-            return f"{zone.label}/{number}"
-    return None
-
-
-def _site(s: Position, after: Position, viewer: Player, place: Cell) -> Pick | None:
-    """A cell is in the zone where the move puts a piece on it; else in the player's own."""
-    text, turns = s.show(place), sum(place[2:])
-    maps = [zone for zone in s.zones if zone.declared.shape == "hex"]
-    for zone in maps:
-        piece = after.at(zone, place)
-        if piece and after.place_of(piece) == place and s.at(zone, place) is not piece:
-            return Pick(text, text, None, zone.label, footprint(piece.shape, place)[0], turns)
-    own = [zone.label for owner in (viewer, NOBODY) for zone in maps if zone.owner == owner]
-    return Pick(text, text, None, own[0], (place[:2],), turns) if own else None
+    return [] if is_blind(s, viewer) else [s.imagined(viewer, random.Random(n)) for n in (1, 2)]
 
 
 def _outcome(after: Position, traced: Trace, viewer: Player) -> Outcome:

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from ...dsl.ir.rules import Rules
 from ...dsl.modules.files import display_name, shipped_modules
 from ...dsl.source import decode
 from ...interpreter.errors import SavedGameError
-from ...interpreter.game import SAVE_FORMAT, Game
+from ...interpreter.game import SAVE_FORMAT, Game, Moment
 from ..files import write_whole
 
 FORMAT = 1
@@ -54,16 +54,35 @@ class Save:
         return game
 
 
-def write(path: Path, targets: Sequence[str], seats: Sequence[str], game: Game) -> None:
-    data = {
-        "format": FORMAT,
-        "rules": [seen_from(path.parent, target) for target in targets],
-        "edition": edition_of(game.rules),
-        "seats": list(seats),
-        "over": game.over,
-        "game": json.loads(game.save()),
-    }
-    write_whole(path, json.dumps(data, indent=1) + "\n")
+class Writer:
+    """Keeps the text of the history that it last wrote, so that a move adds only its own line."""
+
+    def __init__(self) -> None:
+        self._history = bytearray()
+        # By number, each moment of that history and where its line ends.
+        self._lines: list[tuple[Moment, int]] = []
+
+    def write(self, path: Path, targets: Sequence[str], seats: Sequence[str], game: Game) -> None:
+        new = list(takewhile(self._is_new, game.backwards()))[::-1]
+        del self._lines[game.now.number + 1 - len(new) :]
+        del self._history[self._lines[-1][1] if self._lines else 0 :]
+        saved = game.saved([moment.command for moment in new])
+        for moment, entry in zip(new, saved["history"], strict=True):
+            self._history += f"{',' if self._lines else ''}\n   {json.dumps(entry)}".encode()
+            self._lines.append((moment, len(self._history)))
+        data: dict[str, Any] = {
+            "format": FORMAT,
+            "rules": [seen_from(path.parent, target) for target in targets],
+            "edition": edition_of(game.rules),
+            "seats": list(seats),
+            "over": game.over,
+            "game": {**saved, "history": []},
+        }
+        head, key, tail = json.dumps(data, indent=1).encode().rpartition(b'"history": [')
+        write_whole(path, b"".join([head, key, self._history, b"\n  ", tail, b"\n"]))
+
+    def _is_new(self, moment: Moment) -> bool:
+        return moment.number >= len(self._lines) or self._lines[moment.number][0] is not moment
 
 
 def read(path: Path) -> Save:

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from attrs import Factory, define
 
+from ...dsl import limits
 from ...dsl.diagnostics import Diagnostic, LudexError, plural
 from ...dsl.ir.rules import Rules
 from ...dsl.ir.types import NOBODY, Player
 from ...interpreter.errors import PlayError, refusal
 from ...interpreter.game import Game, Moment, Move, commands
+from ...interpreter.queries import Meter
 from ..playtest.bots.policies import BOTS
 from . import saves
 from .redact import is_blind, redacted
@@ -37,6 +39,7 @@ class Session:
     _cut_short: list[commands.Portable] = Factory(list[commands.Portable])
     # The file as we last knew it.
     _stamp: saves.Stamp = Factory(lambda self: saves.stamp_of(self.path), takes_self=True)
+    _writer: saves.Writer = Factory(saves.Writer)
 
     @property
     def people(self) -> list[Player]:
@@ -129,7 +132,7 @@ class Session:
             )
             if not self._cut_short:
                 whole = saves.unused(self.path)
-                saves.write(whole, self.targets, self.seats, self.game)
+                self._writer.write(whole, self.targets, self.seats, self.game)
                 said += f" The whole game is kept in {whole.name}."
         self.targets, self.game = tuple(targets), game
         self._cut_short = history if stopped else []
@@ -140,7 +143,7 @@ class Session:
         # Another table may be playing on from the same file, and its game is not ours to lose.
         if saves.stamp_of(self.path) not in (self._stamp, None):
             self.path = saves.unused(self.path)
-        saves.write(self.path, self.targets, self.seats, self.game)
+        self._writer.write(self.path, self.targets, self.seats, self.game)
         self._stamp = saves.stamp_of(self.path)
 
     def _apply(self, command: commands.Command) -> None:
@@ -158,7 +161,7 @@ class Session:
         # Seeded by the position, so that a resumed game goes as it would have gone.
         chance = random.Random(f"{self.game.setup.seed} {self.game.now.number + 1}")
         try:
-            return BOTS.get(bot, BOTS[USUAL_BOT])(self.game, chance)
+            return BOTS.get(bot, BOTS[USUAL_BOT])(self.game.metered(_Ration().new_meter), chance)
         except LudexError as error:
             raise redacted(error, self.game.now, self.viewer) from None
 
@@ -172,3 +175,17 @@ class Session:
             if is_theirs or isinstance(moment.command, commands.Put | commands.Set):
                 return moment.before
         return None
+
+
+class _Ration:
+    """Once it is used up, every move that a bot tries goes wrong, and it takes the best so far."""
+
+    def __init__(self) -> None:
+        self._left, self._meter = limits.BOT_WORK, Meter()
+
+    def new_meter(self) -> Meter:
+        self._left -= max(0, self._meter.spent - limits.LIGHT_MOVE)
+        self._meter = Meter()
+        if self._left < 0:
+            raise PlayError(Diagnostic("limit", "the bot has thought for long enough"))
+        return self._meter

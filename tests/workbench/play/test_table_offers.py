@@ -5,12 +5,14 @@ from pathlib import Path
 from paths import EXAMPLES
 
 from ludex.workbench.play.log import causes_of, log_of
-from ludex.workbench.play.previews import Outcome, question_of
+from ludex.workbench.play.offers import previewed, question_of
+from ludex.workbench.play.previews import Outcome
 from ludex.workbench.play.view import view_of
 
 
 def offers_of(session):
-    return {offer.text: offer for offer in question_of(session.game, session.viewer).offers}
+    game, viewer = session.game, session.viewer
+    return {o.text: o for o in previewed(game, viewer, question_of(game, viewer).offers)}
 
 
 def test_a_cell_shows_the_price_and_the_gains_but_not_the_rest_of_the_turn(sit):

@@ -6,7 +6,8 @@ import pytest
 
 from ludex.dsl.diagnostics import LudexError
 from ludex.workbench.play.log import causes_of, log_of
-from ludex.workbench.play.previews import Outcome, question_of
+from ludex.workbench.play.offers import previewed, question_of
+from ludex.workbench.play.previews import Outcome
 from ludex.workbench.play.view import view_of
 
 MASKS = {"Fox", "Owl", "Hare", "Wolf", "Stag", "Crow"}
@@ -30,7 +31,8 @@ def test_the_table_is_the_same_whatever_is_hidden(sit, modules):
             player = game.player
             twin = game.at(game.position.imagined(player, chance))
             assert view_of(twin, player) == view_of(game, player)
-            assert question_of(twin, player) == question_of(game, player)
+            assert question_of(twin, player) == (asked := question_of(game, player))
+            assert previewed(twin, player, asked.offers) == previewed(game, player, asked.offers)
         game.play(chance.choice(game.legal_moves()))
     assert decision > 12
 

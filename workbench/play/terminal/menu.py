@@ -1,25 +1,19 @@
 """The moves as a numbered list, and what a typed line means among them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
 
 from attrs import frozen
 from rich.text import Text
 
 from ....dsl.english.inflect import spaced
-from ....dsl.ir.scenario import Named
-from ..previews import Offer, Outcome
+from ..offers import Offer
+from ..previews import TOO_MUCH, Outcome
 from .screen import plain
 
 # More moves than this are listed by their first piece, and picked in two goes.
 _MOST_IN_ONE_GO = 12
 _WIDEST_COLUMN = 40
-_NUMBER = r"-?[0-9]{1,9}"
-_WORD = re.compile(
-    rf'"(?P<name>(?:[^"\\]|\\.)*)"|\((?P<cell> *{_NUMBER}(?: *, *{_NUMBER})+ *)\)'
-    rf"|(?P<number>{_NUMBER})(?!\S)|(?P<word>\S+)"
-)
 
 
 @frozen
@@ -29,12 +23,14 @@ class Menu:
     entries: Sequence[Sequence[Offer]]
 
     @classmethod
-    def of(cls, offers: Sequence[Offer]) -> "Menu":
+    def of(
+        cls, offers: Sequence[Offer], preview: Callable[[Sequence[Offer]], list[Offer]]
+    ) -> "Menu":
         heaps: dict[str, list[Offer]] = {}
         for offer in offers:
             heaps.setdefault(offer.picks[0].id if offer.picks else offer.text, []).append(offer)
         if len(offers) <= _MOST_IN_ONE_GO or len(heaps) == 1:
-            return cls([[offer] for offer in offers])
+            return cls([[offer] for offer in preview(offers)])
         return cls(list(heaps.values()))
 
     def lines(self) -> Iterator[Text]:
@@ -45,12 +41,18 @@ class Menu:
             line = Text.assemble((f"{number:>4}  ", "bold"), plain(f"{title:<{width}}  {detail}"))
             line.rstrip()
             yield line
+        if not all(offer.outcome for heap in self.entries for offer in heap):
+            yield plain(
+                "Each cost is that of the first such move. Pick a line to see them all.", "dim"
+            )
 
     def numbered(self, line: str) -> Sequence[Offer]:
         return {str(n): heap for n, heap in enumerate(self.entries, 1)}.get(line, ())
 
 
-def outcome_text(outcome: Outcome) -> str:
+def outcome_text(outcome: Outcome | None) -> str:
+    if outcome is None:
+        return ""
     gains = [f"{amount:+} {track}" for track, amount in outcome.gains]
     return ", ".join(filter(None, [_cost_text(outcome), *gains, outcome.remark]))
 
@@ -62,24 +64,6 @@ def meant(line: str, offers: Sequence[Offer]) -> list[Offer]:
     whole = [offer for offer in begun if _loosely(offer.text) == typed]
     # Copies in a pile make moves that read the same, and any of them will do.
     return list({offer.text: offer for offer in reversed(whole or begun)}.values())[::-1]
-
-
-def words_of(line: str) -> list[Any]:
-    """A line as the action and arguments that `Game.move` takes."""
-    words: list[Any] = []
-    for match in _WORD.finditer(line):
-        word: Any = match["word"]
-        if match["name"] is not None:
-            word = Named(re.sub(r"\\(.)", r"\1", match["name"]))
-        elif match["cell"]:
-            word = tuple(map(int, match["cell"].split(",")))
-        elif match["number"]:
-            word = int(match["number"])
-        if words[-1:] == ["at"] and words[1:] and isinstance(words[-2], Named):
-            words[-2:] = [Named(words[-2].name, word if isinstance(word, int | tuple) else 0)]  # pyright: ignore
-        else:
-            words.append(word)
-    return words
 
 
 def _loosely(text: str) -> list[str]:
@@ -96,7 +80,10 @@ def _summary(offers: Sequence[Offer]) -> str:
     parts: list[str] = []
     for action in dict.fromkeys(offer.action for offer in offers):
         outcomes = {offer.outcome for offer in offers if offer.action == action}
-        texts = set(map(_cost_text if len(outcomes) > 1 else outcome_text, outcomes))
+        text = _cost_text if len(outcomes) > 1 or None in outcomes else outcome_text
+        texts = {text(outcome) for outcome in outcomes if outcome}
+        if not texts or TOO_MUCH in outcomes:
+            texts = {TOO_MUCH.remark}
         parts.append(
             f"{spaced(action)}: {'cost varies' if len(texts) > 1 else min(texts) or 'free'}"
         )

@@ -5,21 +5,21 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 
 from rich.console import Console
 from rich.text import Text
 
 from ....dsl.diagnostics import LudexError, suggestion
-from ....dsl.ir.rules import Action
-from ....dsl.ir.scenario import Named
 from ....dsl.source import tidy
 from ....interpreter.errors import refusal
 from ..export import keep
 from ..log import causes_of, log_of
-from ..previews import Offer, Question, question_of
-from ..redact import is_blind, redacted
+from ..offers import Offer, Question, previewed, question_of, text_of
+from ..previews import Previews
 from ..session import AUTOMATIC, PERSON, Session
+from ..typed import typed_move
 from ..view import View, view_of
 from . import menu, screen
 from .menu import Menu
@@ -151,7 +151,8 @@ class _Talk:
         self.print(screen.position(self.view, sitters, self.console.width, whole))
 
     def list_moves(self, offers: Sequence[Offer]) -> None:
-        self.menu = Menu.of(offers)
+        game, viewer = self.session.game, self.session.viewer
+        self.menu = Menu.of(offers, partial(previewed, game, viewer)) if offers else Menu([])
         if self.question is None:
             heading = self.last_word
         elif offers is self.offers:
@@ -160,6 +161,8 @@ class _Talk:
             heading = "Which of these? Type moves to see them all again."
         sites = site_maps(self.menu.entries, self.view, self.console.width)
         self.print([Text(), plain(heading, "bold"), *self.menu.lines(), *sites])
+        if self.question and (more := self.question.unlisted):
+            self.say(f"Another {more:,} moves are not listed. Type any of them in full.")
 
     def answer(self, line: str) -> None:
         line = re.sub(rf"^{self.session.viewer}\s*:\s*", "", line, flags=re.IGNORECASE)
@@ -171,7 +174,9 @@ class _Talk:
         elif offers := self.menu.numbered(line) or menu.meant(line, self.offers):
             self.take(offers)
         elif self.question is not None:
-            self.take([self.spelled_out(line, self.question)])
+            game, viewer = self.session.game, self.session.viewer
+            help = f"type a number from 1 to {len(self.menu.entries)}, or help"
+            self.session.play(typed_move(game, viewer, line, self.commands, help))
         elif self.is_live:
             self.say(f"{self.last_word} Type undo, keep, why or quit.")
         else:
@@ -184,24 +189,7 @@ class _Talk:
         if len(offers) > 1:
             self.list_moves(offers)
         else:
-            self.session.play(self.session.game.legal_moves()[self.offers.index(offers[0])])
-
-    def spelled_out(self, line: str, question: Question) -> Offer:
-        """The move that a scenario would mean by the line, or the reason why there is none."""
-        game, viewer = self.session.game, self.session.viewer
-        action, *words = menu.words_of(line) or [""]
-        actions = {rule.name for rule in game.rules.all_rules() if isinstance(rule, Action)}
-        if action not in {*actions, *question.actions} or is_blind(game.position, viewer):
-            known = [*question.actions, *self.commands]
-            help = f"type a number from 1 to {len(self.menu.entries)}, or help"
-            raise refusal(
-                "that is not one of your moves", suggestion(line.partition(" ")[0], known, help)
-            )
-        try:
-            return self.offers[game.legal_moves().index(game.move(action, *words))]
-        except LudexError as error:
-            said = [word.name if isinstance(word, Named) else str(word) for word in words]
-            raise redacted(error, game.now, viewer, said) from None
+            self.session.play(self.session.game.legal_moves()[offers[0].index])
 
     def look(self, name: str) -> None:
         view, wanted = self.view, name.strip('"').casefold()
@@ -229,9 +217,9 @@ class _Talk:
         self.print(screen.causes(track, causes_of(self.session.game, view.viewer, track.label)))
 
     def hint(self, _: str) -> None:
-        move = self.session.hint()
-        offer = self.offers[self.session.game.legal_moves().index(move)]
-        self.say(f"Hint: {offer.text}  {menu.outcome_text(offer.outcome)}")
+        game, viewer, move = self.session.game, self.session.viewer, self.session.hint()
+        outcome = Previews(game.position, viewer).outcome(move)
+        self.say(f"Hint: {text_of(game, viewer, move)}  {menu.outcome_text(outcome)}")
 
     def undo(self, _: str) -> None:
         self.session.undo()

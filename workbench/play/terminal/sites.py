@@ -6,7 +6,7 @@ from rich.style import Style
 from rich.text import Text
 
 from ....interpreter.queries import Cell
-from ..previews import Offer
+from ..offers import Offer
 from ..view import View, Zone
 from .maps import Canvas, style_of
 

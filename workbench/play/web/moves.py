@@ -5,17 +5,20 @@ from typing import Any
 
 from attrs import evolve
 
+from ....dsl import limits
 from ....dsl.diagnostics import Diagnostic, LudexError
 from ....dsl.ir.rules import Rules, Setting
 from ....interpreter.errors import refusal
-from ....interpreter.game import commands
+from ....interpreter.game import Move, commands
 from ...options import Options
 from ...playtest.bots.policies import BOTS
 from .. import export
 from ..log import Change, causes_of, log_of
+from ..offers import previewed, question_of, text_of
 from ..opening import start
-from ..previews import question_of
+from ..previews import Outcome, Previews
 from ..session import AUTOMATIC, PERSON, USUAL_BOT, Session
+from ..typed import typed_move
 from ..view import view_of
 from .state import ServerState
 
@@ -24,7 +27,7 @@ _LATEST_NEWS = 80
 _FARTHEST_PLACE = 1_000
 
 
-def table(state: ServerState, version: str) -> Json | None:
+def glance(state: ServerState, version: str) -> Json | None:
     """All that the page draws; None if the page already has this version."""
     state.refresh()
     if version == state.version:
@@ -38,12 +41,43 @@ def table(state: ServerState, version: str) -> Json | None:
     }
 
 
+def table(state: ServerState, version: str) -> Json | None:
+    """The same, with every offer previewed."""
+    sent, session = glance(state, version), state.session
+    if sent and session and (question := sent["game"]["question"]):
+        offers = previewed(session.game, session.viewer, question.offers)
+        sent["game"]["question"] = evolve(question, offers=offers)
+    return sent
+
+
+def outcomes(state: ServerState, version: str, indices: list[Any]) -> list[Outcome] | None:
+    """Of some of the offers; None if the table has changed since."""
+    if version != state.version:
+        return None
+    session = state.seated()
+    moves = [_offered(session, index) for index in indices[: limits.LISTED_MOVES]]
+    return (
+        list(map(Previews(session.game.position, session.viewer).outcome, moves)) if moves else []
+    )
+
+
+def _offered(session: Session, index: object) -> Move:
+    moves = session.game.legal_moves()
+    if (
+        session.game.player != session.viewer
+        or type(index) is not int
+        or not 0 <= index < len(moves)
+    ):
+        raise refusal("that move is not on offer")
+    return moves[index]
+
+
 def _game(session: Session) -> Json:
     game, viewer = session.game, session.viewer
     return {
         "view": view_of(game, viewer),
         "question": question_of(game, viewer),
-        "news": log_of(game, viewer, session.reasons)[-_LATEST_NEWS:],
+        "news": log_of(game, viewer, session.reasons, most=_LATEST_NEWS),
         "seats": session.seats,
         "player": game.player,
         "awaited": session.awaited,
@@ -53,10 +87,19 @@ def _game(session: Session) -> Json:
 
 def move(state: ServerState, version: str, index: int) -> None:
     with state.changing(version) as session:
-        moves = session.game.legal_moves()
-        if session.game.player != session.viewer or not 0 <= index < len(moves):
+        session.play(_offered(session, index))
+
+
+def move_in_words(state: ServerState, version: str, line: str) -> None:
+    with state.changing(version) as session:
+        if session.game.player != session.viewer:
             raise refusal("that move is not on offer")
-        session.play(moves[index])
+        session.play(typed_move(session.game, session.viewer, line))
+
+
+def words(state: ServerState, index: int) -> str:
+    session = state.seated()
+    return text_of(session.game, session.viewer, _offered(session, index))
 
 
 def undo(state: ServerState, version: str) -> None:
@@ -155,8 +198,12 @@ def _wrong(message: str) -> LudexError:
 
 
 CALLS = (
+    glance,
     table,
+    outcomes,
     move,
+    move_in_words,
+    words,
     undo,
     take_screen,
     hint,

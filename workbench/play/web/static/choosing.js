@@ -24,6 +24,13 @@ export class Choosing {
     this.firsts = new Set(offers.map((offer) => offer.picks[0]?.id));
   }
 
+  // The offers whose outcomes are on show once something is picked.
+  inSight(turns) {
+    if (!this.picked.length) return [];
+    const next = [...this.next.values()].filter(({ pick }) => !pick.zone || pick.turns === turns);
+    return [...this.ready, ...next.flatMap(({ offers }) => offers)];
+  }
+
   // The move that picking this would make. A first pick never moves: it may be only a look.
   completedBy(id) {
     const offers = this.next.get(id)?.offers ?? [];
@@ -54,14 +61,21 @@ export const gainLines = ({ gains, remark }) =>
   [...gains.map(([track, n]) => `${signed(n)} ${track}`), remark].filter(Boolean);
 
 export function outcomeText(outcome) {
+  if (!outcome) return "…";
   const cost = costText(outcome);
   return [cost && `pay ${cost}`, ...gainLines(outcome)].filter(Boolean).join(", ");
 }
 
+// The outcomes that the server has sent so far.
+export const known = (offers) => offers.map((offer) => offer.outcome).filter(Boolean);
+
 // What some offers have in common: all of the outcome if they agree, else only the cost.
 export function commonText(offers) {
-  const [first, ...others] = unique(offers.map((offer) => outcomeText(offer.outcome)));
-  if (!others.length) return first;
-  const costs = unique(offers.map((offer) => costText(offer.outcome)));
+  const outcomes = known(offers);
+  if (!outcomes.length) return "…";
+  const [first, ...others] = unique(outcomes.map(outcomeText));
+  if (!others.length && outcomes.length === offers.length) return first;
+  if (outcomes.some(({ remark }) => remark === "no preview")) return "no preview";
+  const costs = unique(outcomes.map(costText));
   return costs.length > 1 ? "cost varies" : costs[0] && `pay ${costs[0]}`;
 }

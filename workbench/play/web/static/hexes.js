@@ -151,7 +151,7 @@ function placed(slot, zone, ui) {
 function site({ pick }, ghost, ui) {
   const { offers, ...picking } = pickable([pick.id], ui);
   const { outcome } = offers[0];
-  const gains = gainLines(outcome);
+  const gains = outcome ? gainLines(outcome) : ["…"];
   const lines = gains.length > 4 ? [...gains.slice(0, 3), "…"] : gains;
   const said = outcomeText(outcome) || "no change";
   const isLarge = pick.cells.length > 1;

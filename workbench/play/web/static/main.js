@@ -33,23 +33,24 @@ const ui = {
       hinted,
       turns: turns.includes(wanted) ? wanted : (turns[0] ?? 0),
     });
-    draw(true);
+    return drawPreviewed(true);
   },
-  pick(id) {
+  async pick(id) {
     const offer = ui.choosing.completedBy(id);
     if (offer) ui.play(offer);
     else {
-      ui.choose(ui.choosing.picking(id));
+      await ui.choose(ui.choosing.picking(id));
       if (ui.choosing.picked.length) bringIntoSight(document.querySelectorAll("#position .lit"));
     }
   },
   rotate() {
     const turns = turnsOf(ui.choosing);
     ui.turns = turns[(turns.indexOf(ui.turns) + 1) % turns.length] ?? 0;
-    draw();
+    drawPreviewed();
   },
   cancel: () => ui.choose(new Choosing((!ui.sandbox && table.game?.question?.offers) || [])),
-  play: guarded((offer) => change("move", { index: ui.choosing.offers.indexOf(offer) })),
+  play: guarded((offer) => change("move", { index: offer.index })),
+  playInWords: guarded((line) => change("move_in_words", { line })),
   takeScreen: guarded(() => change("take_screen")),
   explain: guarded((track) => explain(track, ui.sandbox && change)),
 };
@@ -71,7 +72,7 @@ function setBusy(busy) {
 
 async function look() {
   const number = ++looks;
-  const sent = await call("table", { version: table.version });
+  const sent = await call("glance", { version: table.version });
   // An earlier look may be answered later.
   if (!sent || number !== looks) return;
   table = sent;
@@ -101,6 +102,19 @@ function mistakesIn(mistakes) {
     entries,
   );
 }
+
+// The server previews only the moves that are about to be shown.
+const drawPreviewed = guarded(async (advance) => {
+  const { choosing, turns } = ui;
+  const wanted = choosing.inSight(turns).filter((offer) => !offer.outcome);
+  if (wanted.length) {
+    byId("table").setAttribute("aria-busy", true);
+    const parameters = { version: table.version, indices: wanted.map((offer) => offer.index) };
+    const outcomes = await call("outcomes", parameters).finally(() => setBusy(isBusy));
+    outcomes?.forEach((outcome, n) => Object.assign(wanted[n], { outcome }));
+  }
+  draw(advance);
+});
 
 function draw(advance = false) {
   const { game } = table;
@@ -132,8 +146,11 @@ const undo = guarded(() => table.game?.can_undo && change("undo"));
 
 const hint = guarded(async () => {
   const { choosing } = ui;
-  const offer = choosing.offers[await call("hint")];
-  if (offer && choosing.offers === ui.choosing.offers) ui.choose(choosing.leadingTo(offer), offer);
+  const index = await call("hint");
+  const offer = choosing.offers[index];
+  if (choosing.offers !== ui.choosing.offers) return;
+  if (offer) ui.choose(choosing.leadingTo(offer), offer);
+  else notify(`Hint: ${await call("words", { index })}`);
 });
 
 async function toggleSandbox() {

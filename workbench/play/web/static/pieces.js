@@ -1,6 +1,6 @@
 // A piece on the table: how it looks, what its hover text says, and what a click on it does.
 
-import { commonText, costText } from "./choosing.js";
+import { commonText, costText, known } from "./choosing.js";
 import { byId, capital, fill, html, spoken, unique } from "./dom.js";
 
 // The attributes that make an element stand for one of these ids in the choosing of a move.
@@ -75,7 +75,7 @@ function badge(offers) {
   if (!offers.length) return null;
   const { action } = offers[0];
   const same = offers.filter((offer) => offer.action === action);
-  const costs = unique(same.map((offer) => costText(offer.outcome)));
+  const costs = unique(known(same).map(costText));
   if (action === "choose" && !costs[0]) return null;
   const text = costs.length > 1 ? "cost varies" : costs[0] || commonText(same) || "free";
   return html("span", { class: "badge" }, `${spoken(action)}: ${text}`);

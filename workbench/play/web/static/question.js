@@ -29,6 +29,7 @@ export function question(game, ui) {
       actions(game.question.actions, ui),
       offTheTable(view, ui),
       turning(ui),
+      game.question.unlisted > 0 && inWords(game.question.unlisted, ui),
       picked.length > 0 && button("Cancel", ui.cancel, { "aria-keyshortcuts": "Escape" }),
     ),
   ];
@@ -97,6 +98,16 @@ function offTheTable(view, ui) {
       attributes,
     );
   });
+}
+
+function inWords(unlisted, ui) {
+  const line = html("input", { type: "text" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    ui.playInWords(line.value);
+  };
+  const label = `Another ${unlisted.toLocaleString("en")} moves are not shown. Type any move: `;
+  return html("form", { onsubmit }, html("label", {}, label, line));
 }
 
 // The ways round that a large piece can lie.
