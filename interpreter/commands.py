@@ -13,6 +13,7 @@ from . import staging
 from .errors import Fault, GameOver, SetupError, refusal
 from .evaluate import course, effects
 from .evaluate.machine import Machine
+from .model.catalog import ZoneNumber
 from .model.frames import Block, Call, Frame
 from .model.moves import Move, Moves
 from .model.pieces import Piece, Place
@@ -106,7 +107,21 @@ def _may_wait(body: Sequence[c.Node]) -> bool:
     )
 
 
-Command = Play | Resume | Put | Set | Do
+@frozen
+class Roll:
+    """Fixes the coming rolls of `random`, after any that are fixed already."""
+
+    values: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        return f"roll {', '.join(self.values)}"
+
+    def apply(self, m: Machine) -> None:
+        m.state.fixed_rolls += self.values
+
+
+Command = Play | Resume | Put | Set | Do | Roll
 
 
 @frozen
@@ -124,21 +139,27 @@ class Played:
             is_alike = (group.name, offerer) == (self.action, self.piece)
             if is_alike and len(group.options) == len(self.arguments):
                 pairs = zip(group.options, self.arguments, strict=True)
-                found = [[x for x in options if word_for(x) == word] for options, word in pairs]
+                found = [[x for x in options if _is_written(x, word)] for options, word in pairs]
                 if all(found):
                     arguments = tuple(options[0] for options in found)
                     return Play(Move(self.action, arguments, group.piece), self.until)
         raise refusal(f"{self.action} {' '.join(self.arguments)} is no longer a legal move")
 
 
-Portable = Played | Resume | Put | Set | Do
+Portable = Played | Resume | Put | Set | Do | Roll
 
 
 def portable(command: Command) -> Portable:
     if not isinstance(command, Play):
         return command
     action, arguments, piece = command.move
-    return Played(action, tuple(map(word_for, arguments)), piece and word_for(piece), command.until)
+    words = tuple(x.label if isinstance(x, ZoneNumber) else word_for(x) for x in arguments)
+    return Played(action, words, piece and word_for(piece), command.until)
+
+
+def _is_written(option: Any, word: str) -> bool:
+    """The first release wrote a zone as its number."""
+    return word == word_for(option) or (isinstance(option, ZoneNumber) and word == option.label)
 
 
 def word_for(value: Any) -> str:

@@ -22,7 +22,7 @@ from .model.moves import Move
 from .model.pieces import Place
 from .model.trace import Trace
 from .queries import Position
-from .setup import Setup, boxed, checked_setup
+from .setup import Setup, boxed, checked_setup, within_range
 
 __all__ = ["SAVE_FORMAT", "Game", "Moment", "Move", "Setup", "checked_setup", "commands"]
 
@@ -135,7 +135,7 @@ class Game:
         setup, (_, *history) = saved.setup, saved.history
         try:
             game = cls(
-                rules, setup.players, setup.seed, setup.settings,
+                rules, setup.players, setup.seed, within_range(rules, setup.settings),
                 deals=setup.deals, until=saved.first_stop, record=record,
             )  # fmt: skip
         except LudexError as error:

@@ -12,8 +12,8 @@ from .evaluate import course, mutations
 from .evaluate.machine import Machine, Program
 from .evaluate.modifiers import worked_out
 from .evaluate.pieces import contents
-from .model.frames import ForLoop, Frame
-from .model.pieces import BOX, Piece, Place
+from .model.frames import Asking, ForLoop, Frame
+from .model.pieces import BOX, Piece, Place, Rest
 from .model.state import State
 from .notation import show
 from .setup import Setup, boxed
@@ -59,7 +59,8 @@ def unseen(m: Machine, player: Player) -> list[Unseen]:
             if not (x in shown or s.sees(player, x))
         ]
         found += here if is_fixed else sorted(here, key=lambda each: each.back)
-    return found
+    carried = (x for x in s.carried if not (x in shown or s.sees(player, x)))
+    return found + [Unseen(s.placements[x].zone, None, back[x.component], x) for x in carried]
 
 
 def redeal(m: Machine, player: Player, rng: Random) -> None:
@@ -69,20 +70,39 @@ def redeal(m: Machine, player: Player, rng: Random) -> None:
     """
     s = m.state
     places, counters = unseen(m, player), s.counters.copy()
-    s.seed, s.deals = rng.getrandbits(63), {}
+    s.seed, s.deals, s.fixed_rolls = rng.getrandbits(63), {}, ()
+    # What lies on an unseen piece stays where it is, to be carried by the stand-in.
+    carried, face_down, shown = s.carried, s.face_down, s.shown
+    s.carried = {piece: Rest(None, None, rest.is_under) for piece, rest in carried.items()}
+    known = {x: s.place_of(x) for x, who in shown.items() if player in who and s.layout_of(x)}
     for hidden in places:
         mutations.move(m, hidden.piece, BOX, None, None)
     stand_ins = _stand_ins(m, player, places, rng)
     # Shuffled again, for the sake of piles that hold several backs.
     for hidden in rng.sample(places, len(places)):
         piece = stand_ins[hidden.piece]
-        mutations.move(m, piece, hidden.zone, hidden.place, None)
+        if rest := carried.get(hidden.piece):
+            mutations.put_on(m, piece, hidden.zone, Rest(None, None, rest.is_under), None)
+        else:
+            mutations.move(m, piece, hidden.zone, hidden.place, None)
         if s.zone_of(piece).declared.seen_by == "all":
-            mutations.turn_place(m, piece, True, None)
-    s.counters = counters
+            mutations.turn(m, piece, True, None)
+    _restore(s, known)
+    s.counters, s.carried, s.face_down, s.shown = counters, carried, face_down, shown
     _pass_on(s, stand_ins)
     if s.moves is not None and s.moves.player != player:
         course.play_on(m)
+
+
+def _restore(s: State, places: Mapping[Piece, Place | None]) -> None:
+    """The pieces of a pile that the player has been shown go back to their places in it."""
+    for layout in s.layouts.values():
+        if not layout.has_fixed_places:
+            order = [piece for piece in layout.pieces() if piece not in places]
+            known = {cast(int, places[x]): x for x in layout.pieces() if x in places}
+            for place in sorted(known):
+                order.insert(place - 1, known[place])
+            layout.reorder(order)
 
 
 def _on_offer(s: State, player: Player) -> set[Piece]:
@@ -97,7 +117,8 @@ def _stand_ins(m: Machine, player: Player, places: list[Unseen], rng: Random) ->
     for hidden in places:
         wanted[hidden.back].append(hidden.piece)
     # Rules can keep a piece from being dealt after it has been.
-    pool = {*contents(m, BOX, None)} - _on_offer(m.state, player) | {x.piece for x in places}
+    known = _on_offer(m.state, player) | {x for x, who in m.state.shown.items() if player in who}
+    pool = {*contents(m, BOX, None)} - known | {x.piece for x in places}
     back_of = backs(m.program)
     for piece in sorted(pool, key=lambda piece: piece.key):
         spare[back_of[piece.component]].append(piece)
@@ -121,7 +142,12 @@ def _pass_on(s: State, stand_ins: Mapping[Piece, Piece]) -> None:
 
     def frame(old: Frame) -> Frame:
         old = old._replace(items=swapped(old.items)) if isinstance(old, ForLoop) else old
+        old = old._replace(rest=swapped(old.rest)) if isinstance(old, Asking) else old
         return old._replace(env=table(old.env))
 
     s.tracks, s.counters, s.used, s.put = map(table, (s.tracks, s.counters, s.used, s.put))
+    s.carried = {
+        swapped(x): on._replace(carrier=swapped(on.carrier)) for x, on in s.carried.items()
+    }
+    s.face_down, s.shown = frozenset(map(swapped, s.face_down)), table(s.shown)
     s.stack = tuple(map(frame, s.stack))

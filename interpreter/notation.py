@@ -7,7 +7,10 @@ from itertools import chain, islice
 from typing import Any, cast
 
 from ..dsl.format.unparse import quoted
+from ..dsl.ir import nodes as c
 from ..dsl.ir.types import Type
+from .model.catalog import ZoneNumber
+from .model.frames import Asking
 from .model.moves import Move, Moves
 from .model.pieces import Piece
 from .model.state import State
@@ -23,6 +26,8 @@ def show(s: State, value: Any) -> str:
             return "none"
         case str():
             return value if value in s.catalog.words else quoted(value)
+        case ZoneNumber():
+            return value.label
         case int():
             return str(value)
         case _:
@@ -65,9 +70,18 @@ def texts_of(s: State, moves: Iterable[Move], among: Moves) -> list[str]:
                 meant.update(islice(by_name(action, position)[s.name_of(argument)], 2))
             if len(meant) > 1 and (place := s.place_of(argument)) is not None:
                 return f"{show(s, argument)} at {show(s, place)}"
-        return show(s, argument)
+        return argument if _is_a_label(s, argument) else show(s, argument)
 
     return [
         " ".join([action, *(word(action, n, x) for n, x in enumerate(arguments))])
         for action, arguments, _ in moves
     ]
+
+
+def _is_a_label(s: State, argument: Any) -> bool:
+    """One that a scenario's `do` has made up is no word of the game."""
+    match s.stack[-1:]:
+        case [Asking(node=c.Choose(variable=c.Variable(type=Type(base="word") as type)))]:
+            return argument in type.options
+        case _:
+            return False

@@ -5,6 +5,7 @@ from typing import Any
 
 from attrs import Factory, frozen
 
+from ..dsl.checker.declarations import out_of_range
 from ..dsl.checker.scenarios import shuffled_zones, wrong_seats
 from ..dsl.diagnostics import Diagnostic, suggestion
 from ..dsl.ir import rules as r
@@ -13,7 +14,7 @@ from ..dsl.ir.rules import Rules, Setting
 from ..dsl.ir.types import NOBODY, blank
 from .errors import SetupError
 from .evaluate import mutations, tracks
-from .evaluate.machine import Machine, Program
+from .evaluate.machine import Machine, Program, clamped
 from .model.frames import Call, Entering
 from .model.pieces import Placements
 from .model.state import State
@@ -53,6 +54,7 @@ def boxed(program: Program, setup: Setup) -> State:
         else:
             # Worked out even when it is given, so that giving it changes no later roll.
             default = m.evaluate_for(players[0], start.default)
+            default = clamped(default, start)
             settings[start.name] = setup.settings.get(start.name, default)
     main = rules.steps[r.MAIN_STEP]
     m.state.stack = (Entering(main, {SELF: None, OWNER: players[0]}, Call(main.span, "", None)),)
@@ -80,12 +82,24 @@ def checked_setup(
     return Setup(players, seed, chosen, {zone: tuple(names) for zone, names in deals.items()})
 
 
+def within_range(rules: Rules, settings: Mapping[str, SettingValue]) -> dict[str, SettingValue]:
+    """A game may have been saved before its setting had a range."""
+    return {
+        name: clamped(value, rules.settings[name])
+        if type(value) is int and name in rules.settings
+        else value
+        for name, value in settings.items()
+    }
+
+
 def _value(rules: Rules, setting: Setting, given: Any) -> SettingValue:
     """A setting's value, which may be given as the text of a command line."""
     text = str(given).lower() if isinstance(given, bool) else str(given)
     options: Sequence[str] = ()
     match setting.type.base:
         case "number" if text.removeprefix("-").isdecimal() and len(text) < 10:
+            if fault := out_of_range(setting, int(text)):
+                raise _refusal(fault)
             return int(text)
         case "truth":
             options = ("true", "false")

@@ -46,6 +46,8 @@ def put(m: Machine, names: Sequence[str], zone: Zone, place: Place | None) -> No
 
 def _put(m: Machine, name: str, zone: Zone, place: Place | None) -> None:
     s, piece = m.state, _source(m, name, zone)
+    if piece in s.carried:
+        mutations.move(m, piece, BOX, None, None)
     layout = s.layouts.get(zone.number)
     other = layout.at(place) if layout and place is not None else None
     if other is piece:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from attrs import evolve
 
+from .. import limits
 from ..diagnostics import either
 from ..ir import builtins
 from ..ir import nodes as c
@@ -61,18 +62,35 @@ def builtin_call(name: str, node: s.Call, scope: Scope) -> c.Expression:
 
 def comprehension(node: s.Comprehension, scope: Scope) -> c.Expression:
     name = _one_of(node.function, builtins.COMPREHENSIONS, "`... for x in ...`", scope)
-    source, type = expressions.items_of(node.source, scope)
-    each = scope.vocabulary.variable(node.variable, type)
+    loops: list[tuple[Variable, c.Expression]] = []
+    for loop in node.loops:
+        source, type = expressions.items_of(loop.source, scope)
+        loops.append((scope.vocabulary.variable(loop.name, type), source))
+        scope = scope.binding(loops[-1][0])
     if name is None:
         return mistake(node.span)
-    item = expressions.check(node.item, scope.binding(each), builtins.COMPREHENSIONS[name].type)
+    if len(loops) > limits.NESTING:
+        return scope.error("limit", f"this is nested more than {limits.NESTING} deep", node.span)
+    item = expressions.check(node.item, scope, builtins.COMPREHENSIONS[name].type)
     if name == "sum" and item.type.base in ("list", "zone"):
         name, item = "joined", scope.fit(item, t.ANY_LIST)
     elif name == "sum":
         item = scope.fit(item, t.NUMBER)
-    results = {"list": t.list_of(item.type), "joined": item.type, "any": t.TRUTH, "all": t.TRUTH}
+    if name in ("min", "max") and loops[1:]:
+        # An empty inner list must not count as a 0.
+        return builtin(node.span, t.NUMBER, name, _nested(node.span, "list", loops, item))
+    return _nested(node.span, name, loops, item)
 
-    return c.Each(node.span, results.get(name, t.NUMBER), name, each, source, (item,))
+
+def _nested(
+    span: Span, name: str, loops: list[tuple[Variable, c.Expression]], item: c.Expression
+) -> c.Expression:
+    results = {"list": t.list_of(item.type), "joined": item.type, "any": t.TRUTH, "all": t.TRUTH}
+    type = results.get(name, t.NUMBER)
+    for each, source in reversed(loops):
+        item = c.Each(span, type, name, each, source, (item,))
+        name = "joined" if name == "list" else name
+    return item
 
 
 def ranking(node: s.Ranking, scope: Scope) -> c.Expression:

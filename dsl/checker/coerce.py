@@ -19,6 +19,13 @@ def builtin(span: Span, type: Type, name: str, *arguments: c.Expression) -> c.Ex
     return c.Builtin(span, type, name, arguments)
 
 
+def fetched(value: c.Expression) -> c.Expression:
+    """The name of what is to be moved means a fresh copy, not one already in play."""
+    if value.type.base != "name":
+        return value
+    return builtin(value.span, Type("piece", value.type.options), "fetch", value)
+
+
 def listing(span: Span, item: Type, items: tuple[c.Expression, ...]) -> c.Expression:
     constants = [item.value for item in items if isinstance(item, c.Constant)]
     if len(constants) == len(items):

@@ -54,11 +54,7 @@ def check_track(definition: s.Definition, vocabulary: Symbols) -> r.Track:
     start = given.formula("start", holds or t.UNKNOWN)
     if holds is None:
         holds = t.settled(start.type) if start else t.NUMBER
-    low, high = given.constant("min", t.NUMBER), given.constant("max", t.NUMBER)
-    if (low is not None or high is not None) and not t.NUMBER.admits(holds):
-        given.scope.error("wrong-type", "only a number has a min and a max", definition.span)
-    elif low is not None and high is not None and low > high:
-        given.scope.error("wrong-type", "min is more than max", given.written["min"].span)
+    low, high = _limits(given, holds, definition)
     return r.Track(
         definition.span,
         name_of(definition),
@@ -69,6 +65,17 @@ def check_track(definition: s.Definition, vocabulary: Symbols) -> r.Track:
         high,
         given.constant("shown", t.TRUTH, True),
     )
+
+
+def _limits(given: Fields, type: Type, definition: s.Definition) -> tuple[int | None, int | None]:
+    low, high = given.constant("min", t.NUMBER), given.constant("max", t.NUMBER)
+    if (low is not None or high is not None) and not t.NUMBER.admits(type):
+        given.scope.error("wrong-type", "only a number has a min and a max", definition.span)
+    elif low is not None and high is not None and low > high:
+        given.scope.error("wrong-type", "min is more than max", given.written["min"].span)
+    else:
+        return low, high
+    return None, None
 
 
 def _type_field(given: Fields, name: str) -> Type | None:
@@ -169,7 +176,24 @@ def check_setting(definition: s.Definition, vocabulary: Symbols) -> r.Setting:
         message = "a setting is a number, a condition, a word or a component's name"
         scope.error("wrong-type", message, (definition.type or definition).span)
     default = expressions.check(cast(s.Expression, definition.value), scope, type)
-    return r.Setting(definition.span, name, type, default)
+    given = _fields(definition, vocabulary, "min", "max")
+    setting = r.Setting(definition.span, name, type, default, *_limits(given, type, definition))
+    if isinstance(default, c.Constant) and (fault := out_of_range(setting, default.value)):
+        scope.error("bad-setting", fault, default.span)
+    return setting
+
+
+def out_of_range(setting: r.Setting, value: object) -> str | None:
+    """Why a setting cannot have this value, if it cannot."""
+    low, high = setting.min, setting.max
+    if type(value) is not int or (
+        (low is None or low <= value) and (high is None or value <= high)
+    ):
+        return None
+    allowed = f"from {low} to {high}"
+    if low is None or high is None:
+        allowed = f"at most {high}" if low is None else f"at least {low}"
+    return f"the setting {setting.name} is {allowed}, not {value}"
 
 
 def check_event(definition: s.Definition, vocabulary: Symbols) -> r.Event:

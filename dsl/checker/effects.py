@@ -15,11 +15,11 @@ from ..ir.types import Type
 from ..source import Span
 from ..syntax import ast as s
 from ..syntax import keywords
-from . import calls, expressions, names
-from .coerce import builtin, local
+from . import calls, expressions, hooks, names
+from .coerce import builtin, fetched, local
 from .scope import Scope
 
-_ARITHMETIC = ("+", "-", "*", "/")
+_ARITHMETIC = ("+", "-", "*", "/", "%")
 
 
 def block(written: s.Effects, scope: Scope) -> c.Effects:
@@ -80,7 +80,14 @@ def _effect(node: s.Effect, scope: Scope) -> Iterator[c.Effect]:
                 yield c.For(span, each, source, effects)
             else:
                 otherwise = block(node.otherwise, scope)
-                yield c.Choose(span, scope.player(span), each, source, effects, otherwise)
+                choice = c.Choose(span, scope.player(span), each, source, effects, otherwise)
+                if quota := node.quota:
+                    count = expressions.check(quota.count, scope, t.NUMBER)
+                    choice = evolve(choice, count=count, up_to=quota.up_to)
+                yield choice
+        case s.Emit():
+            if emit := _emit(node.event, scope):
+                yield from hooks.around_event(emit, scope.vocabulary)
         case s.As():
             player = Variable("owner", t.PLAYER)
             yield c.Let(span, player, expressions.check(node.player, scope, t.PLAYER))
@@ -104,13 +111,11 @@ def simple(node: s.Effect, scope: Scope) -> c.Effect | None:
             return assign(node, scope)
         case s.Move():
             return _move(node, scope)
-        case s.Emit():
-            return _emit(node.event, scope)
         case s.Repeat(piece=piece):
             return c.Do(
                 span, "repeat", (expressions.check(piece, scope, t.PIECE), scope.player(span))
             )
-        case s.Binary(operator="+" | "-" | "*" | "/"):
+        case s.Binary(operator="+" | "-" | "*" | "/" | "%"):
             return _change(node, scope)
         case s.Name() | s.Member() | s.Call():
             return _run(node, scope)
@@ -152,7 +157,7 @@ def _change(node: s.Binary, scope: Scope) -> c.Effect | None:
             expressions.infer(term.right, scope)
         return None
     actor, current = scope.player(node.span), c.Current(target.span, target.type, target)
-    if target.type != t.NUMBER or any(term.operator in ("*", "/") for term in spine):
+    if target.type != t.NUMBER or any(term.operator not in "+-" for term in spine):
         # The target will stand in the change up to three times, with any change inside it.
         scope.vocabulary.budget.spend(2 * c.size(target))
         total = _reading(expressions.check(node, scope, target.type), current)
@@ -192,9 +197,7 @@ def _target(node: s.Expression, scope: Scope) -> c.Track | c.Counter | None:
 
 
 def _move(node: s.Move, scope: Scope) -> c.Effect:
-    pieces = expressions.infer(node.pieces, scope)
-    if pieces.type.base == "name":
-        pieces = builtin(pieces.span, Type("piece", pieces.type.options), "fetch", pieces)
+    pieces = fetched(expressions.infer(node.pieces, scope))
     zone = expressions.check(node.zone, scope, t.ZONE)
     holds = Type("piece", zone.type.options)
     many = pieces.type.base in ("list", "zone")
@@ -213,7 +216,7 @@ def place_in(zone: c.Expression, node: s.Expression, scope: Scope) -> c.Expressi
     return place if place.type == t.CELL else scope.fit(place, t.NUMBER)
 
 
-def _emit(node: s.Expression, scope: Scope) -> c.Effect | None:
+def _emit(node: s.Expression, scope: Scope) -> c.Emit | None:
     written = node.function if isinstance(node, s.Call) else node
     name, events = names.as_name(written), scope.vocabulary.events
     if name.text not in events:

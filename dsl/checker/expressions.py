@@ -11,8 +11,8 @@ from ..ir import types as t
 from ..ir.types import Type
 from ..source import Span
 from ..syntax import ast as s
-from . import calls, names, selections
-from .coerce import builtin, convert, listing, mistake, unify
+from . import calls, effects, names, selections
+from .coerce import builtin, convert, fetched, listing, mistake, unify
 from .scope import Scope
 
 
@@ -43,7 +43,11 @@ def check_each(
         if type is builtins.TRACK:
             checked.append(names.track_name(node, scope))
             continue
+        if type is builtins.PLACE:
+            checked.append(effects.place_in(checked[-1], node, scope))
+            continue
         value = infer(node, scope, type)
+        value = fetched(value) if type is builtins.MOVED else value
         checked.append(scope.fit(value, type) if report.errors == errors else mistake(node.span))
     return tuple(checked)
 
@@ -175,7 +179,7 @@ def _binary(node: s.Binary, scope: Scope, hint: Type | None) -> c.Expression:
             return both(t.TRUTH, t.TRUTH)
         case "<" | "<=" | ">" | ">=":
             return both(t.NUMBER, t.TRUTH)
-        case "*" | "/":
+        case "*" | "/" | "%":
             return both(t.NUMBER, t.NUMBER)
         case "..":
             return both(t.NUMBER, t.NUMBERS)

@@ -19,7 +19,7 @@ from ..source import Source, Span
 from ..syntax import ast as s
 from ..syntax import keywords
 from ..syntax.blocks import NAMELESS
-from . import components, declarations
+from . import components, declarations, hooks
 from .declarations import name_of, settings_of
 from .rules import check_rules
 from .scope import Scope
@@ -68,9 +68,15 @@ class GameChecker:
         self._declare_components()
         self._declare_the_rest()
 
-        templates = {name_of(d): components.check_kind(d, vocabulary) for d in self.by_sort["kind"]}
         steps = {name_of(d): declarations.check_step(d, vocabulary) for d in self.by_sort["step"]}
         self._check_course_of_play(steps, game.span)
+        vocabulary.shared_steps = hooks.run_for_nobody(steps)
+        steps = {name: hooks.around_step(step, vocabulary) for name, step in steps.items()}
+        events = {
+            name_of(d): declarations.check_event(d, vocabulary) for d in self.by_sort["event"]
+        }
+        events |= {each.name: each for each in hooks.events_of(vocabulary.hooks, steps, events)}
+        templates = {name_of(d): components.check_kind(d, vocabulary) for d in self.by_sort["kind"]}
         actions = [action for action in self.definitions.values() if isinstance(action, s.Action)]
         others = [block for block in self.blocks if not isinstance(block, s.Action)]
         rules = r.Rules(
@@ -93,9 +99,7 @@ class GameChecker:
                 name_of(d): declarations.check_setting(d, vocabulary)
                 for d in self.by_sort["setting"]
             },
-            events={
-                name_of(d): declarations.check_event(d, vocabulary) for d in self.by_sort["event"]
-            },
+            events=events,
             steps=steps,
             counters=components.counter_starts(tuple(self.blocks), vocabulary, shared=True),
             rules=tuple(check_rules([*others, *actions], scope)),
@@ -202,6 +206,8 @@ class GameChecker:
         for item in [*self.blocks, *(item for holder in holders for item in holder.items)]:
             if isinstance(item, s.Counter):
                 components.declare_counter(item, vocabulary)
+            elif isinstance(item, s.Trigger) and item.timing:
+                vocabulary.hooks.setdefault(item.heard, item.event.span)
 
     def _refuse_shared_names(self, *sorts: str) -> None:
         first: dict[str, s.Definition] = {}

@@ -10,13 +10,15 @@ from ..ir import rules as r
 from ..ir import types as t
 from ..ir.nodes import Variable
 from ..syntax import ast as s
-from . import effects, expressions
+from . import effects, expressions, hooks
 from .scope import Scope
 
 
 def check_rules(items: Iterable[s.Node], scope: Scope) -> Iterator[r.Rule]:
     for item in items:
         match item:
+            case s.Trigger() if item.timing and item.event.text in scope.vocabulary.steps:
+                yield from _step_hook(item, scope)
             case s.Trigger():
                 yield from _trigger(item, scope)
             case s.Per():
@@ -45,6 +47,13 @@ def _track_details(track: r.Track) -> tuple[Variable, ...]:
 
 def _trigger(node: s.Trigger, scope: Scope) -> Iterator[r.Trigger]:
     vocabulary, name = scope.vocabulary, node.event.text
+    if node.timing and name not in vocabulary.events:
+        _refuse_hook(node, scope)
+        return
+    if name in vocabulary.steps and name not in vocabulary.events and name not in vocabulary.tracks:
+        help = f"write `on before {name}` or `on after {name}`"
+        scope.error("unknown-name", f"{name} is a step, not an event", node.event.span, help)
+        return
     if name not in vocabulary.events and name not in vocabulary.tracks:
         known = [*vocabulary.events, *vocabulary.tracks.written]
         vocabulary.unknown("event", node.event, known)
@@ -61,15 +70,42 @@ def _trigger(node: s.Trigger, scope: Scope) -> Iterator[r.Trigger]:
     parameters = _renamed(declared, node.names, scope)
     # The subject has only the name that the rule gives it; the details keep their own.
     inner = scope.binding(*parameters[0 if node.names else 1 :])
-    yield r.Trigger(
+    yield _hearing(node, node.heard if node.timing else name, not node.names, parameters, inner)
+
+
+def _step_hook(node: s.Trigger, scope: Scope) -> Iterator[r.Trigger]:
+    """As in `adjust`, one name more than the step has parameters binds the player."""
+    name = node.event.text
+    declared = (*scope.vocabulary.steps[name], hooks.PLAYER)
+    if _few_enough(node.event, node.names, declared, scope):
+        *own, player = _renamed(declared, node.names, scope)
+        names_player = len(node.names) == len(declared)
+        inner = scope.binding(*own, player) if names_player else scope.binding(*own)
+        bare = not (names_player or name in scope.vocabulary.shared_steps)
+        yield _hearing(node, node.heard, bare, (player, *own), inner)
+
+
+def _hearing(
+    node: s.Trigger, event: str, bare: bool, parameters: tuple[Variable, ...], scope: Scope
+) -> r.Trigger:
+    return r.Trigger(
         node.span,
-        name,
-        not node.names,
+        event,
+        bare,
         parameters,
         _period(node.once, scope),
-        node.condition and expressions.check(node.condition, inner, t.TRUTH),
-        effects.block(node.effects, inner),
+        node.condition and expressions.check(node.condition, scope, t.TRUTH),
+        effects.block(node.effects, scope),
     )
+
+
+def _refuse_hook(node: s.Trigger, scope: Scope) -> None:
+    vocabulary, name = scope.vocabulary, node.event.text
+    if name in vocabulary.tracks:
+        help = f"`on {name}` hears of a change, and `adjust {name}` alters one before it is made"
+        scope.error("wrong-type", f"{name} is a track, not a step", node.event.span, help)
+    else:
+        vocabulary.unknown("step", node.event, [*vocabulary.steps, *vocabulary.events])
 
 
 def _per(node: s.Per, scope: Scope) -> r.Per:
@@ -96,6 +132,10 @@ def _adjust(node: s.Adjust, target: s.Name, scope: Scope) -> Iterator[r.Adjust]:
             message = f"{name} is worked out whenever anyone looks, so looking cannot use it up"
             help = "let the rule depend on a counter, and change the counter in an `on` rule"
             scope.error("misplaced", message, node.once.span, help)
+        elif node.effects:
+            message = f"{name} is worked out whenever anyone looks, so looking can have no effects"
+            help = "put the effects in an `on` rule"
+            scope.error("misplaced", message, node.effects[0].span, help)
     elif name == r.ANY_TRACK or name in vocabulary.tracks:
         track = vocabulary.tracks.get(name, target.span) if name != r.ANY_TRACK else None
         type = t.NUMBER
@@ -130,6 +170,7 @@ def _adjust(node: s.Adjust, target: s.Name, scope: Scope) -> Iterator[r.Adjust]:
         _period(node.once, scope),
         node.condition and expressions.check(node.condition, inner, t.TRUTH),
         *_modifier(node, type, inner),
+        effects.block(node.effects, inner),
     )
 
 
@@ -143,7 +184,7 @@ def _modifier(node: s.Adjust, type: t.Type, scope: Scope) -> tuple[str, c.Expres
 def _minus_first(amount: s.Expression, whole: s.Node) -> s.Expression:
     # A node's span leaves out its own brackets, while that of the node around it takes them in.
     if isinstance(whole, s.Adjust):
-        in_brackets = amount.span.end < whole.span.end
+        in_brackets = whole.is_bracketed
     else:
         in_brackets = amount.span.start > whole.span.start
     if isinstance(amount, s.Binary) and amount.operator in ("+", "-") and not in_brackets:

@@ -9,6 +9,7 @@ from attrs import evolve
 
 from ..diagnostics import either, plural
 from ..diagnostics.suggest import closest
+from ..format.unparse import text_of
 from ..ir import nodes as c
 from ..ir import rules as r
 from ..ir import scenario
@@ -16,6 +17,7 @@ from ..ir import types as t
 from ..ir.types import Type
 from ..syntax import ast as s
 from . import effects, expressions, names
+from .declarations import out_of_range
 from .scope import Scope
 from .symbols import Symbols
 
@@ -28,6 +30,8 @@ class ScenarioChecker:
         self.vocabulary = vocabulary
         self.scope = Scope(vocabulary)
         self._is_whole = not vocabulary.report.failed
+        # The labels of the choices in the `do` lines of the scenario at hand.
+        self._labels: list[str] = []
         self.actions: dict[str, list[r.Action]] = {}
         for rule in rules.all_rules():
             if isinstance(rule, r.Action):
@@ -37,6 +41,7 @@ class ScenarioChecker:
         settings: dict[str, object] = {}
         deals: dict[str, list[str]] = {}
         lines: list[scenario.Line] = []
+        self._labels = []
         for line in node.lines:
             if isinstance(line, s.Setup):
                 self._setting(line, settings)
@@ -89,6 +94,10 @@ class ScenarioChecker:
         value = settings[name] = self._constant(line.value, types[name])
         if name == "players" and value is not None and value not in self.rules.seats:
             self.scope.error("bad-setting", wrong_seats(self.rules, value), line.value.span)
+        elif name in self.rules.settings and (
+            fault := out_of_range(self.rules.settings[name], value)
+        ):
+            self.scope.error("bad-setting", fault, line.value.span)
 
     def _line(self, line: s.Line) -> Iterator[scenario.Line]:
         match line:
@@ -107,15 +116,23 @@ class ScenarioChecker:
                     line.span, step.text if step.text == scenario.DECISION else self._step(step)
                 )
             case s.Do():
-                effects.block(line.effects, self.scope)
+                self._labels += _labels(*effects.block(line.effects, self.scope))
                 yield scenario.Do(
                     line.span, line.span.source.text[line.span.start + 2 : line.span.end].strip()
                 )
+            case s.Roll(values=values):
+                yield scenario.Roll(line.span, tuple(map(self._rolled, values)))
             case s.Expect(conditions=conditions):
                 checked = (expressions.check(each, self.scope, t.TRUTH) for each in conditions)
                 yield scenario.Expect(line.span, tuple(checked))
             case _:
                 pass
+
+    def _rolled(self, node: s.Expression) -> str:
+        if isinstance(expressions.infer(node, self.scope), c.Constant | c.Zone):
+            return text_of(node)
+        self.scope.error("wrong-type", "write the value itself here", node.span)
+        return ""
 
     def _put(self, line: s.Put) -> scenario.Put | None:
         zone = self._zone(line.zone)
@@ -150,7 +167,8 @@ class ScenarioChecker:
             self.vocabulary.unknown("action", line.action, [*self.actions, scenario.CHOOSE])
         elif fitting := [form for form in forms if len(form) == len(line.arguments)]:
             types = [v.type if len(fitting) == 1 else t.UNKNOWN for v in fitting[0]]
-            arguments = tuple(map(self._argument, line.arguments, types))
+            pairs = zip(line.arguments, types, strict=True)
+            arguments = tuple(self._argument(each, type, line.seat) for each, type in pairs)
         elif not self._slipped(line):
             usage = " ".join([name, *(variable.name.upper() for variable in forms[0])])
             message = f"{name} is given the wrong number of things"
@@ -170,7 +188,7 @@ class ScenarioChecker:
                 return True
         return False
 
-    def _argument(self, argument: s.Argument, wanted: Type) -> object:
+    def _argument(self, argument: s.Argument, wanted: Type, seat: s.Name) -> object:
         node = argument.value
         if isinstance(node, s.Text):
             kinds = wanted.options if wanted.base in ("piece", "name") else ()
@@ -181,19 +199,34 @@ class ScenarioChecker:
             return scenario.Named(node.text, place)
         if argument.place:
             self.scope.error("misplaced", "`at` follows a piece's name", argument.place.span)
+        if wanted.base == "zone" or (wanted == t.UNKNOWN and self._is_a_zone(node)):
+            return self._label(node, seat)
         if isinstance(node, s.Name) and wanted == t.UNKNOWN:
             return self._option(node)
         # A piece may be given by its place alone.
         by_place = wanted.base == "piece" and not isinstance(node, s.Name)
         return self._constant(node, t.UNKNOWN if by_place else wanted)
 
+    def _is_a_zone(self, node: s.Expression) -> bool:
+        if isinstance(node, s.Name) and node.text not in (*self._options, *self._labels):
+            return node.text in (r.BOX, *self.rules.zones)
+        return isinstance(node, s.Member)
+
+    def _label(self, node: s.Expression, seat: s.Name) -> str | None:
+        """A player's zone that is given by its name alone is the mover's."""
+        zone = self._zone(node)
+        if zone is None or zone.player is None:
+            return zone and zone.name
+        whose = seat.text if isinstance(node, s.Name) else self._written_out(zone.player)
+        return f"{whose}.{zone.name}"
+
     def _option(self, name: s.Name) -> object:
-        """A bare word that answers a choice: a player, true or false, a word, or a label."""
-        if name.text in self._options:
+        """A bare word that answers a choice: a player, true, false, none, a word, or a label."""
+        if name.text in self._options or name.text in self._labels:
             return name.text
-        if name.text in ("true", "false") or names.seat_of(name, self.scope):
+        if name.text in ("true", "false", "none") or names.seat_of(name, self.scope):
             return self._constant(name, t.UNKNOWN)
-        self.vocabulary.unknown("option", name, self._options)
+        self.vocabulary.unknown("option", name, [*self._options, *self._labels])
         return None
 
     @cached_property
@@ -202,9 +235,7 @@ class ScenarioChecker:
 
     @cached_property
     def _options(self) -> dict[str, None]:
-        choices = (node for node in c.walk(*self.rules.bodies()) if isinstance(node, c.Choose))
-        labels = (label for choice in choices for label in choice.variable.type.options)
-        return dict.fromkeys([*self.vocabulary.words, *labels])
+        return dict.fromkeys([*self.vocabulary.words, *_labels(*self.rules.bodies())])
 
     def _step(self, name: s.Name) -> str:
         if name.text != scenario.END and name.text not in self.rules.steps:
@@ -219,6 +250,11 @@ class ScenarioChecker:
             return value.value
         self.scope.error("wrong-type", "write the value itself here", value.span)
         return None
+
+
+def _labels(*nodes: c.Node) -> list[str]:
+    choices = (node for node in c.walk(*nodes) if isinstance(node, c.Choose))
+    return [label for choice in choices for label in choice.variable.type.options]
 
 
 def shuffled_zones(rules: r.Rules) -> list[str]:

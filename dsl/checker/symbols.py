@@ -92,6 +92,8 @@ class Symbols(Vocabulary):
     settings: dict[str, Type] = Factory(dict[str, Type])
     events: dict[str, tuple[Variable, ...]] = Factory(dict[str, tuple[Variable, ...]])
     steps: dict[str, tuple[Variable, ...]] = Factory(dict[str, tuple[Variable, ...]])
+    # The hooks that some rule hears, such as "before collect", and where each is first named.
+    hooks: dict[str, Span] = Factory(dict[str, Span])
     removed: dict[str, s.Remove] = Factory(dict[str, s.Remove])
     # Each text that is checked against finished rules has a budget of its own.
     budget: Budget = field(init=False, factory=Budget)

@@ -44,11 +44,11 @@ def _inner(effects: c.Effects, context: Context) -> str:
 
 
 def _parts(effects: c.Effects, context: Context) -> Iterator[str]:
-    waiting = list(effects)
+    waiting = _as_written(effects, context)
     while waiting:
         effect = waiting.pop(0)
         if isinstance(effect, c.RunStep) and (inside := context.steps_of(effect)):
-            waiting[:0] = inside
+            waiting[:0] = _as_written(inside, context)
         elif not isinstance(effect, c.Let):
             yield _effect(effect, context)
         elif effect.variable.name == "owner":
@@ -64,6 +64,17 @@ def _parts(effects: c.Effects, context: Context) -> Iterator[str]:
             name = quoted(spaced(effect.variable.name))
             yield f"let {name} be {values.value(effect.value, context)}"
             context = context.calling(effect.variable, name)
+
+
+def _as_written(effects: c.Effects, context: Context) -> list[c.Effect]:
+    """Without what the checker has put in for hooks."""
+    events = context.rules.events
+    return [
+        effect
+        for effect in effects
+        if not isinstance(effect, c.Wait)
+        and not (isinstance(effect, c.Emit) and events[effect.event].is_hook)
+    ]
 
 
 def _is_used_once_and_at_once(let: c.Let, later: list[c.Effect]) -> bool:
@@ -108,9 +119,8 @@ def _effect(node: c.Effect, context: Context) -> str:
             condition = conditions.clause(node.condition, context)
             return f"as long as {condition}, {_inner(node.effects, context)}"
         case c.Choose():
-            return _choose(node, context) + _otherwise(
-                node.otherwise, "; if there is none,", context
-            )
+            unless = "; if none is chosen," if node.up_to else "; if there is none,"
+            return _choose(node, context) + _otherwise(node.otherwise, unless, context)
         case c.ChooseAction():
             taking = _by(node.player, "take an action", context)
             return taking + _otherwise(node.otherwise, "; if there is none,", context)
@@ -180,8 +190,16 @@ def _choose(node: c.Choose, context: Context) -> str:
     what = (
         conditions.alternatives(node.source) if isinstance(node.source, c.Constant) else among.any
     )
-    inner = context.meeting(node.variable, among.short)
-    return f"{_by(node.player, f'choose {what}', context)}, then {_inner(node.effects, inner)}"
+    then = _inner(node.effects, context.meeting(node.variable, among.short))
+    count = values.operand(node.count, context) if node.count else "1"
+    if count != "1":
+        what = f"of {values.value(node.source, context)}"
+        is_plain = count.isdigit() and not isinstance(node.source, c.Constant)
+        what = "up to " * node.up_to + (among.counted(count) if is_plain else f"{count} {what}")
+        return f"{_by(node.player, f'choose {what}', context)}, and for each, {then}"
+    if node.up_to:
+        return f"{values.value(node.player, context)} may choose {what}, then {then}"
+    return f"{_by(node.player, f'choose {what}', context)}, then {then}"
 
 
 def _assign(node: c.Assign, context: Context) -> str:

@@ -18,6 +18,7 @@ _PARTICIPLE = re.compile(r"(?:ed|lt|wn|en|ung|ght|aid|old|ost)$")
 # A phrase for an event that starts with one of these needs no "when".
 _TIMES = ("at ", "on ", "before ", "after ", "when ", "whenever ")
 _BECAUSE = " because of "
+_TURNS = {"": "", "before": ", first of all", "after": ", last of all"}
 
 
 def rule_text(rule: r.Rule, context: Context) -> str:
@@ -27,7 +28,11 @@ def rule_text(rule: r.Rule, context: Context) -> str:
         case r.Per():
             return _per(rule, context)
         case r.Adjust():
-            return _adjust(rule, context) + _once(rule.once)
+            subjects = _Subjects(rule.condition, context)
+            text = _adjust(rule, subjects) + _once(rule.once)
+            subjects.fixed(rule.parameters[-2], "what it would have been")
+            then = effects_text(rule.effects, subjects.context)
+            return f"{text}; then {then}" if rule.effects else text
         case r.Action():
             return _action(rule, context)
 
@@ -101,15 +106,34 @@ class _Subjects:
 
 def _trigger(rule: r.Trigger, context: Context) -> str:
     subjects = _Subjects(rule.condition, context)
-    is_event = rule.event in context.rules.events
-    when = _event(rule, subjects) if is_event else _track_change(rule, subjects)
+    timing, _, name = rule.event.rpartition(" ")
+    if timing and name in context.rules.steps:
+        when = f"{timing} {_step(rule, context.rules.steps[name], subjects)}"
+    elif name in context.rules.events:
+        when = _event(rule, context.rules.events[name], subjects) + _TURNS[timing]
+    else:
+        when = _track_change(rule, subjects)
     when = when if when.startswith(_TIMES) else f"when {when}"
     head = f"{when}{subjects.proviso}{_once(rule.once)}"
     return f"{head}: {effects_text(rule.effects, subjects.context)}"
 
 
-def _event(rule: r.Trigger, subjects: _Subjects) -> str:
-    event = subjects.context.rules.events[rule.event]
+def _step(rule: r.Trigger, step: r.Step, subjects: _Subjects) -> str:
+    """By its phrase, "you hang a lantern"; else by its name, "your turn", "the night"."""
+    player, *own = rule.parameters
+    slots = {x.name: subjects.any(each) for x, each in zip(step.parameters, own, strict=True)}
+    given = f" with {listed(slots.values())}" if slots else ""
+    if step.name in subjects.context.rules.vocabulary.shared_steps:
+        subjects.fixed(player, "the first player")
+        return f"the {spaced(step.name)}{given}"
+    who = subjects.fixed(player, YOU) if rule.bare else subjects.any(player)
+    if (phrase := reading(step.span)) is None:
+        return f"{possessive(who)} {spaced(step.name)}{given}"
+    phrase = filled(phrase, slots)
+    return f"you {phrase}" if who == YOU else f"{who} has to {phrase.replace('your ', 'their ')}"
+
+
+def _event(rule: r.Trigger, event: r.Event, subjects: _Subjects) -> str:
     own_phrase = subjects.context.arrival if event.arrival and rule.bare else None
     phrase, slots = own_phrase or reading(event.span) or _usual_phrase(event), dict[str, str]()
     for declared, variable in zip(event.parameters, rule.parameters, strict=True):
@@ -164,9 +188,9 @@ def _per(rule: r.Per, context: Context) -> str:
     return f"for {among.each}: {effects_text(rule.effects, inner)}"
 
 
-def _adjust(rule: r.Adjust, context: Context) -> str:
+def _adjust(rule: r.Adjust, subjects: _Subjects) -> str:
     *own, player, amount, cause = rule.parameters
-    subjects = _Subjects(rule.condition, context)
+    context = subjects.context
     subjects.fixed(amount, "what it would be")
     if rule.target in context.rules.values:
         subject = _value(rule, own, player, subjects)

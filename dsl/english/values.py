@@ -15,7 +15,7 @@ from .comments import reading
 from .context import IT, THIS, Context, for_player, remembered
 from .inflect import YOU, filled, listed, plural, possessive, quoted, spaced
 
-_OPEN_ENDED = ("+", "-", "*", "/", "if")
+_OPEN_ENDED = ("+", "-", "*", "/", "%", "if")
 _ONE_OR_OTHER = re.compile(r"(\d{1,9}) \((\d{1,9}) if ([^\d()]+)\)")
 
 

@@ -11,7 +11,7 @@ from ..syntax.typography import TEXT
 from .unparse.blocks import look_like_effects
 from .unparse.expressions import ARITHMETIC, is_a_target
 
-_MARKS = r"(){}\[\],:.|+\-*/=<>!#\""
+_MARKS = r"(){}\[\],:.|+\-*/%=<>!#\""
 _TOKEN = re.compile(rf"#.*|{TEXT}|\.\.|[=!<>]=|[^\s{_MARKS}]+|\S")
 
 
@@ -68,9 +68,11 @@ class _Marker:
             case s.Adjust():
                 head = node.condition or node.once or (*node.targets, *node.names)[-1]
                 self._join(self._after(head) + 1)
-            case s.Argument():
+                for effect in node.effects:
+                    self._sign(effect)
+            case s.Argument() | s.Quota():
                 self.tokens[self._at(node.span.start)].space_before = True
-            case s.Deal():
+            case s.Deal() | s.Roll():
                 self.tokens[self._at(node.span.start) + 1].space_before = True
             case s.RemoveRule():
                 self.tokens[self._at(node.form.span.end)].space_before = True

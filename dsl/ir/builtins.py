@@ -35,6 +35,10 @@ SAME = Type("unknown", ("the same list",))
 ITEM = Type("unknown", ("an item",))
 # An argument that names a track instead of reading it.
 TRACK = Type("text", ("track",))
+# A number or a cell, whichever suits the zone that comes before it.
+PLACE = Type("unknown", ("a place",))
+# Pieces that are to be moved, so that a name means a fresh copy.
+MOVED = list_of(PIECE)
 ANY = UNKNOWN
 
 # Which of a node's children its result is picked from.
@@ -102,10 +106,17 @@ _PROPERTIES = (
     Row(".row", (PIECE,), NUMBER, "its row in a tableau, from the far side", "{0:'s row}"),
     Row(".column", (PIECE,), NUMBER, "its distance from the left of a tableau, in half pieces",
         "{0:'s column}"),
-    Row(".face_down", (PIECE,), TRUTH, "whether its place in a row or tableau is face down",
+    Row(".face_down", (PIECE,), TRUTH, "whether it lies face down",
         "{0} is face down", negation="{0} is face up"),
     Row(".arrival", (PIECE,), NUMBER, "greater for a piece that came into play later",
         "{0:'s order of arrival}"),
+    Row(".carrier", (PIECE,), PIECE, "the piece that it lies on or under, or none",
+        "the piece that carries {0}"),
+    Row(".carried", (PIECE,), PIECES, "the pieces on it and under it", "<piece> carried by {0}"),
+    Row(".seat", (PLAYER,), NUMBER, "their seat's number, from 1", "{0:'s seat}",
+        never_negative=True),
+    Row(".next", (PLAYER,), PLAYER, "the player in the next seat", "the player after {0}"),
+    Row(".previous", (PLAYER,), PLAYER, "the player in the seat before", "the player before {0}"),
     Row(".q", (CELL,), NUMBER, "its column", "{0:'s column}"),
     Row(".r", (CELL,), NUMBER, "its place down the column", "{0:'s place in the column}"),
 )
@@ -144,6 +155,10 @@ FUNCTIONS = (
         "empty <place> in {0}"),
     Row("uncovered(zone)", (ZONE,), PIECES, "the pieces of a tableau that nothing covers",
         "uncovered <{0.held}> in {0}"),
+    Row("carried(zone)", (ZONE,), PIECES, "the pieces on its pieces and on its places",
+        "<piece> carried in {0}"),
+    Row("carried(zone, place)", (ZONE, PLACE), PIECES, "the pieces on that place itself",
+        "<piece> on place {1.operand} of {0}"),
     Row("fits(piece, zone)", (PIECE, ZONE), TRUTH, "whether its `needs` would hold there",
         "the needs of {0} would be met in {1}", reads_field="needs"),
     Row("fits(piece, zone, cell)", (PIECE, ZONE, CELL), TRUTH, "the same, at that cell",
@@ -161,10 +176,22 @@ FUNCTIONS = (
         in_place=True, rolls=True),
     Row("slide(zone)", (ZONE,), EFFECT, "close a row's gaps towards its last place",
         "close the gaps in {0}", in_place=True),
-    Row("hide(pieces)", (PIECES,), EFFECT, "make their places face down", "turn {0} face down",
+    Row("hide(pieces)", (PIECES,), EFFECT, "turn them face down", "turn {0} face down",
         in_place=True),
-    Row("reveal(pieces)", (PIECES,), EFFECT, "make their places face up", "turn {0} face up",
+    Row("reveal(pieces)", (PIECES,), EFFECT, "turn them face up for all", "turn {0} face up",
         in_place=True),
+    Row("reveal(pieces, players)", (PIECES, PLAYERS), EFFECT, "show them to those players alone",
+        "show {0} to {1}", in_place=True),
+    Row("put_on(pieces, piece)", (MOVED, PIECE), EFFECT, "they lie on it, and go where it goes",
+        "put {0} on {1}"),
+    Row("put_on(pieces, zone, place)", (MOVED, ZONE, PLACE), EFFECT,
+        "they lie on that place, whatever comes and goes", "put {0} on place {2.operand} of {1}"),
+    Row("put_under(pieces, piece)", (MOVED, PIECE), EFFECT,
+        "they lie under it, out of play, and go where it goes", "put {0} under {1}"),
+    Row("take_back(piece)", (PIECE,), EFFECT, "undo what it gave, and what others gave for it",
+        "take back what {0} gave and what was given for it"),
+    Row("take_back(piece, track)", (PIECE, TRACK), EFFECT, "the same, for one track",
+        "take back the {1.track} that {0} gave and that was given for it"),
     Row("turn_over(piece, name)", (PIECE, NAME), EFFECT, "it becomes that component",
         "turn {0} over to become {1}"),
     Row("add_tag(piece, tag)", (PIECE, WORD), EFFECT, "it gains the tag", "give {0} {1.tag}"),
@@ -184,6 +211,8 @@ _OPERATORS = (
         name="*"),
     Row("a / b", (NUMBER, NUMBER), NUMBER, "a divided by b, rounded down",
         "{0.operand} divided by {1.operand}, rounded down", name="/"),
+    Row("a % b", (NUMBER, NUMBER), NUMBER, "what is left over from a / b",
+        "the remainder of {0.operand} divided by {1.operand}", name="%"),
     Row("-a", (NUMBER,), NUMBER, "it with the other sign", "minus {0.operand}", name="negate"),
     Row("a == b", (ANY, ANY), TRUTH, "whether they are the same", "{0:is} {1.side}", name="=="),
     Row("a != b", (ANY, ANY), TRUTH, "whether they differ", "{0:is} not {1.side}", name="!="),

@@ -204,6 +204,11 @@ class Emit(Effect):
 
 
 @frozen(eq=False)
+class Wait(Effect):
+    """Goes on only once the choices that have come up are settled. Hooks stand between these."""
+
+
+@frozen(eq=False)
 class RunStep(Effect):
     step: str
     player: Expression
@@ -252,8 +257,11 @@ class Choose(Effect):
     source: Expression
     effects: Effects
     otherwise: Effects
+    # Of a choice of several: how many different items, and whether the player may stop sooner.
+    count: Expression | None = None
+    up_to: bool = False
 
-    CHILDREN = ("player", "source", "effects", "otherwise")
+    CHILDREN = ("count", "player", "source", "effects", "otherwise")
 
 
 @frozen(eq=False)

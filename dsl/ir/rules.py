@@ -52,6 +52,8 @@ class Adjust:
     condition: Expression | None
     operator: str
     amount: Expression
+    # What it then does, if it is a track's.
+    effects: Effects = ()
 
 
 @frozen(eq=False)
@@ -82,7 +84,7 @@ def parts_of(rule: Rule) -> tuple[Node, ...]:
         case Per():
             return (rule.selection, *rule.effects)
         case Adjust():
-            return (rule.condition, rule.amount) if rule.condition else (rule.amount,)
+            return tuple(filter(None, (rule.condition, rule.amount, *rule.effects)))
         case Action():
             return (*(choice.source for choice in rule.choices), *rule.needs, *rule.effects)
 
@@ -145,6 +147,8 @@ class Setting:
     name: str
     type: Type
     default: Expression
+    min: int | None
+    max: int | None
 
 
 @frozen(eq=False)
@@ -156,6 +160,11 @@ class Event:
     order: tuple[Expression, ...]
     # Whether this is how a piece comes into play, which `per` counts.
     arrival: bool
+
+    @property
+    def is_hook(self) -> bool:
+        """Whether the checker made it, for `on before ...` or `on after ...` to hear."""
+        return " " in self.name
 
 
 @frozen(eq=False)

@@ -69,7 +69,14 @@ class Expect:
     conditions: tuple[Expression, ...]
 
 
-Line = Given | Turn | Play | Do | Expect
+@frozen(eq=False)
+class Roll:
+    span: Span
+    # Each as the language writes it: `6`, `P2`, `"Farm"`.
+    values: tuple[str, ...]
+
+
+Line = Given | Roll | Turn | Play | Do | Expect
 
 
 @frozen(eq=False)

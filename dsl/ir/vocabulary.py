@@ -25,6 +25,8 @@ class Vocabulary:
     counters: dict[str, Type] = Factory(dict[str, Type])
     # The steps that offer actions; the first is the default.
     menus: list[str] = Factory(list[str])
+    # The steps that run for nobody in particular, whose hooks every player's pieces hear.
+    shared_steps: set[str] = Factory(set[str])
     # Each component's name, with the kinds that have one of that name.
     components: dict[str, list[str]] = Factory(dict[str, list[str]])
     # How many parts each value has, counting those of the values that it uses.

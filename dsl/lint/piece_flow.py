@@ -53,6 +53,8 @@ class PieceFlow:
         # The components that may lie in each zone, and those that pieces are turned over into.
         self.held = dict.fromkeys(rules.zones, 0)
         self.backs = 0
+        # Those that are put on or under something, and of them, those that are put on.
+        self.carried = self.on_top = 0
         # The tags that rules give or take.
         self.changing_tags = 0
         # While the pieces are followed, one from who knows where is one that is out already.
@@ -69,11 +71,12 @@ class PieceFlow:
 
     @property
     def in_play(self) -> int:
-        return union(self.held[name] for name, zone in self.rules.zones.items() if zone.in_play)
+        zones = (self.held[name] for name, zone in self.rules.zones.items() if zone.in_play)
+        return union(zones) | self.on_top
 
     @property
     def out_of_the_box(self) -> int:
-        return union(self.held.values()) | self.backs
+        return union(self.held.values()) | self.backs | self.carried
 
     def of(self, node: c.Expression) -> int:
         self.spend()
@@ -143,6 +146,10 @@ class PieceFlow:
                 shaped = (self.held[zone.name] for zone in zones if zone.shape != "pile")
                 pieces = self.of(node.arguments[0])
                 return union(held for held in shaped if held & pieces)
+            case ".carried" | "carried":
+                return self.carried
+            case ".carrier":
+                return self.out_of_the_box
             case "contents" | "at" | "uncovered":
                 zones = self._zones(node.arguments[0])
                 return union(self.held.get(zone, self.boxed) for zone in zones)
@@ -198,13 +205,19 @@ class PieceFlow:
         """Every move in the rules is made, again and again, until no zone gains anything."""
         effects = [node for node in self.nodes if isinstance(node, c.Do)]
         before: list[int] = []
-        while (now := [*self.held.values(), self.backs, self.changing_tags]) != before:
+        while (now := self._so_far()) != before:
             before = now
             self._known.clear()
             for effect in effects:
                 match effect.name, effect.arguments:
                     case ("move", [pieces, zone, *_]) | ("deal", [zone, pieces, *_]):
                         self._move(self.of(pieces), self._zones(zone))
+                    case "put_on" | "put_under", [pieces, *_]:
+                        found = self.of(pieces) & (self.boxed | self.backs)
+                        self.carried |= found
+                        self.on_top |= found if effect.name == "put_on" else 0
+                    case "take_back", _:
+                        pass
                     case "turn_over", [pieces, name]:
                         self._turn_over(self.of(pieces), self.of(name))
                     case "add_tag" | "remove_tag", [_, tag]:
@@ -212,6 +225,9 @@ class PieceFlow:
                     case _:
                         if not row_of(effect).in_place:
                             raise GaveUp
+
+    def _so_far(self) -> list[int]:
+        return [*self.held.values(), self.backs, self.changing_tags, self.carried, self.on_top]
 
     def _move(self, pieces: int, zones: list[str]) -> None:
         for name in self.held.keys() & zones:
@@ -222,6 +238,8 @@ class PieceFlow:
         self.backs |= backs & self.with_tags(self.rules.kinds)
         for name, held in self.held.items():
             self.held[name] |= self.backs if held & pieces else 0
+        self.carried |= self.backs if self.carried & pieces else 0
+        self.on_top |= self.backs if self.on_top & pieces else 0
 
 
 def union(sets: Iterable[int]) -> int:

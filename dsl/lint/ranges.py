@@ -67,6 +67,8 @@ class Ranges:
                 return self.supposed.get(variable, ANY_NUMBER)
             case c.Track(name=name):
                 return _between(self.rules.tracks[name].min, self.rules.tracks[name].max)
+            case c.Setting(name=name):
+                return _between(self.rules.settings[name].min, self.rules.settings[name].max)
             case c.Current():
                 return self.of(node.target)
             case c.Value(name=name):
@@ -101,6 +103,8 @@ class Ranges:
                 rights = self.of(right)
                 ends = [a * b if a and b else 0 for a in self.of(left) for b in rights]
                 return Range(min(ends), max(ends))
+            case "%", [_, divisor] if (among := self.of(divisor)).low > 0:
+                return Range(0, among.high - 1)
             case _:
                 return Range(low=0) if row_of(node).never_negative else ANY_NUMBER
 

@@ -170,8 +170,8 @@ def _head(item: ast.Item) -> Hashable:
             return "field", name.text
         case ast.FieldType(names=names):
             return "field", names[0].text
-        case ast.Trigger(event=event, names=names):
-            return "on", event.text, bool(names)
+        case ast.Trigger(names=names):
+            return "on", item.heard, bool(names) and not item.timing
         case ast.Per(selection=selection):
             return "per", _unordered(selection)
         case ast.Adjust(targets=targets):
@@ -185,6 +185,8 @@ def _head(item: ast.Item) -> Hashable:
 def _removed_head(form: str, subject: ast.Expression) -> Hashable:
     if form == "per":
         return form, _unordered(subject)
+    if isinstance(subject, ast.Selection):
+        return form, " ".join(subject.span.text.split()), False
     name = subject.function if isinstance(subject, ast.Call) else subject
     text = name.text if isinstance(name, ast.Name) else None
     return (form, text, name is not subject) if form == "on" else (form, text)

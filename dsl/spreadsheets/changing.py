@@ -27,8 +27,8 @@ def _openings(items: Iterable[s.Item]) -> Iterator[str]:
     """As much of each rule as `change` and `remove` know it by."""
     for item in items:
         match item:
-            case s.Trigger(event=event, names=names):
-                yield f"on {event.text}(x)" if names else f"on {event.text}"
+            case s.Trigger(names=names):
+                yield f"on {item.heard}(x)" if names and not item.timing else f"on {item.heard}"
             case s.Per(selection=selection):
                 yield f"per {text_of(selection)}"
             case s.Adjust(targets=targets):

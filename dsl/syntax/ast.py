@@ -107,8 +107,8 @@ class Comprehension(Node):
 
     function: Expression
     item: Expression
-    variable: Name
-    source: Expression
+    # One for each `for`, the outermost first.
+    loops: tuple[Choice, ...]
 
 
 @frozen
@@ -190,11 +190,20 @@ class As(Node):
 
 
 @frozen
+class Quota(Node):
+    """The `2` or `up to 2` of a choice of several."""
+
+    up_to: bool
+    count: Expression
+
+
+@frozen
 class Choose(Node):
     variable: Name
     source: Expression
     effects: Effects
     otherwise: Effects
+    quota: Quota | None = None
 
 
 @frozen
@@ -271,6 +280,12 @@ class Trigger(Node):
     once: Name | None
     condition: Expression | None
     effects: Effects
+    # "before" or "after", if it is a hook on a step or an event.
+    timing: str | None = None
+
+    @property
+    def heard(self) -> str:
+        return f"{self.timing} {self.event.text}" if self.timing else self.event.text
 
 
 @frozen
@@ -287,6 +302,13 @@ class Adjust(Node):
     condition: Expression | None
     operator: str
     amount: Expression
+    effects: Effects = ()
+
+    @property
+    def is_bracketed(self) -> bool:
+        """Of its amount, whose span leaves out its own brackets."""
+        rest = self.span.source.text[self.amount.span.end : self.span.end]
+        return rest.lstrip().startswith(")")
 
 
 @frozen
@@ -377,7 +399,12 @@ class Expect(Node):
     conditions: tuple[Expression, ...]
 
 
-Line = Setup | Deal | Given | Turn | Refuse | Play | Do | Expect
+@frozen
+class Roll(Node):
+    values: tuple[Expression, ...]
+
+
+Line = Setup | Deal | Given | Roll | Turn | Refuse | Play | Do | Expect
 
 
 @frozen

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from attrs import evolve
 from lark import Token, Tree
 
 from .. import limits
@@ -19,8 +20,8 @@ _DIRECT: dict[str, type[s.Node]] = {
     "remove_rule": s.RemoveRule, "per": s.Per, "choice": s.Choice,
     "assign": s.Assign, "let": s.Let, "move": s.Move, "emit": s.Emit, "repeat": s.Repeat,
     "needs": s.Needs, "for_": s.For, "while_": s.While, "as_": s.As,
-    "binary": s.Binary, "unary": s.Unary, "conditional": s.Conditional, "member": s.Member,
-    "index": s.Index, "call": s.Call, "comprehension": s.Comprehension, "ranking": s.Ranking,
+    "unary": s.Unary, "conditional": s.Conditional, "member": s.Member,
+    "index": s.Index, "call": s.Call, "ranking": s.Ranking,
     "setup": s.Setup, "deal": s.Deal, "put": s.Put, "argument": s.Argument,
     "refuse": s.Refuse, "play": s.Play, "do": s.Do, "expect": s.Expect,
     "name": s.Name, "sort": s.Name, "hint": s.Hint,
@@ -28,6 +29,7 @@ _DIRECT: dict[str, type[s.Node]] = {
 # Rules whose children are a node's one field.
 _GATHERED: dict[str, type[s.Node]] = {
     "cell": s.Cell, "listing": s.Listing, "given": s.Given, "choose_one": s.ChooseOne,
+    "roll": s.Roll,
 }  # fmt: skip
 _SEQUENCES = frozenset(
     ["parameters", "body", "choices", "effects", "arguments", "expressions", "names", "texts",
@@ -91,8 +93,9 @@ class Builder:
     def kind(self, span: Span, name: s.Name, *items: s.Item) -> s.Definition:
         return s.Definition(span, _keyword(span, "kind"), name, items)
 
-    def setting(self, span: Span, name: s.Name, type: s.TypeName, value: Any) -> s.Definition:
-        return s.Definition(span, _keyword(span, "setting"), name, type=type, value=value)
+    def setting(self, span: Span, name: s.Name, type: Any, value: Any, items: Any) -> s.Definition:
+        sort = _keyword(span, "setting")
+        return s.Definition(span, sort, name, items or (), type=type, value=value)
 
     def value(
         self, span: Span, name: s.Name, parameters: Any, value: Any, items: Any
@@ -105,11 +108,14 @@ class Builder:
             span, _keyword(span, "step"), name, (), parameters or (), effects=effects
         )
 
-    def trigger(self, span: Span, event: s.Name, names: Any, *rest: Any) -> s.Trigger:
-        return s.Trigger(span, event, names or (), *rest)
+    def trigger(self, span: Span, timing: Any, event: Any, names: Any, *rest: Any) -> s.Trigger:
+        once, condition, effects = rest
+        return s.Trigger(span, event, names or (), once, condition, effects, timing)
 
     def adjust(self, span: Span, targets: Any, names: Any, *rest: Any) -> s.Adjust:
-        return s.Adjust(span, targets, names or (), *rest)
+        once, condition, operator, amount, effects = rest
+        adjust = s.Adjust(span, targets, names or (), once, condition, operator, amount)
+        return evolve(adjust, effects=effects or ())
 
     def action(self, span: Span, name: s.Name, choices: Any, *rest: Any) -> s.Action:
         return s.Action(span, name, choices or (), *rest)
@@ -123,11 +129,23 @@ class Builder:
     def if_(self, span: Span, condition: Any, then: Any, otherwise: Any) -> s.If:
         return s.If(span, condition, then, otherwise or ())
 
-    def choose(self, span: Span, name: s.Name, source: Any, then: Any, otherwise: Any) -> s.Choose:
-        return s.Choose(span, name, source, then, otherwise or ())
+    def choose(self, span: Span, quota: s.Quota | None, *rest: Any) -> s.Choose:
+        name, source, then, otherwise = rest
+        return s.Choose(span, name, source, then, otherwise or (), quota)
+
+    def quota(self, span: Span, up: str | None, _to: str | None, count: Any) -> s.Quota:
+        return s.Quota(span, up is not None, count)
 
     def choose_action(self, span: Span, otherwise: Any) -> s.ChooseAction:
         return s.ChooseAction(span, otherwise or ())
+
+    def binary(self, span: Span, left: Any, operator: str, right: Any) -> s.Expression:
+        node = s.Binary(span, left, operator, right)
+        found = _closing_where(node) if operator == ".." else None
+        return s.Selection(span, found[0], (), found[1]) if found else node
+
+    def comprehension(self, span: Span, function: Any, item: Any, *loops: Any) -> s.Comprehension:
+        return s.Comprehension(span, function, item, loops)
 
     def not_in(self, span: Span, left: Any, _not: str, _in: str, right: Any) -> s.Binary:
         return s.Binary(span, left, "not in", right)
@@ -143,6 +161,21 @@ class Builder:
 
     def turn(self, span: Span, seat: str, *rest: Any) -> s.Turn:
         return s.Turn(span, _keyword(span, seat), *rest)
+
+
+def _closing_where(node: s.Expression) -> tuple[s.Expression, s.Expression] | None:
+    """The grammar hangs the `where` of `1..n - 1 where ...` on the last term. This takes it off."""
+    match node:
+        case s.Selection(tags=(), condition=condition) if condition:
+            return node.source, condition
+        case s.Binary(right=last) | s.Unary(operand=last) if last.span.end == node.span.end:
+            if found := _closing_where(last):
+                span = evolve(node.span, end=found[0].span.end)
+                part = "right" if isinstance(node, s.Binary) else "operand"
+                return evolve(node, span=span, **{part: found[0]}), found[1]
+            return None
+        case _:
+            return None
 
 
 def _keyword(span: Span, word: str) -> s.Name:

@@ -18,7 +18,7 @@ def declared_by(node: s.Node) -> list[Named]:
             return list(node.words)
         case s.Parameter() | s.Let() | s.Choice() | s.Counter() | s.Action():
             return [node.name]
-        case s.For() | s.Choose() | s.Comprehension():
+        case s.For() | s.Choose():
             return [node.variable]
         case s.ChooseOne():
             return [option.name for option in node.options]

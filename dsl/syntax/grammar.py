@@ -17,7 +17,7 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, Unexp
 from lark.grammar import Rule
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
-from .keywords import KEYWORDS
+from .keywords import ALSO_NAMES, KEYWORDS
 
 _GRAMMAR = Path(__file__).with_name("grammar.lark")
 _TABLES = Path(__file__).with_name("grammar.json")
@@ -42,6 +42,8 @@ def attempt(text: str, start: str = "start") -> Tree[Token] | Stumble:
         return _lark().parse(text, start=start)  # pyright: ignore[reportUnknownMemberType]
     except UnexpectedInput as error:
         terminals = _expected(error)
+        if "NAME" in terminals:
+            terminals -= {word.upper() for word in ALSO_NAMES}
         words = tuple(word for word in KEYWORDS if word.upper() in terminals)
         at_end = isinstance(error, UnexpectedToken) and cast(Token, error.token).type == "$END"  # pyright: ignore[reportUnknownMemberType]
         return Stumble(len(text) if at_end else error.pos_in_stream or 0, words)

@@ -13,11 +13,14 @@ RULES = ("on", "per", "adjust", "action")
 # What starts anything but a field between a component's braces.
 ITEMS = (*RULES, "counter")
 EFFECTS = ("if", "for", "choose", "let", "move", "emit", "repeat", "needs", "while", "as")
-SCENARIO_LINES = ("given", "expect", "refuse", "deal", "play", "do")
+SCENARIO_LINES = ("given", "expect", "refuse", "deal", "play", "do", "roll")
 # A line that starts or ends with one of these is joined to its neighbour.
 CONTINUATIONS = ("else", "and", "or", "then", "where", "by")
+# These came after the first release, so the grammar takes them wherever it takes a name.
+ALSO_NAMES = ("after", "before", "roll", "up")
 _OTHERS = (
     "at", "in", "is", "list", "not", "of", "once", "one", "put", "remove", "to", "until", "with",
+    *ALSO_NAMES,
 )  # fmt: skip
 
 KEYWORDS = tuple(sorted({*BLOCKS, *ITEMS, *EFFECTS, *SCENARIO_LINES, *CONTINUATIONS, *_OTHERS}))

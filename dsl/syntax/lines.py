@@ -18,7 +18,7 @@ _COMMENT = re.compile(rf'({TEXT}|".*)|#.*')
 _TEXT = re.compile(rf'{TEXT}|(".*)')
 _JOINING = keywords.pattern(keywords.CONTINUATIONS)
 ALWAYS_CONTINUES = re.compile(rf"{_JOINING}\b|[{{)\]]")
-_UNFINISHED = re.compile(rf"(?:[,=+\-*/:]|\b{_JOINING})$")
+_UNFINISHED = re.compile(rf"(?:[,=+\-*/%:]|\b{_JOINING})$")
 
 
 @define(eq=False)

@@ -45,6 +45,10 @@ def _divide(m: Machine, node: Builtin, a: int, b: int) -> int:
     return a // b
 
 
+def _remainder(m: Machine, node: Builtin, a: int, b: int) -> int:
+    return a - b * _divide(m, node, a, b)
+
+
 def _through(m: Machine, node: Builtin, low: int, high: int) -> Items:
     if high - low >= limits.ITEMS:
         raise too_many_items(node.span)
@@ -76,7 +80,7 @@ def _first(m: Machine, node: Builtin, items: Items, count: int | None = None) ->
 
 
 def _random(m: Machine, node: Builtin, items: Items, count: int | None = None) -> Any:
-    return _first(m, node, chance.roll(m, items, node.span), count)
+    return _first(m, node, chance.roll(m, items, 1 if count is None else count, node.span), count)
 
 
 def _distinct(m: Machine, node: Builtin, items: Items) -> Items:
@@ -101,6 +105,30 @@ def _rival(m: Machine, node: Builtin, player: Player) -> Pieces:
     return tuple(sorted(found, key=lambda piece: s.placements[piece].arrival))
 
 
+def _seated(m: Machine, player: Player, further: int) -> Player:
+    players = m.state.players
+    return players[(player - 1 + further) % len(players)] if player else NOBODY
+
+
+# Carried pieces
+
+
+def _carrier(m: Machine, node: Builtin, piece: Piece | None) -> Piece | None:
+    return m.state.carried[piece].carrier if piece and piece in m.state.carried else None
+
+
+def _carried_by(m: Machine, node: Builtin, piece: Piece | None) -> Pieces:
+    m.spend(len(m.state.carried), node.span)
+    return m.state.carried_by(piece)
+
+
+def _carried_in(m: Machine, node: Builtin, zone: int, place: Place | None = None) -> Pieces:
+    s = m.state
+    m.spend(len(s.carried), node.span)
+    found = (x for x in s.carried if s.placements[x].zone == zone)
+    return tuple([x for x in found if place is None or s.carried[x].place == place])
+
+
 # Places
 
 
@@ -117,11 +145,11 @@ def _spaces(m: Machine, node: Builtin, zone: int, piece: Piece | None) -> tuple[
 
 def _place(m: Machine, node: Builtin, piece: Piece | None) -> Place | None:
     layout = m.state.layout_of(piece)
-    if piece is None or layout is None:
-        return None
-    if not layout.has_fixed_places:
+    if layout is None:
+        m.spend(len(m.state.carried), node.span)
+    elif not layout.has_fixed_places:
         m.spend(layout.effort(), node.span)
-    return layout.place_of(piece)
+    return m.state.place_of(piece)
 
 
 def _number_of(m: Machine, node: Builtin, piece: Piece | None) -> int:
@@ -158,7 +186,11 @@ def _lines(m: Machine, node: Builtin, items: Pieces) -> tuple[Pieces, ...]:
     m.spend(EFFECT * len(items), node.span)
     maps: dict[int, dict[Cell, Piece]] = {}
     for piece in items:
-        if (cell := _cell_of(m, node, piece)) and piece.shape is None:
+        if (
+            (cell := _cell_of(m, node, piece))
+            and piece.shape is None
+            and piece not in m.state.carried
+        ):
             maps.setdefault(m.state.placements[piece].zone, {})[cell[:2]] = piece
     return _lists(line for cells in maps.values() for line in hexes.straight_lines(cells))
 
@@ -175,6 +207,7 @@ BUILTINS: dict[str, Case] = {
     "-": subtract,
     "*": multiply,
     "/": _divide,
+    "%": _remainder,
     "negate": lambda m, node, a: -a,
     "abs": lambda m, node, a: abs(a),
     "min": lambda m, node, numbers: min(numbers, default=0),
@@ -204,6 +237,9 @@ BUILTINS: dict[str, Case] = {
     "players": lambda m, node: m.state.players,
     "winners": lambda m, node: m.state.winners,
     "ending": lambda m, node: m.state.ending,
+    ".seat": lambda m, node, player: int(player),
+    ".next": lambda m, node, player: _seated(m, player, 1),
+    ".previous": lambda m, node, player: _seated(m, player, -1),
     "own": _own,
     "rival": _rival,
     "every": lambda m, node: _rival(m, node, NOBODY),
@@ -218,6 +254,9 @@ BUILTINS: dict[str, Case] = {
     ".name": lambda m, node, piece: m.state.name_of(piece),
     ".owner": lambda m, node, piece: m.state.placements[piece].owner,
     ".arrival": lambda m, node, piece: m.state.placements[piece].arrival,
+    ".carrier": _carrier,
+    ".carried": _carried_by,
+    "carried": _carried_in,
     # Zones and places
     "contents": lambda m, node, zone: pieces.contents(m, zone, node.span),
     "at": lambda m, node, zone, place: m.layout(zone).at(place),

@@ -1,4 +1,4 @@
-"""Rolls, deals and shuffles, and how a scenario's `deal` line steers them.
+"""Rolls, deals and shuffles, and how a scenario's `roll` and `deal` lines steer them.
 
 Chance is a stable hash of the seed and the occasion. Each piece sorts by a key of its own, so one
 piece more in the box moves no other.
@@ -12,6 +12,7 @@ from ...dsl.source import Span
 from ..errors import Fault
 from ..model.catalog import stable_hash
 from ..model.pieces import Piece
+from ..notation import show
 from . import mutations
 from .machine import EFFECT, Machine
 
@@ -28,10 +29,21 @@ def shuffled(items: Sequence[T], *occasion: str | int) -> list[T]:
     return [items[place] for place in sorted(range(len(items)), key=keys.__getitem__)]
 
 
-def roll(m: Machine, items: Sequence[T], span: Span) -> tuple[T, ...]:
+def roll(m: Machine, items: Sequence[T], count: int, span: Span) -> tuple[T, ...]:
+    """The items in a random order, of which the first `count` will be used."""
+    s = m.state
     m.spend(EFFECT * (1 + len(items)), span)
-    m.state.rolls += 1
-    return tuple(shuffled(items, m.state.seed, "random", m.state.rolls))
+    s.rolls += 1
+    fixed, rest = list[T](), shuffled(items, s.seed, "random", s.rolls)
+    while s.fixed_rolls and rest and len(fixed) < count:
+        wanted, s.fixed_rolls = s.fixed_rolls[0], s.fixed_rolls[1:]
+        m.spend(EFFECT * len(rest), span)
+        if wanted not in (written := [show(s, item) for item in rest]):
+            raise Fault(
+                "bad-setting", f"the scenario's next roll is {wanted}, which this cannot give", span
+            )
+        fixed.append(rest.pop(written.index(wanted)))
+    return (*fixed, *rest)
 
 
 def deal(
@@ -68,6 +80,7 @@ def shuffle(m: Machine, number: int, span: Span) -> None:
         m.spend(layout.effort(), span)
         wanted, rest = _wanted(m, m.state.catalog.zones[number].name, pieces, span)
         layout.reorder(wanted + rest)
+        mutations.forget(m, pieces)
 
 
 def _shuffled_for(m: Machine, number: int, pieces: Sequence[Piece], span: Span) -> list[Piece]:

@@ -36,7 +36,7 @@ def run(m: Machine, stack: list[Frame], until: str | None = None) -> Moves | Non
             return None
         if isinstance(asking := stack[-1], Asking):
             if (moves := offered(m, asking)) is None:
-                stack[-1] = Block(asking.node.otherwise, 0, asking.env, asking.call)
+                stack[-1] = _nothing_picked(asking)
             elif moves.player in automatic(m):
                 answer(m, stack, moves, moves[0], automatic=True)
             else:
@@ -63,10 +63,20 @@ def answer(
         given = dict(zip(variables, move.arguments, strict=True))
         stack.append(Block(action.effects, 0, env | given, Call(action.span, action.name, cause)))
     else:
-        node = asking.node
+        node, (pick,) = asking.node, move.arguments
         assert isinstance(node, c.Choose)
-        chosen = {**asking.env, node.variable: move.arguments[0]}
-        stack.append(Block(node.effects, 0, chosen, asking.call))
+        if node.up_to and pick is None:
+            stack.append(_nothing_picked(asking))
+            return
+        if asking.picks > 1:
+            rest = tuple([item for item in group.options[0] if item not in (pick, None)])
+            stack.append(asking._replace(picks=asking.picks - 1, rest=rest))
+        stack.append(Block(node.effects, 0, {**asking.env, node.variable: pick}, asking.call))
+
+
+def _nothing_picked(asking: Asking) -> Block:
+    """The `else` runs unless there has been an earlier pick."""
+    return Block(asking.node.otherwise if asking.rest is None else (), 0, asking.env, asking.call)
 
 
 def ask_again(m: Machine) -> None:

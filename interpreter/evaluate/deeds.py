@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...dsl.ir.nodes import Do
-from ..model.pieces import Piece, Place
+from ..model.pieces import Piece, Place, Rest
 from . import chance, events, mutations
 from .machine import Machine
 
@@ -27,9 +27,22 @@ def _slide(m: Machine, node: Do, zone: int) -> None:
         layout.slide()
 
 
-def _turn_places(m: Machine, node: Do, pieces: tuple[Piece | None, ...]) -> None:
+def _put_on(m: Machine, node: Do, pieces: Any, where: Any, place: Place | None = None) -> None:
+    """`where` is a piece, or with a place, a zone."""
+    if where is None:
+        return
+    rest = Rest(where, None, node.name == "put_under") if place is None else Rest(None, place)
+    for piece in filter(None, pieces):
+        zone = m.state.placements[where].zone if place is None else where
+        mutations.put_on(m, piece, zone, rest, node.span)
+
+
+def _turn(m: Machine, node: Do, pieces: tuple[Piece | None, ...], players: Any = None) -> None:
     for piece in pieces:
-        mutations.turn_place(m, piece, node.name == "hide", node.span)
+        if players is None:
+            mutations.turn(m, piece, node.name == "hide", node.span)
+        else:
+            mutations.show_to(m, piece, players, node.span)
 
 
 def _turn_over(m: Machine, node: Do, piece: Piece | None, name: str) -> None:
@@ -45,8 +58,11 @@ EFFECTS: dict[str, Callable[..., None]] = {
     "deal": _deal,
     "shuffle": lambda m, node, zone: chance.shuffle(m, zone, node.span),
     "slide": _slide,
-    "hide": _turn_places,
-    "reveal": _turn_places,
+    "hide": _turn,
+    "reveal": _turn,
+    "put_on": _put_on,
+    "put_under": _put_on,
+    "take_back": lambda m, node, piece, track="": events.take_back(m, piece, track),
     "turn_over": _turn_over,
     "add_tag": lambda m, node, piece, tag: mutations.retag(m, piece, tag, True, node.span),
     "remove_tag": lambda m, node, piece, tag: mutations.retag(m, piece, tag, False, node.span),

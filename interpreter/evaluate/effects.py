@@ -10,7 +10,7 @@ from ...dsl.ir import nodes as c
 from ...dsl.ir import types as t
 from ...dsl.ir.nodes import OWNER, SELF
 from ..errors import Fault
-from ..model.frames import Asking, Block, Call, Entering, Env, ForLoop, Frame, WhileLoop
+from ..model.frames import Asking, Block, Call, Entering, Env, ForLoop, Frame, Waiting, WhileLoop
 from . import deeds, events, mutations, tracks
 from .machine import EFFECT, Machine, within
 
@@ -25,8 +25,11 @@ def run_inside(m: Machine, frame: Frame) -> None:
 
     If it comes to a choice, what is left of it waits until that effect is done.
     """
-    outer, stack = m.recorder.cause, [frame]
+    outer, stack, earlier = m.recorder.cause, [frame], len(m.waiting)
     while stack and type(stack[-1]) is not Asking:
+        # In a what-if no choice is ever made, so none is waited for.
+        if type(stack[-1]) is Waiting and len(m.waiting) > earlier and not m.is_supposed:
+            break
         advance(m, stack)
     if stack:
         m.waiting.append(stack)
@@ -60,6 +63,8 @@ def advance(m: Machine, stack: list[Frame]) -> None:
                 m.spend(_JUMP, node.span)
                 if m.evaluate(node.condition, env):
                     stack += frame, Block(node.effects, 0, env, call)
+            case Waiting():
+                pass
             case Asking():
                 raise AssertionError("only a move answers a choice")
     except Fault as fault:
@@ -75,9 +80,11 @@ def _perform(m: Machine, node: c.Effect, rest: Block, stack: list[Frame]) -> Non
     env, call = rest.env, rest.call
     m.spend(EFFECT, node.span)
     stack.append(rest)
+    if call.undoes is not None and not _is_undone(m, node, call.undoes):
+        return
     match node:
         case c.Change() | c.Assign():
-            _change(m, node, env, call.times)
+            _change(m, node, env, call)
         case c.RunStep():
             step = m.rules.steps[node.step]
             given = {SELF: None, OWNER: m.evaluate(node.player, env)}
@@ -99,8 +106,13 @@ def _perform(m: Machine, node: c.Effect, rest: Block, stack: list[Frame]) -> Non
             stack.append(ForLoop(node, m.evaluate(node.source, env), 0, env, call))
         case c.While():
             stack.append(WhileLoop(node, env, call))
+        case c.Choose(count=c.Expression() as count):
+            if (picks := m.evaluate(count, env)) > 0:
+                stack.append(Asking(node, env, call, picks))
         case c.Choose() | c.ChooseAction():
             stack.append(Asking(node, env, call))
+        case c.Wait():
+            stack.append(Waiting(env, call))
         case c.RunField(field=field):
             piece = m.evaluate(field.piece, env)
             owner = m.state.placements[piece].owner
@@ -108,6 +120,15 @@ def _perform(m: Machine, node: c.Effect, rest: Block, stack: list[Frame]) -> Non
             events.run_field(m, piece, field.name, player)
         case _:
             raise AssertionError(f"{type(node).__name__} has no meaning")
+
+
+def _is_undone(m: Machine, node: c.Effect, track: str) -> bool:
+    """Only gains and losses can be taken back. `glow *2` is neither."""
+    if not isinstance(node, c.Change):
+        return isinstance(node, c.If | c.For | c.Let)
+    parts = list(c.walk(node.amount))
+    m.spend(EFFECT * len(parts), node.span)
+    return track in ("", node.target.name) and not any(isinstance(x, c.Current) for x in parts)
 
 
 def _operands(m: Machine, nodes: tuple[c.Expression, ...], env: Env) -> list[Any]:
@@ -121,14 +142,15 @@ def _operand(m: Machine, node: c.Expression, env: Env) -> Any:
     return value
 
 
-def _change(m: Machine, node: c.Change | c.Assign, env: Env, times: int) -> None:
+def _change(m: Machine, node: c.Change | c.Assign, env: Env, call: Call) -> None:
     """The target is worked out first, and once."""
-    s, target = m.state, node.target
+    s, target, times, is_undoing = m.state, node.target, call.times, call.undoes is not None
     if isinstance(target, c.Counter):
         piece = m.evaluate(target.piece, env)
         current = s.counter(piece, target.name)
         value = _amount(m, node, {**env, CURRENT: current}, times)
-        value = current + value if isinstance(node, c.Change) else value
+        if isinstance(node, c.Change):
+            value = current - value if is_undoing else current + value
         mutations.set_counter(m, piece, target.name, value, node.span)
         return
     track = m.rules.tracks[target.name]
@@ -138,7 +160,7 @@ def _change(m: Machine, node: c.Change | c.Assign, env: Env, times: int) -> None
     current = s.tracks[track.name, tracks.holder_of(track, player)]
     value = _amount(m, node, {**env, CURRENT: current}, times)
     door = tracks.change if isinstance(node, c.Change) else tracks.assign
-    door(m, track, player, value, env[SELF], node.span)
+    (tracks.undo if is_undoing else door)(m, track, player, value, env[SELF], node.span)
 
 
 def _amount(m: Machine, node: c.Change | c.Assign, env: Env, times: int) -> Any:

@@ -56,9 +56,39 @@ def tell_of_track(
 def repeat(m: Machine, piece: Piece | None, actor: Player) -> None:
     """Runs again what the piece did as it came into play. No other piece hears of it."""
     if event := _arrival_of(m, piece):
-        details = [piece, *(blank(parameter.type) for parameter in event.parameters[1:])]
         entry = m.recorder.happened("repeat", [piece])
-        _tell(m, _own_rules(m, piece, event), actor, details, entry)
+        _tell(m, _own_rules(m, piece, event), actor, _about(piece, event), entry)
+
+
+def take_back(m: Machine, piece: Piece | None, track: str) -> None:
+    """Runs backwards what a piece in play gave as it came, and what others have given for it.
+
+    Every `per` has paid for it, but an `on` rule only if it was there first.
+    """
+    s, now = m.state, m.state.placements[piece]
+    if not (now.arrival and (event := _arrival_of(m, piece))):
+        return
+    player = now.owner or s.players[0]
+    others = [
+        each
+        for each in _listeners(m, event.name, player)
+        if each.piece is not piece and (isinstance(each.rule, r.Per) or each.arrival < now.arrival)
+    ]
+    givers = [*_own_rules(m, piece, event), *others]
+    lasting = [each for each in givers if isinstance(each.rule, r.Per) or not each.rule.once]
+    entry = m.recorder.happened("take_back", [piece])
+    _tell(m, lasting, player, _about(piece, event), entry, undoes=track)
+
+
+def _about(piece: Piece | None, event: r.Event) -> list[Any]:
+    return [piece, *(blank(parameter.type) for parameter in event.parameters[1:])]
+
+
+def follow_up(m: Machine, rule: r.Adjust, env: Env, because: Entry | None) -> None:
+    """A modifier's own effects run as a rule that has heard of the change does."""
+    trigger = r.Trigger(rule.span, rule.target, False, rule.parameters, None, None, rule.effects)
+    details = [env[parameter] for parameter in rule.parameters]
+    _tell(m, [InForce(trigger, env[SELF], env[OWNER], 0)], env[OWNER], details, because)
 
 
 def run_field(m: Machine, piece: Piece | None, name: str, player: Player) -> None:
@@ -136,6 +166,7 @@ def _tell(
     player: Player,
     details: Sequence[Any],
     because: Entry | None,
+    undoes: str | None = None,
 ) -> None:
     m.cascade += 1
     for rule, piece, owner, arrival in listeners:
@@ -150,26 +181,28 @@ def _tell(
             if isinstance(rule, r.Trigger):
                 env.update(zip(rule.parameters, details, strict=True))
                 if takes_effect(m, rule, env):
-                    _act(m, rule.span, f"on {rule.event}", rule.effects, env, because)
+                    _act(m, rule.span, f"on {rule.event}", rule.effects, env, because, undoes)
             else:
-                _pay(m, rule, env, details[0], because)
+                _pay(m, rule, env, details[0], because, undoes)
         except Fault as fault:
             fault.chain.append((show(m.state, piece) if piece else "the game", rule.span))
             raise
     m.cascade -= 1
 
 
-def _pay(m: Machine, rule: r.Per, env: Env, newcomer: Piece, because: Entry | None) -> None:
+def _pay(
+    m: Machine, rule: r.Per, env: Env, newcomer: Piece, because: Entry | None, undoes: str | None
+) -> None:
     """For all the matches if the newcomer is the rule's own piece; else for it, if it is one."""
     matches = m.evaluate(rule.selection, env)
     if newcomer is not env[SELF]:
         m.spend(len(matches), rule.span)
         matches = (newcomer,) if newcomer in matches else ()
     if len(matches) > 1 and m.program.is_paid_at_once[rule]:
-        _act(m, rule.span, "per", rule.effects, env, because, times=len(matches))
+        _act(m, rule.span, "per", rule.effects, env, because, undoes, len(matches))
     else:
         for match in matches:
-            _act(m, rule.span, "per", rule.effects, {**env, rule.match: match}, because)
+            _act(m, rule.span, "per", rule.effects, {**env, rule.match: match}, because, undoes)
 
 
 def _act(
@@ -179,7 +212,8 @@ def _act(
     body: c.Effects,
     env: Env,
     because: Entry | None,
+    undoes: str | None,
     times: int = 1,
 ) -> None:
     cause = m.recorder.acting(rule, title, env[SELF], env[OWNER], because)
-    effects.run_inside(m, Block(body, 0, env, Call(rule, title, cause, times=times)))
+    effects.run_inside(m, Block(body, 0, env, Call(rule, title, cause, times=times, undoes=undoes)))

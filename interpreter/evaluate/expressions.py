@@ -44,7 +44,8 @@ class Translator:
                 return lambda m, env: m.state.tracks[name, player(m, env)]
             case c.Zone(name=name):
                 number, player = self.catalog.zone_numbers[name], self._player(node.player)
-                return lambda m, env: number + player(m, env)
+                zones = self.catalog.zone_values
+                return lambda m, env: zones[number + int(player(m, env))]
             case c.Counter(name=name):
                 piece = self.code(node.piece)
                 return lambda m, env: m.state.counter(piece(m, env), name)

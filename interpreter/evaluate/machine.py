@@ -78,13 +78,13 @@ class Machine:
         self.waiting: list[list[Frame]] = []
         # How many rules, and how many formulas, are at work one inside another.
         self.cascade = self.nesting = 0
-        self.is_sorting_the_box = False
+        self.is_sorting_the_box = self.is_supposed = False
 
     def supposing(self) -> Machine:
         """A silent copy for a what-if, whose work counts against this one's."""
         other = Machine(self.program, self.state, self.meter)
         other.cascade, other.nesting = self.cascade, self.nesting
-        other.is_sorting_the_box = self.is_sorting_the_box
+        other.is_sorting_the_box, other.is_supposed = self.is_sorting_the_box, True
         other.deepen()
         return other
 
@@ -144,7 +144,7 @@ def within(limit: int, number: int, span: Span | None) -> int:
     raise Fault("limit", f"this goes past {limits.NUMBER:,}, where numbers stop", span)
 
 
-def clamped(number: int, declared: r.Track | r.Value) -> int:
+def clamped(number: int, declared: r.Track | r.Value | r.Setting) -> int:
     if declared.min is not None and number < declared.min:
         number = declared.min
     if declared.max is not None and number > declared.max:

@@ -1,7 +1,7 @@
 """`adjust`: which modifiers bear on a value or on a change, and what they make of it."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...dsl.ir import rules as r
 from ...dsl.ir.nodes import OWNER, SELF
@@ -12,6 +12,12 @@ from ..model.pieces import Piece
 from ..model.trace import Cause
 from . import builtins, mutations
 from .machine import EFFECT, Machine, clamped
+
+
+class Applied(NamedTuple):
+    rule: r.Adjust
+    env: Env
+    cause: Cause | None
 
 
 def worked_out(m: Machine, value: r.Value, given: Env) -> Any:
@@ -30,14 +36,17 @@ def adjusted(
     player: Player,
     amount: Any,
     cause: Piece | None,
-) -> tuple[Any, list[Cause | None]]:
+    lasting_only: bool = False,
+) -> tuple[Any, list[Applied]]:
     """The amount after the modifiers in force, and those that applied."""
-    applied: list[Cause | None] = []
+    applied: list[Applied] = []
     for rule, piece, owner, _ in m.state.modifiers.get(target.name, ()):
         m.spend(EFFECT, rule.span)
         # `adjust track` does not know which track it is about, so it is always personal.
         is_for_all = not rule.bare or (target.shared and rule.target != r.ANY_TRACK)
         if owner and owner != player and not is_for_all:
+            continue
+        if lasting_only and (rule.once or rule.effects):
             continue
         env: Env = dict(zip(rule.parameters, (*arguments, player, amount, cause), strict=True))
         env[SELF], env[OWNER] = piece, owner or player
@@ -46,7 +55,8 @@ def adjusted(
             if mutations.takes_effect(m, rule, env):
                 amount = _applied(m, rule, amount, m.evaluate(rule.amount, env))
                 title = f"adjust {rule.target}"
-                applied.append(m.recorder.acting(rule.span, title, piece, env[OWNER], None))
+                acting = m.recorder.acting(rule.span, title, piece, env[OWNER], None)
+                applied.append(Applied(rule, env, acting))
         except RecursionError:
             message = "this modifier depends on what it modifies; `amount` is the value so far"
             raise Fault("endless", message, rule.span) from None

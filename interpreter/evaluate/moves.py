@@ -39,12 +39,12 @@ def plan_of(action: r.Action, dependencies: Dependencies) -> Plan:
 
 def offered(m: Machine, asking: Asking) -> Moves | None:
     """The moves that answer a choice, if there are any."""
-    node, env, _ = asking
+    node, env = asking.node, asking.env
     player: Player = m.evaluate(node.player, env)
     if not player:
         return None
     if isinstance(node, c.Choose):
-        options = m.evaluate(node.source, env)
+        options = _picks(m, node, asking) if node.count else m.evaluate(node.source, env)
         groups = [Group(CHOOSE, None, None, (options,))] if options else []
     else:
         actions = on_offer(m.state, node.step, player)
@@ -55,6 +55,21 @@ def offered(m: Machine, asking: Asking) -> Moves | None:
         message = f"this gives {player} more than {limits.MOVES:,} moves to choose from"
         raise Fault("limit", message, widest.span)
     return moves if groups else None
+
+
+def _picks(m: Machine, node: c.Choose, asking: Asking) -> tuple[Any, ...]:
+    """The list of a choice of several is worked out once, but its `where` before each pick.
+
+    None, which comes last, is the answer that stops an `up to`.
+    """
+    source, env, items = node.source, asking.env, asking.rest
+    if items is None:
+        items = m.evaluate(source, env)
+    elif isinstance(source, c.Each) and source.function == "where":
+        items = [x for x in items if m.evaluate(source.bodies[0], {**env, source.variable: x})]
+    m.touch(tuple(items), source.type, source.span)
+    different = tuple([item for item in dict.fromkeys(items) if item is not None])
+    return (*different, None) if different and node.up_to else different
 
 
 def on_offer(s: State, step: str, player: Player) -> list[tuple[r.Action, Piece | None]]:

@@ -12,8 +12,9 @@ from ...dsl.ir.types import Player
 from ...dsl.source import Span
 from ..errors import Fault, GameOver
 from ..model.frames import Env
-from ..model.pieces import BOX, Piece, Place, Placement
+from ..model.pieces import BOX, Piece, Place, Placement, Rest
 from ..model.state import InForce
+from ..model.zones import no_such_place
 from .machine import EFFECT, Machine, within
 
 # All `+` and `-` apply first, then `*`, then `=`.
@@ -21,22 +22,62 @@ _PHASES = {"+": 0, "-": 0, "*": 1, "=": 2}
 
 
 def move(m: Machine, piece: Piece, number: int, place: Place | None, span: Span | None) -> None:
+    """Whatever the piece carries goes with it."""
+    _land(m, piece, number, place, span)
+    _bring_along(m, piece, span)
+
+
+def put_on(m: Machine, piece: Piece, number: int, rest: Rest, span: Span | None) -> None:
+    s, zone = m.state, m.state.catalog.zones[number]
+    m.spend(len(s.carried), span)
+    if zone.name == r.BOX:
+        raise Fault("no-room", f"{piece} cannot lie on something that is in the box", span)
+    if rest.place is not None and not m.layout(number).has_place(rest.place):
+        raise Fault("no-room", f"{zone.label}: {no_such_place(rest.place).message}", span)
+    carrier = rest.carrier
+    while carrier and carrier is not piece and carrier in s.carried:
+        carrier = s.carried[carrier].carrier
+    if carrier is piece:
+        raise Fault("no-room", f"{piece} cannot lie on itself, or on what it carries", span)
+    _land(m, piece, number, rest, span)
+    _bring_along(m, piece, span)
+
+
+def _bring_along(m: Machine, piece: Piece, span: Span | None) -> None:
+    """Each carried piece follows its carrier, and is itself followed before the next."""
+    s, carriers = m.state, [piece]
+    while s.carried and carriers:
+        m.spend(len(s.carried), span)
+        if (carrier := carriers.pop()) is not piece:
+            rest = s.carried[carrier]
+            _land(m, carrier, s.placements[rest.carrier].zone, rest, span)
+        carriers += reversed(s.carried_by(carrier))
+
+
+def _land(
+    m: Machine, piece: Piece, number: int, at: Place | Rest | None, span: Span | None
+) -> None:
     s = m.state
     old, zone = s.placements[piece], s.catalog.zones[number]
     m.spend(2 * EFFECT, span)
     m.recorder.moving(piece)
     _take(m, piece, old.zone, number, span)
+    rest = at if isinstance(at, Rest) and zone.name != r.BOX else None
+    if rest is None or rest != s.carried.get(piece):
+        _lift(m, piece, rest, span)
+    in_play = zone.declared.in_play and not (rest and _is_buried(m, rest))
     # A piece that only shifts within its zone stays in play, and keeps its seniority.
-    stays = number == old.zone
+    stays = number == old.zone and in_play == bool(old.arrival)
     if old.arrival and not stays:
         del s.own[old.owner][piece]
         _dismiss(m, piece, old.component, span)
     if zone.name == r.BOX:
         _box(m, piece, span)
     else:
-        _lay(m, piece, number, place, span)
-        s.arrivals += zone.declared.in_play
-        arrival = old.arrival if stays else s.arrivals if zone.declared.in_play else 0
+        if not isinstance(at, Rest):
+            _lay(m, piece, number, at, span)
+        s.arrivals += in_play
+        arrival = old.arrival if stays else s.arrivals if in_play else 0
         s.placements[piece] = Placement(number, zone.owner, old.component, old.tags, arrival)
         if arrival and not stays:
             s.own[zone.owner][piece] = None
@@ -44,15 +85,34 @@ def move(m: Machine, piece: Piece, number: int, place: Place | None, span: Span 
     m.recorder.moved(span, piece, old)
 
 
+def _lift(m: Machine, piece: Piece, rest: Rest | None, span: Span | None) -> None:
+    """A piece that is picked up, and not just borne along, loses all that it had from its spot."""
+    s = m.state
+    if rest or piece in s.carried:
+        m.spend(len(s.carried), span)
+        others = {x: on for x, on in s.carried.items() if x is not piece}
+        s.carried = {**others, piece: rest} if rest else others
+    if piece in s.face_down:
+        m.spend(len(s.face_down), span)
+        s.face_down -= {piece}
+    forget(m, [piece])
+
+
+def _is_buried(m: Machine, rest: Rest) -> bool:
+    """Under a piece, or on one that is out of play."""
+    return rest.is_under or not (rest.carrier is None or m.state.placements[rest.carrier].arrival)
+
+
 def _take(m: Machine, piece: Piece, number: int, destination: int, span: Span | None) -> None:
     s = m.state
     if number == BOX:
         return
-    layout, name = s.layouts[number], s.catalog.zones[number].name
-    m.spend(layout.effort(), span)
-    layout.remove(piece)
-    if not layout:
-        del s.layouts[number]
+    name = s.catalog.zones[number].name
+    if layout := s.layout_of(piece):
+        m.spend(layout.effort(), span)
+        layout.remove(piece)
+        if not layout:
+            del s.layouts[number]
     # It has come out as a scenario asked, so the next of its name is left to chance.
     if destination != number and piece.name in s.deals.get(name, ()):
         names = list(s.deals[name])
@@ -100,10 +160,38 @@ def retag(m: Machine, piece: Piece | None, tag: str, gains: bool, span: Span) ->
         m.recorder.altered(old.component.name, f"{'gains' if gains else 'loses'} the tag {tag}")
 
 
-def turn_place(m: Machine, piece: Piece | None, face_down: bool, span: Span | None) -> None:
-    if piece and (layout := m.state.layout_of(piece)):
+def turn(m: Machine, piece: Piece | None, face_down: bool, span: Span | None) -> None:
+    """In a row or tableau it is the place that turns. Face up, all see it whatever its zone."""
+    s = m.state
+    if piece is None or s.placements[piece].zone == BOX:
+        return
+    if (layout := s.layout_of(piece)) and layout.has_faces:
         m.spend(layout.effort(), span)
         layout.turn(piece, face_down)
+    elif face_down != (piece in s.face_down):
+        m.spend(len(s.face_down), span)
+        s.face_down ^= {piece}
+    if face_down:
+        forget(m, [piece])
+        m.recorder.hidden(piece)
+    elif s.zone_of(piece).declared.seen_by != "all":
+        show_to(m, piece, s.players, span)
+
+
+def show_to(m: Machine, piece: Piece | None, players: Iterable[Player], span: Span | None) -> None:
+    s = m.state
+    if piece and (new := frozenset([p for p in players if p and not s.sees(p, piece)])):
+        m.spend(EFFECT + len(s.shown), span)
+        s.shown = {**s.shown, piece: new.union(s.shown.get(piece, ()))}
+        m.recorder.shown(piece, new)
+
+
+def forget(m: Machine, pieces: Iterable[Piece]) -> None:
+    """Whoever was shown one of these can no longer tell it."""
+    if (s := m.state).shown:
+        m.spend(len(s.shown), None)
+        lost = set(pieces)
+        s.shown = {piece: players for piece, players in s.shown.items() if piece not in lost}
 
 
 def set_counter(m: Machine, piece: Piece | None, name: str, value: Any, span: Span | None) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from attrs import evolve
+
 from ...dsl.ir import rules as r
 from ...dsl.ir.types import Player
 from ...dsl.source import Span
@@ -48,6 +50,10 @@ class Recorder:
 
     def moved(self, span: Span | None, piece: Piece, origin: Placement) -> None: ...
 
+    def hidden(self, piece: Piece) -> None: ...
+
+    def shown(self, piece: Piece, players: frozenset[int]) -> None: ...
+
     def altered(self, name: str, how: str) -> None: ...
 
     def ended(self) -> None: ...
@@ -58,6 +64,8 @@ class Tracer(Recorder):
         self.trace = Trace()
         self._state = state
         self._saw_it_go: frozenset[int] = frozenset()
+        # For each piece that has only just moved: its entry's number, and who saw it set out.
+        self._landed: dict[Piece, tuple[int, frozenset[int]]] = {}
 
     def acting(
         self, rule: Span, title: str, piece: Piece | None, player: Player, because: Entry | None
@@ -108,7 +116,24 @@ class Tracer(Recorder):
         place = layout.place_of(piece) if layout and layout.has_fixed_places else None
         owned, seen_by = bool(old.owner or new.owner), self._saw_it_go | self._witnesses(piece)
         name = origin.component.name
-        self._add(trace.Moved(self.cause, span, name, old.label, new.label, place, owned, seen_by))
+        entry = trace.Moved(self.cause, span, name, old.label, new.label, place, owned, seen_by)
+        if rest := s.carried.get(piece):
+            name = rest.carrier and s.name_of(rest.carrier)
+            carrier = trace.Carrier(name, rest.is_under, self._witnesses(rest.carrier or piece))
+            entry = evolve(entry, place=rest.place, carrier=carrier)
+        self._landed[piece] = len(self.trace.entries), self._saw_it_go
+        self._add(entry)
+
+    def hidden(self, piece: Piece) -> None:
+        """A piece that is hidden before anybody has had a say has travelled face down."""
+        if piece in self._landed:
+            number, saw_it_go = self._landed.pop(piece)
+            entries, seen_by = self.trace.entries, saw_it_go | self._witnesses(piece)
+            entries[number] = evolve(entries[number], seen_by=seen_by)
+
+    def shown(self, piece: Piece, players: frozenset[int]) -> None:
+        s = self._state
+        self._add(trace.Shown(self.cause, s.name_of(piece), s.zone_of(piece).label, players))
 
     def altered(self, name: str, how: str) -> None:
         self._add(trace.Altered(self.cause, name, how))
@@ -120,5 +145,7 @@ class Tracer(Recorder):
         return frozenset([p for p in self._state.players if self._state.sees(p, piece)])
 
     def _add(self, entry: Entry) -> Entry:
+        if isinstance(entry, trace.Played):
+            self._landed.clear()
         self.trace.entries.append(entry)
         return entry

@@ -10,21 +10,45 @@ from ..model.pieces import Piece
 from ..model.trace import Entry
 from . import events
 from .machine import Machine, clamped, within
-from .modifiers import adjusted
+from .modifiers import Applied, adjusted
 
 
 def change(
     m: Machine, track: r.Track, player: Player, amount: int, cause: Piece | None, span: Span
 ) -> None:
     """`player` is whom it concerns, even if the track is shared."""
-    if not (amount and player):
-        return
-    amount, modifiers = adjusted(m, track, (), player, amount, cause)
+    if amount and player:
+        _shift(m, track, player, *adjusted(m, track, (), player, amount, cause), cause, span)
+
+
+def undo(
+    m: Machine, track: r.Track, player: Player, amount: int, cause: Piece | None, span: Span
+) -> None:
+    """The opposite of what that change would come to. It uses no modifier up."""
+    if amount and player:
+        amount, applied = adjusted(m, track, (), player, amount, cause, lasting_only=True)
+        _shift(m, track, player, -amount, applied, cause, span)
+
+
+def _shift(
+    m: Machine,
+    track: r.Track,
+    player: Player,
+    amount: int,
+    applied: list[Applied],
+    cause: Piece | None,
+    span: Span,
+) -> None:
     holder = holder_of(track, player)
     before = m.state.tracks[track.name, holder]
     # Clamp once per effect, not once per match: +3 then -1 at the limit differs from +2.
     after = m.state.tracks[track.name, holder] = _allowed(track, before + amount, span)
-    entry = m.recorder.track_changed(span, track, holder, before, amount, modifiers)
+    entry = m.recorder.track_changed(
+        span, track, holder, before, amount, [x.cause for x in applied]
+    )
+    for rule, env, _ in applied:
+        if rule.effects:
+            events.follow_up(m, rule, env, entry)
     shortfall = max(0, after - (before + amount))
     if after != before or shortfall:
         details = (player, after - before, cause, before, shortfall)

@@ -15,6 +15,18 @@ from .pieces import BOX, Cell, Piece, Shape
 from .zones import Layout, Pile, Tableau
 
 
+class ZoneNumber(int):
+    """A zone as the value of a formula, which can be told from a number when it is written."""
+
+    label: str
+
+    @classmethod
+    def of(cls, zone: "Zone") -> "ZoneNumber":
+        number = cls(zone.number)
+        number.label = zone.label
+        return number
+
+
 @frozen(eq=False)
 class Zone:
     """One player's zone, or a shared one."""
@@ -50,6 +62,7 @@ class Catalog:
         self.seats = [Player(n) for n in range(rules.seats[-1] + 1)]
         self._make_pieces()
         self._number_zones()
+        self.zone_values = [ZoneNumber.of(zone) for zone in self.zones]
         self.counters = {name: blank(type) for name, type in rules.vocabulary.counters.items()}
         self.counters |= {name: cast(c.Constant, n).value for name, n in rules.counters.items()}
         choices = (node for node in c.walk(*rules.bodies()) if isinstance(node, c.Choose))

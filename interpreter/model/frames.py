@@ -26,6 +26,8 @@ class Call:
     is_step: bool = False
     # How many matches of a `per` are being paid as one amount.
     times: int = 1
+    # Of a rule that is being taken back: the track to undo, or "" for all.
+    undoes: str | None = None
 
 
 class Block(NamedTuple):
@@ -62,6 +64,16 @@ class Asking(NamedTuple):
     node: c.Choose | c.ChooseAction
     env: Env
     call: Call
+    # How many picks are still to be made, and after the first, from which items.
+    picks: int = 1
+    rest: tuple[Any, ...] | None = None
 
 
-Frame = Block | ForLoop | WhileLoop | Entering | Asking
+class Waiting(NamedTuple):
+    """Whatever lies under this goes on only after the choices that have come up."""
+
+    env: Env
+    call: Call
+
+
+Frame = Block | ForLoop | WhileLoop | Entering | Asking | Waiting

@@ -127,6 +127,9 @@ class Hexes(Layout):
     def beside(self, piece: Piece) -> tuple[Cell, ...]:
         return footprint(piece.shape, self._places[piece])[1]
 
+    def has_place(self, place: Place) -> bool:
+        return isinstance(place, tuple) and len(place) == 2 and place not in self._blocked
+
     def blocked(self) -> frozenset[Cell]:
         return self._blocked
 

@@ -36,6 +36,14 @@ class Placement(NamedTuple):
     arrival: int
 
 
+class Rest(NamedTuple):
+    """What a carried piece lies on: a piece, or else a place. It takes up no place of its own."""
+
+    carrier: Piece | None
+    place: Place | None = None
+    is_under: bool = False
+
+
 class Piece:
     """One copy of a component. It never changes, so all games of the same rules share it."""
 

@@ -17,7 +17,7 @@ from ...dsl.source import Span
 from .catalog import Catalog, Zone
 from .frames import Frame
 from .moves import Moves
-from .pieces import Piece, Place, Placements
+from .pieces import Piece, Place, Placements, Rest
 from .zones import Layout
 
 R = TypeVar("R", bound=r.Rule, covariant=True)
@@ -80,6 +80,16 @@ class State:
     winners: tuple[Player, ...] = ()
     ending: str = ""
 
+    # These are replaced, never altered, so copies share them.
+    # The pieces that lie on a piece or a place, oldest first. Each is in its carrier's zone.
+    carried: Mapping[Piece, Rest] = Factory(dict[Piece, Rest])
+    # Those that lie face down where no place does it for them: in a pile, on a map, or carried.
+    face_down: frozenset[Piece] = frozenset()
+    # The players to whom a piece has been shown, whatever its zone says.
+    shown: Mapping[Piece, frozenset[int]] = Factory(dict[Piece, frozenset[int]])
+    # What a scenario wants the coming rolls to give, as it wrote them.
+    fixed_rolls: tuple[str, ...] = ()
+
     def copy(self) -> State:
         return State(
             self.catalog, self.seed, self.players, self.settings, self.tracks.copy(),
@@ -88,6 +98,7 @@ class State:
             self.listeners.copy(), self.modifiers.copy(), self.actions.copy(), self.runs.copy(),
             self.used.copy(), self.arrived_by.copy(), self.shuffles.copy(), self.rolls,
             self.arrivals, self.deals, self.put, self.stack, self.moves, self.winners, self.ending,
+            self.carried, self.face_down, self.shown, self.fixed_rolls,
         )  # fmt: skip
 
     @property
@@ -100,10 +111,18 @@ class State:
         return self.catalog.zones[self.placements[piece].zone]
 
     def layout_of(self, piece: Piece | None) -> Layout | None:
-        """None for a piece in the box."""
-        return self.layouts.get(self.placements[piece].zone)
+        """None for a piece in the box, and for a carried one."""
+        return None if piece in self.carried else self.layouts.get(self.placements[piece].zone)
+
+    def carried_by(self, piece: Piece | None) -> tuple[Piece, ...]:
+        return tuple([x for x, rest in self.carried.items() if piece and rest.carrier is piece])
 
     def place_of(self, piece: Piece | None) -> Place | None:
+        """A carried piece is where its carrier is."""
+        while piece and piece in self.carried:
+            piece, place, _ = self.carried[piece]
+            if piece is None:
+                return place
         layout = self.layout_of(piece)
         return layout.place_of(piece) if piece and layout is not None else None
 
@@ -121,11 +140,14 @@ class State:
 
     def is_face_down(self, piece: Piece | None) -> bool:
         layout = self.layout_of(piece)
-        return piece is not None and layout is not None and layout.is_face_down(piece)
+        is_place = piece is not None and layout is not None and layout.is_face_down(piece)
+        return is_place or piece in self.face_down
 
     def sees(self, player: int, piece: Piece) -> bool:
         """Whether a player can tell which piece this is."""
         zone = self.zone_of(piece)
+        if player in self.shown.get(piece, ()):
+            return True
         if zone.declared.seen_by == "all":
             return not self.is_face_down(piece)
         return zone.declared.seen_by == "owner" and zone.owner == player

@@ -64,6 +64,15 @@ class Changed(Entry):
     shown: bool
 
 
+@frozen
+class Carrier:
+    """What a piece has been put on or under. With no name, it is the place itself."""
+
+    name: str | None
+    is_over_it: bool
+    seen_by: frozenset[int]
+
+
 @frozen(eq=False)
 class Moved(Entry):
     span: Span | None
@@ -75,6 +84,16 @@ class Moved(Entry):
     owned: bool
     # The players who saw it, before or after.
     seen_by: frozenset[int]
+    carrier: Carrier | None = None
+
+
+@frozen(eq=False)
+class Shown(Entry):
+    """A piece has been shown where it could not otherwise be seen."""
+
+    name: str
+    zone: str
+    players: frozenset[int]
 
 
 @frozen(eq=False)

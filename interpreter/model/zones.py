@@ -32,6 +32,8 @@ class Layout(ABC):
 
     # Whether a piece keeps its place while others come and go, so that the place can name it.
     has_fixed_places: ClassVar[bool] = True
+    # Whether it is a place that lies face down, whatever piece is in it.
+    has_faces: ClassVar[bool] = False
 
     @abstractmethod
     def copy(self) -> Layout: ...
@@ -75,6 +77,10 @@ class Layout(ABC):
     def room(self) -> int | None:
         """How many more pieces it can take, if there is a limit."""
         return None
+
+    def has_place(self, place: Place) -> bool:
+        """Whether it is one of the fixed places, taken or not."""
+        return False
 
     def gaps(self) -> tuple[int, ...]:
         return ()
@@ -181,6 +187,8 @@ class Grid:
 class Tableau(Layout):
     """Fixed places, which may be empty. A row is a tableau of one row."""
 
+    has_faces: ClassVar[bool] = True
+
     _grid: Grid
     _slots: list[Piece | None]
     _places: dict[Piece, int]
@@ -260,6 +268,9 @@ class Tableau(Layout):
 
     def room(self) -> int:
         return len(self._slots) - len(self._places)
+
+    def has_place(self, place: Place) -> bool:
+        return isinstance(place, int) and 0 < place <= len(self._slots)
 
     def gaps(self) -> tuple[int, ...]:
         return tuple([place for place, piece in enumerate(self._slots, 1) if piece is None])

@@ -76,7 +76,8 @@ def test_the_english_has_a_case_for_each_kind_of_node(shipped):
     for rules in map(shipped, ["duel.solo", "suburbia.borders", "suburbia.dale"]):
         nodes = {type(node): node for node in c.walk(*rules.bodies())}
         said_kinds |= {kind for kind, node in nodes.items() if said(node, rules)}
-    kinds = (kind for kind in vars(c).values() if isinstance(kind, type))
+    # Nobody writes a `Wait`, so nothing is said of one.
+    kinds = (kind for kind in vars(c).values() if isinstance(kind, type) and kind is not c.Wait)
     assert said_kinds == {kind for kind in kinds if kind.__base__ in (c.Expression, c.Effect)}
 
 

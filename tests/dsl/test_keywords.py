@@ -28,7 +28,7 @@ def test_the_keywords_are_the_grammars():
     ],
 )
 def test_each_group_is_what_the_grammar_takes_there(before, words):
-    assert expected_after(before) == words
+    assert expected_after(before) == words - set(keywords.ALSO_NAMES)
 
 
 def test_the_words_before_an_expression_are_the_grammars():

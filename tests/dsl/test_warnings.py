@@ -126,10 +126,10 @@ def test_a_die_behind_a_word_may_fall_two_ways(words):
 
 
 def test_an_effect_that_may_do_anything_to_the_pieces_leaves_nothing_certain(monkeypatch):
-    text = lantern("per own amber where it is jade: glow +1", "on hung: reveal(own)")
+    text = lantern("per own amber where it is jade: glow +1", "on hung: hide(own)")
     assert codes(text) == ["never-matches"]
-    [row] = builtins.EFFECTS["reveal"]
-    monkeypatch.setitem(builtins.EFFECTS, "reveal", (evolve(row, in_place=False),))
+    [row] = builtins.EFFECTS["hide"]
+    monkeypatch.setitem(builtins.EFFECTS, "hide", (evolve(row, in_place=False),))
     assert codes(text) == []
 
 

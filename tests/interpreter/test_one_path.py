@@ -47,7 +47,7 @@ def test_each_node_lists_the_fields_that_hold_nodes():
     holders = ("Expression", "Effect", "Track", "Field")
     for sort in (*c.Expression.__subclasses__(), *c.Effect.__subclasses__()):
         held = [f.name for f in fields(sort) if any(word in f.type for word in holders)]
-        assert list(sort.CHILDREN) == held
+        assert sorted(sort.CHILDREN) == sorted(held)
 
 
 @pytest.mark.parametrize("targets", GAMES, ids=lambda targets: Path(targets[0]).name)

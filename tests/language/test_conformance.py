@@ -23,6 +23,7 @@ RULE_FORMS = {
     # On a number, the checker turns `-2` into `+(-2)`.
     *(("adjust number", operator) for operator in "+*="),
     *(("adjust list", operator) for operator in "+-="),
+    ("adjust then",),
     *(("action", once) for once in (True, False)),
 }
 
@@ -63,6 +64,8 @@ def forms_of(rule, rules):
             yield "action", bool(rule.once)
         case r.Adjust():
             yield f"adjust {rule.amount.type.base}", rule.operator
+            if rule.effects:
+                yield ("adjust then",)
             if rule.target in rules.values:
                 yield "adjust value", rule.bare
             else:

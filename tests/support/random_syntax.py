@@ -41,6 +41,9 @@ class Trees:
         def part():
             return self.expression(depth - 1)
 
+        def loop():
+            return s.Choice(HERE, self.name(), part())
+
         def tags():
             return self.pick(
                 lambda: self.some(self.name),
@@ -53,7 +56,7 @@ class Trees:
             lambda: s.Listing(HERE, self.some(part, 0)),
             lambda: s.Unary(HERE, self.random.choice(["-", "not"]), part()),
             lambda: s.Binary(HERE, part(), self.random.choice(OPERATORS), part()),
-            lambda: s.Binary(HERE, part(), self.random.choice("+-*/"), part()),
+            lambda: s.Binary(HERE, part(), self.random.choice("+-*/%"), part()),
             lambda: s.Is(HERE, part(), self.random.random() < 0.5, tags()),
             lambda: s.Conditional(HERE, part(), part(), part()),
             lambda: s.Selection(HERE, part(), self.some(self.name), None),
@@ -61,7 +64,7 @@ class Trees:
             lambda: s.Member(HERE, part(), self.name()),
             lambda: s.Index(HERE, part(), part()),
             lambda: s.Call(HERE, part(), self.some(part)),
-            lambda: s.Comprehension(HERE, part(), part(), self.name(), part()),
+            lambda: s.Comprehension(HERE, part(), part(), self.some(loop, 1, 2)),
             lambda: s.Ranking(HERE, part(), self.some(part, 1, 2), self.some(part, 1, 2)),
         )
 
@@ -84,12 +87,17 @@ class Trees:
         def inner():
             return self.effects(depth - 1)
 
+        def quota():
+            return s.Quota(HERE, self.random.random() < 0.5, self.short())
+
         def compound():
             return self.pick(
                 lambda: s.If(HERE, self.short(), inner(), inner()),
                 lambda: s.For(HERE, self.name(), self.short(), inner()),
                 lambda: self.random.choice([s.While, s.As])(HERE, self.short(), inner()),
-                lambda: s.Choose(HERE, self.name(), self.short(), inner(), inner()),
+                lambda: s.Choose(
+                    HERE, self.name(), self.short(), inner(), inner(), self.maybe(quota)
+                ),
                 lambda: s.ChooseOne(HERE, self.some(lambda: s.Field(HERE, self.name(), inner()))),
                 lambda: s.ChooseAction(HERE, inner()),
             )
@@ -114,11 +122,19 @@ class Trees:
     def rule(self):
         names, condition = self.some(self.name, 0, 2), self.maybe(self.short)
         sign, once = self.random.choice("+-*="), self.maybe(self.name)
+        timing = self.random.choice([None, "before", "after"])
         return self.pick(
-            lambda: s.Trigger(HERE, self.name(), names, once, condition, self.effects()),
+            lambda: s.Trigger(HERE, self.name(), names, once, condition, self.effects(), timing),
             lambda: s.Per(HERE, self.short(), self.effects()),
             lambda: s.Adjust(
-                HERE, self.some(self.name), names, once, condition, sign, self.expression()
+                HERE,
+                self.some(self.name),
+                names,
+                once,
+                condition,
+                sign,
+                self.expression(),
+                self.effects(1),
             ),
             lambda: s.Counter(HERE, self.name(), self.short()),
             self.action,
@@ -146,7 +162,7 @@ class Trees:
             lambda: s.Definition(HERE, self.name(), self.maybe(self.text), self.body()),
             lambda: word("track zone event", items=self.body(), parameters=self.parameters()),
             lambda: word("kind", items=self.some(lambda: self.pick(self.field_type, self.rule), 0)),
-            lambda: word("setting", type=self.type(), value=self.short()),
+            lambda: word("setting", type=self.type(), value=self.short(), items=self.body()),
             lambda: word(
                 "value", items=self.body(), parameters=self.parameters(), value=self.expression()
             ),
@@ -172,6 +188,7 @@ class Trees:
             lambda: s.Deal(HERE, self.short(), self.some(self.text)),
             lambda: s.Given(HERE, self.some(lambda: self.pick(put, self.assign), 0)),
             turn,
+            lambda: s.Roll(HERE, self.some(self.literal)),
             lambda: s.Refuse(HERE, turn()),
             lambda: s.Play(HERE, self.name()),
             lambda: s.Do(HERE, self.some(self.simple)),

@@ -156,7 +156,8 @@ def _declared(rules: r.Rules) -> Iterator[Word]:
         yield _word(rules, "counter", name, counter.span)
     for name, setting in rules.settings.items():
         yield _word(rules, "setting", name, setting.span, f" = {setting.default.span.text}")
-    for sort, declared in (("event", rules.events), ("value", rules.values), ("step", rules.steps)):
+    events = {name: event for name, event in rules.events.items() if not event.is_hook}
+    for sort, declared in (("event", events), ("value", rules.values), ("step", rules.steps)):
         for name, each in declared.items():
             yield _word(rules, sort, name, each.span, _brackets(each.parameters))
     for action in (rule for rule in rules.rules if isinstance(rule, r.Action)):

@@ -75,7 +75,7 @@ def _line(moment: Moment) -> Iterator[str]:
             yield f"{before.moves.player}: {before.text_of(command.move)}{until}"
         case commands.Resume():
             yield f"play until {command.until if stopped else 'decision'}"
-        case commands.Put() | commands.Set():
+        case commands.Put() | commands.Set() | commands.Roll():
             yield command.text
         case commands.Do():
             yield f"do {command.text}"

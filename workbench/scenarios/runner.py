@@ -99,6 +99,8 @@ def _play(game: Game, line: script.Line | script.Put | c.Assign) -> None:
             game.set(line.span.source.text[line.span.start : line.span.end])
         case script.Do():
             game.apply(commands.Do(line.text))
+        case script.Roll():
+            game.apply(commands.Roll(line.values))
         case script.Turn(refused=True):
             _refuse(game, line)
         case script.Turn():

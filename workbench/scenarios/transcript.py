@@ -25,6 +25,8 @@ def _lines(moment: Moment) -> Iterator[str]:
         case commands.Set(text=text):
             yield f"given {_laid_out(text)}"
             return
+        case commands.Roll():
+            yield moment.command.text
         case commands.Do(text=text):
             yield f"do {_laid_out(text)}"
         case _:
@@ -62,7 +64,10 @@ def describe(s: Position, entry: trace.Entry) -> str:
             )
         case trace.Moved():
             at = "" if entry.place is None else f" at {s.show(entry.place)}"
-            return f"{quoted(entry.name)} to {entry.destination}{at}"
+            return f"{quoted(entry.name)} {_onto(entry.carrier)} {entry.destination}{at}"
+        case trace.Shown():
+            players = " and ".join(f"P{player:d}" for player in sorted(entry.players))
+            return f"{quoted(entry.name)} is shown to {players}"
         case trace.Altered():
             return f"{quoted(entry.name)} {entry.how}"
         case trace.Ended():
@@ -73,6 +78,12 @@ def describe(s: Position, entry: trace.Entry) -> str:
         case _:
             assert isinstance(entry, trace.Began)
             return entry.step
+
+
+def _onto(carrier: trace.Carrier | None) -> str:
+    if carrier is None or carrier.name is None:
+        return "onto" if carrier else "to"
+    return f"{'under' if carrier.is_over_it else 'onto'} {quoted(carrier.name)} in"
 
 
 def named(cause: trace.Cause | None) -> str:

@@ -97,7 +97,7 @@ def _effect(node: s.Effect) -> str:
         case s.As():
             return _after("as", node.player) + _then(node.effects)
         case s.Choose():
-            head = f"choose {node.variable.text} in {text_of(node.source)}"
+            head = f"choose{_after('', node.quota)} {node.variable.text} in {text_of(node.source)}"
             return head + _then(node.effects) + _otherwise(node.otherwise)
         case s.ChooseOne():
             return "choose" + _braces(each.name.text + _then(each.values) for each in node.options)
@@ -145,14 +145,15 @@ def _item(node: s.Item) -> str:
         case s.Counter():
             return f"counter {node.name.text} = {text_of(node.start)}"
         case s.Trigger():
-            head = f"on {node.event.text}{_brackets(node.names)}{_after(' once per', node.once)}"
+            head = f"on {node.heard}{_brackets(node.names)}{_after(' once per', node.once)}"
             return head + _after(" if", node.condition) + _then(node.effects)
         case s.Per():
             return _after("per", node.selection) + _then(node.effects)
         case s.Adjust():
             head = f"adjust {bars(node.targets)}{_brackets(node.names)}"
             head += _after(" once per", node.once)
-            return f"{head}{_after(' if', node.condition)}: {node.operator}{amount_of(node)}"
+            head += f"{_after(' if', node.condition)}: {node.operator}{amount_of(node)}"
+            return head + (" then" + _then(node.effects).removeprefix(":") if node.effects else "")
         case s.Action():
             head = f"action {node.name.text}{_brackets(node.choices)}{_after(' in', node.step)}"
             return head + _after(" once per", node.once) + _braces(map(_effect, node.effects))
@@ -208,6 +209,10 @@ def _other(node: s.Node) -> str:
             return node.name.text + _after(":", node.type)
         case s.Choice():
             return f"{node.name.text} in {text_of(node.source)}"
+        case s.Quota():
+            return "up to " * node.up_to + term(node.count)
+        case s.Roll():
+            return f"roll {_commas(node.values)}"
         case s.Setup():
             return f"{node.name.text}: {text_of(node.value)}"
         case s.Deal():

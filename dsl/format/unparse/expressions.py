@@ -7,8 +7,8 @@ from ...syntax import ast as s
 # How tightly each form holds together, as in the grammar. `where` and `else` reach as far right
 # as they can, so inside anything else they need brackets.
 _OPEN, _NOT, _COMPARISON, _RANGE, _PRODUCT, _SIGNED, _SELECTION, _TERM = 0, 3, 4, 5, 7, 8, 9, 10
-_BINARY = {"or": 1, "and": 2, "..": _RANGE, "+": 6, "-": 6, "*": _PRODUCT, "/": _PRODUCT}
-ARITHMETIC = ("+", "-", "*", "/")
+_BINARY = {"or": 1, "and": 2, "..": _RANGE, "+": 6, "-": 6, **dict.fromkeys("*/%", _PRODUCT)}
+ARITHMETIC = ("+", "-", "*", "/", "%")
 
 
 def _tightness(node: s.Expression) -> int:
@@ -68,8 +68,8 @@ def expression(node: s.Expression) -> str:
         case s.Call():
             return f"{term(node.function)}({_commas(node.arguments)})"
         case s.Comprehension():
-            each = f"{expression(node.item)} for {node.variable.text} in {expression(node.source)}"
-            return f"{term(node.function)}({each})"
+            loops = (f" for {loop.name.text} in {expression(loop.source)}" for loop in node.loops)
+            return f"{term(node.function)}({expression(node.item)}{''.join(loops)})"
         case s.Ranking():
             ranked = f"{_commas(node.arguments)} by {_commas(node.measures)}"
             return f"{term(node.function)}({ranked})"
@@ -129,5 +129,4 @@ def amount_of(node: s.Adjust) -> str:
 
     if node.operator != "-":
         return expression(node.amount)
-    # A node's span leaves out its own brackets, while that of the node around it takes them in.
-    return text(node.amount, node.amount.span.end < node.span.end)
+    return text(node.amount, node.is_bracketed)
