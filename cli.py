@@ -49,10 +49,12 @@ def ludex(
 
 
 def main() -> None:
-    # Names may be in any script, and the terminal may not be.
+    # Names may be in any script, and the terminal may not be. A file or a pipe can hold them all.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(
+                encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
     try:
         try:
             app()

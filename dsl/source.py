@@ -1,6 +1,5 @@
 """A file's text, and places in it."""
 
-import codecs
 import re
 import unicodedata
 from bisect import bisect_right
@@ -10,19 +9,11 @@ from typing import ClassVar
 
 from attrs import field, frozen
 
-# Longest first: the UTF-32 mark begins with the UTF-16 one.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # A file that was converted twice ends its lines with two returns.
 LINE_END = re.compile("\r?\r?\n|\r")
 _SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000\f]")
 # Pasting from the web and joining files leave these behind. The joiners that scripts need stay.
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
-_UNDECODED = re.compile("[\udc80-\udcff]+")
 
 
 @frozen(eq=False)
@@ -30,6 +21,8 @@ class Source:
     name: str
     text: str = field(repr=False)
     path: Path | None = None
+    # Whether its encoding was guessed, so that the text may not be what its author wrote.
+    is_guess: bool = field(default=False, kw_only=True)
 
     # Whether `text` is what the file holds, so that a tool may write a corrected one back.
     editable: ClassVar[bool] = True
@@ -95,33 +88,7 @@ class Span:
         return self.source.place(self.start)
 
 
-def decode(data: bytes) -> str:
-    """The text of a file, whichever way an everyday editor saved it."""
-    if encoding := _wide_encoding(data):
-        text = data.decode(encoding, errors="replace")
-    else:
-        # Byte by byte, since a line pasted from Windows may stand in a file that is UTF-8.
-        text = _UNDECODED.sub(_as_windows, data.decode("utf-8", errors="surrogateescape"))
-    # DOS ended a file with Ctrl-Z, and `copy` still does.
-    return tidy(text.removesuffix("\x1a"))
-
-
 def tidy(text: str) -> str:
     """One spelling for what looks the same on screen: line ends, accents and spaces."""
     text = _INVISIBLE.sub("", _SPACE.sub(" ", LINE_END.sub("\n", text)))
     return unicodedata.normalize("NFC", text)
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # With no mark, UTF-16 shows by the zero that is half of each plain letter.
-    even, odd = data[0:2000:2].count(0), data[1:2000:2].count(0)
-    if max(even, odd) > min(len(data), 2000) // 8 + 4 * min(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
-
-
-def _as_windows(undecoded: re.Match[str]) -> str:
-    return undecoded[0].encode("utf-8", "surrogateescape").decode("cp1252", errors="replace")

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from .. import limits
-from ..source import decode
+from ..encoding.decoding import Decoded, decoded
 
 SHIPPED = Path(__file__).resolve().parents[2] / "rules"
 # A folder is used through the one of these that it holds, which names the folder's other files.
@@ -15,7 +15,7 @@ ENTRY_FILES = ("game.rules", "expansion.rules")
 SUFFIXES = (".rules", ".scenario")
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 # An editor has every file of the game read at each key.
-_decoded = lru_cache(maxsize=64)(decode)
+_decoded = lru_cache(maxsize=64)(decoded)
 
 
 class Unreadable(ValueError):
@@ -115,9 +115,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise Unreadable(error.strerror) from None
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path) -> Decoded:
     """Raises Unreadable."""
-    text = _decoded(read_bytes(path, limits.FILE_BYTES))
-    if "\0" in text:
+    read = _decoded(read_bytes(path, limits.FILE_BYTES))
+    if "\0" in read.text:
         raise Unreadable("it is not a text file")
-    return text
+    return read

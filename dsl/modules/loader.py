@@ -10,6 +10,8 @@ from attrs import Factory, define, evolve
 from .. import limits
 from ..budget import Budget, OverBudget
 from ..diagnostics import Report
+from ..encoding import doubts
+from ..encoding.decoding import Decoded
 from ..source import Source, Span, tidy
 from ..spreadsheets.formats import read_table
 from ..spreadsheets.grid import Sheet
@@ -265,11 +267,15 @@ class Loader:
 
     def _read(self, path: Path, span: Span | None, report: Report) -> ast.File | None:
         try:
-            text = tidy(self.unsaved[path]) if path in self.unsaved else read_text(path)
-            self._make_room(path, len(text))
+            read = Decoded(tidy(self.unsaved[path])) if path in self.unsaved else read_text(path)
+            self._make_room(path, len(read.text))
         except Unreadable as error:
             return report.error(error.code, _cannot_read(path, error), span)
-        return parse_once(Source(display_name(path), text, path), report)
+        source = Source(display_name(path), read.text, path, is_guess=read.is_guess)
+        file = parse_once(source, report)
+        if read.is_guess:
+            report.add(doubts.warning(file.source, read.encoding))
+        return file
 
     def _make_room(self, path: Path, size: int) -> None:
         self._sizes[path] = size

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from ..encoding.decoding import decode
 from ..modules.files import Unreadable
-from ..source import decode
 from .grid import Allowance, Content, Sheet
 
 _SEPARATORS = ",;\t|"

@@ -7,8 +7,8 @@ import unicodedata
 import pytest
 
 from ludex.dsl import limits
+from ludex.dsl.encoding.decoding import decode
 from ludex.dsl.pipeline import check_rules
-from ludex.dsl.source import decode
 
 TEXT = 'use duel\n\ntoken "Café €" {\n  points: 3\n}\n'
 WINDOWS = TEXT.replace("\n", "\r\n")

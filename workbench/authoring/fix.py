@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ...dsl.diagnostics import Diagnostic, Fix
+from ...dsl.encoding.decoding import decoded
 from ...dsl.source import Source, Span, tidy
 from ..files import write_whole
 
-_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1252")
+_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 _LINE_END = re.compile("(\r\r?\n|\r|\n)")
 _MARK = "\ufeff"
 
@@ -37,7 +38,9 @@ def write_fixes(fixes: Iterable[Fix]) -> list[Fix]:
 
 def _is_writable(span: Span) -> bool:
     """One that spans lines would take the comments between them with it."""
-    return span.source.editable and "\n" not in span.source.text[span.start : span.end]
+    source = span.source
+    is_one_line = "\n" not in source.text[span.start : span.end]
+    return source.editable and not source.is_guess and is_one_line
 
 
 def _corrected(path: Path, fixes: Sequence[Fix]) -> bytes | None:
@@ -50,7 +53,7 @@ def _corrected(path: Path, fixes: Sequence[Fix]) -> bytes | None:
         data = path.read_bytes()
     except OSError:
         return None
-    for encoding in _ENCODINGS:
+    for encoding in (*_ENCODINGS, decoded(data).encoding):
         try:
             text = data.decode(encoding)
             if tidy(text) == source.text:

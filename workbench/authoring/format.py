@@ -8,9 +8,10 @@ from attrs import frozen
 
 from ...dsl import limits
 from ...dsl.diagnostics import Diagnostic, LudexError
+from ...dsl.encoding.decoding import Decoded, decoded
+from ...dsl.encoding.doubts import refuse_guess
 from ...dsl.format.formatter import format_text
 from ...dsl.modules.files import SUFFIXES
-from ...dsl.source import decode
 from ..files import rules_files, write_whole
 
 _LOST = "\ufffd"
@@ -32,16 +33,17 @@ def format_files(targets: Sequence[str], write: bool) -> Iterator[Formatted]:
     )
     for path in dict.fromkeys(found):
         try:
-            text = _read(path)
-            formatted = format_text(text, str(path))
-            if write and formatted != text:
+            read = _read(path)
+            formatted = format_text(read.text, str(path))
+            if write and formatted != read.text:
+                refuse_guess(str(path), read)
                 _replace(path, formatted)
-            yield Formatted(str(path), formatted != text)
+            yield Formatted(str(path), formatted != read.text)
         except LudexError as error:
             yield Formatted(str(path), diagnostics=error.diagnostics)
 
 
-def _read(path: Path) -> str:
+def _read(path: Path) -> Decoded:
     if path.suffix.lower() not in SUFFIXES or not path.is_file():
         raise _refusal(path, "it is not a .rules or .scenario file")
     try:
@@ -50,12 +52,12 @@ def _read(path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise _refusal(path, error.strerror or "it cannot be opened") from None
-    text = decode(data)
-    if "\0" in text:
+    read = decoded(data)
+    if "\0" in read.text:
         raise _refusal(path, "it is not a text file")
-    if text.count(_LOST) > data.count(_LOST.encode()):
+    if read.text.count(_LOST) > data.count(_LOST.encode()):
         raise _refusal(path, "some of its letters would be lost; save it as UTF-8 first")
-    return text
+    return read
 
 
 def _replace(path: Path, text: str) -> None:

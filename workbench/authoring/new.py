@@ -8,11 +8,13 @@ from pathlib import Path
 from string import Template
 
 from ...dsl.diagnostics import Diagnostic, LudexError, a_or_an, printable, suggestion
+from ...dsl.encoding.decoding import decoded
+from ...dsl.encoding.doubts import refuse_guess
 from ...dsl.format.unparse import quoted
 from ...dsl.ir.rules import Rules
 from ...dsl.modules.files import shipped_modules
 from ...dsl.pipeline import check_rules
-from ...dsl.source import decode, tidy
+from ...dsl.source import tidy
 from ..files import write_whole
 from ..scenarios.runner import play_scenario
 from .scaffold import scaffolds
@@ -105,12 +107,13 @@ def _templates(rules: Rules, kind: str) -> Iterator[str]:
     for folder in dict.fromkeys(folders):
         path = folder / "templates" / f"{kind}.template"
         try:
-            text = decode(path.read_bytes()) if path.is_file() else None
+            read = decoded(path.read_bytes()) if path.is_file() else None
         except OSError as error:
             message = f'cannot read "{path}": {error.strerror}'
             raise LudexError(Diagnostic("unreadable-file", message)) from None
-        if text:
-            yield text
+        if read and read.text:
+            refuse_guess(str(path), read)
+            yield read.text
     yield from scaffolds(rules, kind)
 
 

@@ -13,9 +13,9 @@ from typing import Any
 from attrs import frozen
 
 from ...dsl.diagnostics import Diagnostic
+from ...dsl.encoding.decoding import decode
 from ...dsl.ir.rules import Rules
 from ...dsl.modules.files import display_name, shipped_modules
-from ...dsl.source import decode
 from ...interpreter.errors import SavedGameError
 from ...interpreter.game import SAVE_FORMAT, Game, Moment
 from ..files import write_whole

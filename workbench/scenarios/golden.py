@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ...dsl.diagnostics import Diagnostic, LudexError
+from ...dsl.encoding.decoding import decode
 from ...dsl.modules.files import display_name
-from ...dsl.source import decode
 from ..files import write_whole
 
 _HEADING = "== "

@@ -26,7 +26,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 
 def _has_scenarios(path: Path) -> bool:
-    from ...dsl.source import decode
+    from ...dsl.encoding.decoding import decode
 
     return re.search(r'^\s*scenario\s+"', decode(path.read_bytes()), re.MULTILINE) is not None
 

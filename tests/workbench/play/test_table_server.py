@@ -124,6 +124,18 @@ def test_nothing_outside_the_folder_is_read_or_written(serve, folder):
         serve("masks.rules", path=Path("../game.json"))
 
 
+def test_saving_waits_until_a_guessed_encoding_is_confirmed(serve, folder):
+    path, data = folder / "mine.rules", "use duel\n# Łąka\n".encode("cp1250")
+    path.write_bytes(data)
+    served = serve("masks.rules")
+    read = served.call("read_file", name="mine.rules")
+    assert "on a guess" in served.post("save_file", name="mine.rules", **read).text
+    assert path.read_bytes() == data
+    text = "# encoding: windows-1250\n" + read["text"]
+    served.call("save_file", name="mine.rules", text=text, edition=read["edition"])
+    assert path.read_text("utf-8") == "# encoding: windows-1250\nuse duel\n# Łąka\n"
+
+
 def test_saving_keeps_line_ends_and_another_editors_work(serve, folder):
     path = folder / "mine.rules"
     path.write_bytes("use duel\r\n# café\r\n".encode("cp1252"))

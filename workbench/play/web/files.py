@@ -7,10 +7,11 @@ from typing import Any
 
 from ....dsl import limits
 from ....dsl.diagnostics import Diagnostic, LudexError
+from ....dsl.encoding.decoding import decode, decoded, encoding_named_in
+from ....dsl.encoding.doubts import refuse_guess
 from ....dsl.ir.rules import Component, Rules
 from ....dsl.modules.files import SUFFIXES, display_name
 from ....dsl.pipeline import check_rules
-from ....dsl.source import decode
 from ....dsl.syntax import ast
 from ...authoring.new import write_starter
 from ...files import rules_files, write_whole
@@ -52,6 +53,9 @@ def save_file(state: ServerState, name: str, text: str, edition: str) -> str:
         message = f'"{name}" has been changed by another program since it was opened here'
         help = "copy what you want to keep, and open the file again"
         raise LudexError(Diagnostic("stale", message, None, help))
+    read = decoded(old)
+    if (encoding_named_in(text) or "").lower() != read.encoding:
+        refuse_guess(name, read)
     new = (text.replace("\n", "\r\n") if b"\r" in old else text).encode()
     write_whole(path, new)
     return _edition(new)
