@@ -57,13 +57,16 @@ _CALLS: dict[str, Call] = {c.__name__: c for c in (*moves.CALLS, *files.CALLS, *
 def listen(port: int | None) -> socket.socket:
     """With no port asked for: the usual one if it is free, else any."""
     try:
-        return socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
+        listener = socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
     except OSError as error:
         if port is None:
             return listen(0)
         message = f"cannot listen on port {port}: {error.strerror}"
         help = "leave --port out, and a free one is found"
         raise LudexError(Diagnostic("port-in-use", message, None, help)) from None
+    # Or the body of a short answer waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def run(wish: Wish, port: int | None, opens_browser: bool, say: Callable[[str], None]) -> None:
