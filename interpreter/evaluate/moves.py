@@ -41,7 +41,7 @@ def offered(m: Machine, asking: Asking) -> Moves | None:
     """The moves that answer a choice, if there are any."""
     node, env = asking.node, asking.env
     player: Player = m.evaluate(node.player, env)
-    if not player:
+    if player not in m.state.players:
         return None
     if isinstance(node, c.Choose):
         options = _picks(m, node, asking) if node.count else m.evaluate(node.source, env)

@@ -109,7 +109,7 @@ def _take(m: Machine, piece: Piece, number: int, destination: int, span: Span | 
         return
     name = s.catalog.zones[number].name
     if layout := s.layout_of(piece):
-        m.spend(layout.effort(), span)
+        m.spend(layout.effort_to_remove(piece), span)
         layout.remove(piece)
         if not layout:
             del s.layouts[number]
@@ -124,7 +124,7 @@ def _take(m: Machine, piece: Piece, number: int, destination: int, span: Span | 
 
 def _lay(m: Machine, piece: Piece, number: int, place: Place | None, span: Span | None) -> None:
     layout = m.layout(number)
-    m.spend(layout.effort(piece.shape), span)
+    m.spend(layout.effort_to_add(piece, place), span)
     try:
         layout.add(piece, place)
     except Fault as fault:

@@ -43,15 +43,18 @@ class Hexes(Layout):
     _frontier: set[Cell] = Factory(set[Cell])
     # The pieces that are larger than a cell.
     _large: tuple[Piece, ...] = ()
+    # The oldest of those that was put down at each place, which it need not cover.
+    _large_at: dict[Cell, Piece] = Factory(dict[Cell, Piece])
 
     @classmethod
     def without(cls, blocked: Iterable[Cell]) -> Hexes:
-        return cls(frozenset(blocked))
+        """`none` blocks nothing, and nor does a place with turns."""
+        return cls(frozenset([cell for cell in blocked if len(cell) == 2]))
 
     def copy(self) -> Hexes:
         return Hexes(
             self._blocked, self._places.copy(), self._cells.copy(), self._neighbours.copy(),
-            self._frontier.copy(), self._large,
+            self._frontier.copy(), self._large, self._large_at.copy(),
         )  # fmt: skip
 
     def __len__(self) -> int:
@@ -67,7 +70,7 @@ class Hexes(Layout):
         """The piece that covers a cell, or else the one that was put down at that place."""
         if isinstance(place, int):
             return None
-        candidates = (self._cells.get(place[:2]), *self._large)
+        candidates = (self._cells.get(place[:2]), self._large_at.get(place))
         put_there = (piece for piece in candidates if piece and self._places[piece] == place)
         return self._cells.get(place) or next(put_there, None)
 
@@ -96,13 +99,16 @@ class Hexes(Layout):
         del self._places[piece]
         places = self._places
         self._places, self._cells, self._frontier, self._large = {}, {}, set(), ()
+        self._large_at = {}
         for other, place in places.items():
             self._occupy(other, place)
 
     def _occupy(self, piece: Piece, place: Cell) -> None:
         body, reach = footprint(piece.shape, place)
         self._places[piece] = place
-        self._large += (piece,) if piece.shape else ()
+        if piece.shape:
+            self._large += (piece,)
+            self._large_at.setdefault(place, piece)
         self._cells.update(dict.fromkeys(body, piece))
         self._frontier.difference_update(body)
         self._frontier.update([x for x in reach if not (x in self._cells or x in self._blocked)])

@@ -68,6 +68,12 @@ class Layout(ABC):
     def effort(self, shape: Shape | None = None) -> int:
         """The work of going through its places, for a piece of this shape."""
 
+    def effort_to_add(self, piece: Piece, place: Place | None) -> int:
+        return self.effort(piece.shape)
+
+    def effort_to_remove(self, piece: Piece) -> int:
+        return self.effort()
+
     def slot_of(self, piece: Piece) -> Slot:
         return Slot(self.place_of(piece), piece)
 
@@ -155,6 +161,12 @@ class Pile(Layout):
     def effort(self, shape: Shape | None = None) -> int:
         # Looking along a pile is far quicker than anything else that counts as work.
         return len(self._pieces) // 16
+
+    def effort_to_add(self, piece: Piece, place: Place | None) -> int:
+        return 0 if place is None else self.effort()
+
+    def effort_to_remove(self, piece: Piece) -> int:
+        return self.place_of(piece) // 16
 
 
 @frozen

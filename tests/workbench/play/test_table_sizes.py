@@ -11,6 +11,7 @@ from ludex.interpreter.queries import Position
 from ludex.workbench.play import log
 from ludex.workbench.play.offers import previewed, question_of
 from ludex.workbench.play.previews import Outcome
+from ludex.workbench.play.terminal.maps import Canvas
 from ludex.workbench.play.terminal.prompt import play
 
 TURNS = """\
@@ -112,3 +113,10 @@ def test_a_bot_tries_only_a_few_heavy_moves(rules, sit, monkeypatch):
     played = calls_of(monkeypatch, Position, "for_each_player")
     assert session.hint() in session.game.legal_moves()
     assert len(played) == 1
+
+
+def test_pieces_that_lie_far_apart_are_drawn_closer():
+    canvas = Canvas()
+    canvas.write(0, 0, "a  b")
+    canvas.write(10**9, 0, "c")
+    assert [line.plain for line in canvas.lines()] == ["  a  b" + " " * 500 + "c"]

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator
+from itertools import pairwise
 
 from rich.cells import cell_len
 from rich.color import Color, ColorParseError
@@ -23,6 +24,8 @@ _HEX = (
 )
 _ACROSS, _DOWN = 11, 2
 _HALF_A_PIECE = range(5, 10)
+# Pieces may lie a thousand million cells apart.
+_WIDEST_GAP = 500
 
 
 class Canvas:
@@ -53,8 +56,11 @@ class Canvas:
         filled = {y: line for y, line in self._letters.items() if line}
         left = min((min(line) for line in filled.values()), default=0)
         for y in sorted(filled):
-            columns = range(left, max(filled[y]) + 1)
-            yield Text.assemble("  ", *(filled[y].get(x, " ") for x in columns))
+            line = Text("  ")
+            for before, x in pairwise([left - 1, *sorted(filled[y])]):
+                line.append(" " * min(x - before - 1, _WIDEST_GAP))
+                line.append(*filled[y][x])
+            yield line
 
 
 def style_of(face: Face) -> Style:
