@@ -24,7 +24,7 @@ PYTHON = [path for path in SOURCES if path.suffix == ".py"]
 EVERYDAY = {
     "active", "aside", "board", "border", "card", "challenge", "city", "counting", "decision",
     "decisions", "drawn", "height", "layout", "marker", "offer", "plans", "points", "rank",
-    "supply", "token", "tokens", "used", "won", "star", "secret", "tie", "goal",
+    "supply", "token", "tokens", "used", "won", "star", "secret", "tie", "goal", "office",
     "blue", "green", "grey", "red", "yellow", "brown", "purple",
 }  # fmt: skip
 

@@ -13,7 +13,7 @@ SHIPPED = Path(__file__).resolve().parents[2] / "rules"
 # A folder is used through the one of these that it holds, which names the folder's other files.
 ENTRY_FILES = ("game.rules", "expansion.rules")
 SUFFIXES = (".rules", ".scenario")
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".ods")
 # An editor has every file of the game read at each key.
 _decoded = lru_cache(maxsize=64)(decoded)
 

@@ -15,6 +15,7 @@ from ..encoding.decoding import Decoded
 from ..source import Source, Span, tidy
 from ..spreadsheets.formats import read_table
 from ..spreadsheets.grid import Sheet
+from ..spreadsheets.hints import Hints, hints_of
 from ..spreadsheets.translation import Table, translate
 from ..syntax import ast
 from ..syntax.cache import parse_once
@@ -38,7 +39,7 @@ from .newcomers import Newcomers, newcomers_among
 from .overrides import key_of
 
 Module = ast.Name | ast.Text
-_OTHER_SPREADSHEETS = (".xls", ".ods", ".numbers", ".gsheet")
+_OTHER_SPREADSHEETS = (".xls", ".numbers", ".gsheet")
 
 
 @define
@@ -218,6 +219,18 @@ class Loader:
         if path := self._find(use.module, chain[-1]):
             self._uses.setdefault(chain[-1], set()).add(path)
             self._include(path, use.module.span, chain)
+            if use.hints:
+                self._take_hints(path, hints_of(use.hints, self.report), use.module.span)
+
+    def _take_hints(self, path: Path, hints: Hints, span: Span) -> None:
+        unread = self._tables.get(path)
+        if unread is None:
+            self.report.error("misplaced", "only the `use` of a table has braces", span)
+        elif unread.table.hints in (Hints(), hints):
+            unread.table = evolve(unread.table, hints=hints)
+        else:
+            message = f'another `use` of "{path.name}" says how to read it, and differently'
+            self.report.error("clash", message, span, "keep one of them")
 
     def _include_waiting(self) -> None:
         while ready := [each for each in self._waiting if self._has(each.companion)]:
@@ -240,7 +253,7 @@ class Loader:
         for path, unread in self._tables.items():
             place = unread.place + added
             try:
-                sheets = read_table(path)
+                sheets = read_table(path, unread.table.hints.encoding)
                 self._make_room(path, sum(sheet.size for sheet in sheets))
             except Unreadable as error:
                 self._fail(error.code, _cannot_read(path, error), unread.span)

@@ -87,7 +87,7 @@ def value_text(field: Field, cell: str) -> str:
             return ", ".join(_word(item, field.options) for item in _items(cell)) or cell
         case "number" if not field.is_list and (number := number_text(cell)):
             return number
-        case "condition" if cell.casefold().removesuffix(".0") in (*_YES, *_NO):
+        case "condition" if is_yes(cell) or is_no(cell):
             return "true" if is_yes(cell) else "false"
         case _:
             return _one_line(cell)
@@ -95,6 +95,22 @@ def value_text(field: Field, cell: str) -> str:
 
 def is_yes(cell: str) -> bool:
     return cell.casefold().removesuffix(".0") in _YES
+
+
+def is_no(cell: str) -> bool:
+    return cell.casefold().removesuffix(".0") in _NO
+
+
+def amount_text(cell: str) -> str | None:
+    """What follows a track's name: `+2`. None for 0. Raises BadCell."""
+    _refuse_spreadsheet_error(cell)
+    number = number_text(cell)
+    if number is None:
+        help = "write a number such as +1, and any other rule in a column of rules"
+        raise BadCell("wrong-type", "a track's column holds amounts", help)
+    if number.lstrip("-") == "0":
+        return None
+    return number if number.startswith("-") else f"+{number}"
 
 
 def cell_text(field: Field, written: str, names: list[str] | None) -> str:

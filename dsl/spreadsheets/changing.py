@@ -14,13 +14,18 @@ def removals(old: s.Definition, rules: str) -> list[str]:
     before = list(dict.fromkeys(_openings(old.items)))
     if not before:
         return []
-    row = parse(Source("", f'row "" {{\n{rules}\n}}'), Report()).blocks
-    after = [o for block in row if isinstance(block, s.Definition) for o in _openings(block.items)]
+    after = list(_openings(items_of(rules)))
     # A change puts a rule where the old one with its opening stood, and the others last.
     kept = [opening for opening in before if opening in after]
     if kept != after[: len(kept)]:
         kept = []
     return [f"remove {opening}" for opening in before if opening not in kept]
+
+
+def items_of(rules: str) -> list[s.Item]:
+    """As far as a row's rules parse. Their mistakes are reported with the whole spreadsheet's."""
+    row = parse(Source("", f'row "" {{\n{rules}\n}}'), Report()).blocks
+    return [item for block in row if isinstance(block, s.Definition) for item in block.items]
 
 
 def _openings(items: Iterable[s.Item]) -> Iterator[str]:

@@ -1,16 +1,20 @@
 """Finds a sheet's header, and says what each of its columns is for."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Container, Iterator, Sequence
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from attrs import frozen
 
+from . import headings
 from .grid import Cell, Row, Sheet
-from .kinds import Schema, plain
+from .hints import NOTHING, Hints
+from .kinds import Kind, Schema, plain
+from .likeness import is_slip
 
-Role = Literal["name", "kind", "change", "rules", "english", "field", "effects"]
+Role = Literal["name", "kind", "change", "rules", "english", "field", "effects", "track"]
+KnownBy = Literal["heading", "hint", "usual"]
 # The columns that are no field.
 _SPECIAL: tuple[Role, ...] = ("name", "kind", "change", "rules", "english")
 _ROWS_ABOVE_THE_HEADER = 100
@@ -20,8 +24,19 @@ _ROWS_ABOVE_THE_HEADER = 100
 class Column:
     cell: Cell
     role: Role
-    # A field's name, or the opening of the rule whose effects the column holds: `on hung`.
+    # A field's name, or the opening of the rule whose effects the column holds: `on hung`. For
+    # a column of amounts, the opening and the track: `on hung: glow`.
     name: str
+    known_by: KnownBy = "heading"
+
+    @property
+    def job(self) -> tuple[Role, str]:
+        return self.role, self.name
+
+    @property
+    def meaning(self) -> str:
+        """As a hint would give it."""
+        return "rules" if self.role == "rules" else self.name
 
     def of(self, row: Row) -> Cell:
         return row[self.cell.column]
@@ -41,8 +56,25 @@ class Header:
         return next(iter(self.having(role)), None)
 
     @cached_property
-    def fields(self) -> dict[str, Column]:
-        return {column.name: column for column in self.having("field")}
+    def fields(self) -> dict[str, list[Column]]:
+        """Several columns may fill one list."""
+        fields: dict[str, list[Column]] = {}
+        for column in self.having("field"):
+            fields.setdefault(column.name, []).append(column)
+        return fields
+
+    def taking(self, columns: Sequence[Column]) -> "Header":
+        """With these readings of some of the designer's own columns."""
+        taken = {column.cell for column in columns}
+        others = tuple(cell for cell in self.others if cell not in taken)
+        return Header(self.row, (*self.columns, *columns), others)
+
+    def within(self, kinds: Sequence[Kind]) -> "Header":
+        """A field that none of these kinds has is the designer's own column."""
+        fields = {field.name for kind in kinds for field in kind.fields}
+        foreign = [column for column in self.having("field") if column.name not in fields]
+        columns = tuple(column for column in self.columns if column not in foreign)
+        return Header(self.row, columns, (*self.others, *(column.cell for column in foreign)))
 
     @cached_property
     def rule_columns(self) -> list[Column]:
@@ -52,15 +84,17 @@ class Header:
 
     def has_component(self, row: Row) -> bool:
         """False if only the designer's own columns are filled, or the header is repeated."""
-        read = self.having("name", "field", "rules", "effects")
+        read = self.having("name", "field", "rules", "effects", "track")
         texts = [column.of(row).text for column in read]
         return any(texts) and texts != [column.cell.text for column in read]
 
-    def repeats(self) -> Iterator[tuple[Column, Column]]:
+    def repeats(self, lists: Container[str]) -> Iterator[tuple[Column, Column]]:
         """Each column that has the job of an earlier one, with that one."""
         first: dict[tuple[Role, str], Column] = {}
         for column in self.having("name", "kind", "change", "field"):
-            if (other := first.setdefault((column.role, column.name), column)) is not column:
+            if column.known_by != "heading" and column.name in lists:
+                continue
+            if (other := first.setdefault(column.job, column)) is not column:
                 yield column, other
 
 
@@ -70,43 +104,97 @@ def heading_of(role: Role, schema: Schema) -> str:
     return f"ludex {role}" if taken else role
 
 
-def find_header(sheet: Sheet, schema: Schema) -> Header | None:
+def unhinted(heading: str) -> str:
+    """A unit or a hint may follow in brackets: `Cost ($)`."""
+    return re.sub(r"\([^()]*\)$", "", heading).strip()
+
+
+def find_header(sheet: Sheet, schema: Schema, hints: Hints) -> Header | None:
     """The first of the rows that have the most headings, since a title may hold one by chance."""
-    known: dict[str, tuple[Role, str]] = {
-        **{plain(f.name): ("field", f.name) for kind in schema.kinds for f in kind.fields},
-        **{plain(heading_of(role, schema)): (role, role) for role in _SPECIAL},
-    }
-    headers = [_header(row, known, schema) for row in sheet.rows[:_ROWS_ABOVE_THE_HEADER]]
+    headers = [_header(row, schema, hints) for row in sheet.rows[:_ROWS_ABOVE_THE_HEADER]]
     best = max(headers, key=_merit, default=None)
+    if best and not _merit(best)[0]:
+        best = max((_with_usual_name(each, schema) for each in headers), key=_usual_merit)
     return best if best and best.columns else None
+
+
+def headings_in(sheet: Sheet) -> list[Cell]:
+    """The cells that may be headings."""
+    return [cell for row in sheet.rows[:_ROWS_ABOVE_THE_HEADER] for cell in row.cells.values()]
+
+
+def column_for(cell: Cell, meaning: str, schema: Schema, known_by: KnownBy) -> Column | None:
+    """The column that a hint or a usual heading makes of a cell. None if it means nothing."""
+    if job := _job(meaning, schema):
+        is_more_rules = job[0] == "rules"
+        return Column(
+            cell, job[0], f"rules {plain(cell.text)}" if is_more_rules else job[1], known_by
+        )
+    opening, _, written = meaning.rpartition(":")
+    track = next((each for each in schema.tracks if plain(each) == plain(written)), None)
+    events = (kind.event_for(track) for kind in schema.kinds if track)
+    opening = _opening(opening or f"on {next(filter(None, events), '')}", schema)
+    return Column(cell, "track", f"{opening}: {track}", known_by) if track and opening else None
 
 
 def _merit(header: Header) -> tuple[bool, int]:
     named = header.first("name") is not None
-    jobs = len({(column.role, column.name) for column in header.columns})
+    jobs = len({column.job for column in header.columns})
     return named and jobs > 1, jobs + named
 
 
-def _header(row: Row, known: dict[str, tuple[Role, str]], schema: Schema) -> Header:
+def _usual_merit(header: Header) -> tuple[bool, int]:
+    named = header.first("name") is not None
+    usual = sum(bool(headings.meanings(unhinted(cell.text))) for cell in header.others)
+    jobs = len({column.job for column in header.columns}) + usual
+    return named and jobs > 1, jobs + named
+
+
+def _header(row: Row, schema: Schema, hints: Hints) -> Header:
     columns, others = list[Column](), list[Cell]()
     for cell in row.cells.values():
-        # A unit or a hint may follow in brackets: `Cost ($)`.
-        heading = plain(re.sub(r"\([^()]*\)$", "", cell.text))
-        if heading in known:
-            columns.append(Column(cell, *known[heading]))
-        elif numbered := re.fullmatch(r"rules?_?([0-9]*)", heading):
-            columns.append(Column(cell, "rules", f"rules{numbered[1]}"))
-        elif opening := _opening(cell.text, schema):
-            columns.append(Column(cell, "effects", opening))
+        if meaning := hints.meaning("column", cell.text):
+            if meaning != NOTHING and (column := column_for(cell, meaning, schema, "hint")):
+                columns.append(column)
+        elif job := _job(cell.text, schema):
+            columns.append(Column(cell, *job))
         else:
             others.append(cell)
-    if not any(column.role == "name" for column in columns):
-        for cell in others:
-            if _heads_names(cell.text, schema):
-                others.remove(cell)
-                columns.insert(0, Column(cell, "name", "name"))
-                break
-    return Header(row, tuple(columns), tuple(others))
+    header = Header(row, tuple(columns), tuple(others))
+    names = next((cell for cell in others if _heads_names(cell.text, schema)), None)
+    if names and not header.first("name"):
+        return header.taking([Column(names, "name", "name")])
+    return header
+
+
+def _job(text: str, schema: Schema) -> tuple[Role, str] | None:
+    heading = plain(unhinted(text))
+    if job := _known(schema).get(heading):
+        return job
+    if numbered := re.fullmatch(r"rules?_?([0-9]*)", heading):
+        return "rules", f"rules{numbered[1]}"
+    return ("effects", opening) if (opening := _opening(text, schema)) else None
+
+
+@lru_cache(maxsize=4)
+def _known(schema: Schema) -> dict[str, tuple[Role, str]]:
+    return {
+        **{plain(f.name): ("field", f.name) for kind in schema.kinds for f in kind.fields},
+        **{plain(heading_of(role, schema)): (role, role) for role in _SPECIAL},
+    }
+
+
+def _with_usual_name(header: Header, schema: Schema) -> Header:
+    if header.first("name"):
+        return header
+    texts = {cell: plain(unhinted(cell.text)) for cell in header.others}
+    titles = {f"{plain(kind.name)}_title" for kind in schema.kinds}
+    names = [
+        *(c for word in headings.synonyms("name") for c in texts if texts[c] == plain(word)),
+        *(c for c in texts if texts[c] in titles),
+        *(c for c in texts if texts[c].endswith("_name") and not headings.is_own(c.text)),
+    ]
+    return header.taking([Column(cell, "name", "name", "usual") for cell in names[:1]])
 
 
 def _heads_names(heading: str, schema: Schema) -> bool:
@@ -134,16 +222,6 @@ def misspelt(header: Header, known: list[str]) -> Iterator[tuple[Cell, str]]:
         for word in known:
             # Beside `note`, a column of `notes` is meant to be something else.
             beside = plain(word) in present and heading.startswith(plain(word))
-            if not beside and _is_slip(heading, plain(word)):
+            if not beside and heading != plain(word) and is_slip(heading, plain(word)):
                 yield cell, word
                 break
-
-
-def _is_slip(heading: str, word: str) -> bool:
-    # Stricter than other suggestions, for here most words are no mistake: `code` is not `note`.
-    reach = 2 if len(word) >= 8 else 1
-    if abs(len(heading) - len(word)) > reach:
-        return False
-    from rapidfuzz.distance import OSA
-
-    return OSA.distance(heading, word) <= reach

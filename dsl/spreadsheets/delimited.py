@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from ..encoding.decoding import decode
+from ..encoding.decoding import WrongEncoding, decoded
 from ..modules.files import Unreadable
 from .grid import Allowance, Content, Sheet
 
@@ -16,31 +16,38 @@ _DECLARED = re.compile(r'"?sep=(.)"?\s*?\n', re.IGNORECASE)
 _ROWS_TO_JUDGE_BY = 100
 
 
-def read_delimited(data: bytes) -> Sheet:
-    text = decode(data)
+def read_delimited(data: bytes, encoding: str | None) -> Sheet:
+    try:
+        read = decoded(data, encoding)
+    except WrongEncoding as error:
+        raise Unreadable(str(error)) from None
+    text = read.text
     if "\0" in text:
         raise Unreadable("it is not a text file")
     if (declared := _DECLARED.match(text)) and declared[1] in _SEPARATORS:
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = max(_SEPARATORS, key=lambda separator: _merit(text, separator))
-    return Sheet("", tuple(Allowance().rows_of("", _lines(text, separator))))
+    rows = tuple(Allowance().rows_of("", _lines(text, separator)))
+    return Sheet("", rows, guessed_encoding=read.encoding if read.is_guess else None)
 
 
 def _records(text: str, separator: str, strict: bool) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _merit(text: str, separator: str) -> tuple[int, int]:
+def _merit(text: str, separator: str) -> tuple[int, ...]:
     """Rules are full of commas, so the header decides; csv.Sniffer would go by the rules."""
     try:
         records = list(islice(_records(text, separator, strict=False), _ROWS_TO_JUDGE_BY))
     except csv.Error:
-        return 0, 0
+        return ()
     words = [[cell.strip().casefold() for cell in record if cell.strip()] for record in records]
     headers = [len(record) for record in words if "name" in record]
     headings = [sum(word.isidentifier() for word in record) for record in words]
-    return max(headers, default=0), max(headings, default=0)
+    # Under other headings, the right separator is the one that parts the most rows.
+    parted = sum(len(record) > 1 for record in records)
+    return max(headers, default=0), parted, max(headings, default=0)
 
 
 def _lines(text: str, separator: str) -> Iterator[list[Content]]:

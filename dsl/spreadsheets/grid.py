@@ -14,6 +14,10 @@ CHARACTERS = 5_000_000
 
 # A cell's text and its fault.
 Content = tuple[str, str | None]
+DATE = "a date or a time"
+UNSAVED = "a formula that was saved without its result"
+# Merged cells: by their first row, then by their column from 0, their last row.
+Spans = dict[int, dict[int, int]]
 
 
 class BadCell(Exception):
@@ -52,6 +56,10 @@ class Row:
     # How many were written, the empty ones included.
     width: int
 
+    @property
+    def first(self) -> Cell:
+        return next(iter(self.cells.values()))
+
     def __getitem__(self, column: int) -> Cell:
         return self.cells.get(column) or Cell(self.sheet, self.number, column)
 
@@ -61,6 +69,10 @@ class Sheet:
     name: str
     # Without the empty ones.
     rows: tuple[Row, ...]
+    is_hidden: bool = False
+    hidden_rows: frozenset[int] = frozenset()
+    # That of a CSV file, if it had to be guessed.
+    guessed_encoding: str | None = None
 
     @property
     def size(self) -> int:
@@ -97,3 +109,18 @@ class Allowance:
         ):
             if used > limit:
                 raise TooLarge(f"it has more than {limit:,} {what}")
+
+
+def unmerged(lines: Iterable[list[Content]], spans: Spans) -> Iterator[list[Content]]:
+    """A cell that is merged down a column speaks for each of its rows."""
+    carried: dict[int, tuple[int, Content]] = {}
+    for number, line in enumerate(lines, 1):
+        if any(text for text, _ in line):
+            carried = {at: held for at, held in carried.items() if held[0] >= number}
+            line += [("", None)] * (max(carried, default=-1) + 1 - len(line))
+            for at, (_, content) in carried.items():
+                line[at] = content
+        for at, bottom in spans.get(number, {}).items():
+            if at < len(line):
+                carried[at] = bottom, line[at]
+        yield line

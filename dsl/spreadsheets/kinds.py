@@ -1,10 +1,11 @@
 """What a spreadsheet must know of a game's kinds. It is read from the AST, before checking."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from ..format.unparse import values_text
 from ..ir import builtins
@@ -35,20 +36,29 @@ class Kind:
     fields: tuple[Field, ...]
     # Of each of these, a component gives exactly one.
     required: tuple[tuple[str, ...], ...]
+    # How often its components change a track on an event, by the event and the track.
+    changes: Counter[tuple[str, str]] = Factory(Counter[tuple[str, str]])
+
+    def event_for(self, track: str) -> str | None:
+        """The event on which its components most often change this track, or else any."""
+        commonest = [key for key, _ in self.changes.most_common()]
+        events = [event for event, changed in commonest if changed == track]
+        return next(iter(events or [event for event, _ in commonest]), None)
 
 
-@frozen
+@frozen(eq=False)
 class Schema:
     kinds: tuple[Kind, ...]
     # How the game's rules can begin, such as `on hung` and `per own`.
     openings: frozenset[tuple[str, str]]
+    tracks: tuple[str, ...]
+    # All that the game declares by name. A cell that holds one of these means it.
+    names: frozenset[str]
 
     def kind_called(self, word: str) -> Kind | None:
         """The kind that a person means by `Lantern` or `lanterns`."""
-        word = plain(word)
-        singulars = (word, word.removesuffix("s"), word.removesuffix("es"), word[:-3] + "y")
         kinds = {plain(kind.name): kind for kind in self.kinds}
-        return next((kinds[one] for one in singulars if one in kinds), None)
+        return next((kinds[one] for one in singulars(word) if one in kinds), None)
 
     def kinds_in(self, title: str) -> list[Kind]:
         """The kinds that a sheet's or a file's name speaks of."""
@@ -61,22 +71,58 @@ def plain(heading: str) -> str:
     return re.sub(r"[\s_-]+", "_", heading.strip(" :*").casefold())
 
 
+def singulars(word: str) -> tuple[str, ...]:
+    """The plain word, and what it may be the plural of."""
+    word = plain(word)
+    return word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)
+
+
 def schema_of(definitions: Mapping[Key, Definition], blocks: Iterable[s.Block]) -> Schema:
     written = {
         name: definition
         for (sort, name), definition in definitions.items()
         if sort == "kind" and isinstance(definition, s.Definition)
     }
-    tags: list[str] = []
+    tags, counters = list[str](), list[str]()
     groups: dict[str, tuple[str, ...]] = {}
     for block in blocks:
         if isinstance(block, s.Tags):
             tags += [name.text for name in block.names]
+        elif isinstance(block, s.Counter):
+            counters.append(block.name.text)
         elif isinstance(block, s.Group):
             groups[block.name.text] = groups.get(block.name.text, ()) + _words(block.words, groups)
     groups["tag"] = (*tags, *written)
-    kinds = tuple(_kind(name, kind, groups, list(written)) for name, kind in written.items())
-    return Schema(kinds, _openings(definitions))
+    tracks = tuple(name for sort, name in definitions if sort == "track")
+    kinds = tuple(
+        evolve(_kind(name, kind, groups, list(written)), changes=_changes(name, definitions))
+        for name, kind in written.items()
+    )
+    fields = (field.name for kind in kinds for field in kind.fields)
+    names = frozenset([*(name for _, name in definitions), *fields, *counters])
+    return Schema(kinds, _openings(definitions), tracks, names)
+
+
+def _changes(kind: str, definitions: Mapping[Key, Definition]) -> Counter[tuple[str, str]]:
+    return Counter(
+        (event, track)
+        for key, definition in definitions.items()
+        if (key[0] == kind or key == ("kind", kind)) and isinstance(definition, s.Definition)
+        for event, track, _ in plain_changes(definition.items)
+        if ("track", track) in definitions and ("event", event) in definitions
+    )
+
+
+def plain_changes(items: Iterable[s.Item]) -> Iterator[tuple[str, str, s.Binary]]:
+    """The event, the word and the effect of each `on hung: glow +1` that has no condition."""
+    for item in items:
+        if isinstance(item, s.Trigger) and not (item.names or item.once or item.condition):
+            for effect in item.effects:
+                match effect:
+                    case s.Binary(left=s.Name(text=word), operator="+" | "-"):
+                        yield item.event.text, word, effect
+                    case _:
+                        pass
 
 
 def _kind(

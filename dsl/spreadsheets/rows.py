@@ -6,13 +6,15 @@ from textwrap import indent
 from attrs import Factory, define
 
 from ..diagnostics import a_or_an, either, suggestion
+from ..format.unparse import text_of
 from ..modules.overrides import Definition, Key
 from ..syntax import ast as s
-from . import cells
-from .changing import removals
-from .columns import Column, Header
+from . import cells, everyday
+from .changing import items_of, removals
+from .columns import Column, Header, unhinted
 from .grid import BadCell, Cell, Row
-from .kinds import Field, Kind, Schema
+from .kinds import Field, Kind, Schema, plain_changes
+from .likeness import respelt
 from .sheets import Section
 from .source_map import Draft
 
@@ -30,10 +32,12 @@ class RowWriter:
     damaged: dict[int, bool] = Factory(dict[int, bool])
     # Those of rows that were left out, so that a use of one is no second mistake.
     lost_names: set[str] = Factory(set[str])
+    _taken: frozenset[str] = frozenset()
     _first_rows: dict[Key, Cell] = Factory(dict[Key, Cell])
     _missing_columns: set[tuple[Cell, str]] = Factory(set[tuple[Cell, str]])
 
-    def write(self, section: Section) -> None:
+    def write(self, section: Section) -> dict[Row, Kind]:
+        """Gives the rows that it read."""
         header = section.header
         rows = {
             row: kind
@@ -43,18 +47,21 @@ class RowWriter:
         }
         names = header.having("name")[0]
         self.lost_names.update(names.of(row).text for row in section.rows if row not in rows)
-        # Where kinds share a sheet, one's column is not the designer's own in another's row.
-        shared = {field.name for kind in set(rows.values()) for field in kind.fields}
-        for row, kind in rows.items():
-            if self.asked in (None, kind) and (name := self._name(row, header, kind)):
-                self._refuse_strays(row, header, kind, shared)
+        self._taken = self._taken | self.schema.names | {names.of(row).text for row in rows}
+        read = {row: kind for row, kind in rows.items() if self.asked in (None, kind)}
+        for row, kind in read.items():
+            if name := self._name(row, header, kind):
+                self._refuse_strays(row, header, kind)
                 self._component(row, header, kind, name)
+        return read
 
-    def _refuse_strays(self, row: Row, header: Header, kind: Kind, shared: set[str]) -> None:
-        strays = shared - {field.name for field in kind.fields}
-        for name, column in header.fields.items():
-            if name in strays and (cell := column.of(row)).text:
-                message = f'{a_or_an(kind.name)} has no field "{name}"'
+    def _refuse_strays(self, row: Row, header: Header, kind: Kind) -> None:
+        """Where kinds share a sheet, one's column is not the designer's own in another's row."""
+        own = {field.name for field in kind.fields}
+        for column in header.having("field"):
+            cell = column.of(row)
+            if column.name not in own and cell.text and not everyday.is_blank(cell.text):
+                message = f'{a_or_an(kind.name)} has no field "{column.name}"'
                 self._refuse(cell, column, "unknown-field", message, "clear this cell")
 
     def _overflows(self, row: Row, header: Header) -> bool:
@@ -114,12 +121,30 @@ class RowWriter:
             return
         opening = f"{'change ' if old else ''}{kind.name} {name} {{"
         start = self.draft.write(opening, cell, column.cell.text).start
-        mistakes = len(self.draft.mistakes)
+        mistakes, length = len(self.draft.mistakes), self.draft.length
         complete = old is not None or self._has_what_it_needs(row, header, kind, name)
         self._fields(row, header, kind, old)
         self._rules(row, header, old)
+        is_empty = complete and self.draft.length == length
         self.draft.write("}", cell, column.cell.text)
         self.damaged[start] = not complete or len(self.draft.mistakes) > mistakes
+        if is_empty and (old or self._has_unread_cells(row, header)):
+            what = "changes nothing in" if old else "gives nothing but a name to"
+            help = "fill in a cell under a heading that is read, or clear the row"
+            self.draft.warn(cell, "empty-row", f"this row {what} the {kind.name} {name}", help)
+        if old is None:
+            self._warn_if_respelt(row, header, kind, cells.unquoted(name))
+
+    def _warn_if_respelt(self, row: Row, header: Header, kind: Kind, name: str) -> None:
+        if any(cells.is_no(column.of(row).text) for column in header.having("change")):
+            return
+        if other := respelt(name, (each for sort, each in self.existing if sort == kind.name)):
+            message = f'"{name}" is a new {kind.name}, one slip away from "{other}"'
+            help = 'to alter that one, spell it the same; else write no in a column called "change"'
+            self.draft.warn(header.having("name")[0].of(row), "similar-name", message, help)
+
+    def _has_unread_cells(self, row: Row, header: Header) -> bool:
+        return any(row[cell.column].text for cell in header.others)
 
     def _may_change(self, row: Row, header: Header) -> bool:
         marks = [column.of(row).text for column in header.having("change")]
@@ -127,9 +152,10 @@ class RowWriter:
 
     def _has_what_it_needs(self, row: Row, header: Header, kind: Kind, name: str) -> bool:
         complete, present = True, header.fields
+        fields = {field.name: field for field in kind.fields}
         for alternatives in kind.required:
-            columns = [present[field] for field in alternatives if field in present]
-            if any(column.of(row).text for column in columns):
+            columns = [column for field in alternatives for column in present.get(field, [])]
+            if any(self._plainly(c.of(row), c, fields[c.name]) for c in columns):
                 continue
             complete, names = False, either([f'"{field}"' for field in alternatives])
             corner = header.having("name")[0].cell
@@ -144,45 +170,82 @@ class RowWriter:
 
     def _fields(self, row: Row, header: Header, kind: Kind, old: s.Definition | None) -> None:
         """In the kind's order, so that the text does not depend on that of the columns."""
-        present = header.fields
         written = {i.name.text for i in old.items if isinstance(i, s.Field)} if old else set[str]()
         for field in kind.fields:
-            if (column := present.get(field.name)) is None:
-                continue
-            cell = column.of(row)
-            if cell.text:
-                self._item(self._text(cell, column, field), cell, column)
-            elif field.name in written and field.default is not None:
-                self._item(f"{field.name}: {field.default}", cell, column)
+            columns = header.fields.get(field.name, [])
+            texts = {c: text for c in columns if (text := self._text(c.of(row), c, field))}
+            if texts:
+                self._field(row, field, texts)
+            elif columns and field.name in written and field.default is not None:
+                self._field(row, field, {columns[0]: f"{field.name}: {field.default}"})
+
+    def _field(self, row: Row, field: Field, texts: dict[Column, str]) -> None:
+        """The columns of one list are written on one line."""
+        label = f"{field.name}: "
+        parts = [each for each in texts.items() if each[1] != f"{label}none"]
+        parts = parts or list(texts.items())[:1]
+        for place, (column, text) in enumerate(parts, 1):
+            text = indent(text, "  ") if place == 1 else text.removeprefix(label)
+            end = "\n" if place == len(parts) else ", "
+            self.draft.write(text, column.of(row), column.cell.text, is_field=True, end=end)
 
     def _rules(self, row: Row, header: Header, old: s.Definition | None) -> None:
-        rules = [
-            (text, cell, column)
-            for column in header.rule_columns
-            if (cell := column.of(row)).text and (text := self._text(cell, column))
-        ]
+        rules = {c: text for c in header.rule_columns if (text := self._text(c.of(row), c))}
+        rules = self._changes(row, header, "\n".join(rules.values())) | rules
         if old and (column := header.first("rules")):
-            lines = indent("\n".join(text for text, _, _ in rules), "  ")
+            lines = indent("\n".join(rules.values()), "  ")
             self._item("\n".join(removals(old, lines)), column.of(row), column)
-        for rule in rules:
-            self._item(*rule)
+        for column, text in rules.items():
+            self._item(text, column.of(row), column)
+
+    def _changes(self, row: Row, header: Header, rules: str) -> dict[Column, str]:
+        """The rules that the columns of amounts stand for, but for what `rules` already say."""
+        columns = sorted(header.having("track"), key=lambda column: column.name)
+        amounts = {c: text for c in columns if (text := self._text(c.of(row), c))}
+        changes = plain_changes(items_of(indent(rules, "  "))) if amounts and rules else ()
+        said = {f"on {event}: {track}": text_of(effect) for event, track, effect in changes}
+        firsts: dict[str, Column] = {}
+        written: dict[Column, str] = {}
+        for column, amount in amounts.items():
+            opening, _, track = column.name.rpartition(": ")
+            other = said.get(column.name)
+            if other is None:
+                first = firsts.setdefault(opening, column)
+                start = f"{written[first]}," if first in written else f"{opening}:"
+                written[first] = f"{start} {track} {amount}"
+            elif other.replace(" ", "") != track + amount:
+                message = f"the rules of this row already say `{opening}: {other}`"
+                self._refuse(column.of(row), column, "clash", message, "say it in one place")
+        return written
 
     def _text(self, cell: Cell, column: Column, field: Field | None = None) -> str | None:
-        text = cells.unguarded(cell.text)
+        """None if the cell says nothing, or has a mistake."""
         try:
             if cell.fault:
                 help = "format the cell as text or as a number, and type its value again"
                 raise BadCell("wrong-type", f"this cell holds {cell.fault}", help)
             if column.role == "name":
-                return cells.name_text(text)
+                return cells.name_text(cells.unguarded(cell.text))
+            if not (text := self._plainly(cell, column, field)):
+                return None
             if field:
                 return cells.field_text(field, text)
+            if column.role == "track":
+                return cells.amount_text(text)
             if column.role == "effects":
                 return cells.with_effects(column.name, text)
             return cells.rules_text(text)
         except BadCell as bad:
             self._refuse(cell, column, bad.code, bad.message, bad.help)
             return None
+
+    def _plainly(self, cell: Cell, column: Column, field: Field | None) -> str:
+        text = cells.unguarded(cell.text)
+        if not text or field is None:
+            return "" if everyday.is_blank(text) and text not in self._taken else text
+        if column.known_by != "heading" and field.is_list:
+            text = everyday.repeated(field, unhinted(column.cell.text), text)
+        return everyday.plainly(field, text, self._taken)
 
     def _item(self, text: str | None, cell: Cell, column: Column) -> None:
         if text:

@@ -1,12 +1,14 @@
 """The rules text that stands for a spreadsheet, and the cell behind each part of it."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar
 
 from attrs import Factory, define, field, frozen
 
 from ..source import Source
+from .account import SheetAccount
 from .grid import Cell
 
 _ASIDE = "  #| "
@@ -21,6 +23,8 @@ class Place:
     end: int
     cell: Cell
     heading: str
+    # Whether the cell stands under a field's heading, and so may hold only that field.
+    is_field: bool = False
 
 
 @frozen(eq=False)
@@ -28,6 +32,7 @@ class SpreadsheetSource(Source):
     """Its lines and columns are the spreadsheet's rows and columns."""
 
     places: tuple[Place, ...] = field(default=(), repr=False)
+    account: tuple[SheetAccount, ...] = field(default=(), repr=False)
 
     editable: ClassVar[bool] = False
 
@@ -86,11 +91,12 @@ class Draft:
     mistakes: list[Mistake] = Factory(list[Mistake])
     length: int = 0
 
-    def write(self, text: str, cell: Cell, heading: str = "") -> Place:
-        """Adds whole lines."""
-        self.places.append(Place(self.length, self.length + len(text), cell, heading))
-        self.parts.append(text + "\n")
-        self.length += len(text) + 1
+    def write(
+        self, text: str, cell: Cell, heading: str = "", is_field: bool = False, end: str = "\n"
+    ) -> Place:
+        self.places.append(Place(self.length, self.length + len(text), cell, heading, is_field))
+        self.parts.append(text + end)
+        self.length += len(text) + len(end)
         return self.places[-1]
 
     def refuse(
@@ -107,6 +113,9 @@ class Draft:
         place = Place(line.start + len(_ASIDE), line.end, cell, heading)
         self.mistakes.append(Mistake(place, code, message, help, warning))
 
-    def finish(self, name: str, path: Path) -> SpreadsheetSource:
+    def warn(self, cell: Cell, code: str, message: str, help: str) -> None:
+        self.refuse(cell, "", code, message, help, warning=True)
+
+    def finish(self, name: str, path: Path, account: Sequence[SheetAccount]) -> SpreadsheetSource:
         places = self.places or [Place(0, 0, Cell("", 1, 1), "")]
-        return SpreadsheetSource(name, "".join(self.parts), path, tuple(places))
+        return SpreadsheetSource(name, "".join(self.parts), path, tuple(places), tuple(account))

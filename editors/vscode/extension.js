@@ -7,7 +7,7 @@ let client;
 exports.activate = (context) => {
   const command = workspace.getConfiguration("ludex").get("command");
   // A table is saved by a spreadsheet, which the server would not otherwise hear of.
-  const watcher = workspace.createFileSystemWatcher("**/*.{rules,scenario,csv,tsv,xlsx,xlsm}");
+  const watcher = workspace.createFileSystemWatcher("**/*.{rules,scenario,csv,tsv,xlsx,xlsm,ods}");
   context.subscriptions.push(watcher);
   client = new LanguageClient(
     "ludex",

@@ -92,8 +92,8 @@ def test_a_pipe_is_refused_and_not_waited_for(tmp_path, name):
 
 
 def test_another_spreadsheet_format_is_told_how_to_save(tmp_path):
-    (tmp_path / "tokens.ods").touch()
-    [error] = using(tmp_path, "tokens.ods").diagnostics
+    (tmp_path / "tokens.xls").touch()
+    [error] = using(tmp_path, "tokens.xls").diagnostics
     assert error.help == "save it as .xlsx or .csv"
 
 

@@ -76,7 +76,8 @@ SAVED = {
 def test_the_imported_text_depends_only_on_the_cells(tmp_path, saved):
     table, text, data = tmp_path / "my table.csv", tmp_path / "out.rules", SAVED[saved]
     table.write_bytes(data.encode() if isinstance(data, str) else data)
-    assert import_table(table, ["suburbia"], "tile", text, force=False).warnings == []
+    warnings = import_table(table, ["suburbia"], "tile", text, force=False).warnings
+    assert [each.code for each in warnings] == ["guessed-encoding"] * (saved == "windows-1252")
     assert text.read_text(encoding="utf-8") == TEXT
 
 

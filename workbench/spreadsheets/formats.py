@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,14 +14,22 @@ from .rows import Page, Value
 _CELL_LENGTH = 32_767
 _TITLE_LENGTH = 31
 _WIDEST_COLUMN = 60
+# XML cannot hold these two, and Excel reads `_x0041_` as "A" unless its underscore is escaped.
+_NEEDS_ESCAPE = re.compile("[\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
-def as_csv(page: Page, separator: str) -> bytes:
-    text = io.StringIO()
-    rows = ([guarded(v) if isinstance(v, str) else v for v in row] for row in page.rows)
+def as_csv(page: Page, separator: str, for_programs: bool = False) -> bytes:
+    text, guard = io.StringIO(), _guarded_unseen if for_programs else guarded
+    rows = ([guard(v) if isinstance(v, str) else v for v in row] for row in page.rows)
     csv.writer(text, delimiter=separator).writerows(rows)
-    # Excel needs the mark to read accents. Other programs may trip on it, so plain text has none.
-    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
+    # Excel needs the mark to read accents. Other programs take it for part of the first heading.
+    is_marked = not (for_programs or text.getvalue().isascii())
+    return text.getvalue().encode("utf-8-sig" if is_marked else "utf-8")
+
+
+def _guarded_unseen(text: str) -> str:
+    """A tab keeps a spreadsheet from running a cell too, and a layout program trims it off."""
+    return f"\t{text}" if guarded(text) != text and not text.startswith("'") else guarded(text)
 
 
 def as_workbook(pages: Sequence[Page]) -> bytes:
@@ -29,10 +38,21 @@ def as_workbook(pages: Sequence[Page]) -> bytes:
     workbook = Workbook()
     workbook.remove(workbook.worksheets[0])
     for page in pages:
-        _fill(workbook.create_sheet(page.title[:_TITLE_LENGTH]), page)
+        _fill(workbook.create_sheet(_title(page.title, workbook.sheetnames)), page)
     data = io.BytesIO()
     workbook.save(data)
     return data.getvalue()
+
+
+def _title(wanted: str, others: Sequence[str]) -> str:
+    """Excel tells no case apart in the names of sheets, and keeps "History" for itself."""
+    taken = {"history", *(other.casefold() for other in others)}
+    units = (wanted or "Sheet").encode("utf-16-le")
+    ends = ["", *(f" ({number})" for number in range(2, len(taken) + 2))]
+    titles = (
+        units[: 2 * (_TITLE_LENGTH - len(end))].decode("utf-16-le", "ignore") + end for end in ends
+    )
+    return next(title for title in titles if title.casefold() not in taken)
 
 
 def _fill(sheet: Any, page: Page) -> None:
@@ -63,6 +83,7 @@ def _put(cell: Any, value: Value, name: Value) -> None:
         raise LudexError(Diagnostic("unwritable-file", message, help="export it to .csv"))
     elif value:
         # Here the cell's type keeps it text, and only an apostrophe of its own needs another.
-        cell.value = guarded(value) if value.startswith("'") else value
+        text = guarded(value) if value.startswith("'") else value
+        cell.value = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
         cell.data_type = "s"
         cell.quotePrefix = guarded(value) != value

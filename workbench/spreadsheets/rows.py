@@ -23,11 +23,13 @@ class Page:
     rows: list[list[Value]]
 
 
-def page(rules: Rules, schema: Schema, kinds: Sequence[Kind]) -> Page:
+def page(
+    rules: Rules, schema: Schema, kinds: Sequence[Kind], components: Sequence[Component]
+) -> Page:
     records = [
         _record(rules, schema, kind, component)
         for kind in kinds
-        for component in rules.components
+        for component in components
         if component.kind == kind.name
     ]
     fields = [

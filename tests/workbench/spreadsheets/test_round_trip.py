@@ -1,6 +1,9 @@
 """`export`, then `import` or `use`, gives back the same components."""
 
+import csv
+import io
 import json
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -12,6 +15,7 @@ from typer.testing import CliRunner
 
 from ludex import load_rules
 from ludex.cli import app
+from ludex.dsl.diagnostics import LudexError
 from ludex.dsl.format.formatter import format_text
 from ludex.dsl.format.unparse import quoted
 from ludex.dsl.modules.files import shipped_modules
@@ -217,3 +221,42 @@ def test_a_wrong_command_line_exits_with_2(tmp_path):
     ):
         result = ludex(*command)
         assert (result.exit_code, hint in result.stderr) == (2, True)
+
+
+OWN = """use suburbia
+tile "Łąka" { stack: A, cost: 1, copies: 3, on built: income +1 }
+change tile "Farm" { cost: 2 }
+""".replace(", on built", "\n  on built")
+
+
+def test_own_writes_only_the_designers_components_as_a_layout_program_reads_them(tmp_path):
+    mine, table = tmp_path / "mine.rules", tmp_path / "mine.csv"
+    mine.write_text(OWN, encoding="utf-8")
+    assert export_table([str(mine)], None, table, force=False, own=True) == 2
+    # Such a program knows no byte-order mark and no apostrophe, and trims each cell.
+    rows = list(csv.DictReader(io.StringIO(table.read_bytes().decode("utf-8"))))
+    assert [row["name"] for row in rows] == ["Farm", "Łąka"]
+    assert rows[1]["copies"] == "3" and "reward" not in rows[1]
+    assert "+1" in rows[1]["english"] and "'" not in rows[1]["english"]
+    assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row.values())
+    import_table(table, ["suburbia"], None, tmp_path / "back.rules", force=False)
+    assert meanings(load_rules(tmp_path / "back.rules")) == meanings(load_rules(mine))
+    with pytest.raises(LudexError, match="add or change no component"):
+        export_table(["suburbia"], None, table, force=True, own=True)
+
+
+def test_a_workbook_keeps_to_what_excel_allows(tmp_path):
+    long = "a_very_long_kind_name_for_the_first"
+    kinds = [f"{long}_thing", f"{long}_other", "history", "Sign", "sign"]
+    game, mine, table = tmp_path / "game.rules", tmp_path / "mine.rules", tmp_path / "t.xlsx"
+    game.write_text("use suburbia\n" + "".join(f"kind {kind} {{}}\n" for kind in kinds))
+    components = [f'{kind} "a\uffffb" {{ note: "a_x0041_b _x000D_" }}' for kind in kinds[:3]]
+    mine.write_text("\n".join(['use "game.rules"', *components]), encoding="utf-8")
+    export_table([str(mine)], None, table, force=False)
+    workbook = openpyxl.load_workbook(table)
+    titles = [title.casefold() for title in workbook.sheetnames]
+    assert len(set(titles)) == len(titles) and max(map(len, titles)) == 31
+    assert "history" not in titles
+    assert b"a_x005F_x0041_b" in b"".join(map((z := ZipFile(table)).read, z.namelist()))
+    import_table(table, [str(game)], None, tmp_path / "back.rules", force=False)
+    assert meanings(load_rules(tmp_path / "back.rules")) == meanings(load_rules(mine))

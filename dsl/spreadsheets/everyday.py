@@ -1,0 +1,117 @@
+"""Cells as designers write them for people: `II`, `2 Wood`, `-`.
+
+Each of these would be a mistake as rules text, unless the game has such a word. Then it stays.
+"""
+
+import re
+from collections.abc import Container
+
+from .cells import is_no, is_yes
+from .headings import synonyms
+from .kinds import Field, plain, singulars
+
+_BLANK = re.compile(r"[$\u20ac\u00a3]? ?[-\u2010-\u2015\u2212]+|none|n/a", re.IGNORECASE)
+# X is left out: on a card it stands for a number that varies.
+_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+_TIMES = "[x\u00d7*]"
+_COUNT = "([1-9][0-9]?)"
+_SEPARATOR = re.compile(r"\s*(?:[,;\n+&]|\band\b)\s*")
+_BEFORE = re.compile(rf"{_COUNT} ?(\D.*)", re.IGNORECASE)
+_AFTER = re.compile(rf"(.+?) ?(?:{_TIMES} ?|\(){_COUNT}\)?", re.IGNORECASE)
+_LONGEST = 500
+
+
+def is_blank(cell: str) -> bool:
+    return _BLANK.fullmatch(cell) is not None
+
+
+def plainly(field: Field, cell: str, taken: Container[str]) -> str:
+    """The cell as `cells` reads it; empty if it says nothing. `taken` are the game's own names."""
+    if field.holds == "text" or len(cell) > _LONGEST or cell in taken or cell in field.options:
+        return cell
+    if is_blank(cell):
+        return _nothing(field, cell)
+    if field.holds == "number" and not field.is_list:
+        return _number(field, cell, taken)
+    if field.holds == "word":
+        return ", ".join(words_in(field, cell) or [cell])
+    return cell
+
+
+def repeated(field: Field, heading: str, cell: str) -> str:
+    """Under the heading `Wood`, a 2 lists that word twice, and a tick lists it once."""
+    word = option(field, heading)
+    if word and (count := re.fullmatch(r"([0-9]{1,2})(?:[.,]0+)?", cell)):
+        return ", ".join([word] * int(count[1])) or "none"
+    if word and (is_yes(cell) or is_no(cell)):
+        return word if is_yes(cell) else "none"
+    return cell
+
+
+def words_in(field: Field, cell: str) -> list[str] | None:
+    """The field's words that a cell lists, each as often as it says. None if it holds any other."""
+    if word := option(field, _without_label(field, cell)):
+        return [word]
+    if not field.is_list or len(cell) > _LONGEST:
+        return None
+    # `2 Wood 1 Clay` has no comma.
+    parted = re.sub(r"(?<=\w\w) +(?=[0-9]+ ?[^\W\d])", ",", cell)
+    counted = [_counted(field, item) for item in _SEPARATOR.split(parted) if item]
+    return [word for words in counted for word in words] if all(counted) else None
+
+
+def option(field: Field, written: str) -> str | None:
+    """The field's word that is meant by `Paper Lanterns`."""
+    if written in field.options:
+        return written
+    for form in singulars(written):
+        matches = {word for word in field.options if plain(word) == form}
+        if len(matches) == 1 and (len(form) > 2 or form == written.casefold()):
+            return matches.pop()
+    return None
+
+
+def _nothing(field: Field, cell: str) -> str:
+    if cell == "none":
+        return cell
+    if field.is_list or field.holds in ("word", "name"):
+        return "none" if field.default is not None or cell.isalpha() else ""
+    is_zero = field.default is None or (cell.isalpha() and field.default != "0")
+    return "0" if field.holds == "number" and is_zero else ""
+
+
+def _number(field: Field, cell: str, taken: Container[str]) -> str:
+    bare = _without_label(field, cell)
+    if bare in _ROMAN and bare not in taken:
+        return str(_ROMAN.index(bare) + 1)
+    if cell.casefold() == "free":
+        return "0"
+    times = re.fullmatch(rf"{_TIMES} ?([0-9]+)|([0-9]+) ?{_TIMES}", cell)
+    if field.name == "copies" and times:
+        return times[1] or times[2]
+    return bare if re.fullmatch("[-+]?[0-9]+", bare) else cell
+
+
+def _without_label(field: Field, cell: str) -> str:
+    """`Level II` and `3 VP` repeat their column's heading."""
+    labels = {form for name in (field.name, *synonyms(field.name)) for form in singulars(name)}
+    match cell.split():
+        case [label, value] if labels.intersection(singulars(label)) and value[0] not in "+-":
+            return value
+        case [value, label] if labels.intersection(singulars(label)):
+            return value
+        case _:
+            return cell
+
+
+def _counted(field: Field, item: str) -> list[str]:
+    readings = [(item, "1")]
+    if before := _BEFORE.fullmatch(item):
+        readings += [(before[2], before[1]), (re.sub(f"(?i)^{_TIMES} ?", "", before[2]), before[1])]
+    if after := _AFTER.fullmatch(item):
+        readings.append((after[1], after[2]))
+    for written, count in readings:
+        if word := option(field, written):
+            return [word] * int(count)
+    words = [option(field, written) for written in item.split()]
+    return list(filter(None, words)) if all(words) else []

@@ -1,0 +1,39 @@
+"""The headings that designers use, from `rules/headings.toml`."""
+
+import re
+from functools import cache
+from typing import Any
+
+from ..modules.files import SHIPPED
+from .kinds import singulars
+
+
+def synonyms(meaning: str) -> list[str]:
+    return _table()["usual"].get(meaning, [])
+
+
+def meanings(heading: str) -> list[str]:
+    """What a usual heading may stand for, the likeliest first."""
+    forms = set(singulars(heading))
+    return [meaning for meaning, others in _usual().items() if forms & others]
+
+
+def is_own(heading: str) -> bool:
+    """Whether it plainly heads the designer's own records: `Artist`, `Playtest rating`."""
+    words = re.findall(r"[^\W_]+|#", heading)
+    return any(form in _table()["own"] for word in words for form in singulars(word))
+
+
+@cache
+def _usual() -> dict[str, set[str]]:
+    return {
+        meaning: {form for other in others for form in singulars(other)}
+        for meaning, others in _table()["usual"].items()
+    }
+
+
+@cache
+def _table() -> dict[str, Any]:
+    import tomllib  # Only a game with a spreadsheet pays for it.
+
+    return tomllib.loads((SHIPPED / "headings.toml").read_text(encoding="utf-8"))
