@@ -46,7 +46,9 @@ class RowWriter:
             if (kind := self._kind(row, section))
         }
         names = header.having("name")[0]
-        self.lost_names.update(names.of(row).text for row in section.rows if row not in rows)
+        lost = (names.of(row).text for row in section.rows if row not in rows)
+        # An empty name would stand for any name, and excuse every unknown word.
+        self.lost_names.update(filter(None, lost))
         self._taken = self._taken | self.schema.names | {names.of(row).text for row in rows}
         read = {row: kind for row, kind in rows.items() if self.asked in (None, kind)}
         for row, kind in read.items():

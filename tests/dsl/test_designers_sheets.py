@@ -270,6 +270,11 @@ def test_a_row_that_comes_to_nothing_is_told():
     assert ("empty-row", "D3") in findings(use("name,stack,cost,Qty\nMill,A,7,\n,,,3"))
 
 
+def test_a_row_of_the_designers_own_hides_no_mistake():
+    checked = use("name,stack,cost,tags,art\nMill,A,1,mauve,\n,,,,spare.png")
+    assert findings(checked) == [("unknown-name", "D2")]
+
+
 def test_a_name_one_slip_from_an_existing_one_is_told_unless_it_is_meant():
     rows = ["Theatre,", "Glass Blower,", "Granary,", "Alter,no"]
     csv = "\n".join(["name,change,age,tags", *(f"{row},1,blue" for row in rows)])
@@ -359,9 +364,9 @@ def test_an_opendocument_spreadsheet_has_the_same_guards(cell, attributes, code)
 # For each heading, cells that it may have, each with the words that show that it was read.
 COLUMNS = {
     "Qty": {"2": "copies: 2", "x3": "copies: 3", "a few": None},
-    "Type": {"Civic": "civic", "Shop": "Shop"},
+    "Type": {"Civic": "civic", "Shop": None},
     "tags": {"airport": "airport"},
-    "Colour": {"industrial": "industrial", "mauve": "mauve"},
+    "Colour": {"industrial": "industrial", "mauve": None},
     "Reputation": {"+2": "reputation +2", "-1": "reputation -1", "lots": None},
     "Effect": {"on built: money +4": "money +4", "on built: mony +4": None, "Draw one": None},
     "on built": {"population +5": "population +5"},
