@@ -14,8 +14,8 @@ from ludex.dsl.diagnostics import LudexError
 from ludex.workbench.authoring.diagnostic_docs import codes
 
 BAD_FILES = sorted((ROOT / "tests" / "diagnostics").glob("*.rules"))
-WITH_EXAMPLES = [name for name, code in codes().items() if code.wrong]
-HEADING = re.compile(r"^(error|warning)\[([a-z-]+)\]", re.MULTILINE)
+RUNNABLE = [name for name, code in codes().items() if not code.when]
+HEADING = re.compile(r"^ *(error|warning)\[([a-z-]+)\]", re.MULTILINE)
 
 
 def run(*arguments):
@@ -40,7 +40,7 @@ def test_a_bad_file_gives_its_code_and_its_snapshot(path, monkeypatch):
     assert output == snapshot.read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", WITH_EXAMPLES)
+@pytest.mark.parametrize("name", RUNNABLE)
 def test_the_wrong_example_gives_its_code_and_the_right_one_passes(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     code = codes()[name]
@@ -65,8 +65,26 @@ def test_every_code_in_the_source_is_explained_and_documented():
     assert [name for name in codes() if f"`{name}`" not in page] == []
 
 
-def test_every_code_with_examples_has_a_bad_file():
-    assert sorted(path.stem for path in BAD_FILES) == sorted(WITH_EXAMPLES)
+@pytest.mark.parametrize("name", sorted(codes().keys() - RUNNABLE))
+def test_an_example_that_cannot_be_run_has_sound_rules_and_real_options(name, tmp_path):
+    code = codes()[name]
+    for text in (code.wrong, code.right):
+        assert ludex("check", str(write(tmp_path / "mine.rules", text)))[0] == 0
+    for command in (code.command, code.right_command or code.command):
+        help = ludex(command.split()[0], "--help")[1]
+        assert all(option in help for option in re.findall(r"--[a-z]+", command))
+
+
+def test_every_code_has_examples_that_differ():
+    for name, code in codes().items():
+        assert code.wrong and code.right, name
+        assert code.wrong != code.right or code.right_command, name
+        assert re.search("(?s)Wrong.*Right", ludex("check", "--explain", name)[1]), name
+
+
+def test_every_code_of_checking_and_testing_has_a_bad_file():
+    theirs = {name for name, code in codes().items() if code.command.startswith(("check", "test"))}
+    assert theirs <= {path.stem for path in BAD_FILES} <= codes().keys()
 
 
 def test_explain_shows_both_examples():

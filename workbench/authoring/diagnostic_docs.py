@@ -14,9 +14,8 @@ from ...dsl.modules.files import SHIPPED
 class Code:
     name: str
     meaning: str
-    # A code that is about the machine, such as a port that is taken, has no examples.
-    wrong: str = ""
-    right: str = ""
+    wrong: str
+    right: str
     severity: str = "error"
     # The command that meets it, run on the example as `mine.rules`.
     command: str = "check mine.rules"
@@ -24,24 +23,33 @@ class Code:
     beside: Mapping[str, str] = Factory(dict[str, str])
     # The command that goes with the right example, if that is where the difference lies.
     right_command: str | None = None
+    # What else must be so, for a code that is about the machine, such as a port that is taken.
+    when: str = ""
 
     def as_json(self) -> dict[str, object]:
         about = {"code": self.name, "severity": self.severity, "meaning": self.meaning.strip()}
-        return {**about, "wrong": self.wrong, "right": self.right, "beside": self.beside}
+        commands = {"command": self.command, "right_command": self.right_command or self.command}
+        examples = {"wrong": self.wrong, "right": self.right, "beside": self.beside}
+        return {**about, **examples, **commands, "when": " ".join(self.when.split())}
 
     def __str__(self) -> str:
         sections = {f"With {name} beside it:": text for name, text in self.beside.items()}
-        sections[f"Wrong (ludex {self.command}):"] = self.wrong
-        sections[f"Right (ludex {self.right_command}):" if self.right_command else "Right:"] = (
-            self.right
-        )
+        if self.wrong == self.right:
+            sections["With mine.rules:"] = self.wrong
+            sections["Wrong:"] = f"ludex {self.command}"
+            sections["Right:"] = f"ludex {self.right_command}"
+        else:
+            sections[f"Wrong (ludex {self.command}):"] = self.wrong
+            sections[f"Right (ludex {self.right_command}):" if self.right_command else "Right:"] = (
+                self.right
+            )
         examples = (
             f"{title}\n\n{textwrap.indent(text.strip(), '    ')}"
             for title, text in sections.items()
-            if self.wrong
         )
-        meaning = textwrap.fill(" ".join(self.meaning.split()), 88)
-        return "\n\n".join([f"{self.severity}[{self.name}]", meaning, *examples])
+        prose = [self.meaning, *[f"For example: {self.when}"] * bool(self.when)]
+        paragraphs = (textwrap.fill(" ".join(text.split()), 88) for text in prose)
+        return "\n\n".join([f"{self.severity}[{self.name}]", *paragraphs, *examples])
 
 
 @cache
