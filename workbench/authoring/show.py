@@ -98,7 +98,14 @@ def passages(rules: r.Rules, name: str | None) -> list[Passage]:
 def listed(rules: r.Rules, everything: bool) -> list[r.Component]:
     """The designer's own components; or all, if asked for or if there is nothing else to show."""
     own = added_or_changed(rules)
-    return own if not everything and (own or passages(rules, None)) else list(rules.components)
+    chosen = own if not everything and (own or passages(rules, None)) else rules.components
+    return [each for each in chosen if not _is_left_out(each)]
+
+
+def _is_left_out(component: r.Component) -> bool:
+    """By the settings. One that says `only_if: false` in so many words is shown as it is."""
+    only_if = component.fields.get("only_if")
+    return isinstance(only_if, c.Constant) and not only_if.value and only_if.span.text != "false"
 
 
 def named(rules: r.Rules, name: str) -> list[r.Component]:

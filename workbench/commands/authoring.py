@@ -1,15 +1,18 @@
 """`ludex new`, `ludex show` and `ludex fmt`."""
 
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ...dsl.diagnostics import Diagnostic, LudexError, plural, suggestion
-from .common import AT_FAULT, Format, FormatOption, existing, fail, say, say_json
+from .common import AT_FAULT, Format, FormatOption, Settings, existing, fail, say, say_json
+from .loading import loaded
 from .misuse import misused
 
 if TYPE_CHECKING:
     from ...dsl.ir.rules import Rules
+    from ..authoring.show import Word
 
 app = typer.Typer()
 
@@ -30,7 +33,7 @@ def new(
     # `--for a b` names two modules, as RULES does everywhere else.
     uses = [*targets, *(more or ())]
     try:
-        path = write_starter(_load(uses, output), kind, name, uses)
+        path = write_starter(loaded(uses, output), kind, name, uses)
     except BadRequest as error:
         raise misused(error) from None
     except LudexError as error:
@@ -44,8 +47,9 @@ def new(
 @app.command()
 def show(
     targets: Annotated[list[str], typer.Argument(help="Modules or files.", metavar="RULES")],
-    name: Annotated[
-        str | None, typer.Option("--name", help="Only this component or word.", metavar="NAME")
+    names: Annotated[
+        list[str] | None,
+        typer.Option("--name", help="Only this component or word.", metavar="NAME"),
     ] = None,
     words: Annotated[
         bool, typer.Option("--vocabulary", help="List the words that a designer may use.")
@@ -54,44 +58,57 @@ def show(
         bool, typer.Option("--all", help="The game's components too, not only your own.")
     ] = False,
     output: FormatOption = Format.TEXT,
+    settings: Settings = None,
 ) -> None:
     """Put components into plain English."""
-    rules = _load(targets, output)
-    if words:
-        _show_words(rules, name, output)
+    rules, asked = loaded(targets, output, settings), list(dict.fromkeys(names or ()))
+    shown = {"vocabulary": _words(rules, asked)} if words else _faces(rules, asked, everything)
+    if output == Format.JSON:
+        say_json({key: [each.as_json() for each in shown[key]] for key in shown})
     else:
-        _show_faces(rules, name, everything, output)
+        say(_as_text(**shown))
 
 
-def _show_faces(rules: "Rules", name: str | None, everything: bool, output: Format) -> None:
+def _faces(rules: "Rules", names: list[str], everything: bool) -> "dict[str, list[Any]]":
     from ..authoring.show import Face, listed, named, passages, vocabulary
 
-    components = listed(rules, everything) if name is None else named(rules, name)
-    loose = passages(rules, name)
-    if name is not None and not (components or loose):
-        words = [word.name for word in vocabulary(rules)]
-        if name in words:
-            return _show_words(rules, name, output)
-        known = [*(each.name for each in rules.components), *words]
-        raise _unknown(rules, "component or word", name, known)
-    faces = [Face.of(rules, component) for component in components]
-    if output == Format.JSON:
-        shown = {"components": faces, "rules": loose}
-        return say_json({key: [each.as_json() for each in shown[key]] for key in shown})
-    return say("\n\n".join(map(str, [*faces, *loose])))
+    components = [] if names else listed(rules, everything)
+    loose = [] if names else passages(rules, None)
+    words: list[str] = []
+    for name in names:
+        its_components, its_rules = named(rules, name), passages(rules, name)
+        components += its_components
+        loose += its_rules
+        if not (its_components or its_rules):
+            known = [word.name for word in vocabulary(rules)]
+            if name not in known:
+                known = [*(each.name for each in rules.components), *known]
+                raise _unknown(rules, "component or word", name, known)
+            words.append(name)
+    faces = [Face.of(rules, component) for component in dict.fromkeys(components)]
+    shown = {} if words and words == names else {"components": faces, "rules": loose}
+    return {**shown, "vocabulary": _words(rules, words)} if words else shown
 
 
-def _show_words(rules: "Rules", name: str | None, output: Format) -> None:
-    from ..authoring.show import vocabulary, vocabulary_lines
+def _words(rules: "Rules", names: list[str]) -> "list[Word]":
+    from ..authoring.show import vocabulary
 
-    known = vocabulary(rules)
-    words = [word for word in known if name in (None, word.name)]
-    if name is not None and not words:
-        raise _unknown(rules, "word", name, [word.name for word in known])
-    if output == Format.JSON:
-        say_json({"vocabulary": [word.as_json() for word in words]})
-    else:
-        say("\n".join(vocabulary_lines(words)).rstrip())
+    words = vocabulary(rules)
+    known = [word.name for word in words]
+    if unknown := [name for name in names if name not in known]:
+        raise _unknown(rules, "word", unknown[0], known)
+    return [word for word in words if not names or word.name in names]
+
+
+def _as_text(
+    components: Sequence[object] = (),
+    rules: Sequence[object] = (),
+    vocabulary: "Sequence[Word]" = (),
+) -> str:
+    from ..authoring.show import vocabulary_lines
+
+    words = "\n".join(vocabulary_lines(vocabulary))
+    return "\n\n".join([*map(str, [*components, *rules]), words]).rstrip()
 
 
 @app.command()
@@ -117,15 +134,6 @@ def fmt(
             say(line)
         say(f"{len(changed)} of {plural(len(results), 'file')} {done}")
     raise typer.Exit(AT_FAULT if faults or (check and changed) else 0)
-
-
-def _load(targets: list[str], output: Format) -> "Rules":
-    from ...dsl.pipeline import load_rules
-
-    try:
-        return load_rules(*existing(targets))
-    except LudexError as error:
-        raise fail(error, output) from None
 
 
 def _unknown(rules: "Rules", what: str, name: str, known: list[str]) -> typer.BadParameter:

@@ -134,7 +134,7 @@ def simulate(
 @app.command()
 def tune(
     targets: Targets,
-    name: Annotated[str, typer.Option("--name", metavar="NAME", help="The component.")],
+    names: Annotated[list[str], typer.Option("--name", metavar="NAME", help="The component.")],
     field: Annotated[str, typer.Option("--field", metavar="FIELD", help="One of its numbers.")],
     sweep: Annotated[str, typer.Option("--range", metavar="4..12", help="The values to try.")],
     step: Annotated[int, typer.Option(min=1, metavar="N", help="From value to value.")] = 1,
@@ -161,6 +161,9 @@ def tune(
     from ..playtest.report import text
     from ..playtest.workers.batches import Effort
 
+    name, *others = dict.fromkeys(names)
+    if others:
+        raise typer.BadParameter("one component is tuned at a time", param_hint="--name")
     values, given = _values(sweep, step), options(players, seed, settings)
     with _reporting(output):
         rules = load_rules(*existing(targets))

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from ...dsl.diagnostics import LudexError
-from .common import Format, FormatOption, existing, fail, say, say_json
+from .common import Format, FormatOption, Settings, fail, say, say_json
+from .loading import loaded
 from .misuse import misused
 
 app = typer.Typer()
@@ -61,14 +62,14 @@ def print_components(
         list[str] | None, typer.Option("--name", metavar="NAME", help="Only this component.")
     ] = None,
     output: FormatOption = Format.TEXT,
+    settings: Settings = None,
 ) -> None:
     """Make print-and-play sheets of your own components, or of a shipped game."""
-    from ...dsl.pipeline import load_rules
     from ..render.components.cutouts import UnknownChoice, chosen_components
     from ..render.components.printing import print_to
 
+    rules = loaded(targets, output, settings)
     try:
-        rules = load_rules(*existing(targets))
         components = chosen_components(rules, everything, kinds or (), names or ())
         printed = print_to(file, rules, components, paper.value, bleed, backs)
     except UnknownChoice as error:
