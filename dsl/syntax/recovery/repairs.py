@@ -44,9 +44,9 @@ def guesses(line: str, stumble: grammar.Stumble) -> Iterator[list[Repair]]:
     yield [
         _removal(
             second,
-            f'"{second[0]}" is written twice',
+            f"{quoted(second[0])} is written twice",
             first.end(),
-            first[0] not in ",+" and not first[0].isdigit(),
+            first[0] not in ",+" and not re.match(r'[\d"]', first[0]),
         )
         for first, second in pairwise(tokens[max(0, here - _REACH) : here + 2])
         if first[0] == second[0] and first[0] not in "()[]"
