@@ -47,6 +47,8 @@ def test_every_keyword_has_forms_that_the_grammar_reads(keyword):
         ("on built: if coins > 1: for own: coins +1", "for NAME in LIST: EFFECTS"),
         ("on built: coins +1, let = 3", "let NAME = AMOUNT"),
         ("on built", "on EVENT: EFFECTS"),
+        ("on before turn", "on before STEP: EFFECTS"),
+        ("on built: choose up 2 x in own: coins +1", "choose up to NUMBER NAME in LIST"),
         ("on: coins +1", "on EVENT: EFFECTS"),
         ("counter: 3", "counter NAME = START"),
         ("points: count(own where)", "SELECTION where CONDITION"),

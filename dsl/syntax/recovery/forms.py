@@ -20,7 +20,7 @@ FORMS: dict[str, tuple[str, ...]] = {
     "track": ("track NAME", "track NAME { start: AMOUNT }"),
     "zone": ("zone NAME { holds: KIND }",),
     "event": ("event NAME", "event NAME(SUBJECT, DETAIL: TYPE)"),
-    "setting": ("setting NAME: TYPE = DEFAULT",),
+    "setting": ("setting NAME: TYPE = DEFAULT", "setting NAME: number = DEFAULT { min: LEAST }"),
     "value": ("value NAME = AMOUNT", "value NAME(PARAMETER: TYPE) = AMOUNT"),
     "step": ("step NAME { ... }", "step NAME(PARAMETER: TYPE) { ... }"),
     "on": ("on EVENT: EFFECTS", "on EVENT(NAME) once per STEP if CONDITION: EFFECTS"),
@@ -31,7 +31,12 @@ FORMS: dict[str, tuple[str, ...]] = {
     "if": ("if CONDITION: EFFECTS",),
     "else": ("if CONDITION { ... } else { ... }",),
     "for": ("for NAME in LIST: EFFECTS",),
-    "choose": ("choose NAME in LIST: EFFECTS", "choose { LABEL: EFFECTS }", "choose action"),
+    "choose": (
+        "choose NAME in LIST: EFFECTS",
+        "choose up to NUMBER NAME in LIST: EFFECTS",
+        "choose { LABEL: EFFECTS }",
+        "choose action",
+    ),
     "let": ("let NAME = AMOUNT",),
     "move": _MOVE,
     "emit": ("emit EVENT", "emit EVENT(SUBJECT)"),
@@ -46,10 +51,14 @@ FORMS: dict[str, tuple[str, ...]] = {
     "deal": ('deal ZONE: "NAME", "NAME"', "deal(ZONE, PIECES)"),
     "play": ("play until STEP",),
     "do": ("do EFFECTS",),
+    "roll": ("roll RESULT", "roll RESULT, RESULT"),
+    "before": ("on before STEP: EFFECTS",),
+    "after": ("on after STEP: EFFECTS",),
+    "up": ("choose up to NUMBER NAME in LIST: EFFECTS",),
     "and": ("CONDITION and CONDITION",),
     "or": ("CONDITION or CONDITION",),
     "not": ("not CONDITION",),
-    "then": ("(if CONDITION then AMOUNT else AMOUNT)",),
+    "then": ("(if CONDITION then AMOUNT else AMOUNT)", "adjust TRACK: +AMOUNT then EFFECTS"),
     "where": ("SELECTION where CONDITION",),
     "by": ("best(LIST by MEASURE)",),
     "in": ("ITEM in LIST",),
@@ -83,6 +92,8 @@ def form_around(line: str, column: int) -> str | None:
 def _shown(keywords: list[str], before: str) -> str | None:
     """With the form of any keyword that is left hanging at the end of the text `before`."""
     forms = [form for word in keywords for form in FORMS.get(word, ())]
+    if hook := re.fullmatch(r"\s*on +(before|after)\b[^:{]*", before):
+        forms = [*FORMS[hook[1]]]
     for last in TOKEN.findall(before)[-1:]:
         if last not in _OPENERS and last not in " ".join(forms).split():
             forms += FORMS.get(last, ())
