@@ -7,6 +7,7 @@ from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
 PATIENCE_SECONDS = 60
+SERVER = [sys.executable, "-c", "from ludex.cli import main; main()", "lsp", "--stdio"]
 
 
 class Editor:
@@ -28,8 +29,7 @@ class Editor:
             self.complaints.append(params.message)
             self._news.set()
 
-        command = [sys.executable, "-c", "from ludex.cli import main; main()", "lsp", "--stdio"]
-        self._run(lambda: self.client.start_io(*command))
+        self._run(lambda: self.client.start_io(*SERVER))
         general = types.GeneralClientCapabilities(position_encodings=list(encodings) or None)
         capabilities = types.ClientCapabilities(general=general)
         self.offered = self.ask("initialize", types.InitializeParams(capabilities)).capabilities

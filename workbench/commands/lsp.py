@@ -15,4 +15,4 @@ def lsp(
     """Serve an editor, over standard input and output."""
     from ..lsp.server import serve
 
-    serve()
+    raise typer.Exit(serve())

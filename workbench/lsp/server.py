@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -33,6 +34,8 @@ class Server(LanguageServer):
         super().__init__("ludex", version("ludex"), types.TextDocumentSyncKind.Full)  # pyright: ignore[reportUnknownMemberType]
         self.documents: dict[str, Document] = {}
         self._due: asyncio.TimerHandle | None = None
+        self.is_shut_down = False
+        self.exit_status = 0
 
     @property
     def unsaved(self) -> dict[Path, str]:
@@ -60,7 +63,7 @@ class Server(LanguageServer):
         for uri, document in self.documents.items():
             if not document.rehearsed:
                 self._later(_SETTLING_SECONDS, self._rehearse_next)
-                if document.rehearse():
+                if document.smoke_test():
                     self._publish(uri, document)
                 return
         gc.collect()
@@ -101,11 +104,24 @@ class Server(LanguageServer):
 server = Server()
 
 
-def serve() -> None:
+def serve() -> int:
+    """Until the editor says so or goes away. Gives the exit status."""
     # Garbage waits for a pause in the typing. Collected at each key, it would delay the answer.
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    server.start_io()
+    # pygls closes what it writes to, and Python's own stream must outlive it.
+    server.start_io(stdout=open(sys.stdout.fileno(), "wb", closefd=False))  # noqa: SIM115
+    return server.exit_status
+
+
+@server.feature(types.SHUTDOWN)
+def shut_down(_: None) -> None:
+    server.is_shut_down = True
+
+
+@server.feature(types.EXIT)
+def leave(_: None) -> None:
+    server.exit_status = 0 if server.is_shut_down else 1
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)

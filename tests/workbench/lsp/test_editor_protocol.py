@@ -1,9 +1,11 @@
 """A real client drives `ludex lsp` over standard input and output."""
 
+import json
+import subprocess
 from pathlib import Path
 
 import pytest
-from editor_client import Editor
+from editor_client import SERVER, Editor
 from lsprotocol import types
 from pygls.uris import to_fs_path
 from tables import write_table
@@ -188,3 +190,20 @@ def test_a_place_outside_the_text_is_no_error(editor, uri):
     editor.open(uri, "")
     assert editor.at(types.TEXT_DOCUMENT_HOVER, uri, 40, 2) is None
     assert editor.at(types.TEXT_DOCUMENT_COMPLETION, uri, 0, 99).items[0].label == "use"
+
+
+@pytest.mark.parametrize(("last", "status"), [(["shutdown", "exit"], 0), (["exit"], 1), ([], 0)])
+def test_it_leaves_quietly_with_the_status_that_the_protocol_asks_for(last, status):
+    messages = {
+        "initialize": {"id": 1, "params": {"capabilities": {}}},
+        "shutdown": {"id": 2},
+        "exit": {},
+    }
+    bodies = (
+        json.dumps({"jsonrpc": "2.0", "method": method, **messages[method]})
+        for method in ["initialize", *last]
+    )
+    sent = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies)
+    run = subprocess.run(SERVER, input=sent.encode(), capture_output=True, check=False)
+    assert (run.returncode, run.stderr) == (status, b"")
+    assert run.stdout.count(b"Content-Length") == 1 + ("shutdown" in last)
