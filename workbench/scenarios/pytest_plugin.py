@@ -6,6 +6,7 @@ Ludex is imported only once there is a scenario to play.
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,18 +18,34 @@ if TYPE_CHECKING:
     from ...dsl.ir.scenario import Scenario
     from .suite import Suite
 
+# Matched on bytes, in any encoding, so there may be a byte order mark before a line.
+_SCENARIO = re.compile(rb'^[^\w#\n]*scenario\s+"', re.MULTILINE)
+_GAME = re.compile(rb'^[^\w#\n]*(use +"|use +[a-z_.]+\s*(#|$|with )|game\b.*\{)', re.MULTILINE)
+_ENTRY_FILES = ("expansion.rules", "game.rules")
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    suffix = file_path.suffix.lower()
-    if suffix == ".scenario" or (suffix == ".rules" and _has_scenarios(file_path)):
-        return ScenarioFile.from_parent(parent, path=file_path)  # pyright: ignore[reportUnknownMemberType]
-    return None
+# An older pytest has no `file_path`, and would not start at all with a hook that asks for one.
+if hasattr(pytest, "version_tuple"):
+
+    def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        if _is_ours(file_path, is_named=parent.session.isinitpath(file_path)):
+            return ScenarioFile.from_parent(parent, path=file_path)  # pyright: ignore[reportUnknownMemberType]
+        return None
 
 
-def _has_scenarios(path: Path) -> bool:
-    from ...dsl.encoding.decoding import decode
-
-    return re.search(r'^\s*scenario\s+"', decode(path.read_bytes()), re.MULTILINE) is not None
+def _is_ours(path: Path, is_named: bool) -> bool:
+    """Other tools use these suffixes too. Ours name their game, or lie in its folder."""
+    suffix = path.suffix.lower()
+    if suffix not in (".scenario", ".rules"):
+        return False
+    try:
+        # Without its zeros, UTF-16 reads as well as any other.
+        text = path.read_bytes().replace(b"\0", b"")
+    except OSError:
+        return False
+    if suffix == ".rules" and not _SCENARIO.search(text):
+        return False
+    entries = (folder / name for folder in path.parents for name in _ENTRY_FILES)
+    return is_named or bool(_GAME.search(text)) or any(map(os.path.isfile, entries))
 
 
 class ScenarioFile(pytest.File):

@@ -225,25 +225,23 @@ def test_watch_notices_a_new_file_in_a_folder_and_one_that_was_missing():
     assert watched(["a.scenario"], lambda: write("parts/later.rules", "#")) == [1, 2]
 
 
-def test_pytest_collects_each_scenario():
-    write("a.scenario", USE + HANG + WRONG)
-    write("b.rules", USE + HANG)
-    write("c.scenario", USE + HANG.replace("glow", "glwo"))
-    run = subprocess.run(
-        [
-            sys.executable,
-            "-m",
-            "pytest",
-            "-v",
-            "-p",
-            "ludex.workbench.scenarios.pytest_plugin",
-            "--continue-on-collection-errors",
-        ],
+def run_pytest(*arguments, first=""):
+    program = f"import pytest, sys\n{first}\nsys.exit(pytest.main())"
+    plugin = ["-p", "ludex.workbench.scenarios.pytest_plugin"]
+    return subprocess.run(
+        [sys.executable, "-c", program, "-v", *plugin, *arguments],
         env={**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": ""},
         capture_output=True,
         text=True,
         check=False,
     )
+
+
+def test_pytest_collects_each_scenario():
+    write("a.scenario", USE + HANG + WRONG)
+    write("b.rules", USE + HANG)
+    write("c.scenario", USE + HANG.replace("glow", "glwo"))
+    run = run_pytest("--continue-on-collection-errors")
     assert run.returncode == 1
     for part in (
         "a.scenario::Hanging an Ember PASSED",
@@ -255,3 +253,29 @@ def test_pytest_collects_each_scenario():
     ):
         assert part in run.stdout
     assert "Traceback" not in run.stdout
+
+
+def test_pytest_leaves_other_tools_files_alone():
+    write("test_theirs.py", "def test_theirs(): pass")
+    write("login.scenario", "Given a user\nuse the door\n")
+    write("deploy.scenario", 'scenario "upgrade" {\n  step "build" {}\n}\n')
+    write("alerts.rules", 'scenario "flood" when level > 3\n')
+    Path("firmware.rules").write_bytes(bytes(range(256)))
+    run = run_pytest()
+    assert (run.returncode, "collected 1 item\n" in run.stdout) == (0, True)
+
+
+def test_pytest_knows_our_files_in_any_encoding_or_by_their_folder_or_when_named():
+    Path("wide.scenario").write_text(USE + HANG, encoding="utf-16")
+    write("more/expansion.rules", 'use "../lanterns.rules"\nuse "part.rules"\n')
+    write("more/part.rules", HANG)
+    assert "2 passed" in run_pytest().stdout
+    write("bare.scenario", HANG)
+    assert "1 error" in run_pytest("bare.scenario").stdout
+
+
+def test_an_old_pytest_is_offered_no_hook():
+    write("a.scenario", USE + HANG)
+    # `version_tuple` came with pytest 7, as the hook's `file_path` did.
+    run = run_pytest(first="del pytest.version_tuple")
+    assert run.returncode == pytest.ExitCode.NO_TESTS_COLLECTED
