@@ -1,12 +1,18 @@
 import multiprocessing
 import os
+import shutil
 import signal
+import sys
+from itertools import count
+from pathlib import Path
 
 import pytest
 from running import LANTERNS
 
-from ludex import load_rules
+from ludex import LudexError, SetupError, load_rules
 from ludex.workbench.playtest.simulate import Method, play_test
+from ludex.workbench.playtest.workers import cluster as clusters
+from ludex.workbench.playtest.workers import executors
 from ludex.workbench.playtest.workers.batches import Effort
 
 GAMES = 40
@@ -55,6 +61,62 @@ def test_and_the_same_on_a_cluster_even_if_a_worker_dies(rules):
         found = result(rules, cluster=cluster.scheduler_address, progress=progress)
     assert found == result(rules, jobs=1)
     assert done[0] < GAMES
+
+
+@pytest.fixture
+def small_cluster():
+    """One worker, in this process but reached through a socket."""
+    distributed = pytest.importorskip("distributed")
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
+    with distributed.LocalCluster(1, 1, processes=False, **local) as cluster:
+        yield cluster
+
+
+def test_losing_the_last_worker_is_an_error(rules, small_cluster, monkeypatch):
+    def desert():
+        monkeypatch.setattr(clusters, "_PATIENCE", 1)
+        small_cluster.sync(small_cluster.workers[0].close)
+
+    with pytest.raises(LudexError, match="has lost all its workers"):
+        result(rules, cluster=small_cluster.scheduler_address, progress=once(desert)[0])
+
+
+def test_losing_the_scheduler_is_an_error_that_says_so(rules, small_cluster):
+    progress, _ = once(small_cluster.close)
+    with pytest.raises(LudexError, match="has stopped answering"):
+        result(rules, cluster=small_cluster.scheduler_address, progress=progress)
+
+
+def test_a_worker_with_other_code_is_refused(rules, tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    root, other = Path(clusters.__file__).parents[3], tmp_path / "ludex"
+    shutil.copytree(root, other, ignore=shutil.ignore_patterns(".*", "tests", "docs", "editors"))
+    with (other / "interpreter" / "game.py").open("a", encoding="utf-8") as file:
+        file.write("# Changed.\n")
+    # A worker starts with its parent's path.
+    monkeypatch.syspath_prepend(tmp_path)
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with (
+        distributed.LocalCluster(1, 1, **local) as cluster,
+        pytest.raises(SetupError, match=r"worker at tcp://127.* has another version of Ludex"),
+    ):
+        result(rules, cluster=cluster.scheduler_address)
+
+
+def test_so_is_one_that_joins_later(rules, small_cluster, monkeypatch):
+    digests = count()
+    progress, _ = once(lambda: monkeypatch.setattr(clusters, "_code_digest", digests.__next__))
+    with pytest.raises(SetupError, match="has another version of Ludex"):
+        result(rules, cluster=small_cluster.scheduler_address, progress=progress)
+
+
+def test_windows_gets_no_more_workers_than_it_can_wait_for(monkeypatch):
+    asked = []
+    monkeypatch.setattr(executors, "ProcessPoolExecutor", lambda jobs, *_: asked.append(jobs))
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        executors.Cores([], 64)
+    assert asked == [61]
 
 
 def test_ctrl_c_reports_the_games_finished_so_far(rules):

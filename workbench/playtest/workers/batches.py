@@ -72,7 +72,8 @@ class Run:
 
     def _collect(self) -> None:
         # With a timeout, since a wait without one is deaf to Ctrl-C on Windows.
-        wait(self._pending, timeout=1, return_when=FIRST_COMPLETED)
+        if not wait(self._pending, timeout=1, return_when=FIRST_COMPLETED).done:
+            self._crew.check()
         for future in [future for future in self._pending if future.done()]:
             numbers, losses = self._pending.pop(future)
             batch = self._crew.result(future)

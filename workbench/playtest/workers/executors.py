@@ -3,28 +3,21 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from typing import Any, Protocol
 
-from ....dsl.diagnostics import Diagnostic
-from ....interpreter.errors import SetupError
 from ..match import Match
 from ..plan import Plan
+from .cluster import Cluster
 from .messages import Batch, pack, play_batch, play_message
 
-_PATIENCE = 20
-
-
-class ClusterError(SetupError):
-    """The cluster cannot be reached, or cannot play."""
-
-    def __init__(self, message: str, help: str | None = None) -> None:
-        super().__init__(Diagnostic("cluster", message, None, help))
+# Windows can wait on only so many processes at once.
+_MOST_ON_WINDOWS = 61
 
 
 class Executor(Protocol):
@@ -35,6 +28,9 @@ class Executor(Protocol):
     def result(self, future: Future[Batch]) -> Batch | None:
         """None if the batch was lost with its worker."""
         ...
+
+    def check(self) -> None:
+        """Called while nothing comes back. Raises if nothing ever will."""
 
     def close(self) -> None: ...
 
@@ -64,12 +60,16 @@ class Alone:
     def result(self, future: Future[Batch]) -> Batch:
         return future.result()
 
+    def check(self) -> None:
+        pass
+
     def close(self) -> None:
         pass
 
 
 class Cores:
     def __init__(self, plans: Sequence[Plan], jobs: int) -> None:
+        jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
         self.appetite = 2 * jobs
         self._jobs, self._parcel = jobs, pack(plans)
         # Forking is not safe beside the threads of a progress bar or a server.
@@ -93,6 +93,9 @@ class Cores:
         except BrokenProcessPool:
             return None
 
+    def check(self) -> None:
+        pass
+
     def close(self) -> None:
         with uninterrupted():
             self._our_end.close()
@@ -113,47 +116,6 @@ def _start_work(lifeline: Any) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=hold_on, daemon=True).start()
-
-
-class Cluster:
-    def __init__(self, plans: Sequence[Plan], address: str) -> None:
-        if not address.strip():
-            raise ClusterError("--cluster needs a scheduler's address, as tcp://HOST:PORT")
-        try:
-            self._dask: Any = import_module("distributed")
-        except ImportError:
-            raise ClusterError(
-                "--cluster needs Dask", 'in your clone of Ludex, run: pip install ".[cluster]"'
-            ) from None
-        try:
-            self._client = self._dask.Client(address, timeout=_PATIENCE / 2, set_as_default=False)
-        except (OSError, ValueError) as error:
-            message = f'no Dask scheduler answers at "{address}"'
-            raise ClusterError(message, str(error)) from None
-        try:
-            self._client.wait_for_workers(1, timeout=_PATIENCE)
-        except TimeoutError:
-            self.close()
-            raise ClusterError(f'the scheduler at "{address}" has no workers') from None
-        self.appetite = 2 * max(1, sum(self._client.nthreads().values()))
-        # As a task's result, unlike scattered data, the message outlives the workers that hold it.
-        self._parcel = self._client.submit(bytes, pack(plans))
-        self._executor = self._client.get_executor(pure=False)
-
-    def submit(self, numbers: range) -> Future[Batch]:
-        return self._executor.submit(play_message, self._parcel, numbers)
-
-    def result(self, future: Future[Batch]) -> Batch | None:
-        try:
-            return future.result()
-        except self._dask.KilledWorker:
-            return None
-        except Exception as error:  # Whatever a far machine raises.
-            help = "the scheduler and each worker need the same Python and Ludex as this machine"
-            raise ClusterError(f"the cluster failed: {error!r}", help) from None
-
-    def close(self) -> None:
-        self._client.close()
 
 
 @contextmanager
