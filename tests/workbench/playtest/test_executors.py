@@ -2,7 +2,6 @@ import multiprocessing
 import os
 import shutil
 import signal
-import sys
 from itertools import count
 from pathlib import Path
 
@@ -12,8 +11,8 @@ from running import LANTERNS
 from ludex import LudexError, SetupError, load_rules
 from ludex.workbench.playtest.simulate import Method, play_test
 from ludex.workbench.playtest.workers import cluster as clusters
-from ludex.workbench.playtest.workers import executors
 from ludex.workbench.playtest.workers.batches import Effort
+from ludex.workbench.playtest.workers.worker import Worker, WorkerLost
 
 GAMES = 40
 
@@ -50,6 +49,27 @@ def test_the_result_is_the_same_with_two_workers_even_if_one_dies(rules):
     assert result(rules, jobs=2, progress=progress) == result(rules, jobs=1)
     assert done[0] < GAMES
     assert set(multiprocessing.active_children()) <= others
+
+
+def test_and_the_same_if_all_of_them_die_at_once(rules):
+    others = set(multiprocessing.active_children())
+
+    def kill_all():
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+
+    assert result(rules, jobs=2, progress=once(kill_all)[0]) == result(rules, jobs=1)
+    assert set(multiprocessing.active_children()) <= others
+
+
+def test_workers_that_keep_dying_are_an_error(rules, monkeypatch):
+    def die(worker, *_):
+        worker.stop()
+        raise WorkerLost
+
+    monkeypatch.setattr(Worker, "play", die)
+    with pytest.raises(LudexError, match="workers keep dying"):
+        result(rules, jobs=2)
 
 
 def test_and_the_same_on_a_cluster_even_if_a_worker_dies(rules):
@@ -108,15 +128,6 @@ def test_so_is_one_that_joins_later(rules, small_cluster, monkeypatch):
     progress, _ = once(lambda: monkeypatch.setattr(clusters, "_code_digest", digests.__next__))
     with pytest.raises(SetupError, match="has another version of Ludex"):
         result(rules, cluster=small_cluster.scheduler_address, progress=progress)
-
-
-def test_windows_gets_no_more_workers_than_it_can_wait_for(monkeypatch):
-    asked = []
-    monkeypatch.setattr(executors, "ProcessPoolExecutor", lambda jobs, *_: asked.append(jobs))
-    with monkeypatch.context() as patch:
-        patch.setattr(sys, "platform", "win32")
-        executors.Cores([], 64)
-    assert asked == [61]
 
 
 def test_ctrl_c_reports_the_games_finished_so_far(rules):

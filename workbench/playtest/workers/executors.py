@@ -1,23 +1,19 @@
 """Who plays the games: this process, this machine's cores, or a Dask cluster."""
 
-import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections.abc import Generator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
-from typing import Any, Protocol
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from queue import SimpleQueue
+from typing import Protocol
 
 from ..match import Match
 from ..plan import Plan
 from .cluster import Cluster
-from .messages import Batch, pack, play_batch, play_message
-
-# Windows can wait on only so many processes at once.
-_MOST_ON_WINDOWS = 61
+from .messages import Batch, pack, play_batch
+from .worker import Worker, WorkerLost
 
 
 class Executor(Protocol):
@@ -68,29 +64,39 @@ class Alone:
 
 
 class Cores:
+    """A thread waits on each worker's process.
+
+    Python's own process pool takes only 61 workers on Windows, hangs under Wine, cannot stop a
+    worker in mid-game, and loses them all when one dies.
+    """
+
     def __init__(self, plans: Sequence[Plan], jobs: int) -> None:
-        jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
         self.appetite = 2 * jobs
-        self._jobs, self._parcel = jobs, pack(plans)
-        # Forking is not safe beside the threads of a progress bar or a server.
-        self._context = multiprocessing.get_context("spawn")
-        self._lifeline, self._our_end = self._context.Pipe(duplex=False)
-        self._pool = self._new_pool()
+        self._vacancies, self._parcel = jobs, pack(plans)
+        self._threads = ThreadPoolExecutor(jobs)
+        self._workers: list[Worker] = []
+        self._idle = SimpleQueue[Worker]()
 
     def submit(self, numbers: range) -> Future[Batch]:
-        # Workers start in here, and must not hear a Ctrl-C before they are ready to ignore it.
+        # Workers must not hear a Ctrl-C before they are ready to ignore it.
         with uninterrupted():
-            try:
-                return self._pool.submit(play_message, self._parcel, numbers)
-            except (BrokenProcessPool, OSError):
-                self._pool.shutdown(wait=False)
-                self._pool = self._new_pool()
-                return self._pool.submit(play_message, self._parcel, numbers)
+            if self._vacancies:
+                self._vacancies -= 1
+                self._workers.append(Worker())
+                self._idle.put(self._workers[-1])
+            return self._threads.submit(self._play, numbers)
+
+    def _play(self, numbers: range) -> Batch:
+        worker = self._idle.get()
+        batch = worker.play(self._parcel, numbers)
+        self._idle.put(worker)
+        return batch
 
     def result(self, future: Future[Batch]) -> Batch | None:
         try:
             return future.result()
-        except BrokenProcessPool:
+        except WorkerLost:
+            self._vacancies += 1
             return None
 
     def check(self) -> None:
@@ -98,24 +104,12 @@ class Cores:
 
     def close(self) -> None:
         with uninterrupted():
-            self._our_end.close()
-            self._pool.shutdown()
-            self._lifeline.close()
-
-    def _new_pool(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(self._jobs, self._context, _start_work, (self._lifeline,))
-
-
-def _start_work(lifeline: Any) -> None:
-    """A worker stops, even in mid-game, when its caller lets go of the lifeline or dies."""
-
-    def hold_on() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv()
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=hold_on, daemon=True).start()
+            self._threads.shutdown(wait=False, cancel_futures=True)
+            for worker in self._workers:
+                worker.stop()
+                # A thread may be waiting for one.
+                self._idle.put(worker)
+            self._threads.shutdown()
 
 
 @contextmanager
