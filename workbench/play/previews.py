@@ -67,11 +67,13 @@ class Previews:
     def _try(self, world: Position, move: Move) -> tuple[Position, Trace] | Outcome:
         if (world, move) not in self._tried and self._work_left > 0:
             meter = Meter()
+            meter.spent = limits.WORK - self._work_left
             try:
                 self._tried[world, move] = world.preview(move, meter)
             except PlayError:
-                self._tried[world, move] = Outcome(remark="a rule goes wrong")
-            self._work_left -= self._overhead + meter.spent
+                if meter.spent <= limits.WORK:
+                    self._tried[world, move] = Outcome(remark="a rule goes wrong")
+            self._work_left = limits.WORK - meter.spent - self._overhead
         return self._tried.get((world, move), TOO_MUCH)
 
 
