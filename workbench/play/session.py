@@ -39,6 +39,7 @@ class Session:
     _cut_short: list[commands.Portable] = Factory(list[commands.Portable])
     # The file as we last knew it.
     _stamp: saves.Stamp = Factory(lambda self: saves.stamp_of(self.path), takes_self=True)
+    _write_failed: bool = False
     _writer: saves.Writer = Factory(saves.Writer)
 
     @property
@@ -112,9 +113,13 @@ class Session:
         """Takes back the last thing that a person did, and all that followed it."""
         if (last := self._before_last_by_a_person()) is None:
             raise refusal("there is nothing to undo")
-        self.game.now = last
+        before, self.game.now = self.game.now, last
+        try:
+            self.save()
+        except LudexError:
+            self.game.now = before
+            raise
         self._cut_short = []
-        self.save()
 
     def reload(self, targets: Sequence[str], rules: Rules) -> str:
         """Replays the game under other rules, and says how far it got. Bots may be left to move."""
@@ -143,8 +148,14 @@ class Session:
         # Another table may be playing on from the same file, and its game is not ours to lose.
         if saves.stamp_of(self.path) not in (self._stamp, None):
             self.path = saves.unused(self.path)
+        self._write_failed = True
         self._writer.write(self.path, self.targets, self.seats, self.game)
-        self._stamp = saves.stamp_of(self.path)
+        self._stamp, self._write_failed = saves.stamp_of(self.path), False
+
+    def ensure_saved(self) -> None:
+        """Writes the game again if the last try failed, or its file has gone since."""
+        if self._write_failed or saves.stamp_of(self.path) is None:
+            self.save()
 
     def _apply(self, command: commands.Command) -> None:
         before = self.game.now

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...dsl.diagnostics import LudexError, suggestion
-from ...dsl.ir.rules import Action
+from ...dsl.format.unparse import quoted
+from ...dsl.ir.rules import Action, Rules
 from ...dsl.ir.scenario import Named
 from ...dsl.ir.types import Player
 from ...interpreter.errors import refusal
@@ -23,10 +24,11 @@ def typed_move(
     game: Game, viewer: Player, line: str, commands: Iterable[str] = (), help: str = ""
 ) -> Move:
     """Raises the reason why there is none. A slip may also be for one of the `commands`."""
-    action, *words = _words_of(line) or [""]
     moves = game.position.moves
     offered = dict.fromkeys(group.name for group in moves.groups) if moves else ()
     actions = {rule.name for rule in game.rules.all_rules() if isinstance(rule, Action)}
+    spelt = _spelt(line, game.rules, [*actions, *offered, *map(str, game.position.players)])
+    action, *words = _words_of(spelt) or [""]
     if action not in {*actions, *offered} or is_blind(game.position, viewer):
         advice = suggestion(line.partition(" ")[0], [*offered, *commands], help)
         raise refusal("that is not one of your moves", advice)
@@ -35,6 +37,27 @@ def typed_move(
     except LudexError as error:
         said = [word.name if isinstance(word, Named) else str(word) for word in words]
         raise redacted(error, game.now, viewer, said) from None
+
+
+def _spelt(line: str, rules: Rules, more_words: Iterable[str]) -> str:
+    """The line with its names as the rules write them: a player may leave out case and quotes."""
+    words = {word.casefold(): word for word in (*rules.vocabulary.words, *more_words)}
+    names = {_loosely(each.name): quoted(each.name) for each in rules.components}
+    longest = max((name.count(" ") + 1 for name in names), default=1)
+    parts, spelt = [match[0] for match in _WORD.finditer(line)], list[str]()
+    exact = {*words.values(), *(quoted(each.name) for each in rules.components)}
+    while parts:
+        runs = range(min(longest, len(parts)), 1, -1) if spelt and parts[0][0] != '"' else ()
+        length = next((n for n in runs if _loosely(" ".join(parts[:n])) in names), 1)
+        typed, parts = " ".join(parts[:length]), parts[length:]
+        if typed not in exact and not re.fullmatch(_NUMBER, typed):
+            typed = words.get(typed.casefold()) or names.get(_loosely(typed), typed)
+        spelt.append(typed)
+    return " ".join(spelt)
+
+
+def _loosely(name: str) -> str:
+    return " ".join(name.strip('"').casefold().split())
 
 
 def _words_of(line: str) -> list[Any]:

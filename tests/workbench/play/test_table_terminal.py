@@ -1,12 +1,15 @@
 """`ludex play`, with piped input."""
 
+import io
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from ludex.cli import app
+from ludex.workbench.play.terminal import prompt
 from ludex.workbench.play.terminal.maps import Canvas
 from ludex.workbench.scenarios.suite import run_tests
 
@@ -140,3 +143,54 @@ def test_each_site_of_a_large_piece_is_drawn(play):
     # A Border lies on five cells, and the borough starts with one Heavy Factory.
     sites = listed.count("lake_border")
     assert (drawn.count("##"), drawn.count("He")) == (5 * sites, sites) != (0, 0)
+
+
+GEMS = """
+game "G" { players: 2, score: pts }
+track pts
+kind chip { rank: number }
+chip "Ruby" { rank: 2 }
+chip "Diamond" { rank: 1 }
+chip "Black Pearl" { rank: 3 }
+zone bank { holds: chip }
+step game {
+  move box chip to bank
+  P1.turn
+}
+step turn { choose action }
+action take(a in bank, b in bank where rank > a.rank) { pts +1 }
+"""
+
+
+@pytest.mark.parametrize(
+    "line", ["take ruby diamond", 'take "Ruby" "Diamond"', 'TAKE black pearl "diamond"']
+)
+def test_the_argument_that_is_wrong_is_refused_however_loosely_the_move_is_typed(play, line):
+    Path("gems.rules").write_text(GEMS)
+    assert '"Diamond" is not among `bank where rank > a.rank`' in play("gems.rules", line)
+
+
+@pytest.mark.parametrize("lines", [["1", "save", "quit"], ["undo", "save"], ["save"], []])
+def test_a_game_that_cannot_be_written_is_never_said_to_be_saved(sit, lines, monkeypatch, capsys):
+    Path("saves").mkdir()
+    session = sit("masks.rules", path=Path("saves/game.json"))
+    session.play(session.game.legal_moves()[0])
+    before = session.game.now
+    shutil.rmtree("saves")
+    monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+    assert not prompt.play(session, "")
+    said = capsys.readouterr().out
+    assert "saved" not in said
+    assert "cannot write" in said.splitlines()[-1]
+    assert session.game.now is before
+
+
+def test_a_game_whose_file_has_gone_is_written_again_before_it_is_said_to_be_saved(
+    sit, monkeypatch, capsys
+):
+    session = sit("masks.rules")
+    session.path.unlink()
+    monkeypatch.setattr("sys.stdin", io.StringIO(""))
+    assert prompt.play(session, "")
+    assert "The game is saved" in capsys.readouterr().out
+    assert session.path.exists()

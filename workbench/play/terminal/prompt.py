@@ -44,15 +44,15 @@ class _Leave(Exception):
 
 
 def play(session: Session, greeting: str) -> bool:
-    """False if the game was left stuck, since a bot's move sets off a faulty rule."""
+    """False if the game was left unsaved, or stuck since a bot's move sets off a faulty rule."""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")  # pyright: ignore[reportUnknownMemberType]
     talk = _Talk(session)
     talk.say(f"{greeting} Type help for the commands.")
     with suppress(_Leave, EOFError, KeyboardInterrupt):
         talk.run()
-    talk.say(f"\nThe game is saved in {session.path}.")
-    return session.game.over or session.game.player in session.people
+    talk.say("")
+    return talk.save() and (session.game.over or session.game.player in session.people)
 
 
 class _Talk:
@@ -74,7 +74,7 @@ class _Talk:
             "hint": self.hint,
             "undo": self.undo,
             "keep": lambda name: self.say(keep(session, name.strip('"'))),
-            "save": lambda _: self.say(f"The game is saved in {session.path}."),
+            "save": lambda _: self.save(),
             "quit": self.quit,
         }
         if self.is_live:
@@ -226,6 +226,15 @@ class _Talk:
         self.first_told = self.session.game.now.number + 1
         self.told.clear()
         self.say("Your last move is taken back.")
+
+    def save(self) -> bool:
+        try:
+            self.session.ensure_saved()
+        except LudexError as error:
+            self.say(f"The game could not be written down: {error.diagnostics[0].message}.")
+            return False
+        self.say(f"The game is saved in {self.session.path}.")
+        return True
 
     def quit(self, _: str) -> None:
         raise _Leave

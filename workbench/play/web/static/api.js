@@ -14,7 +14,7 @@ export async function call(name, parameters = {}) {
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(parameters),
   }).catch(() => {
-    throw new Refusal("Ludex is not answering. The game is saved: start `ludex serve` again.");
+    throw new Refusal("Ludex is not answering. Start `ludex serve` again to go on.");
   });
   if (response.ok) return response.json();
   if (response.status !== 422) throw new Refusal(await response.text());
