@@ -69,7 +69,7 @@ def _identity(s: State, argument: Any) -> object:
     """Copies in a pile are alike; those in a row or on a map differ by where they lie."""
     if not isinstance(argument, Piece) or _has_a_fixed_place(s, argument):
         return argument
-    return s.placements[argument].component, s.placements[argument].zone
+    return s.placements[argument].component, s.placements[argument].zone, s.carried.get(argument)
 
 
 def _has_a_fixed_place(s: State, piece: Piece) -> bool:

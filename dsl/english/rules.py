@@ -12,7 +12,7 @@ from . import conditions, selections, values
 from .comments import reading
 from .context import THIS, Context
 from .effects import change, effects_text
-from .inflect import YOU, filled, listed, negated, possessive, quoted, spaced
+from .inflect import YOU, filled, listed, negated, plural, possessive, quoted, spaced
 
 _PARTICIPLE = re.compile(r"(?:ed|lt|wn|en|ung|ght|aid|old|ost)$")
 # A phrase for an event that starts with one of these needs no "when".
@@ -122,15 +122,18 @@ def _step(rule: r.Trigger, step: r.Step, subjects: _Subjects) -> str:
     """By its phrase, "you hang a lantern"; else by its name, "your turn", "the night"."""
     player, *own = rule.parameters
     slots = {x.name: subjects.any(each) for x, each in zip(step.parameters, own, strict=True)}
-    given = f" with {listed(slots.values())}" if slots else ""
+    things = [slots[x.name] for x in step.parameters if x.type.base != "number"]
+    given = f" with {listed(things)}" if things else ""
     if step.name in subjects.context.rules.vocabulary.shared_steps:
         subjects.fixed(player, "the first player")
         return f"the {spaced(step.name)}{given}"
     who = subjects.fixed(player, YOU) if rule.bare else subjects.any(player)
     if (phrase := reading(step.span)) is None:
         return f"{possessive(who)} {spaced(step.name)}{given}"
-    phrase = filled(phrase, slots)
-    return f"you {phrase}" if who == YOU else f"{who} has to {phrase.replace('your ', 'their ')}"
+    if who != YOU:
+        verb, space, rest = phrase.partition(" ")
+        phrase = plural(verb) + space + rest.replace("your ", "their ")
+    return f"{who} {filled(phrase, slots)}"
 
 
 def _event(rule: r.Trigger, event: r.Event, subjects: _Subjects) -> str:

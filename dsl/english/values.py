@@ -151,6 +151,8 @@ def _built_in(node: c.Builtin, context: Context) -> str:
             return value(piece, context)
         case "*", [c.Constant(value=factor), amount] if text := _times(factor, amount, context):
             return text
+        case ".next" | ".previous", [player] if value(player, context) == YOU:
+            return f"the {node.name[1:]} player"
         case "abs", [c.Builtin(name="-", arguments=sides)]:
             return f"the difference between {listed(operand(side, context) for side in sides)}"
         case "[]", parts if node.type.base == "cell":

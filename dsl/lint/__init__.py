@@ -2,7 +2,7 @@
 
 `piece_flow` and `ranges` work out what an expression may be in any game, erring towards "anything".
 So a warning says only what is certain, and a rule that earns none may still be dead.
-`dead_rules` and `cycles` draw the conclusions.
+`dead_rules`, `idle_effects` and `cycles` draw the conclusions.
 """
 
 from collections.abc import Callable
@@ -14,6 +14,7 @@ from ..ir.rules import Rules
 from ..source import Source
 from .cycles import trigger_cycles
 from .dead_rules import DeadRules
+from .idle_effects import idle_effects
 from .piece_flow import GaveUp, PieceFlow
 
 
@@ -21,6 +22,10 @@ def warn(rules: Rules, report: Report, concerns: Callable[[Source], bool]) -> No
     """Reports on the rules in the files that `concerns` picks."""
     with suppress(GaveUp, RecursionError):
         flow = PieceFlow(rules)
-        found = chain(trigger_cycles(flow, concerns), DeadRules(flow, concerns).warnings())
+        found = chain(
+            trigger_cycles(flow, concerns),
+            DeadRules(flow, concerns).warnings(),
+            idle_effects(flow, concerns),
+        )
         for warning in found:
             report.warn(warning.code, warning.message, warning.span, warning.help)

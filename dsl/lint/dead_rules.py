@@ -103,6 +103,8 @@ class DeadRules:
 
     def _why_silent(self, rule: r.Rule, component: r.Component | None) -> Reason | None:
         match rule:
+            case r.Trigger(event=name) if " " in name and (reason := self._why_no_hook(name)):
+                return reason
             case r.Trigger(event=name) if name not in self.emitted and name not in self.moved:
                 if name in self.rules.tracks:
                     return f"nothing ever changes {name}", None
@@ -122,6 +124,18 @@ class DeadRules:
         for condition in filter(None, conditions):
             if self._never_holds(condition):
                 return f"`{condition.span.text}` never holds", None
+        return None
+
+    def _why_no_hook(self, hook: str) -> Reason | None:
+        timing, name = hook.split(" ")
+        step = self.rules.steps.get(name)
+        if step is None and hook not in self.emitted:
+            return f"{name} never happens", f"some rule must say `emit {name}`"
+        if step and name not in self.run:
+            return f"the step {name} is never played", None
+        ends = step and any(isinstance(x, c.Do) and x.name == "end" for x in step.effects)
+        if ends and timing == "after":
+            return f"the game is over before {name} is done", f"write on before {name}"
         return None
 
     def _never_holds(self, condition: c.Expression) -> bool:

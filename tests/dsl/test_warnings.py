@@ -186,3 +186,43 @@ def test_nor_has_a_shipped_file_that_needs_more_than_its_module():
     for path in sorted(SHIPPED.rglob("*.rules")):
         if path not in entries and f'use "{path.name}"\n' not in plain:
             assert check_rules([path]).diagnostics == []
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("choose 0 x in own: glow +1", "choose (count(own) - 1) x in own: glow +1"),
+        ("choose 3 n in [1, 1, 2]: glow +n", "choose up to 3 n in [1, 1, 2]: glow +n"),
+        ("take_back(first(river))", "take_back(first(own))"),
+        ("move self to box, take_back(self)", "take_back(self), move self to box"),
+        ("put_on(self, first(box))", "put_on(first(box), self)"),
+        ("put_on(self, box, 1)", "put_on(self, river, 1)"),
+        ("glow +count(carried)", "put_under(first(box), self), glow +count(carried)"),
+        ("reveal(first(box))", "reveal(first(box), owner)"),
+        ("glow +5 % 0", "glow +5 % 2"),
+    ],
+)
+def test_an_effect_that_cannot_work(wrong, right):
+    assert codes(lantern(f"on hung: {wrong}")) == ["cannot-work"]
+    assert codes(lantern(f"on hung: {right}")) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("step idle {}\non before idle: glow +1", "the step idle is never played"),
+        ("event lull\non after lull: glow +1", "lull never happens"),
+        ("step last_one { end(P1) }\non hung: last_one\non after last_one {}", "game is over"),
+        ("setting n: number = 1 { max: 3 }\non hung if n > 3: glow +1", "never holds"),
+        ("on hung if glow % 2 == 2: glow +1", "never holds"),
+    ],
+)
+def test_a_hook_or_a_condition_that_never_comes(text, reason):
+    (warning,) = check(text).diagnostics
+    assert (warning.code, reason in warning.message) == ("never-fires", True)
+
+
+def test_a_piece_that_is_only_put_under_others_never_acts():
+    text = 'kind charm {}\ncharm "Knot" { on hung(x): glow +1 }\non hung(x): put_HOW("Knot", x)'
+    assert codes(text.replace("HOW", "under")) == ["never-fires"]
+    assert codes(text.replace("HOW", "on")) == []

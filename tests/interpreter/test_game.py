@@ -110,6 +110,8 @@ def test_two_tiles_that_feed_each_other_are_both_named(rules_from):
         (["suburbia.lone_architect"], {"players": 2}, "for 1 player, not 2"),
         (["duel.solo"], {"settings": {"leader": "Ceasar"}}, 'did you mean "Caesar"'),
         (["duel.solo"], {"settings": {"leeder": "Caesar"}}, 'did you mean "leader"'),
+        (["duel"], {"settings": {"first_age": 4}}, "first_age is from 1 to 3, not 4"),
+        (["duel"], {"settings": {"first_age": "0"}}, "first_age is from 1 to 3, not 0"),
         (["duel"], {"settings": {"first_age": "two"}}, "it is a number"),
         (["duel"], {"deals": {"city": ["Altar"]}}, "nothing is dealt"),
         (["duel"], {"until": "drafts"}, 'did you mean "draft"'),

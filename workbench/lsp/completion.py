@@ -17,6 +17,7 @@ from .formulas import Formulas
 from .glossary import Entry, Glossary, keywords
 
 _SCENARIO_LINES = ["play until" if word == "play" else word for word in SCENARIO_LINES]
+_THEN = re.compile(r"adjust\b[^:]*:(?P<amount>.*)\bthen\s(?P<effects>.*)")
 _SETTINGS = (
     Entry("setting", "players", "players: a number", "How many play.", type=t.NUMBER),
     Entry("setting", "seed", "seed: a number", "Decides every shuffle.", type=t.NUMBER),
@@ -148,6 +149,11 @@ class _Completions:
 
     def _rule(self, item: str) -> list[Entry]:
         opening, colon, rest = item.partition(":")
+        # A modifier's effects follow a `then` that belongs to no `if` of its amount.
+        if then := _THEN.fullmatch(item):
+            words = re.findall(r"\w+", then["amount"])
+            if words.count("if") <= words.count("then"):
+                return self.formulas.effects(then["effects"])
         if colon:
             return (
                 self.formulas.value(rest)
@@ -155,7 +161,9 @@ class _Completions:
                 else self.formulas.effects(rest)
             )
         if re.fullmatch(r"on\s+", opening):
-            return self.glossary.of("event", "track")
+            return [*self.glossary.of("event", "track"), *keywords("before", "after")]
+        if re.fullmatch(r"on\s+(?:before|after)\s+", opening):
+            return self.glossary.of("step", "event")
         if re.fullmatch(r"adjust\s+(?:\w+\s*\|\s*)*", opening):
             return [*self.glossary.of("value", "track"), *keywords(ANY_TRACK)]
         if re.fullmatch(r"per\s+", opening):
@@ -164,7 +172,9 @@ class _Completions:
             r"action\s+\w+\s*(?:\(.*\))?\s+in\s+", opening
         ):
             return self.glossary.of("step")
-        if re.fullmatch(r"(?:on|adjust)\s+[\w|]+(?:\([\w, ]*\))?\s+", opening):
+        if re.fullmatch(
+            r"(?:on|adjust)\s+(?:(?:before|after)\s+)?[\w|]+(?:\([\w, ]*\))?\s+", opening
+        ):
             return keywords("if", "once per") if item.startswith("on") else keywords("if")
         # What is being typed is a new name.
         if re.fullmatch(r"(?:action|counter)\s+|\w+\s+\w+\s*\((?:\w+\s*,\s*)*", opening):
@@ -191,7 +201,9 @@ class _Completions:
         if re.fullmatch(r"deal\s+|put\s.*\sin\s+", line):
             return [*glossary.of("zone"), *seats]
         if re.match(r"put\s|deal\s|P[0-9]+\s*:", line):
-            return glossary.components()
+            words = [*keywords("none"), *seats] if line.split()[-1] == "choose" else []
+            zones = glossary.of("zone") if line.startswith("P") else []
+            return [*glossary.components(), *([] if cursor.quoted else [*words, *zones])]
         if setting := re.fullmatch(r"(\w+)\s*:\s*", line):
             return self._value(next((e for e in settings if e.name == setting[1]), None), "")
         return (

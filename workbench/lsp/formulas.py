@@ -14,8 +14,8 @@ from .cursor import Cursor
 from .glossary import Entry, Glossary, keywords
 
 _BINDER = re.compile(
-    r"\b(?:let\s+(\w+)\s*=|(?:for|choose)\s+(\w+)\s+in\b)"
-    r"|\b(?:on|adjust|action|step|value)\s+[\w|]+\s*\((?P<parameters>.*)"
+    r"\b(?:let\s+(\w+)\s*=|(?:for|choose\b[^:]*?)\s+(\w+)\s+in\b)"
+    r"|\b(?:on|before|after|adjust|action|step|value)\s+[\w|]+\s*\((?P<parameters>.*)"
 )
 _PARAMETER = re.compile(r"(?:^|,)\s*(\w+)(?=\s*(?:[,):]|in\b))")
 _RULE_START = re.compile(rf"(?m)^\s*{pattern(RULES)}\s")
@@ -43,6 +43,8 @@ class Formulas:
             return glossary.of("event")
         if re.fullmatch(r"(?:let|for)\s+", effect):
             return []
+        if re.fullmatch(r"choose\s+", effect):
+            return keywords("up to", "action")
         if re.fullmatch(r"move\s.*\sto\s+", effect):
             return [*glossary.of("zone"), *self.value(effect)]
         if effect.endswith(".") and self._type_of(effect[:-1]) == t.PLAYER:
@@ -101,6 +103,13 @@ class Formulas:
             self.source.text[rule_starts[-1] : self.cursor.start].split() if rule_starts else []
         )
         match opening:
+            case ["on", "before" | "after", name, *_]:
+                rules, name = self.glossary.rules, re.split(r"\W", name)[0]
+                told = rules.steps.get(name) or rules.events.get(name)
+                given = told.parameters[name not in rules.steps :] if told else ()
+                return [
+                    Entry("variable", p.name, f"{p.name}: {p.type}", type=p.type) for p in given
+                ]
             case ["on", name, *_] if event := self.glossary.rules.events.get(
                 re.split(r"\W", name)[0]
             ):
@@ -162,6 +171,7 @@ class Formulas:
         personal = list(
             filter(self.is_personal, glossary.of("track", "zone", "value", "built-in word"))
         )
+        personal += glossary.properties("player")
         if type == t.PLAYER:
             return personal
         if type == t.CELL:
