@@ -104,7 +104,8 @@ def is_no(cell: str) -> bool:
 def amount_text(cell: str) -> str | None:
     """What follows a track's name: `+2`. None for 0. Raises BadCell."""
     _refuse_spreadsheet_error(cell)
-    number = number_text(cell)
+    # Accountants' formats write -2 as (2) or 2-.
+    number = number_text(re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", cell))
     if number is None:
         help = "write a number such as +1, and any other rule in a column of rules"
         raise BadCell("wrong-type", "a track's column holds amounts", help)

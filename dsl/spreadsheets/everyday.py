@@ -76,7 +76,8 @@ def _nothing(field: Field, cell: str) -> str:
         return cell
     if field.is_list or field.holds in ("word", "name"):
         return "none" if field.default is not None or cell.isalpha() else ""
-    is_zero = field.default is None or (cell.isalpha() and field.default != "0")
+    # A dash may be how a spreadsheet shows 0, but n/a is a number that is not known yet.
+    is_zero = "/" not in cell if field.default is None else cell.isalpha() and field.default != "0"
     return "0" if field.holds == "number" and is_zero else ""
 
 

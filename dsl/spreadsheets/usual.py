@@ -13,7 +13,7 @@ from .kinds import Field, Kind, Schema, plain, singulars
 
 _RULE = re.compile(r"(\w+)\s+(\w+)[^:{]*[:{]")
 _CHANGE = re.compile(r"(\w+) ?[-+] ?\w")
-_AMOUNT = re.compile(r"[-+\u2212]? ?\$?[0-9]{1,2}(?:[.,]0+)?")
+_AMOUNT = re.compile(r"[-+\u2212\u2013(]? ?\$?[0-9]{1,2}(?:[.,]0+)?[-)]?")
 _CELLS_TO_JUDGE_BY = 200
 
 

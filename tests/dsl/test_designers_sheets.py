@@ -76,7 +76,7 @@ def findings(checked):
         ),
         (
             "suburbia",
-            "Card Name;Deck;Price;Count;Reputation;Income;Ability\nMill;B;$4;x2;-1;2;-",
+            "Card Name;Deck;Price;Count;Reputation;Income;Ability\nMill;B;$4;x2;(1);2;-",
             'tile "Mill" { copies: 2 stack: B cost: 4 on built: income +2, reputation -1 }',
         ),
         (
@@ -159,7 +159,7 @@ def test_headings_in_any_language_are_told_of_and_can_be_mapped():
     column, sheet = use(POLISH, game="suburbia.borders").diagnostics
     assert '"Zasady" is not read' in column.message and '"Granice" is not read' in sheet.message
     hints = ['column "Zasady": rules', 'column "nazwa": name', 'sheet "Granice": border']
-    checked = use(POLISH, *hints, game="suburbia.borders")
+    checked = use(POLISH, ", ".join(hints), game="suburbia.borders")
     assert written(checked, "Wisła", "border") == "copies: 1; cost: 10; on built: reputation +1"
     options = ["--column", "Zasady=rules", "--column", "Nazwa=name", "--sheet", "Granice=border"]
     assert imported(POLISH, *options, game="suburbia.borders")[1] == (
@@ -255,6 +255,11 @@ def test_a_games_own_word_keeps_its_meaning_in_a_cell():
     write("mine.rules", 'use duel\nvalue V = 2\ncard "None" { age: 1, tags: blue }')
     checked = use("name,age,tags,chain\nGranary,V,blue,None", game='"mine.rules"')
     assert written(checked, "Granary", "card") == 'age: V; chain: "None"; copies: 1; tags: blue'
+
+
+def test_a_dash_is_a_cost_of_nothing_but_a_cost_that_is_not_known_is_missing():
+    assert written(use("name,stack,cost\nMill,A,-"), "Mill") == "copies: 1; cost: 0; stack: A"
+    assert findings(use("name,stack,cost\nMill,A,n/a")) == [("missing-field", "C2")]
 
 
 def test_a_date_is_never_a_sum():
