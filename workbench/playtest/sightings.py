@@ -95,7 +95,12 @@ class Sightings:
             if not first.placement(piece).arrival:
                 self.offered.add(key)
             if ways.get(key.kind) == Way.CHOSEN and self._may_take(first, action, position, piece):
-                self.chances[key] += [Chance(moment, NOBODY, piece) for moment in moments]
+                # It may be named again once it is somebody's, as a card is when played from a hand.
+                self.chances[key] += [
+                    Chance(moment, NOBODY, piece)
+                    for moment in moments
+                    if self._may_take(positions[moment], action, position, piece)
+                ]
 
     def _note_gifts(self) -> None:
         for key, chance in gifts(self.course):
