@@ -3,6 +3,11 @@
 FILE_BYTES = 5_000_000
 # All the files of one game together.
 GAME_BYTES = 5_000_000
+# Their words, numbers and signs, which take longer to read than their size says.
+TOKENS = 350_000
+# Of those, how many are read again in a file to find its broken lines, and to find repairs.
+REREAD_TOKENS = 100_000
+REPAIR_TOKENS = 60_000
 FILES = 200
 LINES = 200_000
 # A line counts together with those that continue it.
@@ -25,7 +30,7 @@ CASCADE = 40
 # The work of checking, in words, numbers and operators; `budget` says what else counts.
 CHECKING = 1_000_000
 # Of checking again, to see whether the edits that messages offer would help.
-TRYING_ADVICE = 300_000
+TRYING_ADVICE = 150_000
 # Fields, modifiers and what-ifs, one inside another.
 FORMULA_CHAIN = 100
 # A sum on its way to a track or a comparison.

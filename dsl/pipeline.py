@@ -81,13 +81,15 @@ def check_rules(
 ) -> Checked:
     """Every mistake in these modules and files, taken together as one game."""
     unsaved = unsaved or {}
-    checked = _check(targets, unsaved, warnings)
-    trials = iter(range(min(_MOST_TRIALS, limits.TRYING_ADVICE // _work_of(checked))))
+    report = Report()
+    checked = _check(targets, unsaved, warnings, report)
+    work = 1 + report.reread + _work_of(checked)
+    trials = iter(range(min(_MOST_TRIALS, limits.TRYING_ADVICE // work)))
 
     def recheck(texts: Mapping[Path, str]) -> list[Diagnostic] | None:
         if next(trials, None) is None:
             return None
-        return _check(targets, {**unsaved, **texts}, warnings=False).errors
+        return _check(targets, {**unsaved, **texts}, False, Report()).errors
 
     return evolve(checked, diagnostics=proven(checked.diagnostics, recheck))
 
@@ -99,11 +101,12 @@ def _work_of(checked: Checked) -> int:
     sources = {each.span.source for each in checked.diagnostics if each.span}
     symbols = checked.rules.vocabulary if checked.rules else None
     spent = symbols.budget.spent if isinstance(symbols, Symbols) else 0
-    return 1 + int(spent) + sum(len(source.text) for source in sources) // _LETTERS_TO_A_WORD
+    return int(spent) + sum(len(source.text) for source in sources) // _LETTERS_TO_A_WORD
 
 
-def _check(targets: Sequence[Target], unsaved: Mapping[Path, str], warnings: bool) -> Checked:
-    report = Report()
+def _check(
+    targets: Sequence[Target], unsaved: Mapping[Path, str], warnings: bool, report: Report
+) -> Checked:
     loader = Loader(report, unsaved)
     loader.load(targets)
     if not loader.complete or EVERYTHING in report.lost_words:

@@ -33,6 +33,8 @@ class Report:
     unknowns: dict[Diagnostic, Unknown] = Factory(dict[Diagnostic, Unknown])
     # Counts the hidden and the repeated too, so a pass can tell whether a part was sound.
     errors: int = 0
+    # How many tokens have been read again in the search for what is wrong with broken lines.
+    reread: int = 0
 
     def add(self, diagnostic: Diagnostic) -> None:
         self.errors += diagnostic.severity == "error"

@@ -85,7 +85,7 @@ def _graph(flow: PieceFlow, holders: Mapping[r.Rule, list[r.Component]]) -> _Gra
     def passes(link: _Link, cause: r.Trigger | str) -> bool:
         own = holders.get(link.rule, [])
         pieces = [] if isinstance(cause, str) else holders.get(cause, [])
-        flow.spend((1 + len(pieces)) * c.size(*link.tests))
+        flow.spend((2 + len(pieces)) * c.size(*link.tests))
         is_self = pieces == own and sum(each.copies for each in own) <= 1
         return any(
             all(_Cause(link.rule.parameters[2], piece, is_self).holds(t) for t in link.tests)

@@ -18,7 +18,7 @@ from ..ir.types import Type
 from .conditions import ANYTHING, Conditions
 from .ranges import Ranges
 
-_MOST_STEPS = 5_000_000
+_MOST_STEPS = 1_000_000
 
 
 class GaveUp(Exception):
@@ -67,15 +67,19 @@ class PieceFlow:
         return self._bits.setdefault(member, 1 << len(self._bits))
 
     def with_tags(self, tags: Iterable[str]) -> int:
-        return union(self.tagged[tag] for tag in tags)
+        having = [self.tagged[tag] for tag in tags]
+        self.spend(len(having))
+        return union(having)
 
     @property
     def in_play(self) -> int:
+        self.spend(len(self.held) // 4)
         zones = (self.held[name] for name, zone in self.rules.zones.items() if zone.in_play)
         return union(zones) | self.on_top
 
     @property
     def out_of_the_box(self) -> int:
+        self.spend(len(self.held) // 4)
         return union(self.held.values()) | self.backs | self.carried
 
     def of(self, node: c.Expression) -> int:
@@ -143,6 +147,7 @@ class PieceFlow:
                 return self.in_play
             case "neighbours":
                 zones = self.rules.zones.values()
+                self.spend(len(zones))
                 shaped = (self.held[zone.name] for zone in zones if zone.shape != "pile")
                 pieces = self.of(node.arguments[0])
                 return union(held for held in shaped if held & pieces)
@@ -164,6 +169,7 @@ class PieceFlow:
 
     def _zones(self, node: c.Expression) -> list[str]:
         zones = self.of(node)
+        self.spend(len(self.held))
         return [name for name in (*self.held, r.BOX) if zones & self.bit((c.Zone, name))]
 
     def _allowed(self, type: Type) -> int:
@@ -236,6 +242,7 @@ class PieceFlow:
 
     def _turn_over(self, pieces: int, backs: int) -> None:
         self.backs |= backs & self.with_tags(self.rules.kinds)
+        self.spend(len(self.held))
         for name, held in self.held.items():
             self.held[name] |= self.backs if held & pieces else 0
         self.carried |= self.backs if self.carried & pieces else 0

@@ -19,6 +19,7 @@ from ..spreadsheets.hints import Hints, hints_of
 from ..spreadsheets.translation import Table, translate
 from ..syntax import ast
 from ..syntax.cache import parse_once
+from ..syntax.lines import count_tokens
 from .files import (
     TooLarge,
     Unreadable,
@@ -82,6 +83,8 @@ class Loader:
     _budget: Budget = Factory(Budget)
     _tables: dict[Path, _Unread] = Factory(dict[Path, _Unread])
     _sizes: dict[Path, int] = Factory(dict[Path, int])
+    _texts: dict[Path, str] = Factory(dict[Path, str])
+    _tokens: dict[Path, int] = Factory(dict[Path, int])
 
     def load(self, targets: Sequence[str | os.PathLike[str]]) -> None:
         try:
@@ -282,6 +285,7 @@ class Loader:
         try:
             read = Decoded(tidy(self.unsaved[path])) if path in self.unsaved else read_text(path)
             self._make_room(path, len(read.text))
+            self._count_tokens(path, read.text)
         except Unreadable as error:
             return report.error(error.code, _cannot_read(path, error), span)
         source = Source(display_name(path), read.text, path, is_guess=read.is_guess)
@@ -296,6 +300,17 @@ class Loader:
             del self._sizes[path]
             most = limits.GAME_BYTES // 1_000_000
             raise TooLarge(f"with it, the game's files are larger than {most} MB")
+
+    def _count_tokens(self, path: Path, text: str) -> None:
+        self._texts[path] = text
+        # Counting takes a while, and a token takes at least a character.
+        if sum(map(len, self._texts.values())) > limits.TOKENS:
+            for each in self._texts.keys() - self._tokens.keys():
+                self._tokens[each] = count_tokens(self._texts[each])
+            if sum(self._tokens.values()) > limits.TOKENS:
+                del self._texts[path], self._tokens[path]
+                most = f"{limits.TOKENS:,} words, numbers and signs"
+                raise TooLarge(f"with it, the game's files have more than {most}")
 
     def _missing(self, name: str, message: str, span: Span | None, known: Iterable[str]) -> None:
         self.complete = False

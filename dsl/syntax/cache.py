@@ -28,6 +28,7 @@ def parse_once(source: Source, report: Report) -> ast.File:
     for diagnostic in found.found:
         report.add(diagnostic)
     report.lost_words.update(found.lost_words)
+    report.reread += found.reread
     return file
 
 

@@ -8,6 +8,7 @@ until then, and under another release of lark, they are built afresh in each run
 import json
 import zlib
 from functools import cache, lru_cache
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, cast
 
@@ -62,8 +63,19 @@ def tables_are_stale() -> bool:
 @cache
 def _lark() -> Lark:
     if tables_are_stale() or _saved()["lark"] != lark.__version__:
-        return _built()
-    return Lark.load(_saved())  # pyright: ignore[reportUnknownMemberType]
+        return _hastened(_built())
+    return _hastened(Lark.load(_saved()))  # pyright: ignore[reportUnknownMemberType]
+
+
+def _hastened(parser: Lark) -> Lark:
+    """Each operand is handed up a dozen `?` rules, and lark would work out its place at each."""
+    callbacks: dict[Any, Any] = getattr(parser, "_callbacks", {})
+    for rule in parser.rules:
+        only, *others = rule.expansion or [None]
+        is_passed_up = rule.options.expand1 and not (rule.alias or rule.options.empty_indices)
+        if is_passed_up and only and not (others or only.is_term or only.name.startswith("_")):
+            callbacks[rule] = itemgetter(0)
+    return parser
 
 
 def _built() -> Lark:

@@ -16,6 +16,7 @@ from .typography import TEXT, straightened
 # After a quote that is never closed, a "#" may well belong to the name.
 _COMMENT = re.compile(rf'({TEXT}|".*)|#.*')
 _TEXT = re.compile(rf'{TEXT}|(".*)')
+_TOKEN = re.compile(r'#.*|"[^"\n]*"?|\w+|\S')
 _JOINING = keywords.pattern(keywords.CONTINUATIONS)
 ALWAYS_CONTINUES = re.compile(rf"{_JOINING}\b|[{{)\]]")
 _UNFINISHED = re.compile(rf"(?:[,=+\-*/%:]|\b{_JOINING})$")
@@ -64,6 +65,10 @@ class Line:
 
     def hangs_from(self, above: Line) -> bool:
         return self.indent > above.indent or self.always_continues
+
+
+def count_tokens(text: str) -> int:
+    return sum(not found[0].startswith("#") for found in _TOKEN.finditer(text))
 
 
 def physical(source: Source, report: Report) -> Iterator[Line]:

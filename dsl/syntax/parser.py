@@ -7,6 +7,7 @@ from typing import Any
 
 from attrs import evolve
 
+from .. import limits
 from ..diagnostics import Report, RulesError
 from ..source import Source
 from . import ast, grammar
@@ -16,8 +17,6 @@ from .grammar import Stumble
 from .lines import Line, joined, physical
 from .recovery.errors import Mistake, Setting, diagnose, stumbled_on
 
-# Past this many in a file, the parser says where it stumbled without looking for the repair.
-_MOST_REPAIRS = 40
 # It starts with something like `use`, or ends like a file or a module, or is one word.
 _MAY_BE_A_USE = re.compile(
     r'^(?:[use]{2,4}|\w?se|u\we|us\w)\b|\.[a-z_]+"?$|^"?[\w.]+"?$|\buse$', re.IGNORECASE
@@ -33,7 +32,7 @@ def parse(source: Source, report: Report) -> ast.File:
             break
         try:
             built = _build(lines, source)
-            block = _salvage(lines, source, report) if isinstance(built, Stumble) else built
+            block = _salvage(lines, built, source, report) if isinstance(built, Stumble) else built
         except RulesError as error:
             report.add(error.diagnostics[0])
             block = _lose(lines, lines[0], report)
@@ -78,15 +77,22 @@ def _place(position: int, lines: list[Line]) -> tuple[Line, int]:
     return lines[number], position - starts[number]
 
 
-def _salvage(lines: list[Line], source: Source, report: Report) -> ast.Block | None:
+def _salvage(
+    lines: list[Line], stumble: Stumble, source: Source, report: Report
+) -> ast.Block | None:
     """Reports each wrong line of a block, and builds what the others say."""
     kept: list[Line] = []
     around: list[Line] = []
     whole, place = True, 0
     while place < len(lines) and not report.full:
+        if report.reread > limits.REREAD_TOKENS:
+            # Past this, a block gets one message, where the parser first stumbled.
+            if whole:
+                report.add(stumbled_on(*_place(stumble.position, lines), source))
+            return _lose(lines, lines[0], report)
         line = lines[place]
-        setting = Setting(source, around, kept[-1] if kept else None, lines, place)
-        mistake = diagnose(line, setting, look_for_repair=len(report.found) < _MOST_REPAIRS)
+        setting = Setting(source, report, around, kept[-1] if kept else None, lines, place)
+        mistake = diagnose(line, setting)
         if mistake:
             _report(mistake, line, report)
         if mistake and not mistake.mended:

@@ -1,7 +1,7 @@
 """Whatever multiplies the work of checking is counted, and stopped at a place."""
 
 import pytest
-from checking_text import check
+from checking_text import USE, check
 
 from ludex.dsl import limits
 from ludex.dsl.pipeline import check_expression
@@ -77,6 +77,24 @@ def test_each_question_to_finished_rules_has_its_own_budget():
     rules = check("").sound()
     for n in range(20):
         assert len(check_expression(rules, f"[{listed(str(n))}]").value) == N
+
+
+def test_files_with_too_many_tokens_together_are_refused_before_they_are_parsed(monkeypatch):
+    monkeypatch.setattr(limits, "TOKENS", 2 * N)
+    # Each line has two tokens, and a comment has none.
+    some = lines("tag t#", N // 2)
+    assert check(some + "# and so on\n" * N).errors == []
+    [error] = check(f'{USE}use "more.rules"\n{some}', more=lines("tag u#", N // 2)).errors
+    assert (error.code, error.span.text) == ("limit", '"more.rules"')
+
+
+def test_past_the_allowances_for_reading_again_a_broken_block_is_still_reported(monkeypatch):
+    text = lines("step a# {\n  glow 1\n  glow 2\n}", 3)
+    assert [each.help is None for each in check(text).errors] == [False] * 6
+    monkeypatch.setattr(limits, "REPAIR_TOKENS", 0)
+    assert [each.help for each in check(text + "# 1").errors] == [None] * 6
+    monkeypatch.setattr(limits, "REREAD_TOKENS", -1)
+    assert [each.span.line for each in check(text + "# 2").errors] == [3, 7, 11]
 
 
 def test_lists_nest_no_deeper_through_variables_than_in_brackets():

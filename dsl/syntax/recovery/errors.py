@@ -13,14 +13,15 @@ from typing import NamedTuple
 
 from attrs import evolve, frozen
 
-from ...diagnostics import Diagnostic, Fix, Offer
+from ... import limits
+from ...diagnostics import Diagnostic, Fix, Offer, Report
 from ...diagnostics.suggest import closest
 from ...source import Source
 from .. import grammar
 from ..blocks import HEADER
 from ..grammar import Stumble
 from ..keywords import CONTINUATIONS, EFFECTS, ITEMS, KEYWORDS, SCENARIO_LINES, pattern
-from ..lines import Line, join
+from ..lines import Line, count_tokens, join
 from .forms import form_around, form_at
 from .phrases import Repair
 from .repairs import TOKEN, guesses, quoted
@@ -75,14 +76,20 @@ class Setting:
     """Where a line stands: inside the lines `around`, after `previous`, at `place` of `block`."""
 
     source: Source
+    report: Report
     around: Sequence[Line]
     previous: Line | None
     block: Sequence[Line]
     place: int
 
+    @property
+    def may_search(self) -> bool:
+        return self.report.reread < limits.REPAIR_TOKENS
+
     def stumble(self, text: str, opens: int) -> Stumble | None:
         """Where the text would fail if it stood here, counting from its own start."""
         before = "".join(f"{line.text}\n" for line in self.around)
+        self.report.reread += count_tokens(before + text)
         return _stumble(before, text, len(self.around) + opens)
 
     def after_previous(self, line: Line) -> tuple[Line, Setting] | None:
@@ -101,7 +108,7 @@ class Setting:
         return (join([line, *following[:end]]), self) if end and line.opens == 0 else None
 
 
-def diagnose(line: Line, setting: Setting, look_for_repair: bool) -> Mistake | None:
+def diagnose(line: Line, setting: Setting) -> Mistake | None:
     if line.code == "}":
         return None
     stumble = setting.stumble(line.text, line.opens)
@@ -110,7 +117,9 @@ def diagnose(line: Line, setting: Setting, look_for_repair: bool) -> Mistake | N
     if overrun := _overrun(line, stumble.position, setting.source):
         return Mistake(overrun)
     unexplained = stumbled_on(line, stumble.position, setting.source)
-    found = look_for_repair and (_misplaced(line, setting) or _repaired(line, setting, unexplained))
+    found = setting.may_search and (
+        _misplaced(line, setting) or _repaired(line, setting, unexplained)
+    )
     return found or Mistake(unexplained, nameless=_declares(line, setting))
 
 
@@ -198,6 +207,8 @@ def _repairs(line: Line, setting: Setting) -> Iterator[tuple[Fix | None, Mistake
     # Round by round, so that the likeliest slip wins in whichever reading it lies.
     for repairs_of_each in zip_longest(*(rounds for _, _, rounds in trials), fillvalue=()):
         for (whole, place, _), repairs in zip(trials, repairs_of_each, strict=True):
+            if not setting.may_search:
+                return
             working = [each for each in repairs if _works(each, whole, place)]
             alone = len({"".join(each.applied(whole.text).split()) for each in working}) == 1
             for repair in working:
