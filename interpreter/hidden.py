@@ -1,6 +1,6 @@
 """What a player cannot see of a game, and games that look just the same to that player."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from random import Random
 from typing import Any, NamedTuple, cast
@@ -13,7 +13,7 @@ from .evaluate.machine import Machine, Program
 from .evaluate.modifiers import worked_out
 from .evaluate.pieces import contents
 from .model.frames import Asking, ForLoop, Frame
-from .model.pieces import BOX, Piece, Place, Rest
+from .model.pieces import BOX, Piece, Place, Placement, Rest
 from .model.state import State
 from .notation import show
 from .setup import Setup, boxed
@@ -47,7 +47,7 @@ def backs(program: Program) -> Mapping[r.Component, Back]:
 def unseen(m: Machine, player: Player) -> list[Unseen]:
     """The pieces on the table that a player cannot tell, in an order that gives nothing away.
 
-    Being asked to choose among pieces shows them, wherever they lie.
+    Those that the player is asked to choose among are left out, since the moves name them.
     """
     s, back = m.state, backs(m.program)
     shown, found = _on_offer(s, player), list[Unseen]()
@@ -90,8 +90,45 @@ def redeal(m: Machine, player: Player, rng: Random) -> None:
     _restore(s, known)
     s.counters, s.carried, s.face_down, s.shown = counters, carried, face_down, shown
     _pass_on(s, stand_ins)
+    _disguise(m, player, list(stand_ins.values()), rng)
     if s.moves is not None and s.moves.player != player:
         course.play_on(m)
+
+
+def _disguise(m: Machine, player: Player, others: list[Piece], rng: Random) -> None:
+    """To choose from a deck is to search it, but any other unseen piece is picked blind.
+
+    It must stay the piece that the moves name, so it trades faces with one that it might be.
+    """
+    s, back, offered = m.state, backs(m.program), _on_offer(m.state, player)
+    unknown = (x for x in offered if not s.sees(player, x))
+    blind = [x for x in unknown if s.zone_of(x).declared.seen_by != "nobody"]
+    if not blind:
+        return
+    spare = (x for x in contents(m, BOX, None) if not (x in offered or s.sees(player, x)))
+    pool = [*sorted(blind, key=lambda piece: piece.key), *others, *spare]
+    for n, piece in enumerate(pool[: len(blind)]):
+        other = rng.choice([x for x in pool[n:] if back[x.component] == back[piece.component]])
+        one, another = (s.placements[x].component for x in (piece, other))
+        mutations.turn_over(m, piece, another, None)
+        mutations.turn_over(m, other, one, None)
+
+
+def watch(m: Machine, player: Player) -> Counter[str]:
+    """From now on, counts each look at the face of a piece that the player cannot see."""
+    looks = Counter[str]()
+
+    class Watched(Placement):
+        __slots__ = ()
+
+        def __getattribute__(self, name: str) -> Any:
+            if name in ("component", "tags"):
+                looks[name] += 1
+            return super().__getattribute__(name)
+
+    for hidden in unseen(m, player):
+        m.state.placements[hidden.piece] = Watched(*m.state.placements[hidden.piece])
+    return looks
 
 
 def _restore(s: State, places: Mapping[Piece, Place | None]) -> None:

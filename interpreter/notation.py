@@ -70,7 +70,7 @@ def texts_of(s: State, moves: Iterable[Move], among: Moves) -> list[str]:
                 meant.update(islice(by_name(action, position)[s.name_of(argument)], 2))
             if len(meant) > 1 and (place := s.place_of(argument)) is not None:
                 return f"{show(s, argument)} at {show(s, place)}"
-        return argument if _is_a_label(s, argument) else show(s, argument)
+        return str(argument) if _is_a_label(s, argument) else show(s, argument)
 
     return [
         " ".join([action, *(word(action, n, x) for n, x in enumerate(arguments))])

@@ -6,6 +6,7 @@ raises PlayError if a rule goes wrong.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from random import Random
@@ -23,18 +24,18 @@ from .evaluate.recorder import Tracer
 from .hidden import Back
 from .model import trace
 from .model.catalog import Zone, label, stable_hash
-from .model.frames import Call, Env
+from .model.frames import Asking, Call, Env
 from .model.hexes import footprint
 from .model.moves import Group, Move, Moves
-from .model.pieces import BOX, Cell, Piece, Place, Placement
+from .model.pieces import BOX, Cell, Piece, Place, Placement, Rest
 from .model.state import State
 from .model.trace import Trace
 from .model.zones import Slot
 from .notation import is_cell
 
 __all__ = [
-    "Back", "Board", "Cell", "Group", "Meter", "Move", "Moves", "Piece", "Position", "Slot",
-    "Trace", "Zone", "footprint", "is_cell", "stable_hash", "trace",
+    "Back", "Board", "Cell", "Group", "Meter", "Move", "Moves", "Piece", "Place", "Position",
+    "Rest", "Slot", "Trace", "Zone", "footprint", "is_cell", "stable_hash", "trace",
 ]  # fmt: skip
 
 
@@ -49,6 +50,15 @@ class Board(NamedTuple):
     blocked: frozenset[Cell]
     # Where a piece of one cell could join it.
     spaces: tuple[Cell, ...]
+    # What lies on its pieces and places, oldest first.
+    carried: Mapping[Piece, Rest]
+
+    @property
+    def marked_cells(self) -> list[Cell]:
+        """The cells that have something on them, but are the place of no piece."""
+        taken = {slot.place for slot in self.slots}
+        places = dict.fromkeys(rest.place for rest in self.carried.values())
+        return [place for place in places if isinstance(place, tuple) and place not in taken]
 
 
 class Unmet(NamedTuple):
@@ -108,6 +118,12 @@ class Position:
         """The steps, actions and rules that the waiting decision lies in, outermost first."""
         return list(dict.fromkeys(frame.call for frame in self.state.stack if self.moves))
 
+    @property
+    def picks(self) -> int:
+        """How many picks the waiting decision has still to come, itself included."""
+        top = self.state.stack[-1] if self.moves else None
+        return top.picks if isinstance(top, Asking) else 0
+
     def is_in_step(self, step: str | None) -> bool:
         return any(call.is_step and call.title == step for call in self.calls)
 
@@ -150,6 +166,30 @@ class Position:
     def sees(self, player: int, piece: Piece) -> bool:
         return self.state.sees(player, piece)
 
+    def is_face_down(self, piece: Piece) -> bool:
+        return self.state.is_face_down(piece)
+
+    def shown_to(self, piece: Piece) -> list[Player]:
+        """Those who see it only because they have been shown it."""
+        return [player for player in self.players if player in self.state.shown.get(piece, ())]
+
+    def rest_of(self, piece: Piece) -> Rest | None:
+        return self.state.carried.get(piece)
+
+    def carried_by(self, piece: Piece | None) -> list[Piece]:
+        """With all that those carry in turn, each after its carrier."""
+        found, waiting = list[Piece](), list(self.state.carried_by(piece))
+        while waiting:
+            found.append(waiting.pop(0))
+            waiting[:0] = self.state.carried_by(found[-1])
+        return found
+
+    def carried_at(self, board: Board, place: Place, piece: Piece | None) -> list[Piece]:
+        """What lies on a place, and on the piece that is there."""
+        direct = [x for x, rest in board.carried.items() if rest.place == place]
+        on_the_place = [each for x in direct for each in (x, *self.carried_by(x))]
+        return on_the_place + self.carried_by(piece) if board.carried else []
+
     def counters(self, piece: Piece) -> dict[str, Any]:
         """Those that are not as they started."""
         s = self.state
@@ -170,9 +210,10 @@ class Position:
         if (layout := self.state.layouts.get(zone.number)) is None:
             with self._scratch() as m:
                 layout = m.layout(zone.number)
+        carried = {x: rest for x, rest in self.state.carried.items() if self.zone_of(x) is zone}
         return Board(
             zone, layout.pieces(), layout.slots(), layout.uncovered(), layout.blocked(),
-            layout.spaces(None),
+            layout.spaces(None), carried,
         )  # fmt: skip
 
     # Words
@@ -263,6 +304,11 @@ class Position:
         with self._scratch() as m:
             hidden.redeal(m, player, rng)
             return Position(self.program, m.state)
+
+    def watched(self, player: Player) -> tuple[Position, Counter[str]]:
+        """The same, and a count that rises whenever a rule reads what the player cannot see."""
+        with self._scratch() as m:
+            return Position(self.program, m.state), hidden.watch(m, player)
 
     def turned_over(self, some: Sequence[Piece], component: r.Component) -> Position:
         """The same, but that those pieces have become the component."""

@@ -132,8 +132,8 @@ class Tracer(Recorder):
             entries[number] = evolve(entries[number], seen_by=seen_by)
 
     def shown(self, piece: Piece, players: frozenset[int]) -> None:
-        s = self._state
-        self._add(trace.Shown(self.cause, s.name_of(piece), s.zone_of(piece).label, players))
+        name, zone = self._state.name_of(piece), self._state.zone_of(piece).label
+        self._add(trace.Shown(self.cause, name, zone, players, self._witnesses(piece)))
 
     def altered(self, name: str, how: str) -> None:
         self._add(trace.Altered(self.cause, name, how))

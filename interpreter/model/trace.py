@@ -94,6 +94,8 @@ class Shown(Entry):
     name: str
     zone: str
     players: frozenset[int]
+    # They, and those who could see it already.
+    seen_by: frozenset[int]
 
 
 @frozen(eq=False)

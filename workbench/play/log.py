@@ -14,7 +14,7 @@ from ...dsl.modules.files import SHIPPED
 from ...dsl.source import Span
 from ...interpreter.game import Game, Moment, commands
 from ...interpreter.queries import Piece, Position, trace
-from ..scenarios.transcript import describe, is_news
+from ..scenarios.transcript import describe, is_news, to_whom, whither
 from .labels import face_of
 from .redact import HIDDEN, Redactor, sees
 from .view import shown
@@ -165,7 +165,7 @@ class _Teller:
         for entry in self.moment.trace.entries if self.moment.trace else ():
             if isinstance(entry, trace.Played):
                 runs.append(_Run(entry.player, entry))
-            elif is_news(entry):
+            elif is_news(entry) or isinstance(entry, trace.Shown):
                 player, start = _turn_of(entry)
                 last = runs[-1] if runs else None
                 follows_move = last and isinstance(last.start, trace.Played)
@@ -208,8 +208,12 @@ class _Teller:
         match entry:
             case trace.Changed():
                 text = "{} {} -> {}".format(entry.target, *self.values(entry))
+            case trace.Moved(carrier=trace.Carrier() as carrier):
+                text = f"{self._called(entry)} {whither(s, entry, self._called(carrier))}"
             case trace.Moved() if not self.redactor.saw(entry):
                 text = f"{HIDDEN} to {entry.destination}"
+            case trace.Shown():
+                text = f"{self._called(entry)} {to_whom(entry)}"
             case _:
                 text = describe(s, entry)
         text = self.redactor.over(text)
@@ -219,6 +223,9 @@ class _Teller:
         modifiers = entry.modifiers if isinstance(entry, trace.Changed) else ()
         causes = [c for c in (entry.cause, *(m for m in modifiers if m.is_piece)) if c]
         return Line(text, ", ".join(map(self._name, causes)))
+
+    def _called(self, piece: trace.Moved | trace.Shown | trace.Carrier) -> str:
+        return quoted(piece.name or "") if self.redactor.saw(piece) else HIDDEN
 
     def _name(self, cause: trace.Cause) -> str:
         if self.redactor.hides(cause):

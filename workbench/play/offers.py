@@ -120,6 +120,13 @@ def _unmet(s: Position, viewer: Player) -> Iterator[tuple[Piece, str]]:
 
 def _prompt(s: Position, viewer: Player) -> str:
     assert s.moves is not None
+    more = f" {s.picks} picks are left." if s.picks > 1 else ""
+    may_stop = s.moves[-1] == Move(CHOOSE, (None,))
+    return _asker(s, viewer) + more + " You may choose none." * may_stop
+
+
+def _asker(s: Position, viewer: Player) -> str:
+    assert s.moves is not None
     call, cause = s.calls[-1], s.calls[-1].cause
     if call.is_step:
         return meaning(call.span) or spaced(call.title).capitalize()
@@ -166,6 +173,8 @@ class _Wording:
             text = f"{shown(s, self.viewer, piece)} at {s.show(s.place_of(piece))}"
         elif not sees(s, self.viewer, piece):
             return Pick(text, text, face_now(s, piece))
+        elif s.rest_of(piece):
+            text += f" at {s.show(s.place_of(piece))}"
         return Pick(slot_id(s, piece), text)
 
     def _gap(self, move: Move, number: Any) -> str | None:

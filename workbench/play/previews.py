@@ -1,7 +1,8 @@
 """What a move would cost and gain, worked out only when somebody asks.
 
 Each move is tried in two imagined games, in which all that is hidden has been dealt afresh. So a
-preview can give nothing away, and where the two disagree, the outcome rests on luck.
+preview can give nothing away, and where the two disagree, the outcome rests on luck. They may also
+agree by chance, so a move that rolls a die or reads a hidden piece is never called certain.
 """
 
 import random
@@ -45,7 +46,9 @@ class Previews:
     def __init__(self, s: Position, viewer: Player) -> None:
         assert s.moves is not None
         self._s, self._viewer = s, viewer
-        self.worlds = _worlds(s, viewer)
+        self._looks = _worlds(s, viewer)
+        self.worlds = list(self._looks)
+        self._guesses: set[Move] = set()
         self._work_left = limits.PREVIEW_WORK
         # To try a move is also to look for it among all the options.
         self._overhead = _LEAST_WORK + sum(len(x) for g in s.moves.groups for x in g.options)
@@ -56,8 +59,11 @@ class Previews:
         if TOO_MUCH in tried:
             return TOO_MUCH
         outcomes = {x if isinstance(x, Outcome) else _outcome(*x, self._viewer) for x in tried}
-        # Two rolls of a die may agree, but that it was rolled is plain to see.
-        return _agreed(outcomes, is_luck=self.after(move).rolls != self._s.rolls)
+        is_rolled = self.after(move).rolls != self._s.rolls
+        agreed = _agreed(outcomes, is_luck=is_rolled)
+        if move in self._guesses:
+            return Outcome(agreed.costs, (), "the rest is luck" if agreed.costs else "luck")
+        return agreed
 
     def after(self, move: Move) -> Position:
         """The position as it is, if the move cannot be tried."""
@@ -66,21 +72,24 @@ class Previews:
 
     def _try(self, world: Position, move: Move) -> tuple[Position, Trace] | Outcome:
         if (world, move) not in self._tried and self._work_left > 0:
-            meter = Meter()
+            meter, looks = Meter(), self._looks[world].total()
             meter.spent = limits.WORK - self._work_left
             try:
                 self._tried[world, move] = world.preview(move, meter)
             except PlayError:
                 if meter.spent <= limits.WORK:
                     self._tried[world, move] = Outcome(remark="a rule goes wrong")
+            if self._looks[world].total() > looks:
+                self._guesses.add(move)
             self._work_left = limits.WORK - meter.spent - self._overhead
         return self._tried.get((world, move), TOO_MUCH)
 
 
 @lru_cache(maxsize=1)
-def _worlds(s: Position, viewer: Player) -> list[Position]:
+def _worlds(s: Position, viewer: Player) -> dict[Position, Counter[str]]:
     # What a blind pick would do is exactly what the player may not know.
-    return [] if is_blind(s, viewer) else [s.imagined(viewer, random.Random(n)) for n in (1, 2)]
+    seeds = () if is_blind(s, viewer) else (1, 2)
+    return dict(s.imagined(viewer, random.Random(seed)).watched(viewer) for seed in seeds)
 
 
 def _outcome(after: Position, traced: Trace, viewer: Player) -> Outcome:

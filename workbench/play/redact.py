@@ -48,11 +48,11 @@ class Redactor:
                 known.add((quoted(now.component.name), now.owner))
         self._names = {name for name, _ in self._seen}
         for entry in moment.trace.entries if moment.trace else ():
-            if isinstance(entry, trace.Moved) and self.saw(entry):
+            if isinstance(entry, trace.Moved | trace.Shown) and self.saw(entry):
                 self._names.add(quoted(entry.name))
 
-    def saw(self, moved: trace.Moved) -> bool:
-        return self._witnesses <= moved.seen_by
+    def saw(self, piece: trace.Moved | trace.Shown | trace.Carrier) -> bool:
+        return self._witnesses <= piece.seen_by
 
     def hides(self, cause: trace.Cause) -> bool:
         """Whether this is the rule of a piece that the player cannot see."""

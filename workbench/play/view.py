@@ -9,9 +9,19 @@ from ...dsl.english import meaning
 from ...dsl.english.inflect import spaced
 from ...dsl.ir.types import NOBODY, Player
 from ...interpreter.game import Game
-from ...interpreter.queries import Board, Cell, Piece, Position
+from ...interpreter.queries import Board, Cell, Piece, Position, Rest
 from .labels import Face, face_of
 from .redact import HIDDEN, sees
+
+
+@frozen
+class Carried:
+    """A piece that lies on or under another, or on a place."""
+
+    face: Face | None
+    is_under: bool
+    # `Flag`, `Flag under it`, or where its carrier is itself carried, `Flag on Kite`.
+    text: str
 
 
 @frozen
@@ -31,6 +41,7 @@ class Slot:
     covered: bool = False
     # In a hex zone.
     cells: tuple[Cell, ...] = ()
+    carried: tuple[Carried, ...] = ()
 
 
 @frozen
@@ -46,6 +57,8 @@ class Zone:
     blocked: tuple[Cell, ...] = ()
     # The empty cells of a hex zone that touch a piece.
     free: tuple[Cell, ...] = ()
+    # What is carried by the pieces of a pile that the player does not see.
+    carried: tuple[Carried, ...] = ()
 
 
 @frozen
@@ -90,7 +103,9 @@ def result(s: Position) -> str:
 
 
 def slot_id(s: Position, piece: Piece) -> str:
-    return f"{s.zone_of(piece).label}/{s.show(s.place_of(piece))}"
+    zone = s.zone_of(piece)
+    number = f"+{list(s.board(zone).carried).index(piece)}" if s.rest_of(piece) else ""
+    return f"{zone.label}/{s.show(s.place_of(piece))}{number}"
 
 
 def face_now(s: Position, piece: Piece) -> Face:
@@ -124,6 +139,7 @@ def _side(s: Position, viewer: Player, player: Player) -> Side:
 
 def _zone(s: Position, viewer: Player, board: Board) -> Zone:
     zone = board.zone.declared
+    unseen = [x for x in board.pieces if zone.shape == "pile" and not sees(s, viewer, x)]
     return Zone(
         board.zone.label,
         spaced(zone.name),
@@ -134,6 +150,7 @@ def _zone(s: Position, viewer: Player, board: Board) -> Zone:
         tuple(_slots(s, viewer, board)),
         tuple(sorted(board.blocked)),
         board.spaces if board.pieces else (),
+        _carried(s, viewer, [each for x in unseen for each in s.carried_by(x)]),
     )
 
 
@@ -146,11 +163,35 @@ def _slots(s: Position, viewer: Player, board: Board) -> Iterator[Slot]:
             face, marks = (face_now(s, seen), _marks(s, viewer, seen)) if seen else (None, ())
             covered = bool(row) and piece not in uncovered
             id = f"{board.zone.label}/{at}"
-            yield Slot(id, at, piece is not None, face, marks, row, column, covered, cells)
+            carried = _carried(s, viewer, s.carried_at(board, place, piece))
+            yield Slot(id, at, piece is not None, face, marks, row, column, covered, cells, carried)
+    for cell in board.marked_cells:
+        at, carried = s.show(cell), _carried(s, viewer, s.carried_at(board, cell, None))
+        yield Slot(f"{board.zone.label}/{at}", at, False, cells=(cell,), carried=carried)
+
+
+def _carried(s: Position, viewer: Player, pieces: list[Piece]) -> tuple[Carried, ...]:
+    def name(piece: Piece) -> str:
+        return s.name_of(piece) if sees(s, viewer, piece) else "face down"
+
+    def one(piece: Piece, rest: Rest) -> Carried:
+        text, is_seen = name(piece), sees(s, viewer, piece)
+        if rest.carrier and s.rest_of(rest.carrier):
+            text += f" {'under' if rest.is_under else 'on'} {name(rest.carrier)}"
+        elif rest.is_under:
+            text += " under it"
+        marks = _marks(s, viewer, piece) if is_seen else ()
+        face = face_now(s, piece) if is_seen else None
+        return Carried(face, rest.is_under, ", ".join([text, *marks]))
+
+    return tuple(one(piece, rest) for piece in pieces if (rest := s.rest_of(piece)))
 
 
 def _marks(s: Position, viewer: Player, piece: Piece) -> tuple[str, ...]:
-    return tuple(
+    marks = [
         spaced(name) + ("" if value is True else f" {shown(s, viewer, value)}")
         for name, value in s.counters(piece).items()
-    )
+    ]
+    if players := s.shown_to(piece):
+        marks.append(f"shown to {' and '.join(map(str, players))}")
+    return tuple(marks)

@@ -136,7 +136,7 @@ def _worth_telling(branches: list[Branch], by_a_piece: bool) -> Iterator[Branch]
         if (
             has_consequences
             or is_news(entry)
-            or isinstance(entry, trace.Played)
+            or isinstance(entry, trace.Played | trace.Shown)
             or (is_a_change and is_a_pieces)
         ):
             yield branch

@@ -49,7 +49,7 @@ def is_news(entry: trace.Entry) -> bool:
         case trace.Changed():
             return entry.shown
         case trace.Moved():
-            return entry.owned
+            return entry.owned or entry.carrier is not None
         case _:
             return isinstance(entry, trace.Altered | trace.Ended)
 
@@ -63,11 +63,10 @@ def describe(s: Position, entry: trace.Entry) -> str:
                 f"{entry.target} {s.show(entry.before)} -> {s.show(entry.after)}{_remarks(entry)}"
             )
         case trace.Moved():
-            at = "" if entry.place is None else f" at {s.show(entry.place)}"
-            return f"{quoted(entry.name)} {_onto(entry.carrier)} {entry.destination}{at}"
+            carrier = entry.carrier and entry.carrier.name
+            return f"{quoted(entry.name)} {whither(s, entry, quoted(carrier or ''))}"
         case trace.Shown():
-            players = " and ".join(f"P{player:d}" for player in sorted(entry.players))
-            return f"{quoted(entry.name)} is shown to {players}"
+            return f"{quoted(entry.name)} {to_whom(entry)}"
         case trace.Altered():
             return f"{quoted(entry.name)} {entry.how}"
         case trace.Ended():
@@ -80,10 +79,17 @@ def describe(s: Position, entry: trace.Entry) -> str:
             return entry.step
 
 
-def _onto(carrier: trace.Carrier | None) -> str:
-    if carrier is None or carrier.name is None:
-        return "onto" if carrier else "to"
-    return f"{'under' if carrier.is_over_it else 'onto'} {quoted(carrier.name)} in"
+def whither(s: Position, moved: trace.Moved, carrier: str) -> str:
+    """`carrier` is what to call the piece that it now lies on or under, if there is one."""
+    if moved.carrier and moved.carrier.name:
+        return f"{'under' if moved.carrier.is_over_it else 'onto'} {carrier} in {moved.destination}"
+    at = "" if moved.place is None else f" at {s.show(moved.place)}"
+    return f"{'onto' if moved.carrier else 'to'} {moved.destination}{at}"
+
+
+def to_whom(shown: trace.Shown) -> str:
+    players = " and ".join(f"P{player:d}" for player in sorted(shown.players))
+    return f"in {shown.zone} is shown to {players}"
 
 
 def named(cause: trace.Cause | None) -> str:

@@ -1,6 +1,7 @@
 """The page itself, in Chromium."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -175,3 +176,16 @@ def test_a_new_game_is_started_for_two_people(serve, visit):
     press(page, named(page, "I am P1"))
     assert served.state.session.seats == ("person", "person", "greedy")
     assert page.locator('[aria-label="P1.secret"] .lit').count() == 2
+
+
+def test_carried_pieces_are_drawn_where_they_lie_and_can_be_picked(serve, visit):
+    served = serve(str(Path(__file__).with_name("kites.rules")), people=2)
+    for move in ("mark", "wait", "gather"):
+        session = served.state.session
+        session.take_screen()
+        session.play(session.game.move(move))
+    page = visit(served)
+    expect(page.locator('[data-key="table/3"] .chip')).to_have_text("Flag")
+    expect(page.locator(".map .chip")).to_have_text("Flag")
+    press(page, named(page, re.compile(r"Flag.* at \(1, 0\)")))
+    expect(page.locator(".map .chip")).to_have_count(0)

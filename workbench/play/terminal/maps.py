@@ -81,6 +81,7 @@ def tableau(zone: Zone, width: int) -> Iterator[Text]:
         for line in (y, y + 1):
             canvas.write(x, line, f"[{' ' * inner}]", _DIM if slot.covered else _BOLD)
             canvas.write(x + 1, line, "" if slot.face else "/" * inner, _DIM)
+        canvas.write(x + 1 + inner, y, "+" * bool(slot.carried), _BOLD)
         if face := slot.face:
             canvas.centre(x + 1, y, inner, face.name, style_of(face))
             canvas.centre(x + 1, y + 1, inner, " ".join([slot.place, *face.tags[:1]]), _DIM)
@@ -103,7 +104,8 @@ def hexes(zone: Zone) -> Iterator[Text]:
 
 def _label(canvas: Canvas, cell: Cell, slot: Slot) -> None:
     (x, y), face = _corner(cell), slot.face
-    canvas.centre(x + 2, y + 1, _ACROSS - 2, _coordinates(cell) + "*" * bool(slot.marks), _DIM)
+    signs = "*" * bool(slot.marks) + "+" * bool(slot.carried)
+    canvas.centre(x + 2, y + 1, _ACROSS - 2, _coordinates(cell) + signs, _DIM)
     if face:
         first, *rest = textwrap.wrap(face.name, _ACROSS) or [""]
         canvas.centre(x + 1, y + 2, _ACROSS, first, style_of(face))

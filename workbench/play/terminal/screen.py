@@ -64,8 +64,24 @@ def _side(side: Side, title: str, width: int, whole: bool) -> Iterator[Text]:
     if side.tracks:
         yield Text("   ").join(_track(track, not side.player) for track in side.tracks)
     for zone in side.zones:
-        if zone.count:
-            yield from _zone(zone, width, whole)
+        carried = list(_carried(zone))
+        if zone.count or carried:
+            yield from (*_zone(zone, width, whole), *carried)
+
+
+def _carried(zone: Zone) -> Iterator[Text]:
+    spots = [(_spot(slot, zone), slot.carried) for slot in zone.slots]
+    for spot, pieces in (*spots, ("a face-down piece", zone.carried)):
+        for piece in pieces:
+            says = " ".join(piece.face.text) if piece.face and not piece.is_under else ""
+            yield Text.assemble(
+                plain(f"  + {spot}: "), plain(piece.text, "bold"), plain(f" {says}".rstrip())
+            )
+
+
+def _spot(slot: Slot, zone: Zone) -> str:
+    name = slot.face.name if slot.face else "face down" if slot.filled else "empty"
+    return name if zone.shape == "pile" else f"{name} at {slot.place}"
 
 
 def _track(track: Track, is_shared: bool) -> Text:

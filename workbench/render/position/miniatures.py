@@ -8,13 +8,15 @@ from ....interpreter.queries import Piece, Position
 from .. import geometry
 from ..components.blanks import Blank
 from ..components.looks import Look, spoken
-from ..drawing import FAINT, INK, PAPER, Drawing, Outline, Shape, ink_on
-from ..text.fitting import Paragraph, centred, room_in
+from ..drawing import FAINT, INK, PAPER, Drawing, Mark, Outline, Placed, Shape, ink_on
+from ..text.fitting import Paragraph, centred, label, room_in
 
 HEIGHT = 25
 _LONGEST = 98
 _FACE_DOWN = "#55524c"
 _RULED = "#9a9a9a"
+_CARRIED = "#f8e6b0"
+_TAB = 3.0
 
 
 def look_of(rules: Rules, position: Position, piece: Piece) -> Look:
@@ -62,6 +64,27 @@ def face_down(look: Look, outline: Outline, place: str) -> Drawing:
         Paragraph(place, 2.8, colour=PAPER, gap=0.15),
     ]
     return _lettered(outline, [Shape(outline, _FACE_DOWN, INK, 0.25)], words)
+
+
+def laden(drawing: Drawing, position: Position, carried: list[Piece]) -> Drawing:
+    """With a label near its top for the pieces that it carries."""
+    if not carried:
+        return drawing
+    names = [
+        ("face down" if position.is_face_down(piece) else position.name_of(piece))
+        + (" (under)" if (rest := position.rest_of(piece)) and rest.is_under else "")
+        for piece in carried
+    ]
+    texts = names if len(names) <= 2 else [names[0], f"and {len(names) - 1} more"]
+    width, middle = min(0.62 * drawing.width, HEIGHT), drawing.width / 2
+    marks: list[Mark] = []
+    for top, text in zip((0, _TAB), texts, strict=False):
+        tab = geometry.moved(geometry.rectangle(width, _TAB), middle - width / 2, top)
+        marks += (
+            Shape(tab, _CARRIED, INK, 0.2),
+            label(text, middle, top + _TAB / 2, 2.3, width - 1, True),
+        )
+    return Drawing(drawing.width, drawing.height, (Placed(drawing, 0, 0), *marks))
 
 
 def vacancy(outline: Outline, place: str) -> Drawing:

@@ -76,7 +76,7 @@ def _zones(game: Game, player: Player) -> Iterator[Drawing]:
     zones = Zones(game.rules, position, _WIDTH)
     for zone in (zone for zone in position.zones if zone.owner == player):
         board, shape, seen_by = position.board(zone), zone.declared.shape, zone.declared.seen_by
-        if not board.pieces and shape != "hex":
+        if not (board.pieces or board.carried) and shape != "hex":
             empty.append(zone.label)
             continue
         secret = f" (seen only by {player})" if seen_by == "owner" else ""

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ....dsl.ir.rules import Rules
-from ....interpreter.queries import Board, Piece, Position, footprint
+from ....interpreter.queries import Board, Piece, Place, Position, footprint
 from .. import geometry
 from ..drawing import Drawing, Mark, Outline, Placed, Shape
-from .miniatures import HEIGHT, face_down, face_up, look_of, small_outline, vacancy
+from .miniatures import HEIGHT, face_down, face_up, laden, look_of, small_outline, vacancy
 
 _GAP = 1.5
 _HEX = 26
@@ -30,8 +30,12 @@ class Zones:
         if board.slots[0].row:
             return self._row(board, hidden)
         if hidden:
-            return self._piece(board.pieces[0], f"pile of {len(board.pieces)}", hidden)
+            top = self._piece(board.pieces[0], f"pile of {len(board.pieces)}", hidden)
+            return laden(top, self.position, list(board.carried))
         return self._pile(board.pieces)
+
+    def _laden(self, drawing: Drawing, board: Board, place: Place, piece: Piece | None) -> Drawing:
+        return laden(drawing, self.position, self.position.carried_at(board, place, piece))
 
     def _piece(
         self,
@@ -43,18 +47,32 @@ class Zones:
     ) -> Drawing:
         look = look_of(self.rules, self.position, piece)
         outline = outline or small_outline(look)
-        if hidden:
+        is_public = all(self.position.sees(player, piece) for player in self.position.players)
+        if (hidden or self.position.is_face_down(piece)) and not is_public:
             return face_down(look, outline, place)
         return face_up(look, self.position, piece, outline, place, thick)
 
     def _pile(self, pieces: Sequence[Piece]) -> Drawing:
         def likeness(entry: tuple[int, Piece]) -> object:
-            now = self.position.placement(entry[1])
-            return now.component, now.tags, self.position.counters(entry[1])
+            s, piece = self.position, entry[1]
+            now = s.placement(piece)
+            return (
+                now.component,
+                now.tags,
+                s.counters(piece),
+                s.is_face_down(piece),
+                s.carried_by(piece),
+            )
 
         runs = [list(alike) for _, alike in groupby(enumerate(pieces, 1), likeness)]
         drawings = [
-            self._piece(piece, f"at {first} to {rest[-1][0]}" if rest else f"at {first}", False)
+            laden(
+                self._piece(
+                    piece, f"at {first} to {rest[-1][0]}" if rest else f"at {first}", False
+                ),
+                self.position,
+                self.position.carried_by(piece),
+            )
             for (first, piece), *rest in runs[:_LONGEST_PILE]
         ]
         if more := sum(map(len, runs[_LONGEST_PILE:])):
@@ -62,7 +80,9 @@ class Zones:
         return shelved(drawings, self.width, _GAP)
 
     def _row(self, board: Board, hidden: bool) -> Drawing:
-        outline = small_outline(look_of(self.rules, self.position, board.pieces[0]))
+        outline = geometry.rectangle(HEIGHT, HEIGHT)
+        if board.pieces:
+            outline = small_outline(look_of(self.rules, self.position, board.pieces[0]))
         is_tableau = len({slot.row for slot in board.slots}) > 1
         uncovered = board.uncovered if is_tableau else ()
         drawings = [
@@ -70,6 +90,10 @@ class Zones:
             if piece
             else vacancy(outline, f"at {place}")
             for place, piece, is_down, *_ in board.slots
+        ]
+        drawings = [
+            self._laden(one, board, slot.place, slot.piece)
+            for one, slot in zip(drawings, board.slots, strict=True)
         ]
         if not is_tableau:
             return shelved(drawings, self.width, _GAP)
@@ -84,7 +108,7 @@ class Zones:
 
     def _hexes(self, board: Board, hidden: bool) -> Drawing:
         hexagon = geometry.at_origin(geometry.hexes([(0, 0)], _HEX))
-        free = board.spaces
+        free = list(dict.fromkeys([*board.spaces, *board.marked_cells]))
         # A large piece may bar cells that it only partly covers.
         barred = sorted({*board.blocked, *(cell for slot in board.slots for cell in slot.cells)})
         marks: list[Mark] = [Shape(geometry.hexes(barred, _HEX), _BLOCKED)]
@@ -93,15 +117,17 @@ class Zones:
             x, y = geometry.centre_of(cell, _HEX)
             return Placed(drawing, x - drawing.width / 2, y - drawing.height / 2)
 
-        marks += [at(cell, vacancy(hexagon, self.position.show(cell))) for cell in free]
+        for cell in free:
+            empty = vacancy(hexagon, self.position.show(cell))
+            marks.append(at(cell, self._laden(empty, board, cell, None)))
         for place, piece, *_ in board.slots:
             assert piece is not None and isinstance(place, tuple)
             if piece.shape:
-                marks.append(self._large(piece, place, hidden))
+                large = self._large(piece, place, hidden)
+                marks.append(evolve(large, drawing=self._laden(large.drawing, board, place, piece)))
             else:
-                marks.append(
-                    at(place, self._piece(piece, self.position.show(place), hidden, hexagon))
-                )
+                small = self._piece(piece, self.position.show(place), hidden, hexagon)
+                marks.append(at(place, self._laden(small, board, place, piece)))
         box = geometry.bounds(geometry.hexes([*barred, *free], _HEX))
         whole = Drawing(box.width, box.height, tuple(marks))
         return Drawing(box.width, box.height, (Placed(whole, -box.left, -box.top),))

@@ -2,7 +2,7 @@
 
 import { gainLines, outcomeText } from "./choosing.js";
 import { capital, fill, html, svg } from "./dom.js";
-import { about, pickable, tipped } from "./pieces.js";
+import { about, pickable, tipped, withCarried } from "./pieces.js";
 
 const SIZE = 46;
 const HEIGHT = SIZE * Math.sqrt(3);
@@ -89,7 +89,7 @@ export function hexes(zone, ui) {
     points.map(([, y]) => y),
     HEIGHT / 2 + MARGIN,
   );
-  const free = zone.slots.length ? zone.free : [[0, 0]];
+  const free = zone.count ? zone.free : [[0, 0]];
   return svg(
     "svg",
     {
@@ -129,10 +129,10 @@ function placed(slot, zone, ui) {
   const attributes = {
     ...picking,
     ...tipped(() => about(slot, zone, offers, ui)),
-    class: ["hex", ...picking.class, !face && "back"],
+    class: ["hex", ...picking.class, !face && (slot.filled ? "back" : "bare")],
     style: { "--colour": face?.colour },
     role: "button",
-    "aria-label": `${face?.name ?? "face down"} at ${slot.place}`,
+    "aria-label": `${face?.name ?? (slot.filled ? "face down" : "empty")} at ${slot.place}${withCarried(slot)}`,
   };
   if (ui.sandbox) attributes.onclick = () => ui.sandbox.put(zone, middle(cells));
   const lines = face
@@ -144,7 +144,25 @@ function placed(slot, zone, ui) {
         ...marks.slice(0, 1).map((mark) => [`◆ ${mark}`, "mark"]),
       ]
     : [];
-  return svg("g", attributes, shape(cells), writing(middle(cells), lines));
+  return svg("g", attributes, shape(cells), writing(middle(cells), lines), chip(slot));
+}
+
+// One label at the top of the cell stands for all that is carried there.
+function chip({ cells, carried }) {
+  if (!carried.length) return null;
+  const [x, y] = centre(middle(cells));
+  const [{ face }, ...others] = carried;
+  const name = (face?.name ?? "face down") + (others.length ? ` ×${carried.length}` : "");
+  const areAlike = others.every((other) => other.face?.name === face?.name);
+  const text = areAlike ? name : `${carried.length} pieces`;
+  const [width, top] = [1.15 * SIZE, y - HEIGHT / 2 + 2];
+  const squeezed = { textLength: text.length > 9 && width - 6, lengthAdjust: "spacingAndGlyphs" };
+  return svg(
+    "g",
+    { class: "chip", style: { "--tint": face?.colour } },
+    svg("rect", { x: x - width / 2, y: top, width, height: LINE + 1, rx: 6 }),
+    svg("text", { x, y: top + (LINE + 1) / 2, ...squeezed }, text),
+  );
 }
 
 // The places of a large piece overlap, so each is lit by one cell, and shown whole on approach.

@@ -40,10 +40,12 @@ export function piece(slots, zone, ui, { small = false, style = {} } = {}) {
       ...picking.class,
       small && "small",
       slot.covered && "covered",
+      slot.carried.length > 0 && "laden",
       !face && (slot.filled ? "back" : "gap"),
     ],
     style: { ...style, "--colour": face?.colour },
-    "aria-label": !face && `${slot.filled ? "face down" : "empty"}, place ${slot.place}`,
+    "aria-label":
+      !face && `${slot.filled ? "face down" : "empty"}, place ${slot.place}${withCarried(slot)}`,
   };
   if (ui.sandbox) {
     attributes.onclick = () => ui.sandbox.put(zone, zone.shape === "pile" ? [] : [+slot.place]);
@@ -63,11 +65,20 @@ export function piece(slots, zone, ui, { small = false, style = {} } = {}) {
       !small && html("span", { class: "words" }, summary(face)),
       slot.marks.map((mark) => html("small", { class: "mark" }, `◆ ${mark}`)),
     ],
+    chips(slot.carried),
     slot.filled
       ? badge(offers)
       : offers.length > 0 && html("span", { class: "badge" }, commonText(offers)),
   );
 }
+
+// The pieces that lie on or under another, or on a place.
+export const chips = (carried) =>
+  carried.map(({ face, is_under: isUnder, text }) =>
+    html("small", { class: ["chip", isUnder && "under"], style: { "--tint": face?.colour } }, text),
+  );
+
+export const withCarried = ({ carried }) => carried.map(({ text }) => `, with ${text}`).join("");
 
 const summary = (face) => [face.facts.join(" · "), ...face.text].filter(Boolean).join("\n");
 
@@ -81,13 +92,16 @@ function badge(offers) {
   return html("span", { class: "badge" }, `${spoken(action)}: ${text}`);
 }
 
-export function about({ id, face, marks, place }, zone, offers, ui) {
+export function about({ id, face, marks, place, carried = [] }, zone, offers, ui) {
   const where = zone && zone.shape !== "pile" && `${zone.name} ${place}`;
   const moves = unique(offers.map((offer) => offer.action)).map((action) => {
     const text = commonText(offers.filter((offer) => offer.action === action));
     return html("p", { class: "move" }, `${capital(spoken(action))}: ${text || "free"}`);
   });
-  if (!face) return [html("small", {}, where), moves];
+  const borne = carried.map((each) =>
+    html("p", {}, html("b", {}, `● ${each.text} `), !each.is_under && each.face?.text.join(" ")),
+  );
+  if (!face) return [html("small", {}, where), borne, moves];
   return [
     html("strong", {}, face.name),
     html(
@@ -97,6 +111,7 @@ export function about({ id, face, marks, place }, zone, offers, ui) {
     ),
     [...face.facts.map(capital), ...face.text].map((line) => html("p", {}, line)),
     marks.map((mark) => html("p", {}, `◆ ${capital(mark)}`)),
+    borne,
     face.note && html("p", { class: "note" }, face.note),
     moves,
     ui.hindrances[id]?.map((text) => html("p", { class: "hindrance" }, `✕ ${text}`)),

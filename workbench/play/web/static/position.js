@@ -2,7 +2,7 @@
 
 import { button, capital, html } from "./dom.js";
 import { hexes } from "./hexes.js";
-import { piece, tipped } from "./pieces.js";
+import { chips, piece, tipped } from "./pieces.js";
 
 const LONGEST_STRIP = 40;
 // A pile with more different pieces than this shows only their names.
@@ -109,7 +109,7 @@ function zones(all, ui) {
 const across = ({ slots }) => Math.max(0, ...slots.map((slot) => slot.column)) + 2;
 
 function places(zone, ui) {
-  const isInUse = (slot) => slot.filled || !zone.count || ui.choosing.next.has(slot.id);
+  const isInUse = (slot) => slot.filled || slot.carried.length || !zone.count || ui.choosing.next.has(slot.id);
   const lastRow = Math.max(...zone.slots.filter(isInUse).map((slot) => slot.row));
   const slots = zone.slots.filter((slot) => slot.row <= lastRow || ui.sandbox);
   return html(
@@ -136,7 +136,7 @@ function stacked({ label, slots }) {
 }
 
 function pile(zone, ui) {
-  const alike = (slot) => JSON.stringify([slot.face.tags, slot.face.name, slot.marks]);
+  const alike = (slot) => JSON.stringify([slot.face.tags, slot.face.name, slot.marks, slot.carried]);
   const heaps = new Map();
   for (const slot of zone.slots) heaps.set(alike(slot), [...(heaps.get(alike(slot)) ?? []), slot]);
   const small = !isWorthReading(zone, ui) || heaps.size > MOST_IN_FULL;
@@ -145,7 +145,8 @@ function pile(zone, ui) {
     zone.in_play ||
     zone.label.includes(".") ||
     zone.slots.some(({ id }) => ui.choosing.firsts.has(id) || ui.choosing.next.has(id));
-  const isPutAway = heaps.size > MOST_IN_FULL && !isAtHand;
+  const isLaden = zone.slots.some(({ carried }) => carried.length);
+  const isPutAway = heaps.size > MOST_IN_FULL && !isAtHand && !isLaden;
   const unseen = zone.count - zone.slots.length;
   const add = () => ui.sandbox.put(zone, []);
   return html(
@@ -158,6 +159,7 @@ function pile(zone, ui) {
         { class: "deck", role: "img", "aria-label": `${unseen} face down` },
         html("b", {}, unseen),
       ),
+    chips(zone.carried),
     ui.sandbox && button("+", add, { class: "add", "aria-label": `Put it in ${zone.label}` }),
   );
 }
