@@ -120,3 +120,11 @@ def test_pieces_that_lie_far_apart_are_drawn_closer():
     canvas.write(0, 0, "a  b")
     canvas.write(10**9, 0, "c")
     assert [line.plain for line in canvas.lines()] == ["  a  b" + " " * 500 + "c"]
+
+
+def test_a_search_ends_with_its_ration(rules, sit, monkeypatch):
+    session = sit(rules("action go(a in 1..200): score +count(1..600000) + a"), bots="search")
+    monkeypatch.setattr(limits, "BOT_WORK", 400_000)
+    imagined = calls_of(monkeypatch, Position, "imagined")
+    session.play(session.game.move("go", 1))
+    assert (session.game.now.number, len(imagined)) == (2, 1)

@@ -46,11 +46,14 @@ def search(game: Game, moves: Sequence[Move], rng: Random, budget: int = BUDGET)
     totals = dict.fromkeys(_varied(player, ranked)[:_CANDIDATES], 0.0)
     while mind.steps < budget and len(totals) > 1:
         # Each candidate meets the same deal and the same luck.
-        luck = mind.rng.random()
+        luck, is_playable = mind.rng.random(), False
         for move in totals:
             after = mind.attempt(world, move).after
+            is_playable |= after is not None
             mind.rng.seed(luck)
             totals[move] += mind.rollout(after, player, _TURNS_AHEAD)
+        if not is_playable:
+            break
         world = _imagined(game, player, mind.rng)
         if len(totals) > 2 and mind.steps > budget / 2:
             totals = dict(sorted(totals.items(), key=lambda each: -each[1])[: len(totals) - 1])
