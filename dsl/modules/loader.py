@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import Factory, define, evolve
 
@@ -13,10 +13,7 @@ from ..diagnostics import Report
 from ..encoding import doubts
 from ..encoding.decoding import Decoded
 from ..source import Source, Span, tidy
-from ..spreadsheets.formats import read_table
-from ..spreadsheets.grid import Sheet
-from ..spreadsheets.hints import Hints, hints_of
-from ..spreadsheets.translation import Table, translate
+from ..spreadsheets.hints import Hints, Table, hints_of
 from ..syntax import ast
 from ..syntax.cache import parse_once
 from ..syntax.lines import count_tokens
@@ -38,6 +35,9 @@ from .files import (
 )
 from .newcomers import Newcomers, newcomers_among
 from .overrides import key_of
+
+if TYPE_CHECKING:
+    from ..spreadsheets.grid import Sheet
 
 Module = ast.Name | ast.Text
 _OTHER_SPREADSHEETS = (".xls", ".numbers", ".gsheet")
@@ -252,6 +252,9 @@ class Loader:
                 help = "name the game first, or `use` the table in a .rules file"
                 self._fail("no-game", "a table does not say which game it is for", None, help)
             return
+        # Most games have no table, and every command would wait for these imports.
+        from ..spreadsheets.formats import read_table
+
         added = 0
         for path, unread in self._tables.items():
             place = unread.place + added
@@ -266,8 +269,10 @@ class Loader:
             self.blocks[place:place] = file.blocks
             added += len(file.blocks)
 
-    def _translated(self, table: Table, sheets: Sequence[Sheet], place: int) -> ast.File:
+    def _translated(self, table: Table, sheets: "Sequence[Sheet]", place: int) -> ast.File:
         """A table is read against the game, in which newcomers must already have made way."""
+        from ..spreadsheets.translation import translate
+
         newcomers = newcomers_among(list(self.files.values()))
         blocks = list(map(newcomers.respelt, self.blocks))
         sides = [blocks[:place], blocks[place:]]

@@ -9,8 +9,9 @@ from attrs import frozen
 
 from . import headings
 from .grid import Cell, Row, Sheet
+from .headings import plain
 from .hints import NOTHING, Hints
-from .kinds import Kind, Schema, plain
+from .kinds import Kind, Schema
 from .likeness import is_slip
 
 Role = Literal["name", "kind", "change", "rules", "english", "field", "effects", "track"]
@@ -125,7 +126,7 @@ def headings_in(sheet: Sheet) -> list[Cell]:
 
 def column_for(cell: Cell, meaning: str, schema: Schema, known_by: KnownBy) -> Column | None:
     """The column that a hint or a usual heading makes of a cell. None if it means nothing."""
-    if job := _job(meaning, schema):
+    if job := _job(schema.heading_for(meaning), schema):
         is_more_rules = job[0] == "rules"
         return Column(
             cell, job[0], f"rules {plain(cell.text)}" if is_more_rules else job[1], known_by
@@ -178,8 +179,9 @@ def _job(text: str, schema: Schema) -> tuple[Role, str] | None:
 
 @lru_cache(maxsize=4)
 def _known(schema: Schema) -> dict[str, tuple[Role, str]]:
+    fields = (field.name for kind in schema.kinds for field in kind.fields)
     return {
-        **{plain(f.name): ("field", f.name) for kind in schema.kinds for f in kind.fields},
+        **{plain(schema.heading_for(name)): ("field", name) for name in fields},
         **{plain(heading_of(role, schema)): (role, role) for role in _SPECIAL},
     }
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Container
 
 from .cells import is_no, is_yes
-from .headings import synonyms
-from .kinds import Field, plain, singulars
+from .headings import plain, singulars, synonyms
+from .kinds import Field
 
 _BLANK = re.compile(r"[$\u20ac\u00a3]? ?[-\u2010-\u2015\u2212]+|none|n/a", re.IGNORECASE)
 # X is left out: on a card it stands for a number that varies.

@@ -1,11 +1,21 @@
-"""The headings that designers use, from `rules/headings.toml`."""
+"""How headings are compared, and those that designers use, from `rules/headings.toml`."""
 
 import re
 from functools import cache
 from typing import Any
 
 from ..modules.files import SHIPPED
-from .kinds import singulars
+
+
+def plain(heading: str) -> str:
+    """`Only if:` and `only_if` are one heading."""
+    return re.sub(r"[\s_-]+", "_", heading.strip(" :*").casefold())
+
+
+def singulars(word: str) -> tuple[str, ...]:
+    """The plain word, and what it may be the plural of."""
+    word = plain(word)
+    return word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)
 
 
 def synonyms(meaning: str) -> list[str]:

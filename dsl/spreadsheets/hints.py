@@ -1,6 +1,7 @@
 """What a designer has said about a spreadsheet, in `use` or on the command line."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Literal
 
 from attrs import Factory, evolve, field, frozen
@@ -10,7 +11,7 @@ from ..encoding.decoding import is_encoding
 from ..format.unparse import quoted
 from ..source import Span
 from ..syntax import ast as s
-from .kinds import plain
+from .headings import plain
 
 # The meaning of a column or a sheet that is the designer's own.
 NOTHING = "none"
@@ -60,6 +61,21 @@ class Hints:
     def adding(self, wording: str) -> str:
         where = "" if self.are_options else " between braces after the table's `use`"
         return f"add {wording}{where}"
+
+
+@frozen
+class Table:
+    """A spreadsheet, and how to read it. It can stand wherever a file's name can."""
+
+    path: Path
+    # The only kind to read, and that of the rows which do not say theirs.
+    kind: str | None = None
+    # Whether a row changes the component of its name without saying so in a `change` column.
+    always_change: bool = False
+    hints: Hints = Factory(Hints)
+
+    def __fspath__(self) -> str:
+        return str(self.path)
 
 
 def hints_of(lines: Iterable[s.Hint], report: Report) -> Hints:

@@ -9,8 +9,11 @@ from attrs import Factory, evolve, frozen
 
 from ..format.unparse import values_text
 from ..ir import builtins
+from ..modules import released
+from ..modules.index import is_shipped
 from ..modules.overrides import Definition, Key
 from ..syntax import ast as s
+from .headings import plain, singulars
 
 Holds = Literal["number", "condition", "word", "name", "text", "effects", "other"]
 _PLAIN: dict[str, Holds] = {
@@ -54,6 +57,11 @@ class Schema:
     tracks: tuple[str, ...]
     # All that the game declares by name. A cell that holds one of these means it.
     names: frozenset[str]
+    # Those that Ludex has added since its release. A column of such a name may be the designer's.
+    new_fields: frozenset[str]
+
+    def heading_for(self, field: str) -> str:
+        return f"ludex {field}" if field in self.new_fields else field
 
     def kind_called(self, word: str) -> Kind | None:
         """The kind that a person means by `Lantern` or `lanterns`."""
@@ -66,18 +74,7 @@ class Schema:
         return list(dict.fromkeys(filter(None, map(self.kind_called, words))))
 
 
-def plain(heading: str) -> str:
-    """`Only if:` and `only_if` are one heading."""
-    return re.sub(r"[\s_-]+", "_", heading.strip(" :*").casefold())
-
-
-def singulars(word: str) -> tuple[str, ...]:
-    """The plain word, and what it may be the plural of."""
-    word = plain(word)
-    return word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)
-
-
-def schema_of(definitions: Mapping[Key, Definition], blocks: Iterable[s.Block]) -> Schema:
+def schema_of(definitions: Mapping[Key, Definition], blocks: Sequence[s.Block]) -> Schema:
     written = {
         name: definition
         for (sort, name), definition in definitions.items()
@@ -98,9 +95,22 @@ def schema_of(definitions: Mapping[Key, Definition], blocks: Iterable[s.Block]) 
         evolve(_kind(name, kind, groups, list(written)), changes=_changes(name, definitions))
         for name, kind in written.items()
     )
-    fields = (field.name for kind in kinds for field in kind.fields)
+    fields = {field.name for kind in kinds for field in kind.fields}
     names = frozenset([*(name for _, name in definitions), *fields, *counters])
-    return Schema(kinds, _openings(definitions), tracks, names)
+    new_fields = frozenset(fields - _old_fields(written.values(), blocks))
+    return Schema(kinds, _openings(definitions), tracks, names, new_fields)
+
+
+def _old_fields(kinds: Iterable[s.Definition], blocks: Sequence[s.Block]) -> set[str]:
+    """Those of the release, and the designer's own."""
+    sources = {block.span.source for block in blocks}
+    shipped = (source.path for source in sources if source.path and is_shipped(source))
+    words = released.of_language() | released.of_games(shipped)
+    declared = (item for kind in kinds for item in kind.items if isinstance(item, s.FieldType))
+    own = (
+        name.text for item in declared if not is_shipped(item.span.source) for name in item.names
+    )
+    return {*own, *(name for sort, name in words if sort == "field")}
 
 
 def _changes(kind: str, definitions: Mapping[Key, Definition]) -> Counter[tuple[str, str]]:

@@ -8,8 +8,9 @@ from attrs import frozen
 from ..diagnostics import either
 from .columns import Header, find_header, misspelt
 from .grid import Row, Sheet
+from .headings import plain
 from .hints import NOTHING, Hints
-from .kinds import Kind, Schema, plain
+from .kinds import Kind, Schema
 from .source_map import Draft
 from .usual import Reader
 

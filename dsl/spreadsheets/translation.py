@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from pathlib import Path
 
-from attrs import Factory, evolve, frozen
+from attrs import evolve
 
 from ..diagnostics import Diagnostic, Report
 from ..encoding.doubts import doubt
@@ -15,27 +14,13 @@ from ..syntax import ast as s
 from ..syntax.cache import parse_once
 from .columns import column_for, headings_in
 from .grid import Cell, Sheet
-from .hints import NOTHING, Hints
-from .kinds import Schema, plain, schema_of
+from .headings import plain
+from .hints import NOTHING, Hints, Table
+from .kinds import Schema, schema_of
 from .leftovers import Leftovers
 from .rows import RowWriter
 from .sheets import Section, Survey
 from .source_map import Draft, SpreadsheetSource
-
-
-@frozen
-class Table:
-    """A spreadsheet, and how to read it. It can stand wherever a file's name can."""
-
-    path: Path
-    # The only kind to read, and that of the rows which do not say theirs.
-    kind: str | None = None
-    # Whether a row changes the component of its name without saying so in a `change` column.
-    always_change: bool = False
-    hints: Hints = Factory(Hints)
-
-    def __fspath__(self) -> str:
-        return str(self.path)
 
 
 def translate(

@@ -9,7 +9,8 @@ from . import everyday, headings
 from .cells import is_no, is_yes
 from .columns import Column, Header, column_for, unhinted
 from .grid import Cell, Row
-from .kinds import Field, Kind, Schema, plain, singulars
+from .headings import plain, singulars
+from .kinds import Field, Kind, Schema
 
 _RULE = re.compile(r"(\w+)\s+(\w+)[^:{]*[:{]")
 _CHANGE = re.compile(r"(\w+) ?[-+] ?\w")

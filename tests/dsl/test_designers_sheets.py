@@ -15,6 +15,7 @@ from running import ludex, ludex_json, write
 from tables import meaning, write_table
 
 from ludex.dsl.format.unparse import text_of, values_text
+from ludex.dsl.modules import released
 from ludex.dsl.pipeline import check_rules
 from ludex.dsl.spreadsheets.formats import read_table
 
@@ -136,6 +137,17 @@ def test_a_sheet_that_could_be_imported_still_can_and_is_told_what_was_left(head
     [warning] = said["diagnostics"]
     assert (text, warning["cell"]) == ('tile "Mill" { stack: A cost: 7 }', "D1")
     assert why in warning["message"]
+
+
+def test_a_field_added_since_the_release_does_not_take_over_a_column(monkeypatch):
+    of_games = released.of_games
+    monkeypatch.setattr(released, "of_games", lambda files: of_games(files) - {("field", "stars")})
+    csv, game = "name,stack,cost,stars\nMill,A,7,2", "suburbia.five_star"
+    checked = use(csv, game=game)
+    assert findings(checked) == [("left-out", "D1")] and "stars" not in written(checked, "Mill")
+    assert "stars: 2" in written(use(csv, "headings: usual", game=game), "Mill")
+    assert ludex("export", "u.rules", "--own", "-o", "out.csv")[0] == 0
+    assert "stars: 2" in written(use(Path("out.csv"), game=game), "Mill")
 
 
 def test_an_amount_that_contradicts_the_rows_rules_is_a_mistake():

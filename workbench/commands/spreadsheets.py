@@ -10,8 +10,8 @@ import typer
 from ...dsl.diagnostics import LudexError, either, plural, printable
 from ...dsl.encoding.decoding import is_encoding
 from ...dsl.source import tidy
+from ...dsl.spreadsheets.headings import plain
 from ...dsl.spreadsheets.hints import Hint, Sort, no_such_encoding
-from ...dsl.spreadsheets.kinds import plain
 from .common import Format, FormatOption, existing, fail, say, say_json
 
 app = typer.Typer()

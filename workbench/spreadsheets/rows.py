@@ -42,7 +42,7 @@ def page(
     last = [heading_of(role, schema) for role in ("rules", "english", "change")]
     header = list(dict.fromkeys([*first, *fields, *last]))
     rows = [[record.get(heading, "") for heading in header] for record in records]
-    return Page(", ".join(kind.name for kind in kinds), [[*header], *rows])
+    return Page(", ".join(kind.name for kind in kinds), [[*map(schema.heading_for, header)], *rows])
 
 
 def _is_rare(field: Field) -> bool:

@@ -13,10 +13,9 @@ from ...dsl.ir.rules import Rules
 from ...dsl.modules import files
 from ...dsl.pipeline import check_rules, load_rules
 from ...dsl.spreadsheets.account import SheetAccount
-from ...dsl.spreadsheets.hints import Hint, Hints, Part
+from ...dsl.spreadsheets.hints import Hint, Hints, Part, Table
 from ...dsl.spreadsheets.kinds import Kind, Schema, schema_of
 from ...dsl.spreadsheets.source_map import SpreadsheetSource
-from ...dsl.spreadsheets.translation import Table
 from ...dsl.syntax import ast as s
 from ..authoring.authorship import added_or_changed
 from ..files import write_whole
