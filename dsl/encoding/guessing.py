@@ -13,13 +13,13 @@ WESTERN = "windows-1252"
 # Each with how far its score is trusted: Windows' own pages are met far more often than the rest.
 _PAGES = {
     WESTERN: 2.0, "windows-1250": 1.0, "windows-1251": 1.2, "windows-1253": 1.0,
-    "windows-1254": 0.7, "windows-1255": 0.8, "windows-1256": 0.8, "windows-1257": 0.55,
+    "windows-1254": 0.7, "windows-1255": 0.8, "windows-1256": 0.8, "windows-1257": 0.35,
     "cp874": 0.8, "cp932": 1.2, "gb18030": 1.0, "cp949": 1.0, "cp950": 1.0,
     "iso-8859-2": 0.6, "iso-8859-7": 0.6, "koi8-r": 0.6, "euc-jp": 0.8,
     "mac-roman": 0.3, "cp850": 0.3, "cp852": 0.3, "cp866": 0.5,
 }  # fmt: skip
 # Pages of DOS and old Macs read any quote or dash as a letter, and would always raise doubt.
-_RARE = 0.5
+_RARE = ("mac-roman", "cp850", "cp852", "cp866")
 _LONE = frozenset("àéè€£")
 
 
@@ -34,9 +34,10 @@ def guess(words: Sequence[bytes]) -> tuple[str, bool]:
     # A long file has a few odd words in its own page too.
     allowed = min(oddities.values()) + len(words) // 20
     likely = [page for page in readings if oddities[page] <= allowed]
-    rivals = [readings[page] for page in likely if _PAGES[page] > _RARE]
-    if oddities.get(WESTERN) == 0 and _is_beyond_doubt(readings[WESTERN], rivals):
-        return WESTERN, False
+    if oddities.get(WESTERN) == 0:
+        likely = [page for page in likely if page not in _RARE]
+        if _is_beyond_doubt(readings[WESTERN], [readings[page] for page in likely]):
+            return WESTERN, False
     # Files from all over reach a Western system, so its page gets only a head start.
     if system in likely and system != WESTERN:
         return system, True

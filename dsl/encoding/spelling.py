@@ -7,10 +7,11 @@ import re
 import unicodedata
 from itertools import pairwise
 
-# What each language adds to A-Z. A word keeps to one of them.
+# What each language adds to A-Z. A word keeps to one of them. Slovak's rare long l and r are left
+# out, for they are how its page reads the common å and à.
 _ALPHABETS = (
     "àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíñóúüªº", "áâãàçéêíóôõúüªº", "àçéèíïòóúü", "àèéìòù", "åæøé",
-    "åäöéšž", "áæðéíóöúýþ", "äõöüšž", "ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áäčďéíĺľňóôŕšťúýž",
+    "åäöéšž", "áæðéíóöúýþ", "äõöüšž", "ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áäčďéíľňóôšťúýž",
     "áéíóöőúüű", "čćđšž", "ăâîşţ", "âçğıİîöşûü", "ąčęėįšūųž", "āčēģīķļņšūž",
 )  # fmt: skip
 # The Western readings of common Czech and Polish letters, where no Western word has them.

@@ -25,7 +25,7 @@ NAMES = {
     "koi8-r": ["Старая мельница"],
     "cp1252": [
         "Café", "Mühle", "Straße", "Peña", "São Paulo", "Crème brûlée", "Smørrebrød", "Città",
-        "Bob\u2019s Diner", "Price £5", "Cœur", "Þingvellir",
+        "Bob\u2019s Diner", "Price £5", "Cœur", "Þingvellir", "Måltid", "Lê",
     ],
 }  # fmt: skip
 
