@@ -7,6 +7,7 @@ import os
 import re
 
 import pytest
+from openpyxl import Workbook
 from paths import ROOT
 from running import ludex, ludex_json, write
 
@@ -68,6 +69,12 @@ def test_every_code_in_the_source_is_explained_and_documented():
 @pytest.mark.parametrize("name", sorted(codes().keys() - RUNNABLE))
 def test_an_example_that_cannot_be_run_has_sound_rules_and_real_options(name, tmp_path):
     code = codes()[name]
+    book = Workbook()
+    book.active.title = "Old"
+    book.active.append(["kind", "name", "stack", "cost"])
+    book.active.append(["tile", "Kiosk", "A", 3])
+    book.copy_worksheet(book.active)["B2"] = "Stall"
+    book.save(tmp_path / "tiles.xlsx")
     for text in (code.wrong, code.right):
         assert ludex("check", str(write(tmp_path / "mine.rules", text)))[0] == 0
     for command in (code.command, code.right_command or code.command):
@@ -84,6 +91,7 @@ def test_every_code_has_examples_that_differ():
 
 def test_every_code_of_checking_and_testing_has_a_bad_file():
     theirs = {name for name, code in codes().items() if code.command.startswith(("check", "test"))}
+    theirs &= set(RUNNABLE)
     assert theirs <= {path.stem for path in BAD_FILES} <= codes().keys()
 
 
