@@ -84,6 +84,7 @@ def test_rules_reach_no_other_file_even_through_a_link(tmp_path, path):
         assert "Dear" not in str(error)
 
 
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="no pipe lies among files here")
 @pytest.mark.parametrize("name", ["pipe.rules", "pipe.csv"])
 def test_a_pipe_is_refused_and_not_waited_for(tmp_path, name):
     os.mkfifo(tmp_path / name)
