@@ -226,3 +226,14 @@ def test_a_piece_that_is_only_put_under_others_never_acts():
     text = 'kind charm {}\ncharm "Knot" { on hung(x): glow +1 }\non hung(x): put_HOW("Knot", x)'
     assert codes(text.replace("HOW", "under")) == ["never-fires"]
     assert codes(text.replace("HOW", "on")) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "setting n: number = 4 { max: 3 }",
+        'setting n: number = 1 { min: 1 }\nscenario "S" {\n  n: 0\n  expect n == 0\n}',
+    ],
+)
+def test_a_setting_outside_its_range_is_refused(text):
+    assert codes(text) == ["bad-setting"]

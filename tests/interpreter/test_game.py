@@ -202,3 +202,11 @@ def after_the_draft(game):
     for _ in range(8):
         game.play(game.legal_moves()[0])
     return game
+
+
+def test_a_game_saved_before_its_setting_had_a_range_still_opens(shipped):
+    rules = shipped("duel")
+    saved = Game(rules, settings={"first_age": 3}).save()
+    old = saved.replace('"first_age": 3', '"first_age": 5')
+    assert old != saved
+    assert Game.load(rules, old).value("age") == 3

@@ -23,6 +23,7 @@ from .view import result
 
 # The work that even the smallest preview counts as.
 _LEAST_WORK = 500
+_LUCK = "the rest is luck"
 
 
 class Amount(NamedTuple):
@@ -62,7 +63,7 @@ class Previews:
         is_rolled = self.after(move).rolls != self._s.rolls
         agreed = _agreed(outcomes, is_luck=is_rolled)
         if move in self._guesses:
-            return Outcome(agreed.costs, (), "the rest is luck" if agreed.costs else "luck")
+            return Outcome(agreed.costs, (), _LUCK)
         return agreed
 
     def after(self, move: Move) -> Position:
@@ -139,4 +140,4 @@ def _agreed(outcomes: set[Outcome], is_luck: bool) -> Outcome:
     first, second = sorted(outcomes, key=repr)
     costs = tuple(amount for amount in first.costs if amount in second.costs)
     gains = tuple(amount for amount in first.gains if amount in second.gains)
-    return Outcome(costs, gains, "the rest is luck")
+    return Outcome(costs, gains, _LUCK)

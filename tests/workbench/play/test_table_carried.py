@@ -102,7 +102,9 @@ def test_a_table_is_the_same_whatever_is_hidden(rules):
 def test_a_guess_is_never_previewed_as_certain(rules):
     game = played(rules)
     offers = previewed(game, P1, question_of(game, P1).offers)
-    assert {x.outcome for x in offers if x.action == "guess"} == {Outcome(remark="luck")}
+    assert {x.outcome for x in offers if x.action == "guess"} == {
+        Outcome(remark="the rest is luck")
+    }
     assert [offer.outcome.remark for offer in offers if offer.action == "wait"] == [""]
 
 
