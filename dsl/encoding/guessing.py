@@ -15,11 +15,14 @@ _PAGES = {
     WESTERN: 2.0, "windows-1250": 1.0, "windows-1251": 1.2, "windows-1253": 1.0,
     "windows-1254": 0.7, "windows-1255": 0.8, "windows-1256": 0.8, "windows-1257": 0.35,
     "cp874": 0.8, "cp932": 1.2, "gb18030": 1.0, "cp949": 1.0, "cp950": 1.0,
-    "iso-8859-2": 0.6, "iso-8859-7": 0.6, "koi8-r": 0.6, "euc-jp": 0.8,
+    "iso-8859-2": 0.2, "iso-8859-7": 0.6, "koi8-r": 0.6, "euc-jp": 0.8,
     "mac-roman": 0.3, "cp850": 0.3, "cp852": 0.3, "cp866": 0.5,
 }  # fmt: skip
 # Pages of DOS and old Macs read any quote or dash as a letter, and would always raise doubt.
 _RARE = ("mac-roman", "cp850", "cp852", "cp866")
+_TURKISH = "windows-1254"
+_TURKISH_ONLY = frozenset("çÇğĞİşŞöÖüÜ".encode(_TURKISH))
+_FEW = 3
 _LONE = frozenset("àéè€£")
 
 
@@ -41,7 +44,14 @@ def guess(words: Sequence[bytes]) -> tuple[str, bool]:
     # Files from all over reach a Western system, so its page gets only a head start.
     if system in likely and system != WESTERN:
         return system, True
-    return _likeliest(b" ".join(words), likely), True
+    sample = b" ".join(words)
+    # These two are for the same languages, so a word or two cannot tell them apart.
+    if "windows-1250" in likely and len(words) < _FEW:
+        likely = [page for page in likely if page != "iso-8859-2"]
+    # Turkish's dotless i is the Czech ý, and alone it misleads the detector.
+    if likely[1:] and not _TURKISH_ONLY.intersection(sample):
+        likely = [page for page in likely if page != _TURKISH]
+    return _likeliest(sample, likely), True
 
 
 def _is_beyond_doubt(western: list[str], rivals: Sequence[list[str]]) -> bool:

@@ -14,8 +14,11 @@ _ALPHABETS = (
     "åäöéšž", "áæðéíóöúýþ", "äõöüšž", "ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áäčďéíľňóôšťúýž",
     "áéíóöőúüű", "čćđšž", "ăâîşţ", "âçğıİîöşûü", "ąčęėįšūųž", "āčēģīķļņšūž",
 )  # fmt: skip
-# The Western readings of common Czech and Polish letters, where no Western word has them.
-_MISPLACED = re.compile(r"ì\w|(?<!o)ù\w|è[aeiouí]|ø[íá]|\wñ(?![aeiouáéíóú])|œ[cmpw]|[aeiy]æ\b")
+# Letters where their own languages never have them, but a wrong code page often puts them.
+_MISPLACED = re.compile(
+    r"ì\w|(?<!o)ù\w|è[aeiouí]|ø[íá]|\wñ(?![aeiouáéíóú])|œ[clmprw]|[aeiy]æ\b"
+    r"|ř[jr]|č[bcdgmqrsv]e|čs\b"
+)
 _WITHIN_WORDS = "\u2019\u2013\u2014\u2026\u00b7\u00b4\u00a0\u00ad\u00d7\u2022"
 _BEFORE_WORDS = _WITHIN_WORDS + "\u2018\u201c\u201e«»¿¡"
 _AFTER_WORDS = _WITHIN_WORDS + "\u2018\u201c\u201d«»°²™®€"

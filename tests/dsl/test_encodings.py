@@ -15,7 +15,11 @@ from ludex.dsl.pipeline import load_rules
 from ludex.workbench.authoring.new import starter
 
 NAMES = {
-    "cp1250": ["Łąka", "Łąka nad rzeką", "Świątynia", "Młyn", "Wieża", "Náměstí", "Tržiště", "Věž"],
+    "cp1250": [
+        "Łąka", "Łąka nad rzeką", "Świątynia", "Młyn", "Wieża", "Náměstí", "Tržiště", "Věž",
+        "Mlýn u řeky", "Výroba", "Kąt",
+    ],
+    "cp1254": ["Kapalı çarşı"],  # noqa: RUF001
     "cp1251": ["Мельница", "Дом", "Старый замок"],
     "cp1253": ["Μύλος", "Αγορά", "Ναός"],
     "cp932": ["水車小屋", "パン屋", "城", "ソース表"],
@@ -25,7 +29,8 @@ NAMES = {
     "koi8-r": ["Старая мельница"],
     "cp1252": [
         "Café", "Mühle", "Straße", "Peña", "São Paulo", "Crème brûlée", "Smørrebrød", "Città",
-        "Bob\u2019s Diner", "Price £5", "Cœur", "Þingvellir", "Måltid", "Lê",
+        "Bob\u2019s Diner", "Price £5", "Cœur", "Þingvellir", "Måltid", "Lê", "Høje",
+        "Rivière", "Élève",
     ],
 }  # fmt: skip
 
