@@ -14,7 +14,7 @@ from ..ir.rules import Rules
 from ..source import Source
 from .cycles import trigger_cycles
 from .dead_rules import DeadRules
-from .idle_effects import idle_effects
+from .idle_effects import endless_modifiers, idle_effects
 from .piece_flow import GaveUp, PieceFlow
 
 
@@ -26,6 +26,7 @@ def warn(rules: Rules, report: Report, concerns: Callable[[Source], bool]) -> No
             trigger_cycles(flow, concerns),
             DeadRules(flow, concerns).warnings(),
             idle_effects(flow, concerns),
+            endless_modifiers(flow, concerns),
         )
         for warning in found:
             report.warn(warning.code, warning.message, warning.span, warning.help)

@@ -22,6 +22,22 @@ def idle_effects(flow: PieceFlow, concerns: Callable[[Source], bool]) -> Iterato
             yield Diagnostic("cannot-work", f"this cannot work: {reason[0]}", node.span, reason[1])
 
 
+def endless_modifiers(flow: PieceFlow, concerns: Callable[[Source], bool]) -> Iterator[Diagnostic]:
+    """Those that always apply, and whose first effect is a change that they apply to."""
+    for rule in flow.all_rules:
+        match rule:
+            case r.Adjust(
+                condition=None,
+                once=None,
+                effects=(c.Change(target=c.Track() as track, amount=c.Constant() as amount), *_),
+            ) if concerns(rule.span.source) and rule.target == track.name and amount.value:
+                if track.player is None or c.is_variable(track.player, c.OWNER):
+                    message, help = "this rule sets itself off", "stop it with `once per STEP`"
+                    yield Diagnostic("feeding-triggers", message, rule.span, help)
+            case _:
+                pass
+
+
 def _why_idle(node: c.Node, flow: PieceFlow) -> Reason | None:
     match node:
         case c.Choose(count=c.Expression() as count):

@@ -35,6 +35,7 @@ def codes(text):
         ('per own amber where name == "Dragon": glow +1', "never-matches"),
         ("only_if: count(players) < 2", "never-in-play"),
         ("on glow: glow +1", "feeding-triggers"),
+        ("adjust glow: =0 then glow +1", "feeding-triggers"),
         ("on glow if amount < 0: glow -1", "feeding-triggers"),
         ("on hung: repeat self", "feeding-triggers"),
         ("on hung(x): emit hung(x)", "feeding-triggers"),
