@@ -1,10 +1,10 @@
 """Rules files as people save and name them, and what `use` can and cannot reach."""
 
 import codecs
-import os
 import unicodedata
 
 import pytest
+from special_files import make_link, make_pipe
 
 from ludex.dsl import limits
 from ludex.dsl.encoding.decoding import decode
@@ -68,7 +68,8 @@ def test_a_misspelt_path_gets_the_name_of_a_table_in_that_folder(tmp_path):
 
 @pytest.mark.parametrize("path", ["x" * 5000 + ".rules", "loop.rules", "user.rules/a.csv", ""])
 def test_a_path_that_no_file_can_have_is_one_located_error(tmp_path, path):
-    (tmp_path / "loop.rules").symlink_to("loop.rules")
+    if path == "loop.rules":
+        make_link(tmp_path / path, path)
     [error] = using(tmp_path, path).diagnostics
     assert (error.code, error.span.line) == ("unknown-module", 2)
 
@@ -78,16 +79,15 @@ def test_rules_reach_no_other_file_even_through_a_link(tmp_path, path):
     (tmp_path / "diary.txt").write_text("Dear diary")
     (tmp_path / "folder").mkdir()
     for link in ("link.rules", "link.csv", "folder/expansion.rules"):
-        (tmp_path / link).symlink_to(tmp_path / "diary.txt")
+        make_link(tmp_path / link, tmp_path / "diary.txt")
     for checked in (using(tmp_path, path), check_rules(["duel", tmp_path / "link.rules"])):
         [error] = checked.errors
         assert "Dear" not in str(error)
 
 
-@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="no pipe lies among files here")
 @pytest.mark.parametrize("name", ["pipe.rules", "pipe.csv"])
 def test_a_pipe_is_refused_and_not_waited_for(tmp_path, name):
-    os.mkfifo(tmp_path / name)
+    make_pipe(tmp_path / name)
     [error] = using(tmp_path, name).diagnostics
     assert "not an ordinary file" in error.message
 

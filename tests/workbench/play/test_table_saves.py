@@ -39,6 +39,8 @@ def test_a_killed_game_resumes_from_its_last_move(sit):
 def test_a_save_names_its_rules_from_its_own_folder(sit, folder, monkeypatch):
     (folder / "games").mkdir()
     played = bow(sit("masks.rules", path=Path("games/one.json")))
+    # Windows does not rename the current folder.
+    monkeypatch.chdir(folder.parent)
     moved = folder.rename(folder.with_name("moved"))
     monkeypatch.chdir(moved / "games")
     assert sit(path=Path("one.json")).game.save() == played.game.save()

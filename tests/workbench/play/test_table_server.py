@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -99,8 +100,10 @@ def test_wrong_requests_are_refused_and_change_nothing(serve):
 def test_nothing_outside_the_folder_is_read_or_written(serve, folder):
     outside = folder.parent / "outside.rules"
     outside.write_text("use duel\n")
-    (folder / "link.rules").symlink_to(outside)
-    (folder / "up").symlink_to(folder.parent)
+    # Windows lets few users make links, and the other paths are worth trying there.
+    with suppress(OSError):
+        (folder / "link.rules").symlink_to(outside)
+        (folder / "up").symlink_to(folder.parent)
     (folder / "notes.txt").write_text("mine")
     served = serve("masks.rules")
     for name in [

@@ -1,7 +1,6 @@
 """`ludex print`, judged by the files that it writes."""
 
 import json
-import os
 import re
 from pathlib import Path
 from xml.etree import ElementTree
@@ -10,6 +9,7 @@ import pypdfium2
 import pytest
 from PIL import Image, ImageChops
 from running import ludex_json
+from special_files import make_link, make_pipe
 from typer.testing import CliRunner
 
 from ludex.cli import app
@@ -210,9 +210,13 @@ def test_a_picture_is_an_image_inside_its_folder(run, tmp_path, path, message):
     for name in ("outside.png", "set/tower.png"):
         Image.effect_noise((64, 64), 50).save(name)
     Path("set/cut.png").write_bytes(Path("outside.png").read_bytes()[:500])
-    Path("set/link.png").symlink_to(tmp_path / "outside.png")
-    os.mkfifo("set/pipe.png")
-    Path("set/tower.rules").write_text(pictured(path.format(outside=tmp_path / "outside.png")))
+    if path == "link.png":
+        make_link("set/link.png", tmp_path / "outside.png")
+    if path == "pipe.png":
+        make_pipe("set/pipe.png")
+    Path("set/tower.rules").write_text(
+        pictured(path.format(outside=(tmp_path / "outside.png").as_posix()))
+    )
     result = run('use "set/tower.rules"', "-o", "out.pdf")
     assert (result.exit_code, Path("out.pdf").exists()) == (1, False)
     assert message in result.stdout
