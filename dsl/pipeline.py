@@ -152,6 +152,7 @@ def check_expression(rules: Rules, text: str) -> nodes.Expression:
     return _checked(rules, lambda scope: expressions.infer(written, scope))
 
 
+@lru_cache(maxsize=256)
 def check_effects(rules: Rules, text: str) -> nodes.Effects:
     """Effects as a scenario would write them. Raises RulesError."""
     written = parse_fragment(text, "effects")

@@ -1,9 +1,8 @@
 """What a player cannot see of a game, and games that look just the same to that player."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from random import Random
-from typing import Any, NamedTuple, cast
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from ..dsl.ir import nodes as c
 from ..dsl.ir import rules as r
@@ -20,6 +19,14 @@ from .setup import Setup, boxed
 
 # What shows of a piece that lies face down: its kind, and the game's `back_of` for it.
 Back = tuple[str, str]
+T = TypeVar("T")
+
+
+class Dice(Protocol):
+    """As much of `random.Random` as it takes to deal afresh."""
+
+    def getrandbits(self, k: int, /) -> int: ...
+    def sample(self, items: Sequence[T], k: int, /) -> list[T]: ...
 
 
 class Unseen(NamedTuple):
@@ -63,7 +70,7 @@ def unseen(m: Machine, player: Player) -> list[Unseen]:
     return found + [Unseen(s.placements[x].zone, None, back[x.component], x) for x in carried]
 
 
-def redeal(m: Machine, player: Player, rng: Random) -> None:
+def redeal(m: Machine, player: Player, rng: Dice) -> None:
     """Deals afresh whatever the player cannot see, and all chance to come.
 
     The result depends on `rng` and on what they can see, and on nothing else.
@@ -95,7 +102,7 @@ def redeal(m: Machine, player: Player, rng: Random) -> None:
         course.play_on(m)
 
 
-def _disguise(m: Machine, player: Player, others: list[Piece], rng: Random) -> None:
+def _disguise(m: Machine, player: Player, others: list[Piece], rng: Dice) -> None:
     """To choose from a deck is to search it, but any other unseen piece is picked blind.
 
     It must stay the piece that the moves name, so it trades faces with one that it might be.
@@ -108,7 +115,8 @@ def _disguise(m: Machine, player: Player, others: list[Piece], rng: Random) -> N
     spare = (x for x in contents(m, BOX, None) if not (x in offered or s.sees(player, x)))
     pool = [*sorted(blind, key=lambda piece: piece.key), *others, *spare]
     for n, piece in enumerate(pool[: len(blind)]):
-        other = rng.choice([x for x in pool[n:] if back[x.component] == back[piece.component]])
+        alike = [x for x in pool[n:] if back[x.component] == back[piece.component]]
+        (other,) = rng.sample(alike, 1)
         one, another = (s.placements[x].component for x in (piece, other))
         mutations.turn_over(m, piece, another, None)
         mutations.turn_over(m, other, one, None)
@@ -146,7 +154,7 @@ def _on_offer(s: State, player: Player) -> set[Piece]:
     return s.moves.pieces() if s.moves and s.moves.player == player else set()
 
 
-def _stand_ins(m: Machine, player: Player, places: list[Unseen], rng: Random) -> dict[Piece, Piece]:
+def _stand_ins(m: Machine, player: Player, places: list[Unseen], rng: Dice) -> dict[Piece, Piece]:
     """For each unseen piece, now in the box, the one that takes its place."""
     if not places:
         return {}

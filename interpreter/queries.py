@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from random import Random
 from typing import Any, NamedTuple
 
 from ..dsl.ir import nodes as c
@@ -299,7 +298,7 @@ class Position:
             s.moves = None
             return Position(self.program, s), tracer.trace
 
-    def imagined(self, player: Player, rng: Random) -> Position:
+    def imagined(self, player: Player, rng: hidden.Dice) -> Position:
         """One that the player could not tell from this: all that is hidden is dealt afresh."""
         with self._scratch() as m:
             hidden.redeal(m, player, rng)

@@ -9,14 +9,14 @@ from paths import ROOT
 
 from ludex.dsl.modules.files import shipped_modules
 
-LAYERS = ["dsl", "interpreter", "workbench", "cli"]
+LAYERS = ["dsl", "interpreter", "native", "workbench", "cli"]
 SOURCES = [
     ROOT / "cli.py",
     *(
         path
         for layer in LAYERS
         for path in sorted((ROOT / layer).rglob("*"))
-        if path.suffix in (".py", ".js", ".lark", ".html", ".css")
+        if path.suffix in (".py", ".c", ".js", ".lark", ".html", ".css")
     ),
 ]
 PYTHON = [path for path in SOURCES if path.suffix == ".py"]

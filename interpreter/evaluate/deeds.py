@@ -29,7 +29,7 @@ def _slide(m: Machine, node: Do, zone: int) -> None:
 
 def _put_on(m: Machine, node: Do, pieces: Any, where: Any, place: Place | None = None) -> None:
     """`where` is a piece, or with a place, a zone."""
-    if where is None:
+    if where is None or (place is None and len(node.arguments) == 3):
         return
     rest = Rest(where, None, node.name == "put_under") if place is None else Rest(None, place)
     for piece in filter(None, pieces):

@@ -151,13 +151,17 @@ def _arrival_of(m: Machine, piece: Piece | None) -> r.Event | None:
         return m.rules.events[m.state.arrived_by[piece]]
     component = m.state.placements[piece].component
     m.spend(len(component.rules) + len(m.rules.events), None)
+    return likeliest_arrival(m.rules, component)
+
+
+def likeliest_arrival(rules: r.Rules, component: r.Component) -> r.Event | None:
     heard = {rule.event for rule in component.rules if isinstance(rule, r.Trigger)}
 
     def likelihood(event: r.Event) -> tuple[bool, bool]:
         kinds = event.parameters[0].type.options
         return not kinds or component.kind in kinds, event.name in heard
 
-    return max((x for x in m.rules.events.values() if x.arrival), key=likelihood, default=None)
+    return max((x for x in rules.events.values() if x.arrival), key=likelihood, default=None)
 
 
 def _tell(

@@ -113,18 +113,25 @@ def as_if_placed(m: Machine, piece: Piece, zone: int, cell: Cell | None = None) 
 
 
 def signs(m: Machine, node: c.Builtin, piece: Piece | None, track: str) -> set[int]:
-    """Whether a piece's rules are written to raise (1) or to lower (-1) its owner's track."""
     component = m.state.placements[piece].component
-    nodes = list(c.walk(*(part for rule in component.rules for part in r.parts_of(rule))))
-    m.spend(EFFECT * len(nodes), node.span)
+    m.spend(EFFECT * len(_nodes_of(component)), node.span)
+    return {sign for name, sign in signs_of(component) if name == track}
+
+
+def signs_of(component: r.Component) -> set[tuple[str, int]]:
+    """The owner's tracks that its rules are written to raise (1) or to lower (-1)."""
     return {
-        _sign(change.amount)
-        for change in nodes
+        (target.name, _sign(change.amount))
+        for change in _nodes_of(component)
         if isinstance(change, c.Change) and isinstance(target := change.target, c.Track)
-        if target.name == track and (target.player is None or c.is_variable(target.player, OWNER))
+        if target.player is None or c.is_variable(target.player, OWNER)
         # A kind's rule such as `glow +self.light` says nothing of a piece that prints 0.
         if not (isinstance(change.amount, c.Field) and component.printed(change.amount.name) == 0)
     }
+
+
+def _nodes_of(component: r.Component) -> list[c.Node]:
+    return list(c.walk(*(part for rule in component.rules for part in r.parts_of(rule))))
 
 
 def _sign(amount: c.Expression) -> int:

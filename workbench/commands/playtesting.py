@@ -35,6 +35,12 @@ class Measure(StrEnum):
     WINS = "wins"
 
 
+class Engine(StrEnum):
+    AUTO = "auto"
+    INTERPRETER = "interpreter"
+    COMPILED = "compiled"
+
+
 def _writable(path: Path | None) -> Path | None:
     """Asked before the games are played, so that a slip of the keys does not waste them."""
     if path and not path.absolute().parent.is_dir():
@@ -70,6 +76,9 @@ MeasureOption = Annotated[Measure | None, typer.Option(help="The unit of the eff
 Jobs = Annotated[
     int | None, typer.Option(min=1, max=512, metavar="N", help="Processes; all cores by default.")
 ]
+EngineOption = Annotated[
+    Engine, typer.Option(help="Both give the same report; auto compiles if that is quicker.")
+]
 Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to use.")]
 OutputOption = Annotated[Output, typer.Option("--format", help="Text, JSON or CSV.")]
 Report = Annotated[Path | None, _file("--report", help="Also write a page with charts.")]
@@ -98,6 +107,7 @@ def simulate(
     limit: Limit = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
+    engine: EngineOption = Engine.AUTO,
     output: OutputOption = Output.TEXT,
     report: Report = None,
     csv: Csv = None,
@@ -118,15 +128,19 @@ def simulate(
         rules = load_rules(*existing(targets))
         other = load_rules(*existing(against)) if against else None
         _spare([rules, other], [out, report, csv])
-        method = simulating.Method(given, _names(bots), budget, limit, pairs, measure, focus)
+        method = simulating.Method(
+            given, _names(bots), budget, limit, pairs, measure, focus, engine
+        )
         if replay is not None:
+            if engine == Engine.AUTO:
+                method = method.settled([rules, *filter(None, [other])], 1, Effort(1))[0]
             used = against if against and replaying.is_against(replay) else targets
             folder = out.resolve().parent if out else Path.cwd()
             _emit(replaying.replay(method.plans(rules, other), replay, used, folder), out)
             return
         with text.progress_bar(games) as progress:
             found = simulating.play_test(
-                rules, method, Effort(games, jobs, cluster, progress), other
+                rules, method, Effort(games, jobs, cluster, progress, _compiling), other
             )
         _publish(found, output, out, report, csv)
 
@@ -146,6 +160,7 @@ def tune(
     limit: Limit = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
+    engine: EngineOption = Engine.AUTO,
     output: OutputOption = Output.TEXT,
     report: Report = None,
     csv: Csv = None,
@@ -168,11 +183,15 @@ def tune(
     with _reporting(output):
         rules = load_rules(*existing(targets))
         _spare([rules], [out, report, csv])
-        method = simulating.Method(given, _names(bots), budget, limit, pairs, measure)
+        method = simulating.Method(given, _names(bots), budget, limit, pairs, measure, None, engine)
         with text.progress_bar(games) as progress:
-            effort = Effort(games, jobs, cluster, progress)
+            effort = Effort(games, jobs, cluster, progress, _compiling)
             found = tuning.tune(rules, name, field, values, method, effort)
         _publish(found, output, out, report, csv)
+
+
+def _compiling() -> None:
+    print("Compiling the rules, once for this version of them...", file=sys.stderr, flush=True)
 
 
 def _spare(games: Sequence["Rules | None"], outputs: Sequence[Path | None]) -> None:

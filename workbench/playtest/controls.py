@@ -1,6 +1,7 @@
 """A component is measured against its blank: one of its kind with nothing printed on it."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from attrs import evolve
 
@@ -20,6 +21,11 @@ def blank_name(name: str) -> str:
 
 def with_blanks(rules: Rules, ways: Mapping[str, Way]) -> Rules:
     """The same game. The blanks have no copies, so they come in only as another piece's back."""
+    return _with_blanks(rules, frozenset(kind for kind, way in ways.items() if way == Way.CHOSEN))
+
+
+@lru_cache(maxsize=8)
+def _with_blanks(rules: Rules, chosen: frozenset[str]) -> Rules:
     vocabulary = symbols_of(rules)
     templates = {
         name: check_kind(definition, vocabulary)
@@ -27,21 +33,21 @@ def with_blanks(rules: Rules, ways: Mapping[str, Way]) -> Rules:
         if sort == "kind" and isinstance(definition, Definition)
     }
     blanks = [
-        _blank(component, templates[component.kind], ways[component.kind])
+        _blank(component, templates[component.kind], component.kind in chosen)
         for component in rules.components
         if component.copies
     ]
     return evolve(rules, components=(*rules.components, *blanks))
 
 
-def _blank(component: Component, kind: Template, way: Way) -> Component:
+def _blank(component: Component, kind: Template, is_chosen: bool) -> Component:
     fields = dict(kind.defaults)
     for name, type in kind.kind.fields.items():
         if name in fields or name not in component.fields:
             continue
         if type.base == "effects":
             fields[name] = ()
-        elif type.base == "list" or (type.base == "number" and way == Way.CHOSEN):
+        elif type.base == "list" or (type.base == "number" and is_chosen):
             # So a blank is free, and a component's effect is net of its price.
             fields[name] = c.Constant(component.span, type, blank(type))
         else:

@@ -2,9 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
-from fractions import Fraction
 from itertools import count
-from random import Random
 
 from attrs import Factory, define, evolve
 
@@ -12,7 +10,8 @@ from ...dsl import limits
 from ...dsl.diagnostics import Diagnostic
 from ...interpreter.errors import PlayError, SetupError
 from ...interpreter.game import Game, Move, commands
-from ...interpreter.queries import Position, Trace, stable_hash
+from ...interpreter.queries import Position, Trace
+from .bots.luck import Luck, mixed
 from .bots.policies import Policy, policy, random
 from .plan import Plan, key_of
 
@@ -51,19 +50,6 @@ class Course:
         game.replay(map(_command, self.moves))
         return [moment.trace for moment in game.moments() if moment.trace]
 
-    def lead(self, player: int) -> Fraction:
-        """A player's result less the mean of the others'. For nobody, the mean of all."""
-        results = self.results
-        if not player:
-            return Fraction(sum(results), len(results))
-        mine = results[player - 1]
-        return mine - Fraction(sum(results) - mine, max(1, len(results) - 1))
-
-    def share(self, player: int) -> Fraction:
-        """Those who tie share one win."""
-        winners = self.last.winners
-        return Fraction(1, len(winners)) if player in winners else Fraction(0)
-
 
 class Match:
     """A plan, ready to play."""
@@ -72,12 +58,8 @@ class Match:
         self.plan = plan
         self._policies = {name: policy(name, plan.budget) for name in plan.bots}
 
-    def seating(self, number: int) -> list[str]:
-        names = self.plan.bots
-        return [names[(seat + number - 1) % len(names)] for seat in range(self.plan.setup.players)]
-
     def policies(self, number: int) -> list[Policy]:
-        return [self._policies[name] for name in self.seating(number)]
+        return [self._policies[name] for name in self.plan.seating(number)]
 
     def seed(self, number: int) -> int:
         """A game's seed depends on the plan and on its number alone."""
@@ -96,13 +78,13 @@ class Match:
         """The rest of a game, from a move on."""
         course = Course(game.setup.seed, game.copy(), [game.position], [])
         with _noting_trouble(course):
-            _play(course, move, self.policies(number), Random(luck), self.plan.limit)
+            _play(course, move, self.policies(number), Luck(luck), self.plan.limit)
             self._finish(course)
         return course
 
     def _seeds(self, number: int) -> Iterator[int]:
         for attempt in range(_MOST_DEALS):
-            yield stable_hash(self.plan.setup.seed, number, attempt) % limits.NUMBER
+            yield mixed(mixed(self.plan.luck, number), attempt) % limits.NUMBER
 
     def _deals_focus(self, seed: int) -> bool:
         """Passing deals over, unlike stacking them, leaves the piece wherever chance puts it."""
@@ -121,7 +103,7 @@ class Match:
         with _noting_trouble(course):
             course.game = Game.boxed(self.plan.rules, evolve(self.plan.setup, seed=seed))
             course.positions.append(course.game.position)
-            _play(course, None, policies, Random(seed), limit)
+            _play(course, None, policies, Luck(seed), limit)
             if finish:
                 self._finish(course)
         return course
@@ -137,7 +119,7 @@ class Match:
 
 
 def _play(
-    course: Course, move: Move | None, policies: Sequence[Policy], rng: Random, limit: int
+    course: Course, move: Move | None, policies: Sequence[Policy], luck: Luck, limit: int
 ) -> None:
     """Makes the move, and then the bots' for at most so many decisions."""
     game = course.game
@@ -148,7 +130,7 @@ def _play(
         course.positions.append(game.position)
         if game.player is None or decisions == limit:
             return
-        move = policies[game.player - 1](game, game.legal_moves(), rng)
+        move = policies[game.player - 1](game, game.legal_moves(), luck)
 
 
 def _command(move: Move | None) -> commands.Command:

@@ -8,9 +8,12 @@ from attrs import Factory, frozen
 
 from ...dsl.ir.rules import Component, Rules
 from ...interpreter.game import Setup
+from ...interpreter.queries import stable_hash
 from .bots.policies import BUDGET
 
 LONGEST_GAME = 2_000
+# A rate is compared with a draw below this.
+RATE_SCALE = 2**53
 
 
 class Key(NamedTuple):
@@ -60,3 +63,18 @@ class Plan:
     # Deals that do not bring this out within `dealt_by` decisions are passed over.
     focus: Key | None = None
     dealt_by: int = 0
+    # This bears on nothing but how long it takes.
+    is_compiled: bool = False
+
+    @property
+    def luck(self) -> int:
+        return stable_hash(self.setup.seed)
+
+    def seating(self, number: int) -> list[str]:
+        """The bot in each seat of a game."""
+        seats = range(self.setup.players)
+        return [self.bots[(seat + number - 1) % len(self.bots)] for seat in seats]
+
+
+def naming_settings(rules: Rules) -> list[str]:
+    return [name for name, setting in rules.settings.items() if setting.type.base == "name"]

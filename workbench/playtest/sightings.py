@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import product
 from typing import NamedTuple
 
 from ...dsl.ir.scenario import CHOOSE
@@ -23,9 +22,9 @@ def named(moves: Moves) -> list[tuple[str, int, Piece]]:
         (group.name, position, piece)
         for group in moves.groups
         for position, options in enumerate(group.options)
-        if type(options[0]) is Piece
+        if options[0] is None or type(options[0]) is Piece
         for piece in options
-        if piece is not None
+        if type(piece) is Piece
     ]
 
 
@@ -37,6 +36,17 @@ class Chance(NamedTuple):
     player: Player
     # The piece on offer. None if the rules hand it out.
     piece: Piece | None = None
+
+
+class Seen(NamedTuple):
+    """What a survey needs to know of a game."""
+
+    offered: set[Key]
+    taken: set[Key]
+    # Those that could have been rerun.
+    possible: set[Key]
+    gifts: Counter[Key]
+    dealt: dict[Key, int]
 
 
 class Sightings:
@@ -54,15 +64,13 @@ class Sightings:
         if Way.SHARED in ways:
             self._note_shared()
 
+    def summary(self) -> Seen:
+        given = Counter(key for key, _ in gifts(self.course))
+        return Seen(self.offered, self.taken, set(self.chances), given, dealt(self.course))
+
     def ways_to_take(self, chance: Chance) -> list[Move]:
         s = self.course.positions[chance.moment]
-        assert s.moves is not None
-        return [
-            move
-            for action, position, piece in dict.fromkeys(named(s.moves))
-            if piece is chance.piece and self._may_take(s, action, position, piece)
-            for move in _naming(s.moves, piece, action, position)
-        ]
+        return [move for move in s.moves or () if chance.piece in self._taken_by(s, move)]
 
     def _may_take(self, s: Position, action: str, position: int, piece: Piece) -> bool:
         # A choice may be which of one's own hidden pieces to keep.
@@ -80,27 +88,21 @@ class Sightings:
 
     def _note_choices(self) -> None:
         positions, moves, ways = self.course.positions, self.course.moves, self.match.plan.ways
-        uses: defaultdict[tuple[str, int, Piece], list[int]] = defaultdict(list)
         for moment in range(1, len(positions) - 1):
             s, move = positions[moment], moves[moment]
             assert s.moves is not None and move is not None
-            for use in named(s.moves):
-                uses[use].append(moment)
+            takeable: dict[Piece, Key] = {}
+            for action, position, piece in named(s.moves):
+                key = key_of(piece.component)
+                if not s.placement(piece).arrival:
+                    self.offered.add(key)
+                if ways.get(key.kind) == Way.CHOSEN and self._may_take(s, action, position, piece):
+                    takeable[piece] = key
+            for piece, key in takeable.items():
+                self.chances[key].append(Chance(moment, NOBODY, piece))
             for piece in self._taken_by(s, move):
                 if comes_to(s.moves.player, piece, positions[moment + 1]):
                     self.taken.add(key_of(piece.component))
-        for (action, position, piece), moments in uses.items():
-            key = key_of(piece.component)
-            first = positions[moments[0]]
-            if not first.placement(piece).arrival:
-                self.offered.add(key)
-            if ways.get(key.kind) == Way.CHOSEN and self._may_take(first, action, position, piece):
-                # It may be named again once it is somebody's, as a card is when played from a hand.
-                self.chances[key] += [
-                    Chance(moment, NOBODY, piece)
-                    for moment in moments
-                    if self._may_take(positions[moment], action, position, piece)
-                ]
 
     def _note_gifts(self) -> None:
         for key, chance in gifts(self.course):
@@ -130,26 +132,29 @@ def takings(courses: Sequence[Course]) -> frozenset[Taking]:
     for game in (course.game_at(n) for course in courses for n in range(len(course.positions))):
         if (moves := (s := game.position).moves) is None:
             continue
-        for action, position, piece in named(moves):
-            taking = Taking(piece.component.kind, action, position)
+        for move, position, piece in _firsts(moves):
+            taking = Taking(piece.component.kind, move.action, position)
             if tries[taking] < _TRIES and taking not in found and not s.placement(piece).owner:
                 tries[taking] += 1
                 after = game.copy()
                 with suppress(PlayError):
-                    after.play(_naming(moves, piece, action, position)[0])
+                    after.play(move)
                     if comes_to(moves.player, piece, after.position):
                         found.add(taking)
     return frozenset(found)
 
 
-def _naming(moves: Moves, piece: Piece, action: str, position: int) -> list[Move]:
-    """The moves of an action that have a piece as one of their arguments."""
-    return [
-        Move(action, arguments, group.piece)
-        for group in moves.groups
-        if group.name == action and any(piece in each for each in group.options[position:][:1])
-        for arguments in product(*group.options[:position], [piece], *group.options[position + 1 :])
-    ]
+def _firsts(moves: Moves) -> Iterator[tuple[Move, int, Piece]]:
+    """For each piece that a group of moves names, the first that does, and where."""
+    for group in moves.groups:
+        first = tuple(options[0] for options in group.options)
+        for at, options in enumerate(group.options):
+            for piece in (option for option in options if type(option) is Piece):
+                yield (
+                    Move(group.name, (*first[:at], piece, *first[at + 1 :]), group.piece),
+                    at,
+                    piece,
+                )
 
 
 def gifts(course: Course) -> Iterator[tuple[Key, Chance]]:

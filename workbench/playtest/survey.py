@@ -11,14 +11,12 @@ from ...dsl.ir import nodes as c
 from ...dsl.ir.rules import Component, Rules, Setting
 from ...dsl.modules.files import SHIPPED
 from ...interpreter.errors import SetupError
-from . import sightings
 from .controls import with_blanks
-from .match import Course, Match
 from .plan import Key, Plan, Way, key_of
+from .runners import runner_for
+from .sightings import Seen
 
 _GAMES = 30
-# A trace is slow to keep, and a few games show what the rules hand out.
-_RECORDED_GAMES = 8
 # How many times as often a designer's own components are rerun as the others.
 _OWN_WEIGHT = 8
 
@@ -26,19 +24,15 @@ _OWN_WEIGHT = 8
 class Survey:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        match = Match(evolve(plan, bots=("random",)))
+        surveying = evolve(as_surveyed(plan), bots=("random",))
         # Below zero, so that no game of the play-test has had a say in its own plan.
-        played = (match.play(number, match.seed(number)) for number in range(-_GAMES, 0))
-        self.courses = [course for course in played if not course.trouble]
-        self.takings = sightings.takings(self.courses)
-        all_chosen = dict.fromkeys(plan.rules.kinds, Way.CHOSEN)
-        match.plan = evolve(match.plan, ways=all_chosen, takings=self.takings)
-        seen = [sightings.Sightings(match, course) for course in self.courses]
-        self.ways = self._ways(seen)
-        if set(self.ways.values()) != {Way.CHOSEN}:
-            match.plan = evolve(match.plan, ways=self.ways)
-            seen = [sightings.Sightings(match, course) for course in self.courses]
-        self.games_with = Counter(key for game in seen for key in game.chances)
+        seeds = (runner := runner_for(surveying)).seeds(range(-_GAMES, 0))
+        self.takings = runner.takings(seeds)
+        self.seen = _observed(evolve(surveying, takings=self.takings), seeds)
+        self.ways = self._ways()
+        if self.ways != surveying.ways:
+            self.seen = _observed(evolve(surveying, takings=self.takings, ways=self.ways), seeds)
+        self.games_with = Counter(key for game in self.seen for key in game.possible)
 
     def planned(
         self, pairs: float, focus: Key | None = None, only: Collection[Key] | None = None
@@ -59,7 +53,7 @@ class Survey:
             for each in measured
             if key_of(each) not in named
         }
-        chances = {key: self.games_with[key] / max(1, len(self.courses)) for key in weights}
+        chances = {key: self.games_with[key] / max(1, len(self.seen)) for key in weights}
         plan = evolve(
             self.plan,
             rules=with_blanks(rules, self.ways),
@@ -78,9 +72,9 @@ class Survey:
             return evolve(plan, setup=evolve(plan.setup, settings=settings))
         return evolve(plan, focus=focus, dealt_by=self._dealt_by(focus.kind))
 
-    def _ways(self, seen: Sequence[sightings.Sightings]) -> dict[str, Way]:
-        rules, recorded = self.plan.rules, self.courses[:_RECORDED_GAMES]
-        came = Counter(key.kind for course in recorded for key, _ in sightings.gifts(course))
+    def _ways(self) -> dict[str, Way]:
+        rules, seen = self.plan.rules, self.seen
+        came = Counter(key.kind for game in seen for key in game.gifts.elements())
         taken = Counter(key.kind for game in seen for key in game.taken)
         offered = {key.kind for game in seen for key in game.offered}
         zones = rules.zones.values()
@@ -88,8 +82,7 @@ class Survey:
         ownable = {kind for zone in zones if not zone.shared for kind in zone.holds}
 
         def way(kind: str) -> Way:
-            chosen = taken[kind] / max(1, len(seen))
-            if chosen < 1 and came[kind] > 4 * chosen * len(recorded):
+            if taken[kind] < len(seen) and came[kind] > 4 * taken[kind]:
                 return Way.GIVEN
             return Way.CHOSEN if kind in offered | (ownable - in_force) else Way.SHARED
 
@@ -97,12 +90,22 @@ class Survey:
 
     def _dealt_by(self, kind: str) -> int:
         """The decisions within which the pieces of a kind have usually all been dealt."""
-        lasts = [_last_deal(course, kind) for course in self.courses]
+        lasts = [_last_deal(game, kind) for game in self.seen]
         return int(1.25 * median(lasts or [0]))
 
 
-def _last_deal(course: Course, kind: str) -> int:
-    return max((at for key, at in sightings.dealt(course).items() if key.kind == kind), default=0)
+def as_surveyed(plan: Plan) -> Plan:
+    """With blanks already, so that the rules are compiled once for the survey and the games."""
+    all_chosen = dict.fromkeys(plan.rules.kinds, Way.CHOSEN)
+    return evolve(plan, rules=with_blanks(plan.rules, all_chosen), ways=all_chosen)
+
+
+def _observed(plan: Plan, seeds: Sequence[int]) -> list[Seen]:
+    return list(filter(None, map(runner_for(plan).observe, seeds)))
+
+
+def _last_deal(game: Seen, kind: str) -> int:
+    return max((at for key, at in game.dealt.items() if key.kind == kind), default=0)
 
 
 def _rates(

@@ -5,68 +5,20 @@ the other its blank does. The deal, the position and the bots' luck are the same
 whatever differs at the end is the component's doing, however well the player stood before.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
-from random import Random
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from attrs import Factory, define, frozen
+from attrs import frozen
 
 from ...dsl.diagnostics import Diagnostic
 from ...dsl.ir.rules import Component
 from ...interpreter.game import Move
 from ...interpreter.queries import Position, stable_hash
+from .bots.luck import Luck, mixed
 from .controls import blank_name
 from .match import Course, Match
-from .plan import Key
+from .outcomes import Difference, Outcomes, Result, Trouble, bits, lead, share
+from .plan import RATE_SCALE, Key, naming_settings
 from .sightings import Sightings, comes_to
-
-
-@frozen(order=True)
-class Trouble:
-    number: int
-    # `17` for game 17; `17/lantern:Dragon` for its rerun with that component.
-    game: str
-    seed: int
-    code: str
-    message: str
-    # The whole diagnostic, as a terminal shows it.
-    text: str
-
-
-class Seat(NamedTuple):
-    # None for an automatic player.
-    bot: str | None
-    share: Fraction
-    score: int
-    lead: Fraction
-
-
-class Difference(NamedTuple):
-    key: Key
-    points: Fraction
-    wins: Fraction
-
-
-@define
-class Outcome:
-    number: int
-    seed: int
-    # The game itself and its reruns.
-    games: int = 1
-    decisions: int = 0
-    troubles: list[Trouble] = Factory(list[Trouble])
-    # The rest is left empty if the game could not be finished.
-    seats: Sequence[Seat] = ()
-    ending: str = ""
-    length: int = 0
-    # False if it was won outright, so that its scores say little.
-    scored: bool = True
-    # The settings that name a component.
-    settings: Mapping[str, str] = Factory(dict[str, str])
-    offered: Sequence[Key] = ()
-    taken: Sequence[Key] = ()
-    differences: list[Difference] = Factory(list[Difference])
 
 
 @frozen
@@ -79,34 +31,40 @@ class Pair:
     blank: Course | None
 
 
-def trial(match: Match, number: int, seed: int) -> Outcome:
-    course = match.play(number, seed)
-    outcome = Outcome(number, course.seed, decisions=course.decisions)
+def trial(match: Match, number: int, seed: int, outcomes: Outcomes) -> None:
+    def count(course: Course) -> None:
+        outcomes.games += 1
+        outcomes.decisions += course.decisions
+
+    def note(game: str, why: Diagnostic) -> None:
+        outcomes.troubles.append(Trouble(number, game, seed, why.code, why.message, str(why)))
+
+    count(course := match.play(number, seed))
+    outcomes.deals += 1
     if course.trouble:
-        outcome.troubles.append(_trouble(outcome, str(number), course.trouble))
-        return outcome
-    _note_result(outcome, match, course)
+        note(str(number), course.trouble)
+        return
     seen = Sightings(match, course)
-    outcome.offered, outcome.taken = tuple(seen.offered), tuple(seen.taken)
-    for key in _watched(match, seen):
+    outcomes.results.append(_result(number, course))
+    outcomes.offered.update(seen.offered)
+    outcomes.taken.update(seen.taken)
+    for key in filter(lambda key: _is_watched(match, seed, key), seen.chances):
         pair = paired(match, seen, number, key)
-        for rerun in filter(None, [pair.real, pair.blank]):
-            outcome.games += 1
-            outcome.decisions += rerun.decisions
-        if pair.real.trouble:
-            name = f"{number}/{key.kind}:{key.name}"
-            outcome.troubles.append(_trouble(outcome, name, pair.real.trouble))
-        elif pair.blank and not pair.blank.trouble:
-            points = pair.real.lead(pair.player) - pair.blank.lead(pair.player)
-            wins = pair.real.share(pair.player) - pair.blank.share(pair.player)
-            outcome.differences.append(Difference(key, points, wins))
-    return outcome
+        real, blank, player = pair.real, pair.blank, pair.player
+        for rerun in filter(None, [real, blank]):
+            count(rerun)
+        if real.trouble:
+            note(f"{number}/{key.kind}:{key.name}", real.trouble)
+        elif blank and not blank.trouble:
+            points = lead(real.results, player) - lead(blank.results, player)
+            wins = share(bits(real.last.winners), player) - share(bits(blank.last.winners), player)
+            outcomes.differences.append(Difference(number, key, points, wins))
 
 
 def paired(match: Match, seen: Sightings, number: int, key: Key) -> Pair:
     """A piece on offer is taken whether or not the bot would have, so its taste plays no part."""
     course = seen.course
-    luck = stable_hash(course.seed, "rerun", *key)
+    luck = _luck(course.seed, key)
     chances = seen.chances[key]
     chance = chances[luck % len(chances)]
     game, player, piece = course.game_at(chance.moment), chance.player, chance.piece
@@ -118,7 +76,7 @@ def paired(match: Match, seen: Sightings, number: int, key: Key) -> Pair:
         assert game.player is not None
         player, pieces = game.player, [piece]
         choose = match.policies(number)[player - 1]
-        move = choose(game, seen.ways_to_take(chance), Random(luck + 1))
+        move = choose(game, seen.ways_to_take(chance), Luck(luck + 1))
     real, blank = match.rerun(game, move, number, luck), None
     if not real.trouble and (piece is None or comes_to(player, piece, real.positions[1])):
         control = _component(s, key._replace(name=blank_name(key.name)))
@@ -132,28 +90,19 @@ def _component(s: Position, key: Key) -> Component:
     return component
 
 
-def _watched(match: Match, seen: Sightings) -> Iterator[Key]:
-    rates, seed = match.plan.rates, seen.course.seed
-    for key in seen.chances if rates else ():
-        if stable_hash(seed, "watch", *key) < rates.get(key, 0) * 2**64:
-            yield key
+def _luck(seed: int, key: Key) -> int:
+    return mixed(seed, stable_hash(*key))
 
 
-def _note_result(outcome: Outcome, match: Match, course: Course) -> None:
-    s, settings = course.last, match.plan.rules.settings
-    automatic = s.automatic()
-    outcome.seats = [
-        Seat(None if player in automatic else bot, course.share(player), score, course.lead(player))
-        for player, bot, score in zip(
-            s.players, match.seating(outcome.number), course.scores, strict=True
-        )
-    ]
-    outcome.ending, outcome.length = s.ending, course.decisions
-    outcome.scored = course.scores == course.results
-    outcome.settings = {
-        name: value for name, value in s.settings.items() if settings[name].type.base == "name"
-    }
+def _is_watched(match: Match, seed: int, key: Key) -> bool:
+    rate = int(match.plan.rates.get(key, 0) * RATE_SCALE)
+    return rate > 0 and mixed(_luck(seed, key), 1) % RATE_SCALE < rate
 
 
-def _trouble(outcome: Outcome, game: str, why: Diagnostic) -> Trouble:
-    return Trouble(outcome.number, game, outcome.seed, why.code, why.message, str(why))
+def _result(number: int, course: Course) -> Result:
+    s = course.last
+    return Result(
+        number, course.seed, course.decisions, s.ending, bits(s.winners), bits(s.automatic()),
+        tuple(course.scores), tuple(course.results),
+        tuple(s.settings[name] for name in naming_settings(s.rules)),
+    )  # fmt: skip

@@ -12,6 +12,7 @@ from ...dsl.ir import nodes as c
 from ...dsl.ir import types as t
 from ...dsl.ir.rules import Component, Rules
 from ...interpreter.errors import SetupError
+from .outcomes import Outcomes, Trouble
 from .plan import Key, Plan, key_of
 from .simulate import Method
 from .stats.effects import (
@@ -29,7 +30,6 @@ from .stats.findings import as_json
 from .stats.intervals import Interval, Sample
 from .stats.tally import Tally
 from .survey import component_called
-from .trials import Outcome, Trouble
 from .workers.batches import Effort, Run
 
 FAIR = "as strong as its peers"
@@ -70,6 +70,8 @@ class Tuning:
     games: int
     decisions: int
     seconds: float
+    engine: str
+    engine_note: str | None
     deals: int
     interrupted: bool
     peers: Band | None
@@ -92,14 +94,16 @@ def tune(
     _check_field(rules, component, field)
     key, family = key_of(component), families(rules)
     peers = [other for other, back in family.items() if back == family[key] and other != key]
+    games = 2 * effort.games * (len(values) + _PEER_PAIRS)
+    method, effort, choice = method.settled([rules], games, effort)
     survey = method.survey(rules)
     focused = survey.planned(0, key)
     pairs = _PEER_PAIRS if method.pairs is None else method.pairs
     plans = [_with_value(focused, component, field, value) for value in values]
     plans.append(survey.planned(pairs, only=peers))
-    tallies = [Tally() for _ in plans]
+    tallies = [Tally(plan) for plan in plans]
 
-    def take(outcomes: list[Outcome]) -> None:
+    def take(outcomes: list[Outcomes]) -> None:
         for tally, outcome in zip(tallies, outcomes, strict=True):
             tally.add(outcome)
 
@@ -124,6 +128,8 @@ def tune(
         games=sum(tally.games for tally in tallies),
         decisions=sum(tally.decisions for tally in tallies),
         seconds=run.seconds,
+        engine=choice.engine,
+        engine_note=choice.note,
         deals=of_peers.deals,
         interrupted=run.interrupted,
         peers=usual,

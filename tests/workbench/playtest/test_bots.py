@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from ludex import Game
+from ludex.workbench.playtest.bots.luck import Luck
 from ludex.workbench.playtest.bots.policies import BOTS, policy
 
 # Sowing pays 10 a turn later; picking pays 1 at once.
@@ -42,7 +43,7 @@ def test_a_bot_avoids_a_move_that_makes_a_rule_go_wrong(rules_from):
 def test_a_seed_gives_one_move_and_the_game_is_left_alone(shipped, name):
     game = Game(shipped("duel"), seed=1)
     before, choose = game.save(), policy(name, budget=60)
-    assert len({choose(game, game.legal_moves(), Random(5)) for _ in range(3)}) == 1
+    assert len({choose(game, game.legal_moves(), Luck(5)) for _ in range(3)}) == 1
     assert game.save() == before
 
 

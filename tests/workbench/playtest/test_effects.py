@@ -65,7 +65,7 @@ def test_the_counts_add_up(planted):
 
 
 def test_a_harmful_one_is_measured_though_no_bot_wants_it(rules_from):
-    rules = rules_from(LANTERNS + 'lantern "Soot" { light: -20 }')
+    rules = rules_from(LANTERNS.replace("start: 3", "start: 9") + 'lantern "Soot" { light: -20 }')
     last = run(rules, 15, bots=["greedy"], focus="Soot", pairs=0).components[-1]
     assert (last.name, last.mean < -15, last.taken < last.pairs) == ("Soot", True, True)
 

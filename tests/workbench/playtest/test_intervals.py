@@ -10,8 +10,8 @@ from ludex.workbench.playtest.stats.intervals import Sample, proportion, spread,
 
 def sample_of(values):
     sample = Sample()
-    for value in values:
-        sample.add(value)
+    for value in map(Fraction, values):
+        sample.extend([value.numerator], value.denominator)
     return sample
 
 

@@ -1,13 +1,13 @@
 """Tries moves out. Every game here is one that a player has imagined, never the real game."""
 
 from collections.abc import Sequence
-from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 from ....dsl.ir.types import Player
 from ....interpreter.errors import PlayError
 from ....interpreter.game import Game, Move
 from ....interpreter.queries import Group, Moves, Piece, Position
+from .luck import Luck
 
 # Far beyond any estimate, since the language's numbers stop at a thousand million.
 _WIN = 1e10
@@ -44,8 +44,8 @@ class Attempt(NamedTuple):
 class Lookahead:
     """Counts its steps, each one move played, so that a budget means the same on any machine."""
 
-    def __init__(self, rng: Random) -> None:
-        self.rng = rng
+    def __init__(self, luck: Luck) -> None:
+        self.luck = luck
         self.steps = 0
         self._follow_up: Move | None = None
         self._gains: dict[Idea, float] = {}
@@ -80,7 +80,7 @@ class Lookahead:
 
     def _some(self, items: Sequence[T], most: int) -> list[T]:
         """In a random order, which settles ties."""
-        return [items[n] for n in self.rng.sample(range(len(items)), min(most, len(items)))]
+        return self.luck.sample(items, min(most, len(items)))
 
     def rollout(self, game: Game | None, player: Player, turns: int) -> float:
         """The player's mean standing while all play on greedily for some turns."""

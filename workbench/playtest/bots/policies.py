@@ -6,10 +6,12 @@ from random import Random
 
 from ....dsl.ir.types import Player
 from ....interpreter.game import Game, Move
+from .compiled import compiled_move
 from .lookahead import Attempt, Idea, Lookahead, idea_of
+from .luck import Luck
 
 # Picks one of the given moves, which are some or all of those that the game waits for.
-Policy = Callable[[Game, Sequence[Move], Random], Move]
+Policy = Callable[[Game, Sequence[Move], Luck], Move]
 
 # The moves that `search` may play in its head for one decision, unless it is told otherwise.
 BUDGET = 600
@@ -19,49 +21,49 @@ _CANDIDATES = 4
 _TURNS_AHEAD = 5
 
 
-def random(game: Game, moves: Sequence[Move], rng: Random) -> Move:
+def random(game: Game, moves: Sequence[Move], luck: Luck) -> Move:
     """Takes any legal move."""
     # One draw a decision, as for every bot, keeps the two games of a pair in step.
-    return moves[int(rng.random() * len(moves))]
+    return moves[luck.below(len(moves))]
 
 
-def greedy(game: Game, moves: Sequence[Move], rng: Random) -> Move:
+def greedy(game: Game, moves: Sequence[Move], luck: Luck) -> Move:
     """Takes the move that leaves it best placed right away."""
     assert game.player is not None
-    mind = Lookahead(Random(rng.random()))
+    mind = Lookahead(Luck(luck.next()))
     if len(moves) == 1:
         return moves[0]
-    return mind.ranked(_imagined(game, game.player, mind.rng), moves, _WIDEST)[0].move
+    return mind.ranked(_imagined(game, game.player, mind.luck), moves, _WIDEST)[0].move
 
 
-def search(game: Game, moves: Sequence[Move], rng: Random, budget: int = BUDGET) -> Move:
+def search(game: Game, moves: Sequence[Move], luck: Luck, budget: int = BUDGET) -> Move:
     """Plays its most promising moves a few turns on, and takes the one that turns out best."""
     assert game.player is not None
-    player, mind = game.player, Lookahead(Random(rng.random()))
+    player, mind = game.player, Lookahead(Luck(luck.next()))
     if len(moves) == 1:
         return moves[0]
-    world = _imagined(game, player, mind.rng)
+    world = _imagined(game, player, mind.luck)
     ranked = mind.ranked(world, moves, min(budget, _WIDEST))
     mind.remember(world.position, ranked)
     totals = dict.fromkeys(_varied(player, ranked)[:_CANDIDATES], 0.0)
     while mind.steps < budget and len(totals) > 1:
         # Each candidate meets the same deal and the same luck.
-        luck, is_playable = mind.rng.random(), False
+        shared, is_playable = mind.luck.next(), False
         for move in totals:
             after = mind.attempt(world, move).after
             is_playable |= after is not None
-            mind.rng.seed(luck)
+            mind.luck = Luck(shared)
             totals[move] += mind.rollout(after, player, _TURNS_AHEAD)
         if not is_playable:
             break
-        world = _imagined(game, player, mind.rng)
+        world = _imagined(game, player, mind.luck)
         if len(totals) > 2 and mind.steps > budget / 2:
             totals = dict(sorted(totals.items(), key=lambda each: -each[1])[: len(totals) - 1])
     return max(totals, key=totals.__getitem__)
 
 
-def _imagined(game: Game, player: Player, rng: Random) -> Game:
-    return game.at(game.position.imagined(player, rng))
+def _imagined(game: Game, player: Player, luck: Luck) -> Game:
+    return game.at(game.position.imagined(player, luck))
 
 
 def _varied(player: Player, ranked: Sequence[Attempt]) -> list[Move]:
@@ -79,12 +81,15 @@ def policy(name: str, budget: int = BUDGET) -> Policy:
     return partial(search, budget=budget) if name == "search" else POLICIES[name]
 
 
-def _at_the_table(choose: Policy) -> Callable[[Game, Random], Move]:
+def _at_the_table(name: str) -> Callable[[Game, Random], Move]:
     def bot(game: Game, rng: Random) -> Move:
-        return choose(game, game.legal_moves(), rng)
+        luck = rng.getrandbits(64)
+        # The others think too little to repay compiling.
+        move = compiled_move(game, name, BUDGET, luck) if name == "search" else None
+        return move or POLICIES[name](game, game.legal_moves(), Luck(luck))
 
-    bot.__doc__ = choose.__doc__
+    bot.__doc__ = POLICIES[name].__doc__
     return bot
 
 
-BOTS = {name: _at_the_table(choose) for name, choose in POLICIES.items()}
+BOTS = {name: _at_the_table(name) for name in POLICIES}

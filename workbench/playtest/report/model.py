@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from attrs import frozen
 
 from ....dsl.diagnostics import plural
+from ..outcomes import Trouble
 from ..stats.comparison import Change, Comparison
 from ..stats.effects import FEWEST_PAIRS, Band, Effect, Unit
 from ..stats.findings import Findings, Rate
 from ..stats.intervals import Interval, Spread
-from ..trials import Trouble
 from ..tune import Step, Tuning
 
 CAUTION = (
@@ -51,6 +51,8 @@ def outline(report: Findings | Tuning, short: bool = False) -> Outline:
         f"{_counted(report.deals, 'game')}, {report.games:,} with reruns, "
         f"in {report.seconds:.1f} seconds."
     )
+    if report.engine_note:
+        summary += f" {report.engine_note}"
     if report.interrupted:
         summary = f"Stopped early. {summary}"
     if isinstance(report, Tuning):

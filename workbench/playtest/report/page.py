@@ -38,7 +38,7 @@ def page(report: Findings | Tuning, command: str = "") -> str:
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{_safe(said.title)}</title><style>{_STYLE}</style></head>\n<body>"
-        f"<h1>{_safe(said.title)}</h1><p>{said.summary}</p>{made_by}<p>{CAUTION}</p>\n"
+        f"<h1>{_safe(said.title)}</h1><p>{_safe(said.summary)}</p>{made_by}<p>{CAUTION}</p>\n"
         + "\n".join(map(_section, said.sections))
         + "\n</body></html>\n"
     )

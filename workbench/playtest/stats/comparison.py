@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
+from operator import itemgetter
 
 from attrs import frozen
 
+from ..outcomes import WHOLE, Outcomes, Result, lead, share
 from ..plan import Key
-from ..trials import Outcome
 from .effects import FEWEST_PAIRS, TOO_FEW, Judge, Unit
 from .intervals import RISK, Sample
+from .tally import grouped
 
 
 @frozen
@@ -42,9 +43,9 @@ class _Paired:
     def __init__(self) -> None:
         self.before, self.change = Sample(), Sample()
 
-    def add(self, before: Fraction | int, after: Fraction | int) -> None:
-        self.before.add(before)
-        self.change.add(after - before)
+    def extend(self, pairs: Sequence[tuple[int, int]]) -> None:
+        self.before.extend([before for before, _ in pairs], WHOLE)
+        self.change.extend([after - before for before, after in pairs], WHOLE)
 
 
 class Comparer:
@@ -54,17 +55,22 @@ class Comparer:
         self._measures: defaultdict[str, _Paired] = defaultdict(_Paired)
         self._components: defaultdict[Key, _Paired] = defaultdict(_Paired)
 
-    def add(self, after: Outcome, before: Outcome) -> None:
-        if not (after.seats and before.seats):
-            return
-        new, old = _measures(after), _measures(before)
-        self._deals += 1
-        self._differing += new != old
-        for name in new.keys() | old.keys():
-            self._measures[name].add(old.get(name, 0), new.get(name, 0))
-        new, old = self._effects(after), self._effects(before)
-        for key in new.keys() & old.keys():
-            self._components[key].add(old[key], new[key])
+    def add(self, after: Outcomes, before: Outcomes) -> None:
+        """The same deals under both."""
+        measures = defaultdict[str, list[tuple[int, int]]](list)
+        earlier = {game.number: game for game in before.results}
+        for game in after.results:
+            if game.number in earlier:
+                new, old = _measures(game), _measures(earlier[game.number])
+                self._deals += 1
+                self._differing += new != old
+                for name in new.keys() | old.keys():
+                    measures[name].append((old.get(name, 0), new.get(name, 0)))
+        for name, pairs in measures.items():
+            self._measures[name].extend(pairs)
+        now, then = self._effects(after), self._effects(before)
+        for key, both in grouped(now.keys() & then.keys(), itemgetter(1)).items():
+            self._components[key].extend([(then[each], now[each]) for each in both])
 
     def comparison(self, game: str) -> Comparison:
         for paired in self._measures.values():
@@ -83,19 +89,16 @@ class Comparer:
         components.sort(key=lambda each: -each.change)
         return Comparison(game, self._deals, self._differing, measures, components)
 
-    def _effects(self, game: Outcome) -> Mapping[Key, Fraction]:
+    def _effects(self, outcomes: Outcomes) -> Mapping[tuple[int, Key], int]:
         in_points = self._unit == Unit.POINTS
-        return {key: points if in_points else wins for key, points, wins in game.differences}
+        return {(x.number, x.key): x.points if in_points else x.wins for x in outcomes.differences}
 
 
-def _measures(game: Outcome) -> Mapping[str, Fraction | int]:
-    seats: Sequence[tuple[str, Fraction | int]] = [
-        (f"P{number} {name}", value)
-        for number, seat in enumerate(game.seats, 1)
-        for name, value in (("wins", seat.share), ("score", seat.score))
-    ]
-    ending = {f"{game.ending} endings": 1} if game.ending else {}
-    return {**dict(seats), "P1 lead": game.seats[0].lead, "decisions": game.length, **ending}
+def _measures(game: Result) -> Mapping[str, int]:
+    found = {"P1 lead": lead(game.results, 1), "decisions": WHOLE * game.length}
+    for seat, score in enumerate(game.scores, 1):
+        found[f"P{seat} wins"], found[f"P{seat} score"] = share(game.winners, seat), WHOLE * score
+    return found | {f"{game.ending} endings": WHOLE} if game.ending else found
 
 
 def _change(name: str, paired: _Paired, judge: Judge, tests: int, kind: str = "") -> Change:

@@ -6,8 +6,9 @@ from typing import Any
 from attrs import asdict, frozen
 
 from ....dsl.ir.rules import Rules
+from ..engines import Choice
+from ..outcomes import Trouble
 from ..plan import Plan
-from ..trials import Trouble
 from ..workers.batches import Run
 from .comparison import Comparison
 from .effects import Effect, Unit, effects
@@ -61,6 +62,9 @@ class Findings:
     games: int
     decisions: int
     seconds: float
+    engine: str
+    # Why it was the interpreter, if it had better not have been.
+    engine_note: str | None
     # The games played from the start, and those of them that came to an end.
     deals: int
     finished: int
@@ -88,7 +92,9 @@ def as_json(report: Any) -> dict[str, Any]:
     return asdict(report, value_serializer=tidy)
 
 
-def conclude(rules: Rules, plan: Plan, tally: Tally, run: Run, unit: Unit) -> Findings:
+def conclude(
+    rules: Rules, plan: Plan, tally: Tally, run: Run, unit: Unit, choice: Choice
+) -> Findings:
     scores = {seat: spread(counts) for seat, counts in sorted(tally.scores.items()) if rules.score}
     endings = sorted(tally.endings.items(), key=lambda ending: (-ending[1], ending[0]))
     return Findings(
@@ -100,6 +106,8 @@ def conclude(rules: Rules, plan: Plan, tally: Tally, run: Run, unit: Unit) -> Fi
         games=tally.games,
         decisions=tally.decisions,
         seconds=run.seconds,
+        engine=choice.engine,
+        engine_note=choice.note,
         deals=tally.deals,
         finished=tally.finished,
         interrupted=run.interrupted,
@@ -134,7 +142,7 @@ def _settings(tally: Tally, seats: Sequence[int]) -> list[Against]:
             value,
             tally.wins_with[setting, value, 1].count,
             [_wins(f"P{seat}", tally.wins_with[setting, value, seat]) for seat in seats],
-            tally.leads_with[setting, value, 1].interval(),
+            tally.leads_with[setting, value].interval(),
         )
         for setting, value in sorted({key[:2] for key in tally.wins_with if key[1]})
     ]

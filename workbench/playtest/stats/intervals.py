@@ -1,10 +1,12 @@
 """The statistics. Sums are exact, so the order in which games come in changes nothing."""
 
 from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate
 from math import atan, cos, pi, sin, sqrt
+from operator import mul
 from statistics import NormalDist
 
 from attrs import define, frozen
@@ -35,12 +37,11 @@ class Sample:
     total: Fraction | int = 0
     squares: Fraction | int = 0
 
-    def add(self, value: Fraction | int) -> None:
-        # Whole numbers are the usual case, and much the quicker.
-        value = value.numerator if value.denominator == 1 else value
-        self.count += 1
-        self.total += value
-        self.squares += value * value
+    def extend(self, parts: Sequence[int], whole: int, times: int = 1) -> None:
+        """Values that are counted in parts of a whole, each so many times."""
+        self.count += times * len(parts)
+        self.total += Fraction(times * sum(parts), whole)
+        self.squares += Fraction(times * sum(map(mul, parts, parts)), whole * whole)
 
     @property
     def mean(self) -> float:

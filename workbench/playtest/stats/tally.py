@@ -2,27 +2,33 @@
 
 from bisect import insort
 from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from operator import attrgetter
+from typing import TypeVar
 
 from attrs import evolve
 
-from ..plan import Key
-from ..trials import Outcome, Trouble
+from ..outcomes import WHOLE, Outcomes, Result, Trouble, lead, share
+from ..plan import Key, Plan, naming_settings
 from .intervals import Sample
 
+T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
 # Of each sort of trouble, so many of the earliest games are kept.
 _EXAMPLES = 5
 
 
 class Tally:
-    def __init__(self) -> None:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
         self.games = self.decisions = self.deals = self.finished = 0
         # By seat, from 1.
         self.wins: defaultdict[int, Sample] = defaultdict(Sample)
         self.scores: defaultdict[int, Counter[int]] = defaultdict(Counter)
         self.bots: defaultdict[str, Sample] = defaultdict(Sample)
-        # By setting, value and seat.
+        # By setting, value and seat; and P1's by setting and value.
         self.wins_with: defaultdict[tuple[str, str, int], Sample] = defaultdict(Sample)
-        self.leads_with: defaultdict[tuple[str, str, int], Sample] = defaultdict(Sample)
+        self.leads_with: defaultdict[tuple[str, str], Sample] = defaultdict(Sample)
         self.first_lead = Sample()
         self.endings: Counter[str] = Counter()
         self.lengths: Counter[int] = Counter()
@@ -33,52 +39,72 @@ class Tally:
         self.trouble_counts: Counter[str] = Counter()
         self.troubles: defaultdict[str, list[Trouble]] = defaultdict(list)
         # For each title, the holder's rank (least is best), number and seed.
-        self.notable: dict[str, tuple[float, int, int]] = {}
+        self.notable: dict[str, tuple[int, int, int]] = {}
 
-    def add_work(self, game: Outcome, label: str = "") -> None:
-        """Counts a game as played, and keeps its troubles. `label` says under which rules."""
-        self.games += game.games
-        self.decisions += game.decisions
-        for trouble in game.troubles:
+    def add_work(self, outcomes: Outcomes, label: str = "") -> None:
+        """Counts games as played, and keeps their troubles. `label` says under which rules."""
+        self.games += outcomes.games
+        self.decisions += outcomes.decisions
+        for trouble in outcomes.troubles:
             self.trouble_counts[trouble.code] += 1
             insort(self.troubles[trouble.code], evolve(trouble, game=label + trouble.game))
             del self.troubles[trouble.code][_EXAMPLES:]
 
-    def add(self, game: Outcome) -> None:
-        self.deals += 1
-        self.add_work(game)
-        if game.seats:
-            self._add_result(game)
-            self._add_notable(game)
-        self.offered.update(game.offered)
-        self.taken.update(game.taken)
-        for key, points, wins in game.differences:
-            self.point_effects[key].add(points)
-            self.win_effects[key].add(wins)
+    def add(self, outcomes: Outcomes) -> None:
+        self.deals += outcomes.deals
+        self.add_work(outcomes)
+        self.offered += outcomes.offered
+        self.taken += outcomes.taken
+        for key, differences in grouped(outcomes.differences, attrgetter("key")).items():
+            self.point_effects[key].extend([each.points for each in differences], WHOLE)
+            self.win_effects[key].extend([each.wins for each in differences], WHOLE)
+        # Games that ended alike are added together, since there may be millions.
+        turns = len(self._plan.bots)
+        alike = grouped(
+            outcomes.results,
+            lambda x: (x.winners, x.automatic, x.ending, x.settings, x.number % turns),
+        )
+        for games in alike.values():
+            self._add_alike(games)
+            self._add_notable(games)
 
-    def _add_result(self, game: Outcome) -> None:
-        self.finished += 1
-        self.endings[game.ending] += 1
-        self.lengths[game.length] += 1
-        self.first_lead.add(game.seats[0].lead)
-        for number, seat in enumerate(game.seats, 1):
-            self.wins[number].add(seat.share)
-            if game.scored:
-                self.scores[number][seat.score] += 1
-            if seat.bot:
-                self.bots[seat.bot].add(seat.share)
-            for setting, value in game.settings.items():
-                self.wins_with[setting, value, number].add(seat.share)
-                self.leads_with[setting, value, number].add(seat.lead)
+    def _add_alike(self, games: Sequence[Result]) -> None:
+        first, leads = games[0], [lead(game.results, 1) for game in games]
+        settings = list(zip(naming_settings(self._plan.rules), first.settings, strict=True))
+        scores = [game.scores for game in games if game.scores == game.results]
+        self.finished += len(games)
+        self.endings[first.ending] += len(games)
+        self.lengths.update(map(attrgetter("length"), games))
+        for sample in (self.first_lead, *(self.leads_with[setting] for setting in settings)):
+            sample.extend(leads, WHOLE)
+        for seat, column in enumerate(zip(*scores, strict=True), 1):
+            self.scores[seat].update(column)
+        for seat, bot in enumerate(self._plan.seating(first.number), 1):
+            samples = [self.wins[seat], *(self.wins_with[*setting, seat] for setting in settings)]
+            for sample in samples if first.automatic >> seat & 1 else [*samples, self.bots[bot]]:
+                sample.extend([share(first.winners, seat)], WHOLE, times=len(games))
 
-    def _add_notable(self, game: Outcome) -> None:
+    def _add_notable(self, games: Sequence[Result]) -> None:
+        players = self._plan.setup.players
         ranks = {
-            "longest": -game.length,
-            "shortest": game.length,
-            "biggest lead": -float(max(seat.lead for seat in game.seats)),
+            "longest": [-game.length for game in games],
+            "shortest": [game.length for game in games],
+            # In the order of the leads themselves, which are slower to work out.
+            "biggest lead": [
+                sum(x.results) * (players > 1) - players * max(x.results) for x in games
+            ],
         }
-        if game.ending:
-            ranks[f"first {game.ending} ending"] = 0
+        if games[0].ending:
+            ranks[f"first {games[0].ending} ending"] = [0]
         for title, rank in ranks.items():
-            entry = rank, game.number, game.seed
+            # A batch's games are in order, so this is the earliest of its rank.
+            holder = games[rank.index(least := min(rank))]
+            entry = least, holder.number, holder.seed
             self.notable[title] = min(entry, self.notable.get(title, entry))
+
+
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups = defaultdict[K, list[T]](list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups

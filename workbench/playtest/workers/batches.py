@@ -8,8 +8,8 @@ from attrs import frozen
 
 from ....dsl.diagnostics import Diagnostic, LudexError
 from ....interpreter.errors import SetupError
+from ..outcomes import Outcomes
 from ..plan import Plan
-from ..trials import Outcome
 from . import executors
 from .messages import Batch
 
@@ -18,7 +18,7 @@ _BATCH_SECONDS = 0.3
 _MOST_LOSSES = 5
 
 
-def _quietly(done: int) -> None:
+def _quietly(done: int = 0) -> None:
     pass
 
 
@@ -32,13 +32,15 @@ class Effort:
     cluster: str | None = None
     # Told how many games are done.
     progress: Callable[[int], None] = _quietly
+    # Told when the rules begin to be compiled.
+    compiling: Callable[[], None] = _quietly
 
 
 class Run:
-    """Plays each game under every plan, and hands its outcomes to `take`, in no fixed order."""
+    """Plays each game under every plan, and hands the outcomes to `take`, in no fixed order."""
 
     def __init__(
-        self, plans: Sequence[Plan], effort: Effort, take: Callable[[list[Outcome]], None]
+        self, plans: Sequence[Plan], effort: Effort, take: Callable[[list[Outcomes]], None]
     ) -> None:
         self.interrupted = False
         # From the start of the first game to the end of the last.
@@ -89,12 +91,12 @@ class Run:
                 self._accept(batch)
 
     def _accept(self, batch: Batch) -> None:
+        games = batch.outcomes[0].deals
         with executors.uninterrupted():
-            for outcomes in batch.games:
-                self._take(outcomes)
-            self._done += len(batch.games)
+            self._take(batch.outcomes)
+            self._done += games
             self._began = self._began or time.perf_counter() - batch.seconds
             self.seconds = time.perf_counter() - self._began
-        fitting = int(len(batch.games) * _BATCH_SECONDS / max(batch.seconds, 1e-6))
+        fitting = int(games * _BATCH_SECONDS / max(batch.seconds, 1e-6))
         self._size = max(1, min(fitting, 2 * self._size))
         self._effort.progress(self._done)

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import Protocol
 
-from ..match import Match
 from ..plan import Plan
+from ..runners import runner_for
 from .cluster import Cluster
 from .messages import Batch, pack, play_batch
 from .worker import Worker, WorkerLost
@@ -46,11 +46,11 @@ class Alone:
     appetite = 1
 
     def __init__(self, plans: Sequence[Plan]) -> None:
-        self._tables = [Match(plan) for plan in plans]
+        self._runners = [runner_for(plan) for plan in plans]
 
     def submit(self, numbers: range) -> Future[Batch]:
         future = Future[Batch]()
-        future.set_result(play_batch(self._tables, numbers))
+        future.set_result(play_batch(self._runners, numbers))
         return future
 
     def result(self, future: Future[Batch]) -> Batch:

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from ....dsl.diagnostics import Diagnostic, LudexError
 from ....dsl.ir import nodes as c
-from ..match import Match
+from ..outcomes import Outcomes
 from ..plan import Plan
-from ..trials import Outcome, trial
+from ..runners import Runner, runner_for
 
 # These are told by identity, so each end must use its own.
 _SHARED = {"self": c.SELF, "owner": c.OWNER}
@@ -20,8 +20,8 @@ _at_hand = threading.local()
 
 
 class Batch(NamedTuple):
-    # For each game, its outcome under each plan.
-    games: list[list[Outcome]]
+    # For each plan.
+    outcomes: list[Outcomes]
     seconds: float
     # Why the plan cannot be played at all.
     refusal: Diagnostic | None = None
@@ -43,23 +43,23 @@ def pack(plans: Sequence[Plan]) -> bytes:
     return message.getvalue()
 
 
-def unpack(message: bytes) -> list[Match]:
+def unpack(message: bytes) -> list[Runner]:
     if getattr(_at_hand, "message", None) != message:
-        _at_hand.matches = [Match(plan) for plan in _Unpacker(io.BytesIO(message)).load()]
+        _at_hand.runners = [runner_for(plan) for plan in _Unpacker(io.BytesIO(message)).load()]
         _at_hand.message = message
-    return _at_hand.matches
+    return _at_hand.runners
 
 
 def play_message(message: bytes, numbers: range) -> Batch:
     return play_batch(unpack(message), numbers)
 
 
-def play_batch(matches: Sequence[Match], numbers: range) -> Batch:
+def play_batch(runners: Sequence[Runner], numbers: range) -> Batch:
     start = time.perf_counter()
     try:
         # All the plans meet the deals of the first.
-        deals = [(number, matches[0].seed(number)) for number in numbers]
-        games = [[trial(match, *deal) for match in matches] for deal in deals]
+        seeds = runners[0].seeds(numbers)
+        outcomes = [runner.trials(numbers, seeds) for runner in runners]
     except LudexError as error:
         return Batch([], 0, error.diagnostics[0])
-    return Batch(games, time.perf_counter() - start)
+    return Batch(outcomes, time.perf_counter() - start)

@@ -1,0 +1,83 @@
+"""What some games of a play-test came to, in the same whole numbers from either engine."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import lcm
+from typing import NamedTuple
+
+from attrs import Factory, define, frozen
+
+from ...dsl import limits
+from .plan import Key
+
+# Wins and leads are counted in parts, so that sharing them among players leaves nothing over.
+WHOLE = lcm(*range(1, limits.PLAYERS + 1))
+
+
+@frozen(order=True)
+class Trouble:
+    number: int
+    # `17` for game 17; `17/lantern:Dragon` for its rerun with that component.
+    game: str
+    seed: int
+    code: str
+    message: str
+    # The whole diagnostic, as a terminal shows it.
+    text: str
+
+
+class Result(NamedTuple):
+    """A game that came to an end."""
+
+    number: int
+    seed: int
+    length: int
+    ending: str
+    # A bit for each player.
+    winners: int
+    automatic: int
+    scores: tuple[int, ...]
+    # What it is worth to each. If that is not the score, it was won outright.
+    results: tuple[int, ...]
+    # Those that name a component, as `naming_settings` lists them.
+    settings: tuple[str, ...]
+
+
+class Difference(NamedTuple):
+    """A rerun with a component, less that with its blank."""
+
+    number: int
+    key: Key
+    points: int
+    wins: int
+
+
+@define
+class Outcomes:
+    deals: int = 0
+    # With the reruns.
+    games: int = 0
+    decisions: int = 0
+    results: list[Result] = Factory(list[Result])
+    differences: list[Difference] = Factory(list[Difference])
+    troubles: list[Trouble] = Factory(list[Trouble])
+    # In how many games.
+    offered: Counter[Key] = Factory(Counter[Key])
+    taken: Counter[Key] = Factory(Counter[Key])
+
+
+def share(winners: int, player: int) -> int:
+    """Those who tie share one win."""
+    return WHOLE // winners.bit_count() if winners >> player & 1 else 0
+
+
+def lead(results: Sequence[int], player: int) -> int:
+    """A player's result less the mean of the others'. For nobody, the mean of all."""
+    if not player:
+        return WHOLE // len(results) * sum(results)
+    mine = results[player - 1]
+    return WHOLE * mine - WHOLE // max(1, len(results) - 1) * (sum(results) - mine)
+
+
+def bits(players: Sequence[int]) -> int:
+    return sum(1 << player for player in set(players) if player)
