@@ -38,7 +38,7 @@ def test_a_bad_file_gives_its_code_and_its_snapshot(path, monkeypatch):
     snapshot = path.with_suffix(".txt")
     if os.environ.get("LUDEX_UPDATE"):
         snapshot.write_text(output, encoding="utf-8")
-    assert output == snapshot.read_text("utf-8")
+    assert output.replace(os.sep, "/") == snapshot.read_text("utf-8")
 
 
 @pytest.mark.parametrize("name", RUNNABLE)
