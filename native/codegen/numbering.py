@@ -12,7 +12,7 @@ from ...interpreter.model.pieces import Piece
 T = TypeVar("T", bound=Hashable)
 UNSET = -(2**63)
 _BIAS = 2**19
-_BOTTOMS = {"piece": 1, "word": 2, "name": 2, "text": 2, "cell": 3}
+_BOTTOMS = {"piece": 1, "none": 1, "word": 2, "name": 2, "text": 2, "cell": 3}
 
 
 class TooLarge(Exception):

@@ -172,6 +172,8 @@ class Source:
         unit, rules, numbering = self.unit, self.rules, self.unit.numbering
         pieces, names, seats = len(numbering.pieces), unit.analysis.names, rules.seats[-1] + 1
         in_play = [zone for zone in rules.zones.values() if zone.in_play]
+        # A carried piece takes up no place, and need not be of a kind that its zone holds.
+        is_carrying = bool(names & {"put_on", "put_under"})
         once = sum(
             copies for rule, copies in self._copies() if not isinstance(rule, r.Per) and rule.once
         )
@@ -182,8 +184,8 @@ class Source:
             "WORDS": numbering.words,
             "TAG_WORDS": -(-numbering.words // 64),
             "RETAGGED": pieces if names & {"add_tag", "remove_tag"} else 1,
-            "CARRIABLE": pieces if names & {"put_on", "put_under"} else 1,
-            "OWNED": min(pieces, sum(map(self._capacity, in_play))),
+            "CARRIABLE": pieces if is_carrying else 1,
+            "OWNED": pieces if is_carrying else min(pieces, sum(map(self._capacity, in_play))),
             "SETTINGS": len(numbering.settings),
             "PERIODS": len(numbering.periods),
             "USES": min(once * (seats - 1), 1_000),

@@ -179,7 +179,7 @@ FN void remember(Machine *m, Mind *mind, const Snapshot *game, const Attempt *at
 
 /* The moves that begin with one first argument lie side by side. */
 typedef struct { uint64_t idea; V start, size; } Stretch;
-enum { MOST_STRETCHES = 512 };
+enum { MOST_STRETCHES = 2048 };
 
 FN V stretches_of(Machine *m, Stretch *stretches) {
   V count = 0, start = 0;

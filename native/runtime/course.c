@@ -99,7 +99,7 @@ FN void add_group(Machine *m, V action, V piece, const V *options) {
 FN V picks_among(Machine *m, V items, Sort sort, int up_to, V stop) {
   V options = new_list(m, LENGTH(items) + 1);
   EACH(item, items) {
-    int is_none = !*item && (sort == PIECES_HELD || sort == CELLS);
+    int is_none = !*item && sort == PIECES_HELD;
     push_if(options, *item, !is_none && !place_in(m, *item, options, DEPTH(sort)));
   }
   push_if(options, stop, up_to && LENGTH(options));

@@ -34,7 +34,7 @@ enum { NUMBERS, PIECES_HELD, STRINGS, CELLS };
 #define BOTTOM(sort) ((sort) & 3)
 #define INNER(sort) ((Sort)((sort) - 4))
 
-enum { BOX = 0, ARENA = 1 << 19, KEPT = 1 << 14, SHELF = 160, STACK_BYTES = 300000 };
+enum { BOX = 0, ARENA = 1 << 19, KEPT = 1 << 17, SHELF = 160, STACK_BYTES = 300000 };
 #define UNSET INT64_MIN
 
 typedef struct Machine Machine;

@@ -108,16 +108,12 @@ FN int land(Machine *m, V piece, V zone, Spot spot) {
   return 1;
 }
 
-/* No cell is no place. */
-INLINE Spot spot_at(V place, int is_cell) {
-  return (Spot){.place = is_cell && !place ? NO_PLACE : place, .is_cell = (uint8_t)is_cell};
-}
+INLINE Spot spot_at(V place, int is_cell) { return (Spot){.place = place, .is_cell = (uint8_t)is_cell}; }
 
 /* Those on a piece; or with none, those in a zone, at one place or at any. */
-FN V carried(Machine *m, V carrier, V zone, V place, int is_cell) {
+FN V carried(Machine *m, V carrier, V zone, V place) {
   V list = new_list(m, m->s.carried_count);
   spend(m, m->s.carried_count);
-  place = spot_at(place, is_cell).place;
   for (int n = 0; n < m->s.carried_count; n++) {
     V piece = m->s.carried[n];
     int is_there = PLACED(piece).zone == zone && (place == NO_PLACE || REST(piece).place == place);
@@ -127,7 +123,7 @@ FN V carried(Machine *m, V carrier, V zone, V place, int is_cell) {
 }
 
 FN void bring_along(Machine *m, V piece) {
-  V load = carried(m, piece, BOX, NO_PLACE, 0);
+  V load = carried(m, piece, BOX, NO_PLACE);
   enter(m, 1);
   EACH(each, load) land(m, *each, PLACED(piece).zone, REST(*each)), bring_along(m, *each);
 }
@@ -153,7 +149,7 @@ FN void put_on(Machine *m, V piece, V zone, Spot spot) {
 /* `where` is a piece, or with a place, a zone. */
 FN void put_all_on(Machine *m, V pieces, V where, V place, int is_cell, int is_under) {
   Id carrier = place == NO_PLACE ? (Id)where : 0;
-  if (place == NO_PLACE ? !where : is_cell && !place) return;
+  if (place == NO_PLACE && !where) return;
   Spot spot = {place, carrier, (uint8_t)is_cell, 1, (uint8_t)is_under};
   spend(m, LENGTH(pieces));
   EACH(piece, pieces) if (*piece) put_on(m, *piece, carrier ? PLACED(carrier).zone : where, spot);

@@ -1,0 +1,69 @@
+"""Rules that no shipped game has: the compiled engine plays them alike, and gives none up."""
+
+from contextlib import suppress
+
+import pytest
+from both_engines import Pair
+
+from ludex import Game, LudexError
+from ludex.native.engine import Engine, Fault
+from ludex.workbench.playtest.bots.luck import Luck
+from ludex.workbench.playtest.bots.policies import policy
+
+TABLE = """
+game "Odd" { players: 2, score: points }
+track points
+kind tile { needs: condition = true }
+kind cube {}
+tile "Field" { copies: 3 }
+tile "Barn" { needs: count(neighbours(self)) > 0 }
+cube "Cube" { copies: 30 }
+zone map { holds: tile, shape: hex }
+zone farm { holds: tile, owner: player, in_play: true, shape: row, size: 1 }
+value nowhere = first(box).cell
+step game {
+  move "Field" to map
+  put_on("Cube", map, (0, 0))
+  choose action
+  choose n in 1..2 { points +n }
+}
+"""
+SOUND = [
+    "points +count(carried(map, nowhere))",
+    'if fits("Barn", map, nowhere): points +1',
+    "choose up to 2 cell in [nowhere, (0, 0)] { points +1 }",
+    "choose up to 2 nothing in [none] { points +1 }",
+    'move "Field" to farm, put_on(box cube, farm[1]), points +count(own)',
+]
+FAULTY = ['move "Field" to map at nowhere', 'put_on("Cube", map, nowhere)']
+
+
+def test_odd_moves_come_to_the_same(rules_from):
+    actions = (f"action odd{n} {{\n  {each}\n}}\n" for n, each in enumerate(SOUND + FAULTY))
+    rules = rules_from(TABLE + "".join(actions))
+    pair, start = Pair(Engine(rules)), Game(rules)
+    for index, effects in enumerate(SOUND + FAULTY):
+        game = start.copy()
+        with suppress(LudexError):
+            game.play(game.legal_moves()[index])
+        assert pair.follow(game) == 1 + (effects in SOUND), effects
+        if effects in FAULTY:
+            with pytest.raises(Fault):
+                pair.playing.play(index)
+
+
+def test_a_bot_searches_among_thousands_of_groups_of_moves(rules_from):
+    rules = rules_from("""
+        game "Wide" { players: 2, score: points }
+        track points
+        step game {
+          choose action
+          as P2 { choose n in 1..600 { points +n % 5 } }
+        }
+        action bid(a in 1..40, b in a..60, c in 1..b) { points +a * c % 7 }
+    """)
+    game, machine = Game(rules), Engine(rules).machine()
+    machine.hand_over(game.position)
+    wanted = policy("search", 260)(game, game.legal_moves(), Luck(0))
+    assert game.legal_moves()[machine.choose("search", 260, 0)] == wanted
+    assert Pair(machine.engine).random_game(rules) == 3
