@@ -18,7 +18,17 @@ from .codegen.numbering import UNSET, Numbering, TooLarge, depth, signed
 from .codegen.source import Source
 from .positions import position_of, seed_number
 
-__all__ = ["BOTS", "CannotCompile", "Engine", "Fault", "Machine", "TooLarge", "engine_of", "signed"]
+__all__ = [
+    "BOTS",
+    "UNSET",
+    "CannotCompile",
+    "Engine",
+    "Fault",
+    "Machine",
+    "TooLarge",
+    "engine_of",
+    "signed",
+]
 CannotCompile = build.CannotCompile
 # By their numbers in `bots.c`.
 BOTS = ("random", "greedy", "search")

@@ -20,7 +20,7 @@ _NAMES = t.list_of(t.NAME)
 
 
 def position_of(unit: Unit, s: State) -> list[int]:
-    """Raises TooLarge for one that the compiled rules cannot be in, such as in a scenario's `do`."""
+    """Raises TooLarge for one that the compiled rules cannot be in, as in a scenario's `do`."""
     numbering, rules = unit.numbering, unit.rules
     numbers = [
         seed_number(s.seed),

@@ -80,10 +80,10 @@ API(seeds) {
   for (V number = in[0]; number < in[1]; number++) GIVE(seed_of(m, number));
 }
 
-/* What a random game shows of each component. */
+/* What a random game shows of each component; nothing if it is stuck. */
 API(observe) {
   m->playtest->is_surveying = 1;
-  ending_after(m, play_course(m, UNSET, in[0], m->playtest->limit));
+  if (ending_after(m, play_course(m, UNSET, in[0], m->playtest->limit)).is_stuck) return;
   for (const Seen *seen = m->playtest->seen; seen < m->playtest->seen + COMPONENTS; seen++)
     GIVE(seen->offered), GIVE(seen->taken), GIVE(seen->chances), GIVE(seen->gifts), GIVE(seen->dealt);
 }
@@ -92,9 +92,10 @@ API(observe) {
 API(takings) {
   Playtest *p = m->playtest;
   EACH(seed, AS_LIST(in)) {
-    V decisions = ending_after(m, play_course(m, UNSET, *seed, p->limit)).decisions;
+    Ending ending = ending_after(m, play_course(m, UNSET, *seed, p->limit));
+    if (ending.is_stuck) continue;
     go_back_to(m, *seed, 1);
-    for (V moment = 1; moment <= decisions; moment++) try_takings(m), play(m, p->moves[moment]);
+    for (V moment = 1; moment <= ending.decisions; moment++) try_takings(m), play(m, p->moves[moment]);
   }
   for (int action = 0; action < ACTIONS; action++)
     for (int position = 0; position < ARGUMENTS; position++)
@@ -105,16 +106,16 @@ API(takings) {
 /* Plays games from the number `in[0]` on, with the list of seeds that follows, until one faults or
    there is no more room. `out` has what those before it came to. */
 API(trials) {
-  enum { FINISHED = 1, GAMES, DECISIONS, PAIR_NUMBERS, OFFERED, TAKEN = OFFERED + COMPONENTS, ROWS = TAKEN + COMPONENTS };
+  enum { DEALS = 1, FINISHED, GAMES, DECISIONS, PAIR_NUMBERS, OFFERED, TAKEN = OFFERED + COMPONENTS, ROWS = TAKEN + COMPONENTS };
   Playtest *p = m->playtest;
   V count = in[1], width = 6 + 2 * p->players + SETTINGS, *pairs = out + ROWS + count * width;
   memset(out, 0, sizeof(V) * ROWS);
   Output made = {0, 0, out + ROWS, pairs};
   for (V n = 0; n < count && made.differences + 4 * COMPONENTS <= out + room; n++) {
-    play_trial(m, in[0] + n, in[2 + n], &made);
-    for (V each = 0; each < COMPONENTS; each++)
+    int has_ended = play_trial(m, in[0] + n, in[2 + n], &made);
+    for (V each = 0; has_ended && each < COMPONENTS; each++)
       out[OFFERED + each] += p->seen[each].offered, out[TAKEN + each] += p->seen[each].taken;
-    out[FINISHED]++, out[GAMES] = made.games, out[DECISIONS] = made.decisions;
+    out[DEALS]++, out[FINISHED] += has_ended, out[GAMES] = made.games, out[DECISIONS] = made.decisions;
     out[PAIR_NUMBERS] = made.differences - pairs;
   }
 }

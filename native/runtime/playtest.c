@@ -7,7 +7,7 @@ enum { WHOLE = 2520, MOST_DEALS = 5000, TRIES = 5, MOST_MOMENTS = 1 << 14, MOST_
 typedef struct { int32_t offered, taken, chances, gifts, dealt; } Seen;
 /* A moment at which a component could come to a player, or did. Moment 0 is the set-up. */
 typedef struct { int32_t moment; Id component, piece, player; } Chance;
-typedef struct { V decisions, winners, scores[SEATS], results[SEATS]; } Ending;
+typedef struct { V decisions, is_stuck, winners, scores[SEATS], results[SEATS]; } Ending;
 
 struct Playtest {
   V players, seed, settings[SOME(SETTINGS)], bots, budget, limit, focus, dealt_by, has_reruns;
@@ -147,8 +147,8 @@ FN void for_each_player(Machine *m, Formula *formula, V *values) {
 }
 
 FN Ending ending_after(Machine *m, V decisions) {
-  Ending ending = {.decisions = decisions, .winners = m->s.winners};
-  require(m, m->s.stack == NULL);
+  Ending ending = {.decisions = decisions, .is_stuck = m->s.stack != NULL, .winners = m->s.winners};
+  if (ending.is_stuck) return ending;
   for_each_player(m, score, ending.scores), for_each_player(m, final_result, ending.results);
   return ending;
 }
@@ -207,6 +207,19 @@ FN V share_of(const Ending *ending, V player) {
 
 typedef struct { V games, decisions, *results, *differences; } Output;
 
+FN void note_difference(Output *out, V number, V component, V points, V wins) {
+  V row[] = {number, component, points, wins};
+  memcpy(out->differences, row, sizeof row);
+  out->differences += sizeof row / sizeof(V);
+}
+
+/* Counts a game, or the real rerun with a component. One that is stuck has UNSET for its points. */
+FN int is_finished(Output *out, const Ending *ending, V number, V component) {
+  out->games++, out->decisions += ending->decisions;
+  if (ending->is_stuck) note_difference(out, number, component, UNSET, 0);
+  return !ending->is_stuck;
+}
+
 /* A piece on offer is taken whether or not the bot would have, so its taste plays no part. */
 FN void play_pair(Machine *m, V number, V seed, V component, Luck luck, Output *out) {
   Playtest *p = m->playtest;
@@ -220,8 +233,7 @@ FN void play_pair(Machine *m, V number, V seed, V component, Luck luck, Output *
   play_first(m, first);
   int has_come = !piece || comes_to(m, player, piece);
   Ending real = play_out(m, number, luck, first);
-  out->games++, out->decisions += real.decisions;
-  if (!has_come) return;
+  if (!is_finished(out, &real, number, component) || !has_come) return;
   restore(m, &p->fork), refuel(m);
   const Component *printed = &m->box.components[component];
   for (V each = printed->first; !piece && each < printed->first + printed->copies; each++)
@@ -230,15 +242,16 @@ FN void play_pair(Machine *m, V number, V seed, V component, Luck luck, Output *
   play_first(m, first);
   Ending blank = play_out(m, number, luck, first);
   out->games++, out->decisions += blank.decisions;
-  V row[] = {number, component, lead_of(m, &real, player) - lead_of(m, &blank, player),
-             share_of(&real, player) - share_of(&blank, player)};
-  memcpy(out->differences, row, sizeof row);
-  out->differences += sizeof row / sizeof(V);
+  if (blank.is_stuck) return;
+  note_difference(out, number, component, lead_of(m, &real, player) - lead_of(m, &blank, player),
+                  share_of(&real, player) - share_of(&blank, player));
 }
 
-FN void play_trial(Machine *m, V number, V seed, Output *out) {
+/* Gives whether the game came to an end. */
+FN int play_trial(Machine *m, V number, V seed, Output *out) {
   Playtest *p = m->playtest;
   Ending ending = ending_after(m, play_course(m, number, seed, p->limit));
+  if (!is_finished(out, &ending, number, 0)) return 0;
   V automatic = 0, players = automatic_players(m), *row = out->results;
   EACH(player, players) automatic |= ((V)1 << *player) & ~1;
   *row++ = number, *row++ = seed, *row++ = ending.decisions, *row++ = m->s.ending;
@@ -246,12 +259,13 @@ FN void play_trial(Machine *m, V number, V seed, Output *out) {
   for (V player = 1; player <= p->players; player++) *row++ = ending.scores[player];
   for (V player = 1; player <= p->players; player++) *row++ = ending.results[player];
   for (int setting = 0; setting < SETTINGS; setting++) *row++ = m->s.settings[setting];
-  out->results = row, out->games++, out->decisions += ending.decisions;
+  out->results = row;
   for (V component = 1; p->has_reruns && component < COMPONENTS; component++) {
     Luck luck = p->seen[component].chances ? mixed((uint64_t)seed, (uint64_t)m->box.components[component].hash) : 0;
     if (p->seen[component].chances && (V)(mixed(luck, 1) % ((uint64_t)1 << 53)) < p->rates[component])
       play_pair(m, number, seed, component, luck, out);
   }
+  return 1;
 }
 
 /* Tries each argument of each action a few times, to see if it takes the piece that it names. */

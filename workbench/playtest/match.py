@@ -113,9 +113,12 @@ class Match:
             course.scores = course.last.for_each_player(self.plan.rules.score)
             course.results = course.last.results()
         else:
-            message = f"the game was not over after {self.plan.limit:,} decisions"
-            help = "if games are meant to be that long, raise --limit"
-            course.trouble = Diagnostic("stuck", message, None, help)
+            course.trouble = stuck(self.plan.limit)
+
+
+def stuck(limit: int) -> Diagnostic:
+    help = "if games are meant to be that long, raise --limit"
+    return Diagnostic("stuck", f"the game was not over after {limit:,} decisions", None, help)
 
 
 def _play(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from attrs import Factory, define, frozen
 
 from ...dsl import limits
+from ...dsl.diagnostics import Diagnostic
 from .plan import Key
 
 # Wins and leads are counted in parts, so that sharing them among players leaves nothing over.
@@ -64,6 +65,10 @@ class Outcomes:
     # In how many games.
     offered: Counter[Key] = Factory(Counter[Key])
     taken: Counter[Key] = Factory(Counter[Key])
+
+    def note(self, number: int, rerun_with: Key | None, seed: int, why: Diagnostic) -> None:
+        game = f"{number}/{rerun_with.kind}:{rerun_with.name}" if rerun_with else str(number)
+        self.troubles.append(Trouble(number, game, seed, why.code, why.message, str(why)))
 
 
 def share(winners: int, player: int) -> int:

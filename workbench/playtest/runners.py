@@ -2,14 +2,14 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, repeat
 
-from ...native.engine import BOTS, CannotCompile, Fault, TooLarge, engine_of, signed
+from ...native.engine import BOTS, UNSET, CannotCompile, Fault, TooLarge, engine_of, signed
 from . import sightings
 from .controls import blank_name
-from .match import Match
+from .match import Match, stuck
 from .outcomes import Difference, Outcomes, Result
 from .plan import RATE_SCALE, Key, Plan, Taking, Way, key_of, naming_settings
 from .sightings import Seen, Sightings
@@ -74,7 +74,7 @@ class CompiledRunner(Runner):
         while (done := outcomes.deals) < len(numbers):
             some = seeds[done : done + _MOST_GAMES]
             is_sound = self._machine.fill("trials", [numbers[done], len(some), *some], self._out)
-            self._read(len(some), outcomes)
+            self._read(dict(enumerate(some, numbers[done])), outcomes)
             if not is_sound:
                 trial(self.match, numbers[outcomes.deals], seeds[outcomes.deals], outcomes)
         return outcomes
@@ -84,6 +84,8 @@ class CompiledRunner(Runner):
             numbers = self._machine.call("observe", [seed])
         except Fault:
             return super().observe(seed)
+        if not numbers:
+            return None
         offered, taken, chances, gifts, dealt = (self._by_key(numbers[n::5]) for n in range(5))
         moments = {key: after - 1 for key, after in dealt.items()}
         return Seen(set(offered), set(taken), set(chances), gifts, moments)
@@ -120,17 +122,17 @@ class CompiledRunner(Runner):
             *chain(*components), len(plan.takings), *chain(*takings),
         ]  # fmt: skip
 
-    def _read(self, asked: int, outcomes: Outcomes) -> None:
+    def _read(self, seeds: Mapping[int, int], outcomes: Outcomes) -> None:
         """See `trials` in `api.c`. It is read a column at a time, which is much the quicker."""
         out, keys, players = self._out, self._keys, self.plan.setup.players
         strings, settings = list(self._engine.numbering.strings), list(self.plan.rules.settings)
-        _, finished, games, decisions, pair_numbers = out[:5]
-        width, rows = 6 + 2 * players + len(settings), 5 + 2 * len(keys)
-        outcomes.deals += finished
+        _, deals, finished, games, decisions, pair_numbers = out[:6]
+        width, rows = 6 + 2 * players + len(settings), 6 + 2 * len(keys)
+        outcomes.deals += deals
         outcomes.games += games
         outcomes.decisions += decisions
-        outcomes.offered += self._by_key(out[5 : 5 + len(keys)])
-        outcomes.taken += self._by_key(out[5 + len(keys) : rows])
+        outcomes.offered += self._by_key(out[6 : 6 + len(keys)])
+        outcomes.taken += self._by_key(out[6 + len(keys) : rows])
         number, seed, length, ending, winners, automatic, *rest = (
             out[rows + n : rows + finished * width : width] for n in range(width)
         )
@@ -143,9 +145,15 @@ class CompiledRunner(Runner):
             zip(*rest[:players], strict=True), zip(*rest[players : 2 * players], strict=True),
             zip(*named, strict=True) if named else repeat(()),
         )  # fmt: skip
-        pairs = out[rows + asked * width : rows + asked * width + pair_numbers]
+        start = rows + len(seeds) * width
+        pairs = out[start : start + pair_numbers]
         components = map(keys.__getitem__, pairs[1::4])
-        outcomes.differences += map(Difference, pairs[::4], components, pairs[2::4], pairs[3::4])
+        for pair in map(Difference, pairs[::4], components, pairs[2::4], pairs[3::4]):
+            if pair.points == UNSET:
+                key = pair.key if pair.key.kind else None
+                outcomes.note(pair.number, key, seeds[pair.number], stuck(self.plan.limit))
+            else:
+                outcomes.differences.append(pair)
 
     def _by_key(self, counts: Iterable[int]) -> Counter[Key]:
         pairs = zip(self._keys, counts, strict=True)

@@ -9,14 +9,13 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from ...dsl.diagnostics import Diagnostic
 from ...dsl.ir.rules import Component
 from ...interpreter.game import Move
 from ...interpreter.queries import Position, stable_hash
 from .bots.luck import Luck, mixed
 from .controls import blank_name
 from .match import Course, Match
-from .outcomes import Difference, Outcomes, Result, Trouble, bits, lead, share
+from .outcomes import Difference, Outcomes, Result, bits, lead, share
 from .plan import RATE_SCALE, Key, naming_settings
 from .sightings import Sightings, comes_to
 
@@ -36,13 +35,10 @@ def trial(match: Match, number: int, seed: int, outcomes: Outcomes) -> None:
         outcomes.games += 1
         outcomes.decisions += course.decisions
 
-    def note(game: str, why: Diagnostic) -> None:
-        outcomes.troubles.append(Trouble(number, game, seed, why.code, why.message, str(why)))
-
     count(course := match.play(number, seed))
     outcomes.deals += 1
     if course.trouble:
-        note(str(number), course.trouble)
+        outcomes.note(number, None, seed, course.trouble)
         return
     seen = Sightings(match, course)
     outcomes.results.append(_result(number, course))
@@ -54,7 +50,7 @@ def trial(match: Match, number: int, seed: int, outcomes: Outcomes) -> None:
         for rerun in filter(None, [real, blank]):
             count(rerun)
         if real.trouble:
-            note(f"{number}/{key.kind}:{key.name}", real.trouble)
+            outcomes.note(number, key, seed, real.trouble)
         elif blank and not blank.trouble:
             points = lead(real.results, player) - lead(blank.results, player)
             wins = share(bits(real.last.winners), player) - share(bits(blank.last.winners), player)
