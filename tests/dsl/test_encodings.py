@@ -125,3 +125,17 @@ def test_redirected_output_is_utf_8_and_utf_8_files_need_no_detector():
     )
     assert "Bolesław".encode() in ran.stdout
     assert b"encoding.decoding" in ran.stderr and b"chardet" not in ran.stderr
+
+
+@pytest.mark.parametrize("command", [["show"], ["export", "-o", "out.csv"], ["play"]])
+def test_other_commands_tell_of_a_guess_and_of_a_column_that_was_left(command):
+    saved("name,stack,cost,Qty\nŁąka,A,1,3", name="tiles.csv")
+    _, said = ludex(*command, "suburbia", "tiles.csv")
+    assert said.count('windows-1250, in which this reads "Łąka"') == 1
+    assert said.count('the column "Qty" is not read') == 1
+
+
+def test_a_guess_is_told_beside_the_json_and_not_in_it():
+    saved(tile("Łąka"))
+    status, shown = ludex_json("show", "mine.rules")
+    assert (status, [each["name"] for each in shown["components"]]) == (0, ["Łąka"])

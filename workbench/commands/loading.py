@@ -1,27 +1,41 @@
 """The rules that a command line names."""
 
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ...dsl.diagnostics import LudexError
+from ...dsl.diagnostics import LudexError, printable
 from .common import Format, existing, fail, options
 from .misuse import misused
 
 if TYPE_CHECKING:
     from ...dsl.ir.rules import Rules
 
+# With one of these, what is shown or played may not be what the designer wrote.
+_DOUBTS = ("guessed-encoding", "left-out", "unknown-field", "empty-row", "hidden-rows")
+
 
 def loaded(
     targets: Sequence[str], output: Format, settings: Sequence[str] | None = None
 ) -> "Rules":
     """Their components read as they do under the settings."""
-    from ...dsl.pipeline import load_rules
     from ...interpreter.errors import SetupError
     from ..authoring.settled import settled
 
     try:
-        return settled(load_rules(*existing(targets)), options(None, None, settings))
+        return settled(load_telling_doubts(existing(targets)), options(None, None, settings))
     except SetupError as error:
         raise misused(error) from None
     except LudexError as error:
         raise fail(error, output) from None
+
+
+def load_telling_doubts(targets: Sequence[str]) -> "Rules":
+    """Says on standard error what was guessed or not read. Raises RulesError."""
+    from ...dsl.pipeline import check_rules
+
+    checked = check_rules(targets, warnings=False)
+    for each in checked.diagnostics:
+        if each.severity == "warning" and each.code in _DOUBTS:
+            print(printable(f"{each}\n"), file=sys.stderr)
+    return checked.sound()

@@ -9,6 +9,7 @@ import typer
 
 from ..options import Options
 from .common import AT_FAULT, Players, Seed, Settings, existing, options, say
+from .loading import load_telling_doubts
 from .misuse import misused
 
 if TYPE_CHECKING:
@@ -72,6 +73,7 @@ def play(
     wish = _wish(targets, options(players, seed, settings), people, bots, save, resume, new)
     with _setting_up():
         session, greeting = open_table(wish)
+    load_telling_doubts(session.targets)
     raise typer.Exit(0 if prompt.play(session, greeting) else AT_FAULT)
 
 

@@ -13,6 +13,7 @@ from ...dsl.source import tidy
 from ...dsl.spreadsheets.headings import plain
 from ...dsl.spreadsheets.hints import Hint, Sort, no_such_encoding
 from .common import Format, FormatOption, existing, fail, say, say_json
+from .loading import load_telling_doubts
 
 app = typer.Typer()
 
@@ -38,7 +39,7 @@ def export(
 
     _require_suffix(file, ".csv", ".tsv", ".xlsx")
     with _reporting(output):
-        count = export_table(existing(targets), kind, file, force, own)
+        count = export_table(load_telling_doubts(existing(targets)), kind, file, force, own)
     if output == Format.JSON:
         say_json({"file": str(file), "components": count})
     else:

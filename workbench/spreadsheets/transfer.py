@@ -36,13 +36,12 @@ class Imported:
 
 
 def export_table(
-    targets: Sequence[str], kind: str | None, output: Path, force: bool, own: bool = False
+    rules: Rules, kind: str | None, output: Path, force: bool, own: bool = False
 ) -> int:
     """Writes the components of a kind, or of all kinds, and says how many. Raises LudexError.
 
     With `own`, only those that the designer's files add or change, for a card-layout program.
     """
-    rules = load_rules(*targets)
     schema = _schema(rules)
     kinds = [_kind(schema, kind)] if kind else schema.kinds
     names = {each.name for each in kinds}

@@ -42,7 +42,7 @@ def test_the_mixes_hold_every_shipped_component(shipped):
 @pytest.mark.parametrize("mix", MIXES, ids=lambda mix: mix[0])
 def test_every_shipped_kind_survives_export_and_import(shipped, tmp_path, mix, suffix):
     original, table, text = shipped(*mix), tmp_path / f"all{suffix}", tmp_path / "all.rules"
-    assert export_table(mix, None, table, force=False) == len(original.components)
+    assert export_table(original, None, table, force=False) == len(original.components)
     imported = import_table(table, mix, None, text, force=False)
     assert (imported.new, len(imported.changed)) == ([], len(original.components))
     again = load_rules(text)
@@ -73,7 +73,7 @@ def test_one_kind_goes_through_the_command_line(shipped, tmp_path, suffix):
 def test_a_third_games_own_files_make_way_for_a_table(tmp_path):
     whole = EXAMPLES / "lanterns.rules"
     original = load_rules(whole)
-    export_table([str(whole)], None, tmp_path / "deck.xlsx", force=False)
+    export_table(load_rules(str(whole)), None, tmp_path / "deck.xlsx", force=False)
     bare = whole.read_text()
     for component in original.components:
         span = original.definitions[component.kind, component.name].span
@@ -114,7 +114,7 @@ card "Worked out" {
 def test_awkward_text_comes_back_unchanged(tmp_path, suffix):
     mine, table = tmp_path / "mine.rules", tmp_path / f"t{suffix}"
     mine.write_text(AWKWARD, encoding="utf-8")
-    export_table([str(mine)], None, table, force=False)
+    export_table(load_rules(str(mine)), None, table, force=False)
     for game, output in (("duel.solo", "new.rules"), (str(mine), "changed.rules")):
         import_table(table, [game], None, tmp_path / output, force=False)
         assert meanings(load_rules(tmp_path / output)) == meanings(load_rules(mine))
@@ -124,7 +124,7 @@ def test_no_exported_text_is_a_formula(tmp_path):
     mine = tmp_path / "mine.rules"
     mine.write_text(AWKWARD, encoding="utf-8")
     for suffix in FORMATS:
-        export_table([str(mine)], "token", tmp_path / f"t{suffix}", force=False)
+        export_table(load_rules(str(mine)), "token", tmp_path / f"t{suffix}", force=False)
     texts = [cell for row in read_rows(tmp_path / "t.csv") for cell in row.values()]
     assert [text for text in texts if text.startswith(tuple("=+-@"))] == ["-2"]
     assert "'=SUM(A1:A9)" in texts
@@ -232,7 +232,7 @@ change tile "Farm" { cost: 2 }
 def test_own_writes_only_the_designers_components_as_a_layout_program_reads_them(tmp_path):
     mine, table = tmp_path / "mine.rules", tmp_path / "mine.csv"
     mine.write_text(OWN, encoding="utf-8")
-    assert export_table([str(mine)], None, table, force=False, own=True) == 2
+    assert export_table(load_rules(str(mine)), None, table, force=False, own=True) == 2
     # Such a program knows no byte-order mark and no apostrophe, and trims each cell.
     rows = list(csv.DictReader(io.StringIO(table.read_bytes().decode("utf-8"))))
     assert [row["name"] for row in rows] == ["Farm", "Łąka"]
@@ -242,7 +242,7 @@ def test_own_writes_only_the_designers_components_as_a_layout_program_reads_them
     import_table(table, ["suburbia"], None, tmp_path / "back.rules", force=False)
     assert meanings(load_rules(tmp_path / "back.rules")) == meanings(load_rules(mine))
     with pytest.raises(LudexError, match="add or change no component"):
-        export_table(["suburbia"], None, table, force=True, own=True)
+        export_table(load_rules("suburbia"), None, table, force=True, own=True)
 
 
 def test_a_workbook_keeps_to_what_excel_allows(tmp_path):
@@ -252,7 +252,7 @@ def test_a_workbook_keeps_to_what_excel_allows(tmp_path):
     game.write_text("use suburbia\n" + "".join(f"kind {kind} {{}}\n" for kind in kinds))
     components = [f'{kind} "a\uffffb" {{ note: "a_x0041_b _x000D_" }}' for kind in kinds[:3]]
     mine.write_text("\n".join(['use "game.rules"', *components]), encoding="utf-8")
-    export_table([str(mine)], None, table, force=False)
+    export_table(load_rules(str(mine)), None, table, force=False)
     workbook = openpyxl.load_workbook(table)
     titles = [title.casefold() for title in workbook.sheetnames]
     assert len(set(titles)) == len(titles) and max(map(len, titles)) == 31
