@@ -5,9 +5,10 @@ from collections.abc import Container, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from . import headings
+from .everyday import Sharing
 from .grid import Cell, Row, Sheet
 from .headings import plain
 from .hints import NOTHING, Hints
@@ -29,6 +30,8 @@ class Column:
     # a column of amounts, the opening and the track: `on hung: glow`.
     name: str
     known_by: KnownBy = "heading"
+    # If its cells hold two fields, there is a Column for each.
+    sharing: Sharing | None = None
 
     @property
     def job(self) -> tuple[Role, str]:
@@ -40,7 +43,12 @@ class Column:
         return "rules" if self.role == "rules" else self.name
 
     def of(self, row: Row) -> Cell:
-        return row[self.cell.column]
+        cell = row[self.cell.column]
+        if self.sharing is None or cell.text == self.cell.text:
+            return cell
+        number, words = self.sharing.parts(cell.text) or (cell.text, "")
+        is_number = self.name == self.sharing.number.name
+        return evolve(cell, text=number) if is_number else evolve(cell, text=words, fault=None)
 
 
 @frozen

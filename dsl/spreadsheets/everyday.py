@@ -4,21 +4,75 @@ Each of these would be a mistake as rules text, unless the game has such a word.
 """
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
+
+from attrs import frozen
 
 from .cells import is_no, is_yes
-from .headings import plain, singulars, synonyms
-from .kinds import Field
+from .headings import plain, shared_with, singulars, synonyms
+from .kinds import Field, Schema
 
 _BLANK = re.compile(r"[$\u20ac\u00a3]? ?[-\u2010-\u2015\u2212]+|none|n/a", re.IGNORECASE)
 # X is left out: on a card it stands for a number that varies.
 _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _TIMES = "[x\u00d7*]"
+_CURRENCIES = "$\u20ac\u00a3 "
 _COUNT = "([1-9][0-9]?)"
 _SEPARATOR = re.compile(r"\s*(?:[,;\n+&]|\band\b)\s*")
 _BEFORE = re.compile(rf"{_COUNT} ?(\D.*)", re.IGNORECASE)
 _AFTER = re.compile(rf"(.+?) ?(?:{_TIMES} ?|\(){_COUNT}\)?", re.IGNORECASE)
+_AMOUNT_FIRST = re.compile(r"(?P<amount>[-+][0-9]+) ?(?P<track>\D+)")
+_AMOUNT_LAST = re.compile(r"(?P<track>\D+?) ?(?P<amount>[-+][0-9]+)")
+_GAIN = re.compile("^(?:gain|get) (?=[0-9])", re.IGNORECASE)
+_LOSS = re.compile("^lose (?=[0-9])", re.IGNORECASE)
 _LONGEST = 500
+
+
+@frozen
+class Sharing:
+    """A number and a list that stand in one column: `2 Wood, 1 coin`."""
+
+    number: Field
+    words: Field
+    taken: Container[str]
+
+    def parts(self, cell: str) -> tuple[str, str] | None:
+        """A cell for each of the two. None unless it lists words, and at most one number."""
+        items = _items(cell) if len(cell) <= _LONGEST else []
+        counted = [_counted(self.words, item) for item in items]
+        words = [word for each in counted for word in each]
+        rest = [item for item, each in zip(items, counted, strict=True) if not each]
+        number = _number(self.number, rest[0].strip(_CURRENCIES), self.taken) if rest else "0"
+        if not words or rest[1:] or not number.isdecimal() or any(w in self.taken for w in words):
+            return None
+        return number, ", ".join(words)
+
+
+def sharing(number: Field, fields: Sequence[Field], taken: Container[str]) -> Sharing | None:
+    lists = (f for f in fields if f.name == shared_with(number.name) and f.is_list)
+    words = next(lists, None) if number.holds == "number" and not number.is_list else None
+    return words and Sharing(number, words, taken)
+
+
+def as_effects(cell: str, schema: Schema) -> str:
+    """`+1 Glow, Fame -2` and `Gain 2 glow` as effects. Any other cell stays as it is."""
+    items = re.split("[,;\n]", cell) if len(cell) <= _LONGEST else []
+    effects = [_effect(item.strip().removesuffix("."), schema) for item in items]
+    if not (effects and all(effects)):
+        return cell
+    return ("\n" if "\n" in cell else ", ").join(filter(None, effects))
+
+
+def _effect(item: str, schema: Schema) -> str | None:
+    signed = _LOSS.sub("-", _GAIN.sub("+", item))
+    found = _AMOUNT_FIRST.fullmatch(signed) or _AMOUNT_LAST.fullmatch(signed)
+    if found is None:
+        return None
+    written = found["track"]
+    meant = [track for track in schema.tracks if plain(written) in singulars(track)]
+    if written in schema.names:
+        meant = [track for track in meant if track == written]
+    return f"{meant[0]} {found['amount']}" if len(meant) == 1 else None
 
 
 def is_blank(cell: str) -> bool:
@@ -54,9 +108,7 @@ def words_in(field: Field, cell: str) -> list[str] | None:
         return [word]
     if not field.is_list or len(cell) > _LONGEST:
         return None
-    # `2 Wood 1 Clay` has no comma.
-    parted = re.sub(r"(?<=\w\w) +(?=[0-9]+ ?[^\W\d])", ",", cell)
-    counted = [_counted(field, item) for item in _SEPARATOR.split(parted) if item]
+    counted = [_counted(field, item) for item in _items(cell)]
     return [word for words in counted for word in words] if all(counted) else None
 
 
@@ -69,6 +121,12 @@ def option(field: Field, written: str) -> str | None:
         if len(matches) == 1 and (len(form) > 2 or form == written.casefold()):
             return matches.pop()
     return None
+
+
+def _items(cell: str) -> list[str]:
+    # `2 Wood 1 Clay` has no comma.
+    parted = re.sub(r"(?<=\w\w) +(?=[0-9]+ ?[^\W\d])", ",", cell)
+    return [item for item in _SEPARATOR.split(parted) if item]
 
 
 def _nothing(field: Field, cell: str) -> str:
@@ -94,8 +152,9 @@ def _number(field: Field, cell: str, taken: Container[str]) -> str:
 
 
 def _without_label(field: Field, cell: str) -> str:
-    """`Level II` and `3 VP` repeat their column's heading."""
-    labels = {form for name in (field.name, *synonyms(field.name)) for form in singulars(name)}
+    """`Level II` and `3 VP` repeat their column's heading, or the unit in one: `Coin cost`."""
+    names = (name.removesuffix(f" {field.name}") for name in (field.name, *synonyms(field.name)))
+    labels = {form for name in names for form in singulars(name)}
     match cell.split():
         case [label, value] if labels.intersection(singulars(label)) and value[0] not in "+-":
             return value

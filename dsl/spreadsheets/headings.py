@@ -22,6 +22,10 @@ def synonyms(meaning: str) -> list[str]:
     return _table()["usual"].get(meaning, [])
 
 
+def shared_with(field: str) -> str | None:
+    return _table()["shared"].get(field)
+
+
 def meanings(heading: str) -> list[str]:
     """What a usual heading may stand for, the likeliest first."""
     forms = set(singulars(heading))

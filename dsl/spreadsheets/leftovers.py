@@ -6,7 +6,7 @@ from attrs import frozen
 
 from ..diagnostics import plural
 from .account import ColumnAccount, SheetAccount
-from .columns import heading_of, misspelt
+from .columns import Column, heading_of, misspelt
 from .grid import Cell, Row, Sheet
 from .hints import NOTHING, Hints
 from .kinds import Kind, Schema
@@ -26,7 +26,10 @@ class Leftovers:
     def of_section(self, section: Section, read: Mapping[Row, Kind]) -> SheetAccount:
         """`read` are the rows that gave a component."""
         header, sheet = section.header, section.sheet
-        used = {column.cell.column: column for column in header.columns if column.role != "english"}
+        used: dict[int, list[Column]] = {}
+        for column in header.columns:
+            if column.role != "english":
+                used.setdefault(column.cell.column, []).append(column)
         filled = {number for row in (header.row, *section.rows) for number in row.cells}
         left = [header.row[number] for number in sorted(filled - used.keys())]
         suspects = self._warn_of_columns(section, left)
@@ -38,10 +41,10 @@ class Leftovers:
             *(
                 ColumnAccount(
                     c.cell,
-                    c.meaning,
+                    ", ".join(each.meaning for each in (c, *more)),
                     c.known_by == "usual" and c.role != "name" and c.name not in needed,
                 )
-                for c in used.values()
+                for c, *more in used.values()
             ),
         ]
         return SheetAccount(
@@ -85,10 +88,11 @@ class Leftovers:
             if (meaning := offers.get(cell) or reader.suspicion(cell))
         }
         for cell, meaning in suspects.items():
-            self._warn_of_column(cell, meaning, cell in offers and not self.hints.usual)
+            is_offer = cell in offers and not self.hints.usual
+            self._warn_of_column(cell, meaning, is_offer, reader.is_ready(cell, meaning))
         return list(suspects)
 
-    def _warn_of_column(self, cell: Cell, meaning: str, is_offer: bool) -> None:
+    def _warn_of_column(self, cell: Cell, meaning: str, is_offer: bool, is_ready: bool) -> None:
         mistake = self.hints.declined.get((cell.sheet, cell.column))
         why = f"since {mistake}" if mistake else "but it seems to hold game data"
         if not cell.text:
@@ -99,7 +103,13 @@ class Leftovers:
         if is_offer:
             wording += " or `headings: usual`"
         own = self.hints.wording("column", cell.text, NOTHING)
-        help = f"to read it, {self.hints.adding(wording)}; if it is your own, {own}"
+        steps = self.hints.adding(wording)
+        if mistake:
+            steps = f"mend that cell and {steps}"
+        elif not is_ready:
+            form = "rules, `on EVENT: EFFECTS`," if meaning == "rules" else f"`{meaning}` has them"
+            steps = f"write its cells as {form} and {steps}"
+        help = f"to read it, {steps}; if it is your own, {own}"
         heading = " ".join(cell.text.split())
         self.draft.warn(cell, "left-out", f'the column "{heading}" is not read, {why}', help)
 

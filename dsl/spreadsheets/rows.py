@@ -144,6 +144,15 @@ class RowWriter:
             message = f'"{name}" is a new {kind.name}, one slip away from "{other}"'
             help = 'to alter that one, spell it the same; else write no in a column called "change"'
             self.draft.warn(header.having("name")[0].of(row), "similar-name", message, help)
+        elif not header.first("kind") and (namesake := self._kind_with(name)):
+            message = (
+                f'"{name}" is a new {kind.name}, but there is {a_or_an(namesake)} of that name'
+            )
+            help = f'say which it is in a column called "kind": {namesake} or {kind.name}'
+            self.draft.warn(header.having("name")[0].of(row), "similar-name", message, help)
+
+    def _kind_with(self, name: str) -> str | None:
+        return next((k.name for k in self.schema.kinds if (k.name, name) in self.existing), None)
 
     def _has_unread_cells(self, row: Row, header: Header) -> bool:
         return any(row[cell.column].text for cell in header.others)
@@ -243,6 +252,8 @@ class RowWriter:
 
     def _plainly(self, cell: Cell, column: Column, field: Field | None) -> str:
         text = cells.unguarded(cell.text)
+        if column.role == "effects" or (field and field.holds == "effects"):
+            text = everyday.as_effects(text, self.schema)
         if not text or field is None:
             return "" if everyday.is_blank(text) and text not in self._taken else text
         if column.known_by != "heading" and field.is_list:

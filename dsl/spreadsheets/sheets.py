@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ..diagnostics import either
-from .columns import Header, find_header, misspelt
+from .columns import Column, Header, find_header, misspelt
+from .everyday import sharing
 from .grid import Row, Sheet
 from .headings import plain
 from .hints import NOTHING, Hints
@@ -137,7 +138,19 @@ class Survey:
         header = header.within(kinds)
         if self.hints.usual:
             header = self._with_usual(sheet, header, kinds)
+        columns = (part for each in header.columns for part in self._parts(each, rows, kinds))
+        header = evolve(header, columns=tuple(columns))
         return Section(sheet, header, rows, kind, kinds, self.is_trial(sheet))
+
+    def _parts(self, column: Column, rows: Sequence[Row], kinds: Sequence[Kind]) -> list[Column]:
+        """A column is two if any of its cells lists words beside the number."""
+        fields = [field for kind in kinds for field in kind.fields]
+        field = next((f for f in fields if column.job == ("field", f.name)), None)
+        shared = field and sharing(field, fields, self.schema.names)
+        if not (shared and any(shared.parts(column.of(row).text) for row in rows)):
+            return [column]
+        words = Column(column.cell, "field", shared.words.name, "hint", shared)
+        return [evolve(column, sharing=shared), words]
 
     def _with_usual(self, sheet: Sheet, header: Header, kinds: Sequence[Kind]) -> Header:
         offers = Reader(header, _below(sheet, header), kinds, self.schema).offers()

@@ -15,6 +15,8 @@ from .kinds import Field, Kind, Schema
 _RULE = re.compile(r"(\w+)\s+(\w+)[^:{]*[:{]")
 _CHANGE = re.compile(r"(\w+) ?[-+] ?\w")
 _AMOUNT = re.compile(r"[-+\u2212\u2013(]? ?\$?[0-9]{1,2}(?:[.,]0+)?[-)]?")
+# In any language, `+2 Ruf` and `Ruf +2` change something.
+_SIGNED = re.compile(r"(?<!\S)[-+][0-9]{1,2} [^\W\d]|[^\W\d] [-+][0-9]{1,2}\b")
 _CELLS_TO_JUDGE_BY = 200
 
 
@@ -56,9 +58,18 @@ class Reader:
                 return field.name
         if named:
             return named[0].meaning
+        if _mostly(texts, self._tells_of_a_change):
+            return "rules"
+        if counting := self._lists_of(plain(unhinted(cell.text))):
+            return counting[0]
         is_numbering = len(texts) > 2 and texts == [str(n + 1) for n in range(len(texts))]
         is_amounts = _mostly(texts, _AMOUNT.fullmatch) and not is_numbering
         return "FIELD" if is_amounts or self._is_the_games_word(cell.text) else None
+
+    def is_ready(self, cell: Cell, meaning: str) -> bool:
+        """False if its cells plainly could not be read with this meaning."""
+        column = self._column(cell, meaning)
+        return column is None or self._fits(column)
 
     def texts(self, heading: Cell) -> list[str]:
         texts = (row[heading.column].text for row in self.rows)
@@ -82,9 +93,12 @@ class Reader:
                     yield opening
             yield from self._track_changes([*forms, *headings.meanings(each)])
         # A column of `Wood` holds how many, if only one field could mean it.
-        counting = {f.name for f in self._fields() if f.is_list and everyday.option(f, heading)}
-        if len(counting) == 1:
-            yield counting.pop()
+        if len(counting := self._lists_of(heading)) == 1:
+            yield counting[0]
+
+    def _lists_of(self, word: str) -> list[str]:
+        lists = (f.name for f in self._fields() if f.is_list and everyday.option(f, word))
+        return list(dict.fromkeys(lists))
 
     def _track_changes(self, words: Sequence[str]) -> Iterator[str]:
         """As the game's own components of these kinds change that track, if they agree."""
@@ -96,7 +110,7 @@ class Reader:
 
     def _for_effects(self, texts: Sequence[str]) -> str | None:
         """The opening for cells that say only what happens: `glow +1`."""
-        changes = [change[1] for change in map(_CHANGE.match, texts) if change]
+        changes = [change[1] for change in map(self._change, texts) if change]
         events = {kind.event_for(track) for kind in self.kinds for track in changes} - {None}
         return f"on {events.pop()}" if len(events) == 1 else None
 
@@ -139,7 +153,9 @@ class Reader:
             case "word":
                 return _mostly(texts, lambda text: everyday.words_in(field, text))
             case "number":
-                numbers = [everyday.plainly(field, text, ()) for text in texts]
+                shared = everyday.sharing(field, self._fields(), self.schema.names)
+                amounts = (((shared and shared.parts(text)) or [text])[0] for text in texts)
+                numbers = [everyday.plainly(field, text, ()) for text in amounts]
                 return _mostly(numbers, lambda text: re.fullmatch(r"\W*[0-9][0-9\W]*", text))
             case "effects":
                 return _mostly(texts, self._is_change)
@@ -151,8 +167,17 @@ class Reader:
         opening = found and (found[1].casefold(), found[2].casefold())
         return bool(opening and (opening in self.schema.openings or opening[0] == "action"))
 
+    def _change(self, text: str) -> re.Match[str] | None:
+        return _CHANGE.match(everyday.as_effects(text, self.schema))
+
+    def _tells_of_a_change(self, text: str) -> bool:
+        """In words for people: `2 glow for each lantern`."""
+        counted = {plain(word) for word in re.findall(r"\b[0-9]{1,2} (\w+)", text)}
+        tracks = (form for track in self.schema.tracks for form in singulars(track))
+        return bool(_SIGNED.search(text) or counted.intersection(tracks))
+
     def _is_change(self, text: str) -> bool:
-        found = _CHANGE.match(text)
+        found = self._change(text)
         return found is not None and found[1].casefold() in map(plain, self.schema.tracks)
 
     def _is_the_games_word(self, heading: str) -> bool:

@@ -263,6 +263,64 @@ def test_everyday_cells(field, cell, value):
     assert (values_text(fields[field]) if field in fields else None) == value
 
 
+@pytest.mark.parametrize("heading", ["Cost", "Price"])
+def test_one_column_may_hold_coins_and_resources(heading):
+    cells = ["2 Wood", "Wood x2 + $1", '"3 coins, 1 Clay"', "4 Coins", heading, "-"]
+    rows = [f"C{number},I,blue,{cell}" for number, cell in enumerate(cells)]
+    rows[4] = header = f"name,age,tags,{heading}"
+    said, text = imported("\n".join([header, *rows]), game="duel")
+    assert said["sheets"][0]["columns"][3]["read_as"] == "cost, resources"
+    assert re.findall(r"age: 1 (.*?) ?}", text) == [
+        "cost: 0 resources: wood, wood",
+        "cost: 1 resources: wood, wood",
+        "cost: 3 resources: clay",
+        "cost: 4",
+        "",
+    ]
+
+
+def test_such_a_column_gives_the_whole_price_of_a_card_that_exists():
+    csv = "Card,change,cost\nBaths,yes,2\nAltar,yes,Glass"
+    checked = use(csv, game="duel")
+    for name, price in [("Baths", ["2", "none"]), ("Altar", ["0", "glass"])]:
+        fields, _ = meaning(checked.sound(), "card", name)
+        assert [values_text(fields[field]) for field in ("cost", "resources")] == price
+
+
+@pytest.mark.parametrize("cell", ["2 Wood + 1 + 2", "2 Wood + 1 Plastic", "Wood/Clay"])
+def test_a_price_is_read_whole_or_refused(cell):
+    checked = use(f"name,age,tags,cost\nMill,1,blue,Clay\nFort,1,red,{cell}", game="duel")
+    assert {error.as_json()["cell"] for error in checked.errors} == {"D3"}
+
+
+def test_effects_may_be_written_as_on_a_card():
+    _, text = imported('Tile,stack,cost,Effect\nMill,A,7,"+1 Income, Reputation -2; lose 3 money."')
+    assert text.endswith(" on built: income +1, reputation -2, money -3 }")
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "advice"),
+    [
+        ("Description", "2 population for each lake", "write its cells as rules"),
+        ("Wirkung", "+2 Ruf", "write its cells as rules"),
+        ("Colour", "Blue", "write its cells as `tags` has them"),
+        ("Effect", "on built: incom +1", "mend that cell"),
+        ("Blurb", "Built in 1850 by 2 brothers", None),
+    ],
+)
+def test_a_column_that_a_mapping_alone_would_not_bring_in_is_told_so(heading, cell, advice):
+    said, _ = imported(f"Tile,stack,cost,{heading}\nMill,A,7,{cell}")
+    helps = [each["help"] for each in said["diagnostics"]]
+    assert [help.startswith(f"to read it, {advice}") for help in helps] == [True] * bool(advice)
+
+
+def test_a_column_that_counts_a_word_is_offered_a_list_that_can_hold_it():
+    csv = "name,age,tags,Wood\nMill,1,blue,2"
+    [warning] = use(csv, game="duel").diagnostics
+    hint = re.search("add `(.*?)`", warning.help)[1]
+    assert "resources: wood, wood" in written(use(csv, hint, game="duel"), "Mill", "card")
+
+
 def test_a_games_own_word_keeps_its_meaning_in_a_cell():
     write("mine.rules", 'use duel\nvalue V = 2\ncard "None" { age: 1, tags: blue }')
     checked = use("name,age,tags,chain\nGranary,V,blue,None", game='"mine.rules"')
@@ -276,6 +334,7 @@ def test_a_dash_is_a_cost_of_nothing_but_a_cost_that_is_not_known_is_missing():
 
 def test_a_date_is_never_a_sum():
     dates = ["1-2", "1/2/2026", "2026-01-02", "02.01.2026", "2-Jan", "Jan-26", "1/2/26 0:00"]
+    dates += ["1\u20132", "2026-01-02T00:00:00+01:00"]
     rows = [f"T{number},A,{date}" for number, date in enumerate(dates)]
     errors = use("\n".join(["name,stack,cost", *rows])).diagnostics
     assert [error.message.partition(" is a date")[0] for error in errors] == dates
@@ -300,6 +359,14 @@ def test_a_name_one_slip_from_an_existing_one_is_told_unless_it_is_meant():
 
 
 # Formats
+
+
+def test_rows_that_are_taken_for_another_kind_than_their_namesakes_are_told():
+    # Only a wonder needs no more columns than these.
+    [warning] = use("name,change,cost\nBaths,yes,2", game="duel").diagnostics
+    assert warning.message == '"Baths" is a new wonder, but there is a card of that name'
+    assert use("name,change,kind,cost\nBaths,yes,card,2", game="duel").diagnostics == []
+    assert use("name,kind,cost\nBaths,wonder,2", game="duel").diagnostics == []
 
 
 def test_hidden_sheets_and_rows_are_in_the_game_and_told():
