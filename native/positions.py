@@ -6,6 +6,7 @@ from itertools import chain, groupby
 from typing import Any
 
 from ..dsl.ir import nodes as c
+from ..dsl.ir import rules as r
 from ..dsl.ir import types as t
 from ..interpreter.model.frames import Asking, Block, Entering, ForLoop, Frame
 from ..interpreter.model.pieces import Piece
@@ -44,9 +45,8 @@ def position_of(unit: Unit, s: State) -> list[int]:
     deals = {s.catalog.zone_numbers[name]: wanted for name, wanted in s.deals.items()}
     for number in range(len(s.catalog.zones)):
         numbers += s.shuffles.get(number, 0), *numbering.flat(deals.get(number, ()), _NAMES)
-    periods = {
-        rule.span: rule.once for rule in unit.analysis.all_rules if getattr(rule, "once", None)
-    }
+    limited = (rule for rule in unit.analysis.all_rules if not isinstance(rule, r.Per))
+    periods = {rule.span: rule.once for rule in limited if rule.once}
     uses = [
         (unit.onces[rule], numbering.periods[periods[rule]], numbering.pieces[piece], player)
         for (rule, piece, player), run in s.used.items()
