@@ -258,7 +258,7 @@ FN __attribute__((noinline)) void play_on(Machine *m) {
 
 FN void play(Machine *m, V index) {
   refuel(m);
-  if (m->top - m->arena > 1500 || m->memo_top - m->memo_arena > 1500) tidy(m);
+  if (m->top - m->arena > UNTIDY || m->memo_top - m->memo_arena > UNTIDY) tidy(m);
   select_move(m, index);
   play_on(m);
 }

@@ -13,7 +13,7 @@ static const uint64_t HASH_SCHEDULE[10] = {
     0x905724afe1bc683d, 0x2c6a0b834d75fe19, 0xc51fed4a0763928b, 0xdb7ec13950f4862a,
     0x6fe9b308c2d714a5, 0xa2847615fb9e3cd0};
 
-INLINE uint64_t rotated(uint64_t x, int bits) { return x >> bits | x << (64 - bits); }
+INLINE uint64_t rotated(uint64_t x, int bits) { return x >> bits | x << (-bits & 63); }
 
 INLINE void stir(uint64_t *v, int a, int b, int c, int d, const uint64_t *words, uint64_t which) {
   v[a] += v[b] + words[which >> 4 & 15], v[d] = rotated(v[d] ^ v[a], 32);

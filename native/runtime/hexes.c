@@ -28,15 +28,15 @@ INLINE uint64_t bit_of(V cell) { return (uint64_t)1 << (r_of(cell) + MIDDLE); }
 #define COLUMN(board, cell) (board)[q_of(cell) + MIDDLE]
 
 FN V turned(Machine *m, V offsets, V place) {
-  V cells = new_list(m, LENGTH(offsets)), q = q_of(place), r = r_of(place);
+  V cells = new_list(m, LENGTH(offsets)), *cell = ITEMS(cells), q = q_of(place), r = r_of(place);
   int one = (int)(turns_of(place) % 6 + 6) % 6, next = (one + 1) % 6;
   spend(m, LENGTH(offsets));
   EACH(offset, offsets) {
     V a = q_of(*offset), b = r_of(*offset);
     V to_q = q + a * DQ[one] + b * DQ[next], to_r = r + a * DR[one] + b * DR[next];
-    push(cells, cell_at(coordinate(m, to_q), coordinate(m, to_r)));
+    *cell++ = cell_at(coordinate(m, to_q), coordinate(m, to_r));
   }
-  return cells;
+  return ending_at(m, cells, cell);
 }
 
 /* The cells that a piece covers at a place. */
@@ -69,7 +69,8 @@ FN int reaches(Machine *m, V piece, V other) {
 /* Both lie on one map. */
 INLINE int hexes_touch(Machine *m, V a, V b) {
   if (IS_LARGE(a) || IS_LARGE(b)) return a != b && reaches(m, a, b) && reaches(m, b, a);
-  return distance(CELL(a), CELL(b)) == 1;
+  V apart = llabs((CELL(a) >> 22) - (CELL(b) >> 22));
+  return (apart == 1) | (apart == 1 << 20) | (apart == (1 << 20) - 1);
 }
 
 FN void clear_map(Machine *m, V zone, V blocked) {
@@ -147,18 +148,18 @@ FN V piece_on_map(Machine *m, V zone, V place) {
 }
 
 /* For each column, the places at which some offset would fall on a cell of the board. */
-FN void mark_places(uint64_t *places, const uint64_t *board, V offsets, V low, V high) {
+INLINE void mark_places(uint64_t *places, const uint64_t *board, V offsets, V low, V high) {
   EACH(offset, offsets) {
     V dq = q_of(*offset), dr = r_of(*offset);
-    for (V q = low; q <= high; q++)
-      places[q] |= dr < 0 ? board[q + dq] << -dr : board[q + dq] >> dr;
+    /* There is room on both sides, so no bit that matters comes round. */
+    for (V q = low; q <= high; q++) places[q] |= rotated(board[q + dq], (int)dr & 63);
   }
 }
 
 /* A large piece fills no other's notch, and has no other large one in its own. */
 FN V sites(Machine *m, V zone, V piece) {
   Map *map = MAP(zone);
-  uint64_t closed[64], large[64] = {0}, fitting[6][64], rows = 0;
+  uint64_t closed[64], large[64] = {0}, fitting[6][64] = {{0}}, rows = 0;
   memcpy(closed, map->closed, sizeof closed);
   for (int n = 0; n < m->s.count[zone] && map->large; n++) {
     V other = SLOTS_OF(zone)[n];
@@ -167,7 +168,7 @@ FN V sites(Machine *m, V zone, V piece) {
     EACH(cell, body) COLUMN(large, *cell) |= bit_of(*cell);
     EACH(cell, notches) COLUMN(closed, *cell) |= bit_of(*cell);
   }
-  V span = 1, count = 0;
+  V span = 1;
   EACH(cell, PRINTED(piece).covers) span = greatest(span, 1 + distance(*cell, cell_at(0, 0)));
   EACH(cell, PRINTED(piece).notches) span = greatest(span, distance(*cell, cell_at(0, 0)));
   for (int q = map->low; q <= map->high; q++) rows |= map->occupied[q];
@@ -176,25 +177,33 @@ FN V sites(Machine *m, V zone, V piece) {
   require(m, __builtin_ctzll(rows) > 2 * span && __builtin_clzll(rows) > 2 * span);
   for (int turns = 0; turns < 6; turns++) {
     V body = body_of(m, piece, turned_at(0, 0, turns)), reach = reach_of(m, piece, turned_at(0, 0, turns));
-    uint64_t barred[64], *fits = fitting[turns];
+    uint64_t barred[64] = {0}, *fits = fitting[turns];
+    V first = low, last = high;
     spend(m, 64 * (LENGTH(body) + LENGTH(reach)));
-    for (V q = low; q <= high; q++) fits[q] = barred[q] = 0;
     mark_places(fits, map->occupied, reach, low, high);
-    mark_places(barred, closed, body, low, high);
-    if (map->large && LENGTH(PRINTED(piece).notches)) mark_places(barred, large, reach, low, high);
-    for (V q = low; q <= high; q++) count += __builtin_popcountll(fits[q] &= ~barred[q]);
+    while (first < last && !fits[first]) first++;
+    while (first < last && !fits[last]) last--;
+    mark_places(barred, closed, body, first, last);
+    if (map->large && LENGTH(PRINTED(piece).notches)) mark_places(barred, large, reach, first, last);
+    for (V q = first; q <= last; q++) fits[q] &= ~barred[q];
   }
-  V found = new_list(m, count + 1);
+  V found = new_list(m, 6 * 64 * 64), *next = ITEMS(found);
   for (V q = low; q <= high; q++) {
     uint64_t any = 0;
     for (int turns = 0; turns < 6; turns++) any |= fitting[turns][q];
     for (; any; any &= any - 1) {
       int r = __builtin_ctzll(any);
       for (int turns = 0; turns < 6; turns++)
-        push_if(found, turned_at(q - MIDDLE, r - MIDDLE, turns), fitting[turns][q] >> r & 1);
+        *next = turned_at(q - MIDDLE, r - MIDDLE, turns), next += fitting[turns][q] >> r & 1;
     }
   }
-  return found;
+  return ending_at(m, found, next);
+}
+
+INLINE int have_one_shape(Machine *m, V a, V b) {
+  if (!IS_LARGE(a) || !IS_LARGE(b)) return !IS_LARGE(a) && !IS_LARGE(b);
+  return lists_are_equal(m, PRINTED(a).covers, PRINTED(b).covers, 1) &&
+         lists_are_equal(m, PRINTED(a).notches, PRINTED(b).notches, 1);
 }
 
 FN V spaces_on_map(Machine *m, V zone, V piece) {
@@ -208,7 +217,6 @@ FN V spaces_on_map(Machine *m, V zone, V piece) {
   for (int q = map->low; q <= map->high; q++)
     for (uint64_t free = map->frontier[q]; free; free &= free - 1)
       *next++ = cell_at(q - MIDDLE, __builtin_ctzll(free) - MIDDLE);
-  m->top = next;
-  spend(m, 64 + (LENGTH(found) = next - ITEMS(found)));
-  return found;
+  spend(m, 64 + next - ITEMS(found));
+  return ending_at(m, found, next);
 }

@@ -22,6 +22,12 @@ INLINE void push_if(V list, V item, int condition) {
   LENGTH(list) += condition != 0;
 }
 
+/* Ends a list that was written through a pointer, which in a tight loop is the quicker way. */
+INLINE V ending_at(Machine *m, V list, V *end) {
+  LENGTH(list) = end - ITEMS(list), m->top = end;
+  return list;
+}
+
 FN V list_of(Machine *m, V length, const V *items) {
   spend(m, length);
   V list = new_list(m, length);
@@ -202,10 +208,15 @@ FN V remembered(Machine *m, V list, int depth) {
   if (LENGTH(list) >= m->memo_arena + KEPT - m->memo_top) return 0;
   V *copy = m->memo_top;
   m->memo_top += LENGTH(list) + 1;
-  copy[0] = LENGTH(list);
-  for (V n = 1; n <= LENGTH(list); n++) {
-    copy[n] = depth > 1 ? remembered(m, LIST(list)[n], depth - 1) : LIST(list)[n];
-    if (depth > 1 && !copy[n]) return 0;
-  }
+  memcpy(copy, LIST(list), sizeof(V) * (size_t)(LENGTH(list) + 1));
+  for (V n = 1; depth > 1 && n <= copy[0]; n++)
+    if (!(copy[n] = remembered(m, copy[n], depth - 1))) return 0;
   return AS_LIST(copy);
+}
+
+/* For the next time that it is asked for, if no piece has moved by then. */
+FN V noted(Machine *m, Memo *memo, V zone, V piece, V list) {
+  V copy = remembered(m, list, 1);
+  if (copy) *memo = (Memo){m->version, copy, zone, piece};
+  return copy ? copy : list;
 }

@@ -34,7 +34,7 @@ enum { NUMBERS, PIECES_HELD, STRINGS, CELLS };
 #define BOTTOM(sort) ((sort) & 3)
 #define INNER(sort) ((Sort)((sort) - 4))
 
-enum { BOX = 0, ARENA = 1 << 19, KEPT = 1 << 17, SHELF = 160, STACK_BYTES = 300000 };
+enum { BOX = 0, ARENA = 1 << 19, KEPT = 1 << 17, UNTIDY = 4000, SHELF = 160, STACK_BYTES = 300000 };
 #define UNSET INT64_MIN
 
 typedef struct Machine Machine;
@@ -137,7 +137,9 @@ typedef struct {
   V covers, notches, raises, lowers;
 } Component;
 
-typedef struct { V places; V *rows, *columns, *first_cover, *covers; V plan; } Grid;
+/* `covers` has so many indices for each place, of those that lie on it. The spare ones are 0. */
+enum { MOST_COVERS = 3 };
+typedef struct { V places, plan, *rows, *columns, *covers; } Grid;
 
 /* All that is printed. It is given when a machine is made, so changing it compiles nothing. */
 typedef struct {
@@ -150,6 +152,9 @@ typedef struct {
   V named, conditional, game_rules, tags_in_order, pieces_by_key, labels, holds, copy_numbers;
 } Box;
 
+/* A value as it was at one `version`. A list of a zone's says which zone, and for which piece. */
+typedef struct { V version, value, zone, piece; } Memo;
+
 typedef struct Playtest Playtest;
 
 struct Machine {
@@ -159,7 +164,7 @@ struct Machine {
   int inside, cascade, nesting, shelved, sorting_the_box, is_watched;
   /* Changes whenever the pieces or the rules in force do, which outdates what is remembered. */
   V version;
-  struct { V version, value; } memos[SOME(MEMOS)][SEATS];
+  Memo memos[SOME(MEMOS)][SEATS], spaces, uncovered;
   V *memo_top;
   /* The frames left by the routines that are stopping, and the stacks of rules that must wait. */
   V *unwound, *waiting, *waiting_before;

@@ -241,11 +241,11 @@ FN V contents(Machine *m, V zone) {
     }
     m->sorting_the_box = 0, m->version++;
   }
-  V list = new_list(m, BOXED_PIECES);
+  V list = new_list(m, BOXED_PIECES), *next = ITEMS(list), are_all_in = !LENGTH(left_out);
   spend(m, BOXED_PIECES);
   for (V piece = 1; piece <= BOXED_PIECES; piece++)
-    push_if(list, piece, PLACED(piece).zone == BOX && !place_in(m, m->box.printed[piece], left_out, 0));
-  return list;
+    *next = piece, next += (PLACED(piece).zone == BOX) & (are_all_in || !place_in(m, m->box.printed[piece], left_out, 0));
+  return ending_at(m, list, next);
 }
 
 FN V component_named(Machine *m, V name, V kinds) {

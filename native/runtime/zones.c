@@ -16,24 +16,22 @@ FN V lasting(Machine *m, V list, int depth) {
 FN Id grid_for(Machine *m, V plan) {
   for (int n = 0; n < m->grid_count; n++)
     if (lists_are_equal(m, m->grids[n].plan, plan, 2)) return (Id)n;
-  V columns = concatenated(m, plan), places = LENGTH(columns), covers = 0, row = 0;
+  V columns = concatenated(m, plan), places = LENGTH(columns), row = 0;
   require(m, m->grid_count < 256 && places <= MOST_PLACES);
   spend(m, places * places);
   Grid grid = {.places = places, .plan = lasting(m, plan, 2), .columns = ITEMS(lasting(m, columns, 1))};
-  grid.rows = allocate(m, sizeof(V) * (size_t)(2 * places + 1));
-  grid.first_cover = grid.rows + places;
-  V *next = grid.rows, found = new_list(m, 4 * places);
+  V *next = grid.rows = allocate(m, sizeof(V) * (size_t)((1 + MOST_COVERS) * places));
+  grid.covers = grid.rows + places;
   EACH(line, plan) {
     row++;
     for (V n = 0; n < LENGTH(*line); n++) *next++ = row;
   }
-  for (V place = 0; place < places; grid.first_cover[++place] = covers)
-    for (V other = place; other < places; other++)
+  for (V place = 0; place < places; place++)
+    for (V other = place, covers = 0; other < places; other++)
       if (grid.rows[other] == grid.rows[place] + 1 && llabs(grid.columns[other] - grid.columns[place]) <= 1) {
-        require(m, covers++ < 4 * places);
-        push(found, other);
+        require(m, covers < MOST_COVERS);
+        grid.covers[MOST_COVERS * place + covers++] = other;
       }
-  grid.covers = ITEMS(lasting(m, found, 1));
   m->grids[m->grid_count] = grid;
   return (Id)m->grid_count++;
 }
@@ -67,10 +65,11 @@ INLINE V extent(Machine *m, V zone) {
 
 /* Of any zone but the box itself. */
 FN V pieces_in(Machine *m, V zone) {
-  V length = extent(m, zone), list = new_list(m, length);
+  V length = extent(m, zone), list = new_list(m, length), *next = ITEMS(list);
+  const Id *slots = SLOTS_OF(zone);
   spend(m, length);
-  for (V n = 0; n < length; n++) push_if(list, SLOTS_OF(zone)[n], SLOTS_OF(zone)[n]);
-  return list;
+  for (V n = 0; n < length; n++) *next = slots[n], next += slots[n] != 0;
+  return ending_at(m, list, next);
 }
 
 FN V piece_at(Machine *m, V zone, V place, int is_cell) {
@@ -162,21 +161,26 @@ FN V uncovered(Machine *m, V zone) {
   shape_up(m, zone);
   if (ZONE[zone].shape != TABLEAU)
     return ZONE[zone].shape == HEXES ? pieces_in(m, zone) : first_few(m, pieces_in(m, zone), 1);
+  if (m->uncovered.version == m->version && m->uncovered.zone == zone) return m->uncovered.value;
   const Grid *grid = GRID(zone);
   const Id *slots = SLOTS_OF(zone);
-  V list = new_list(m, grid->places);
+  V list = new_list(m, grid->places), *next = ITEMS(list);
   spend(m, 4 * grid->places);
-  for (V n = 0, cover = 0; n < grid->places; n++) {
-    int covered = 0;
-    for (; cover < grid->first_cover[n + 1]; cover++) covered |= slots[grid->covers[cover]];
-    push_if(list, slots[n], (slots[n] != 0) & !covered);
+  for (V n = 0; n < grid->places; n++) {
+    const V *covers = grid->covers + MOST_COVERS * n;
+    int is_free = slots[n] != 0;
+    for (int each = 0; each < MOST_COVERS; each++) is_free &= !covers[each] | !slots[covers[each]];
+    *next = slots[n], next += is_free;
   }
-  return list;
+  return noted(m, &m->uncovered, zone, 0, ending_at(m, list, next));
 }
 
 FN V spaces(Machine *m, V zone, V piece) {
   shape_up(m, zone);
-  return ZONE[zone].shape == HEXES ? spaces_on_map(m, zone, piece) : EMPTY;
+  if (ZONE[zone].shape != HEXES) return EMPTY;
+  Memo *memo = &m->spaces;
+  if (memo->version == m->version && memo->zone == zone && have_one_shape(m, memo->piece, piece)) return memo->value;
+  return noted(m, memo, zone, piece, spaces_on_map(m, zone, piece));
 }
 
 INLINE int touches(Machine *m, V a, V b) {
@@ -188,10 +192,14 @@ INLINE int touches(Machine *m, V a, V b) {
 
 FN V neighbours(Machine *m, V piece) {
   V zone = PLACED(piece).zone, length = lies_in(m, piece, PILE) ? 0 : extent(m, zone);
-  V list = new_list(m, length);
+  V list = new_list(m, length), *next = ITEMS(list);
+  const Id *slots = SLOTS_OF(zone);
   spend(m, length);
-  for (V n = 0; n < length; n++) push_if(list, SLOTS_OF(zone)[n], touches(m, piece, SLOTS_OF(zone)[n]));
-  return list;
+  if (lies_in(m, piece, HEXES))
+    for (V n = 0; n < length; n++) *next = slots[n], next += hexes_touch(m, piece, slots[n]);
+  else
+    for (V n = 0; n < length; n++) *next = slots[n], next += touches(m, piece, slots[n]);
+  return ending_at(m, list, next);
 }
 
 FN V beside(Machine *m, V piece) {
