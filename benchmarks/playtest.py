@@ -2,7 +2,7 @@
 
     playtest.py match BOT OTHER RULES [--games N]   how often one bot beats another, seats swapped
     playtest.py workers [--games N]                 games a second with two workers over one
-    playtest.py memory                              peak memory at 10,000 games over 1,000
+    playtest.py memory                              peak memory at 1,000,000 games over 10,000
     playtest.py planted [--games N]                 where planted components rank
 
 `workers` goes by the clock, so it needs two idle cores. The others do not mind a busy machine.
@@ -16,11 +16,8 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from random import Random
 
-import ludex
 from ludex.workbench.playtest.bots.policies import BOTS
-from ludex.workbench.playtest.stats.intervals import proportion
 
 PLANTED = {
     "suburbia": """
@@ -56,17 +53,12 @@ def simulate(*arguments: object) -> tuple[dict, int]:
 
 
 def match(bot: str, other: str, rules: str, games: int) -> None:
-    """Each deal is played twice, with the seats swapped."""
-    loaded, wins = ludex.load_rules(rules), 0.0
-    for number in range(games):
-        game, rng, seat = ludex.Game(loaded, 2, seed=number // 2), Random(number), 1 + number % 2
-        while not game.over:
-            game.play(BOTS[bot if game.player == seat else other](game, rng))
-        wins += (seat in game.winners) / len(game.winners)
-    rate = proportion(wins, games)
+    """The two change seats from game to game."""
+    flags = ["--bots", f"{bot},{other}", "--players", 2, "--pairs", 0, "--games", games]
+    rate = simulate(rules, *flags)[0]["bots"][0]
     print(
-        f"{rules}: {bot} beats {other} in {rate.value:.1%} of {games} games "
-        f"({rate.low:.0%} to {rate.high:.0%})"
+        f"{rules}: {bot} beats {other} in {rate['rate']:.1%} of {games} games "
+        f"({rate['low']:.0%} to {rate['high']:.0%})"
     )
 
 
@@ -83,11 +75,12 @@ def workers(games: int) -> None:
 
 
 def memory() -> None:
-    few, many = (
-        simulate("suburbia", "--games", games, "--jobs", 1, "--pairs", 1)[1]
-        for games in (1_000, 10_000)
+    # The first run is there to compile the rules, which takes more memory than playing them.
+    _, few, many = (
+        simulate("suburbia", "--games", games, "--jobs", 1, "--pairs", 0)[1]
+        for games in (10_000, 10_000, 1_000_000)
     )
-    print(f"peak memory at 10,000 games is {many / few:.3f} times that at 1,000")
+    print(f"peak memory at 1,000,000 games is {many / few:.3f} times that at 10,000")
 
 
 def planted(games: int) -> None:
@@ -108,7 +101,7 @@ def planted(games: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(usage=__doc__)
     jobs = parser.add_subparsers(required=True)
-    for job, games in ((match, 100), (workers, 200), (memory, None), (planted, 300)):
+    for job, games in ((match, 200), (workers, 30_000), (memory, None), (planted, 3_000)):
         options = jobs.add_parser(job.__name__)
         options.set_defaults(job=job)
         if games:

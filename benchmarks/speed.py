@@ -1,23 +1,22 @@
 """How fast Ludex plays uniformly random whole games, listing every legal move at each decision.
 
-    speed.py games [--suburbia FOLDER] [--duel FOLDER]      through the Python API
-    speed.py simulate [--suburbia FOLDER] [--duel FOLDER]   through `ludex simulate`
-    speed.py unused                                         with 1,000 tiles that are never dealt
-    speed.py expansions                                     each expansion beside its base game
+    speed.py simulate [--suburbia FOLDER] [--duel FOLDER]   `ludex simulate` beside other engines
+    speed.py release FOLDER     both engines beside the release, unpacked in FOLDER/ludex
+    speed.py compiling          compiling and a cached start, beside a cold `ludex check`
 
-A FOLDER holds an engine written for that one game; docs/speed.md says which. The sides of a
-comparison take turns in one process, and each is timed in CPU seconds, so a busy machine moves
+The first two FOLDERs hold an engine written for that one game; docs/speed.md says which. The sides
+of a comparison take turns on one core, and each is timed in CPU seconds, so a busy machine moves
 the ratio little.
 """
 
 import argparse
 import contextlib
 import io
-import itertools
 import json
 import os
 import random
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -29,11 +28,7 @@ from ludex import Game, load_rules
 # Plays that many games.
 Engine = Callable[[int, random.Random], None]
 
-EXTRA_TILES = 1000
-EXPANSIONS = {
-    "suburbia": ["inc", "borders", "five_star", "nightlife", "lone_architect", "dale"],
-    "duel": ["solo"],
-}
+EVERY_SUBURB = [f"suburbia.{name}" for name in ("inc", "five_star", "con", "essen", "nightlife")]
 
 
 def through_the_api(*targets: str | Path) -> Engine:
@@ -78,7 +73,7 @@ def duel_engine(folder: Path) -> Engine:
     return play
 
 
-def timed(engine: Engine, games: int, warm_up: int = 100) -> Callable[[int], float]:
+def timed(engine: Engine, games: int, warm_up: int = 20) -> Callable[[int], float]:
     """Games a CPU second, in the round of that number."""
     engine(warm_up, random.Random(-1))  # Each side compiles and caches what it wants to first.
 
@@ -91,16 +86,36 @@ def timed(engine: Engine, games: int, warm_up: int = 100) -> Callable[[int], flo
 
 
 def through_simulate(module: str, games: int) -> Callable[[int], float]:
-    """The command's own count of games, over the CPU time of all of it: loading and report too."""
+    """Whole games, over the CPU time of all of the command: loading and the report too."""
     from ludex.cli import main
 
     def rate(number: int) -> float:
-        sys.argv = ["ludex", "simulate", module, "--bots", "random", "--jobs", "1"]
+        sys.argv = ["ludex", "simulate", module, "--bots", "random", "--pairs", "0", "--jobs", "1"]
         sys.argv += ["--games", str(games), "--seed", str(number), "--format", "json"]
+        sys.argv += ["--engine", "compiled"]
         report, start = io.StringIO(), time.process_time()
-        with contextlib.redirect_stdout(report), contextlib.suppress(SystemExit):
+        with (
+            contextlib.redirect_stdout(report),
+            contextlib.redirect_stderr(io.StringIO()),
+            contextlib.suppress(SystemExit),
+        ):
             main()
-        return json.loads(report.getvalue())["games"] / (time.process_time() - start)
+        return json.loads(report.getvalue())["finished"] / (time.process_time() - start)
+
+    return rate
+
+
+def through_the_release(folder: Path, module: str, games: int) -> Callable[[int], float]:
+    def rate(number: int) -> float:
+        script = (
+            f"import speed as s; print(s.timed(s.through_the_api({module!r}), {games})({number}))"
+        )
+        paths = os.pathsep.join(map(str, [folder, Path(__file__).parent]))
+        done = subprocess.run(
+            [sys.executable, "-P", "-c", script],
+            env={**os.environ, "PYTHONPATH": paths}, check=True, capture_output=True,
+        )  # fmt: skip
+        return float(done.stdout)
 
     return rate
 
@@ -109,7 +124,7 @@ def compare(
     title: str, ours: Callable[[int], float], theirs: Callable[[int], float] | None, rounds: int
 ) -> None:
     pairs = [(ours(number), theirs(number) if theirs else 0.0) for number in range(rounds)]
-    line = f"{title:<44}{statistics.median(a for a, _ in pairs):6.0f} games/s"
+    line = f"{title:<32}{statistics.median(a for a, _ in pairs):6.0f} games/s"
     if theirs:
         low, ratio, high = statistics.quantiles([a / b for a, b in pairs], method="inclusive")
         line += f" against {statistics.median(b for _, b in pairs):4.0f}:"
@@ -119,71 +134,48 @@ def compare(
 
 def against_engines(options: argparse.Namespace) -> None:
     for module, engine in (("suburbia", suburbia_engine), ("duel", duel_engine)):
-        if options.mode == "simulate":
-            # The command plays many reruns of each of these games, and counts them too.
-            ours, their_games, rounds = through_simulate(module, options.games or 60), 500, 5
-        else:
-            their_games, rounds = options.games or 30, 31
-            ours = timed(through_the_api(module), their_games)
         folder = getattr(options, module)
-        theirs = folder and timed(engine(folder), their_games)
-        compare(module, ours, theirs, options.rounds or rounds)
+        theirs = folder and timed(engine(folder), 400)
+        compare(module, through_simulate(module, 50_000), theirs, options.rounds)
 
 
-def with_unused_tiles(options: argparse.Namespace) -> None:
-    games = options.games or 30
-    plain = timed(through_the_api("suburbia"), games)
-    sorts = {
-        "with no copies": {"copies": "0"},
-        "in no stack": {"copies": "1", "stack": "none"},
-        # Most of these stay in the box in any one game, but each may be dealt.
-        "in stacks A, B and C": {"copies": "1"},
-    }
-    with tempfile.TemporaryDirectory() as folder:
-        for title, fields in sorts.items():
-            path = Path(folder, f"{title}.rules")
-            path.write_text(extra_tiles(fields), encoding="utf-8")
-            crowded = timed(through_the_api(path), games, warm_up=options.warm_up)
-            compare(f"{EXTRA_TILES:,} more tiles {title}", crowded, plain, options.rounds or 31)
+def against_the_release(options: argparse.Namespace) -> None:
+    for module in ("suburbia", "duel"):
+        theirs = through_the_release(options.folder, module, 50)
+        compare(f"{module}, Game", timed(through_the_api(module), 10, 2), theirs, options.rounds)
+    for module in ("suburbia", "suburbia.borders", "suburbia.dale", "duel"):
+        theirs = through_the_release(options.folder, module, 50)
+        compare(f"{module}, simulate", through_simulate(module, 20_000), theirs, options.rounds)
 
 
-def extra_tiles(fields: dict[str, str]) -> str:
-    """The shipped tiles again under other names, so that the games stay of the same sort."""
-    tiles = load_rules("suburbia").components
-    stacked = [t for t in tiles if t.printed("stack") in ("A", "B", "C") for _ in range(t.copies)]
-    blocks = ["use suburbia"]
-    for number, tile in zip(range(EXTRA_TILES), itertools.cycle(stacked), strict=False):
-        block = f'tile "{tile.name}"'
-        body = tile.span.source.text.partition(block)[2].partition("\n}")[0]
-        kept = [line for line in body.splitlines() if line.split(":")[0].strip() not in fields]
-        lines = [*kept, *(f"  {name}: {value}" for name, value in fields.items())]
-        blocks.append(f'tile "Extra {number}"' + "\n".join(lines) + "\n}")
-    return "\n".join(blocks)
+def compiling(options: argparse.Namespace) -> None:
+    def seconds(*arguments: str) -> float:
+        command = [sys.executable, "-c", "from ludex.cli import main; main()", *arguments]
+        before = os.times()
+        subprocess.run([*command, *EVERY_SUBURB], check=True, capture_output=True)
+        after = os.times()
+        return sum(after[2:4]) - sum(before[2:4])
+
+    firsts, laters = [], []
+    for _ in range(options.rounds):
+        with tempfile.TemporaryDirectory() as os.environ["LUDEX_CACHE"]:
+            run = ("simulate", "--games", "1", "--pairs", "0", "--engine", "compiled")
+            check, first, later = seconds("check"), seconds(*run), seconds(*run)
+        firsts.append((first - later) / check)
+        laters.append((later - check) / check)
+    print(f"compiling takes {statistics.median(firsts):.1f} cold checks")
+    print(f"a cached start adds {statistics.median(laters):.1f}")
 
 
-def expansions(options: argparse.Namespace) -> None:
-    games = options.games or 10
-    for base, names in EXPANSIONS.items():
-        plain = timed(through_the_api(base), games)
-        for module in (f"{base}.{name}" for name in names):
-            compare(module, timed(through_the_api(module), games, 30), plain, options.rounds or 9)
-
-
-MODES = {
-    "games": against_engines,
-    "simulate": against_engines,
-    "unused": with_unused_tiles,
-    "expansions": expansions,
-}
+MODES = {"simulate": against_engines, "release": against_the_release, "compiling": compiling}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("mode", choices=MODES)
+    parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--suburbia", type=Path, metavar="FOLDER")
     parser.add_argument("--duel", type=Path, metavar="FOLDER")
-    parser.add_argument("--rounds", type=int, help="at least 2")
-    parser.add_argument("--warm-up", type=int, default=1000, help="games with the extra tiles")
-    parser.add_argument("--games", type=int, help="in each round")
+    parser.add_argument("--rounds", type=int, default=5, help="at least 2")
     chosen = parser.parse_args()
     sys.dont_write_bytecode = True
     if hasattr(os, "sched_setaffinity"):
