@@ -48,5 +48,6 @@ LIGHT_MOVE = 100_000
 # Between two decisions. docs/language.md says what counts.
 WORK = 10_000_000
 # Of all the moves that a scenario line makes by itself, and of those that `check` tries.
+# A game of a play-test has the former, and a LIGHT_MOVE more for each decision.
 PLAYOUT_WORK = 20_000_000
 SMOKE_TEST_WORK = 3_000_000

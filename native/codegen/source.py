@@ -208,6 +208,8 @@ class Source:
             "MOST_CASCADE": limits.CASCADE,
             "MOST_NESTING": limits.FORMULA_CHAIN,
             "FUEL": limits.WORK,
+            "GAME_FUEL": limits.PLAYOUT_WORK,
+            "LIGHT_MOVE": limits.LIGHT_MOVE,
         }
 
     def _tables(self, zones: list[str], keys: list[str]) -> dict[tuple[str, str, str], list[str]]:

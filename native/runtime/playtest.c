@@ -120,6 +120,12 @@ INLINE V bots_move(Machine *m, V number, Choices choices, Luck *luck) {
   return choose(m, &p->mind, number == UNSET ? RANDOM : (int)ITEMS(p->bots)[seat], choices, p->budget, luck);
 }
 
+/* After a move: adds its fuel to the game's, which has a limit too. */
+INLINE void count_fuel(Machine *m, V *spent, V decisions) {
+  *spent += FUEL - m->fuel;
+  require(m, *spent <= GAME_FUEL + decisions * LIGHT_MOVE);
+}
+
 /* The game itself, for at most so many decisions. Gives how many it took. */
 FN V play_course(Machine *m, V number, V seed, V limit) {
   Playtest *p = m->playtest;
@@ -130,7 +136,8 @@ FN V play_course(Machine *m, V number, V seed, V limit) {
   unbox(m, seed, p->players, p->settings);
   m->is_watched = 1;
   refuel(m), play_on(m), note_deals(m);
-  while (m->s.moves && p->moment < limit) {
+  for (V spent = 0; m->s.moves && p->moment < limit;) {
+    count_fuel(m, &spent, p->moment);
     p->moment++;
     play_watched(m, bots_move(m, number, (Choices){m->s.moves, NULL}, &luck));
   }
@@ -176,8 +183,10 @@ FN void play_first(Machine *m, V index) { index < 0 ? (refuel(m), play_on(m)) : 
 
 FN Ending play_out(Machine *m, V number, Luck luck, V first) {
   V decisions = 0;
-  for (; m->s.moves && decisions < m->playtest->limit; decisions++)
+  for (V spent = 0; m->s.moves && decisions < m->playtest->limit; decisions++) {
+    count_fuel(m, &spent, decisions);
     play(m, bots_move(m, number, (Choices){m->s.moves, NULL}, &luck));
+  }
   return ending_after(m, decisions + (first >= 0));
 }
 

@@ -1,16 +1,17 @@
 """Bots play one game of a plan."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import contextmanager
 from itertools import count
+from math import inf
 
 from attrs import Factory, define, evolve
 
 from ...dsl import limits
-from ...dsl.diagnostics import Diagnostic
+from ...dsl.diagnostics import Diagnostic, plural
 from ...interpreter.errors import PlayError, SetupError
 from ...interpreter.game import Game, Move, commands
-from ...interpreter.queries import Position, Trace
+from ...interpreter.queries import Meter, Position, Trace
 from .bots.luck import Luck, mixed
 from .bots.policies import Policy, policy, random
 from .plan import Plan, key_of
@@ -31,6 +32,8 @@ class Course:
     scores: Sequence[int] = ()
     results: Sequence[int] = ()
     trouble: Diagnostic | None = None
+    # Whether the trouble is that a move, or the whole game, took too much work.
+    is_runaway: bool = False
 
     @property
     def last(self) -> Position:
@@ -39,6 +42,10 @@ class Course:
     @property
     def decisions(self) -> int:
         return len(self.moves) - self.moves[:1].count(None)
+
+    @property
+    def work(self) -> int:
+        return self.game.now.work if self.game else 0
 
     def game_at(self, moment: int, *, record: bool = False) -> Game:
         assert self.game is not None
@@ -57,19 +64,31 @@ class Match:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self._policies = {name: policy(name, plan.budget) for name in plan.bots}
+        self._meter = Meter()
 
     def policies(self, number: int) -> list[Policy]:
         return [self._policies[name] for name in self.plan.seating(number)]
 
-    def seed(self, number: int) -> int:
-        """A game's seed depends on the plan and on its number alone."""
-        seed = next(filter(self._deals_focus, self._seeds(number)), None)
-        if seed is None:
-            assert self.plan.focus is not None
-            message = f'"{self.plan.focus.name}" came up in none of {_MOST_DEALS:,} deals'
-            help = "look at its copies and its only_if, and at the settings"
-            raise SetupError(Diagnostic("never-dealt", message, None, help))
-        return seed
+    def seed(self, number: int, most_work: float = inf) -> int:
+        """A game's seed depends on the plan and on its number alone.
+
+        Passing deals over, unlike stacking them, leaves the focus wherever chance puts it.
+        """
+        plan, deals, work = self.plan, 0, 0
+        anyhow = [random] * plan.setup.players
+        while True:
+            seed = mixed(mixed(plan.luck, number), deals) % limits.NUMBER
+            if plan.focus is None:
+                return seed
+            course = self._from_the_box(seed, anyhow, plan.dealt_by, finish=False)
+            out = (key_of(x.component) for position in course.positions for x in position.out())
+            if course.trouble or plan.focus in out:
+                return seed
+            deals, work = deals + 1, work + course.work
+            if deals == _MOST_DEALS or work > most_work:
+                message = f'"{plan.focus.name}" came up in none of {plural(deals, "deal")}'
+                help = "look at its copies and its only_if, and at the settings"
+                raise SetupError(Diagnostic("never-dealt", message, None, help))
 
     def play(self, number: int, seed: int) -> Course:
         return self._from_the_box(seed, self.policies(number), self.plan.limit)
@@ -82,31 +101,26 @@ class Match:
             self._finish(course)
         return course
 
-    def _seeds(self, number: int) -> Iterator[int]:
-        for attempt in range(_MOST_DEALS):
-            yield mixed(mixed(self.plan.luck, number), attempt) % limits.NUMBER
-
-    def _deals_focus(self, seed: int) -> bool:
-        """Passing deals over, unlike stacking them, leaves the piece wherever chance puts it."""
-        if self.plan.focus is None:
-            return True
-        anyhow = [random] * self.plan.setup.players
-        course = self._from_the_box(seed, anyhow, self.plan.dealt_by, finish=False)
-        focus = self.plan.focus
-        out = (key_of(x.component) for position in course.positions for x in position.out())
-        return course.trouble is not None or focus in out
-
     def _from_the_box(
         self, seed: int, policies: Sequence[Policy], limit: int, finish: bool = True
     ) -> Course:
         course = Course(seed)
         with _noting_trouble(course):
-            course.game = Game.boxed(self.plan.rules, evolve(self.plan.setup, seed=seed))
+            game = Game.boxed(self.plan.rules, evolve(self.plan.setup, seed=seed))
+            course.game = game.metered(self._new_meter)
             course.positions.append(course.game.position)
             _play(course, None, policies, Luck(seed), limit)
             if finish:
                 self._finish(course)
+        course.is_runaway |= (
+            bool(course.game and course.trouble) and self._meter.spent > limits.WORK
+        )
         return course
+
+    def _new_meter(self) -> Meter:
+        """It is kept, since a move that goes wrong leaves no other sign of its work."""
+        self._meter = Meter()
+        return self._meter
 
     def _finish(self, course: Course) -> None:
         if course.last.over:
@@ -133,6 +147,11 @@ def _play(
         course.positions.append(game.position)
         if game.player is None or decisions == limit:
             return
+        if course.work > limits.PLAYOUT_WORK + decisions * limits.LIGHT_MOVE:
+            course.is_runaway = True
+            message = f"the game took too much work in its first {plural(decisions, 'decision')}"
+            help = "look for rules that go through long lists, one inside another"
+            raise PlayError(Diagnostic("endless", message, None, help))
         move = policies[game.player - 1](game, game.legal_moves(), luck)
 
 

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, repeat
 
+from ...dsl import limits
+from ...interpreter.errors import PlayError
 from ...native.engine import BOTS, UNSET, CannotCompile, Fault, TooLarge, engine_of, signed
 from . import sightings
 from .controls import blank_name
-from .match import Match, stuck
+from .match import Course, Match, stuck
 from .outcomes import Difference, Outcomes, Result
 from .plan import RATE_SCALE, Key, Plan, Taking, Way, key_of, naming_settings
 from .sightings import Seen, Sightings
@@ -18,6 +20,7 @@ from .trials import trial
 # So many numbers come back from one call, which plays so many games at most.
 _ROOM = 1 << 18
 _MOST_GAMES = 2_000
+_RUNAWAYS = 2
 
 
 class Runner:
@@ -28,6 +31,10 @@ class Runner:
 
     def seeds(self, numbers: range) -> list[int]:
         return [self.match.seed(number) for number in numbers]
+
+    def need_focus(self) -> None:
+        """Raises SetupError, and soon, if no deal brings it out."""
+        self.match.seed(0, limits.PLAYOUT_WORK)
 
     def trials(self, numbers: range, seeds: Sequence[int]) -> Outcomes:
         outcomes = Outcomes()
@@ -41,7 +48,13 @@ class Runner:
         return None if course.trouble else Sightings(self.match, course).summary()
 
     def takings(self, seeds: Sequence[int]) -> frozenset[Taking]:
-        courses = (self.match.play(0, seed) for seed in seeds)
+        """Raises PlayError if the first games all run away, since the rest would take hours."""
+        courses: list[Course] = []
+        for seed in seeds:
+            courses.append(course := self.match.play(0, seed))
+            is_hopeless = len(courses) == _RUNAWAYS and all(each.is_runaway for each in courses)
+            if is_hopeless and course.trouble:
+                raise PlayError(course.trouble)
         return sightings.takings([course for course in courses if not course.trouble])
 
 
@@ -68,6 +81,12 @@ class CompiledRunner(Runner):
             except Fault:
                 found += super().seeds(some)
         return found
+
+    def need_focus(self) -> None:
+        try:
+            self._machine.call("seeds", [0, 1])
+        except Fault:
+            super().need_focus()
 
     def trials(self, numbers: range, seeds: Sequence[int]) -> Outcomes:
         outcomes = Outcomes()

@@ -70,7 +70,10 @@ class Survey:
                 raise SetupError(Diagnostic("bad-setting", message, None, "leave the setting out"))
             settings = {**plan.setup.settings, setting.name: focus.name}
             return evolve(plan, setup=evolve(plan.setup, settings=settings))
-        return evolve(plan, focus=focus, dealt_by=self._dealt_by(focus.kind))
+        plan = evolve(plan, focus=focus, dealt_by=self._dealt_by(focus.kind))
+        if not any(focus in game.dealt for game in self.seen):
+            runner_for(plan).need_focus()
+        return plan
 
     def _ways(self) -> dict[str, Way]:
         rules, seen = self.plan.rules, self.seen
