@@ -103,14 +103,9 @@ def redeal(m: Machine, player: Player, rng: Dice) -> None:
 
 
 def _disguise(m: Machine, player: Player, others: list[Piece], rng: Dice) -> None:
-    """To choose from a deck is to search it, but any other unseen piece is picked blind.
-
-    It must stay the piece that the moves name, so it trades faces with one that it might be.
-    """
+    """A blind pick must stay the piece that the moves name, so it trades faces with another."""
     s, back, offered = m.state, backs(m.program), _on_offer(m.state, player)
-    unknown = (x for x in offered if not s.sees(player, x))
-    blind = [x for x in unknown if s.zone_of(x).declared.seen_by != "nobody"]
-    if not blind:
+    if not (blind := _blind(s, player)):
         return
     spare = (x for x in contents(m, BOX, None) if not (x in offered or s.sees(player, x)))
     pool = [*sorted(blind, key=lambda piece: piece.key), *others, *spare]
@@ -134,8 +129,8 @@ def watch(m: Machine, player: Player) -> Counter[str]:
                 looks[name] += 1
             return super().__getattribute__(name)
 
-    for hidden in unseen(m, player):
-        m.state.placements[hidden.piece] = Watched(*m.state.placements[hidden.piece])
+    for piece in [*(hidden.piece for hidden in unseen(m, player)), *_blind(m.state, player)]:
+        m.state.placements[piece] = Watched(*m.state.placements[piece])
     return looks
 
 
@@ -152,6 +147,12 @@ def _restore(s: State, places: Mapping[Piece, Place | None]) -> None:
 
 def _on_offer(s: State, player: Player) -> set[Piece]:
     return s.moves.pieces() if s.moves and s.moves.player == player else set()
+
+
+def _blind(s: State, player: Player) -> list[Piece]:
+    """To choose from a deck is to search it, but any other unseen piece is picked blind."""
+    unknown = (x for x in _on_offer(s, player) if not s.sees(player, x))
+    return [x for x in unknown if s.zone_of(x).declared.seen_by != "nobody"]
 
 
 def _stand_ins(m: Machine, player: Player, places: list[Unseen], rng: Dice) -> dict[Piece, Piece]:

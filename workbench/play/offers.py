@@ -101,7 +101,7 @@ def _samples(offers: Sequence[Offer]) -> list[int]:
 def _hindrances(s: Position, viewer: Player, worlds: list[Position]) -> dict[str, list[str]]:
     """Only those that hold in both imagined games, since the others rest on what is hidden."""
     try:
-        first, second = [dict.fromkeys(_unmet(world, viewer)) for world in worlds] or ((), ())
+        first, second = [dict.fromkeys(_unmet(world, viewer)) for world in worlds]
     except PlayError:
         return {}
     found: dict[str, list[str]] = {}

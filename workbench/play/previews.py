@@ -68,10 +68,13 @@ class Previews:
 
     def after(self, move: Move) -> Position:
         """The position as it is, if the move cannot be tried."""
-        tried = self._try(self.worlds[0], move) if self.worlds else Outcome()
+        tried = self._try(self.worlds[0], move)
         return self._s if isinstance(tried, Outcome) else tried[0]
 
     def _try(self, world: Position, move: Move) -> tuple[Position, Trace] | Outcome:
+        # What a blind pick would do is exactly what the player may not know.
+        if is_blind(self._s, self._viewer, move.arguments):
+            return TOO_MUCH
         if (world, move) not in self._tried and self._work_left > 0:
             meter, looks = Meter(), self._looks[world].total()
             meter.spent = limits.WORK - self._work_left
@@ -88,9 +91,7 @@ class Previews:
 
 @lru_cache(maxsize=1)
 def _worlds(s: Position, viewer: Player) -> dict[Position, Counter[str]]:
-    # What a blind pick would do is exactly what the player may not know.
-    seeds = () if is_blind(s, viewer) else (1, 2)
-    return dict(s.imagined(viewer, random.Random(seed)).watched(viewer) for seed in seeds)
+    return dict(s.imagined(viewer, random.Random(seed)).watched(viewer) for seed in (1, 2))
 
 
 def _outcome(after: Position, traced: Trace, viewer: Player) -> Outcome:
@@ -135,7 +136,7 @@ def _amount(label: str, amount: int) -> Amount:
 
 def _agreed(outcomes: set[Outcome], is_luck: bool) -> Outcome:
     if len(outcomes) < 2:
-        outcome = next(iter(outcomes), Outcome())
+        outcome = next(iter(outcomes))
         return evolve(outcome, remark="luck may change this") if is_luck else outcome
     first, second = sorted(outcomes, key=repr)
     costs = tuple(amount for amount in first.costs if amount in second.costs)

@@ -28,10 +28,9 @@ def may_name(s: Position, viewer: Player, piece: Piece) -> bool:
     return sees(s, viewer, piece) or (searched and is_chooser)
 
 
-def is_blind(s: Position, viewer: Player) -> bool:
-    """Whether the waiting decision is among pieces that the viewer may not be told."""
-    pieces = s.moves.pieces() if s.moves else ()
-    return not all(may_name(s, viewer, piece) for piece in pieces)
+def is_blind(s: Position, viewer: Player, picks: Iterable[object]) -> bool:
+    """Whether any of the picks is a piece that the viewer may not be told."""
+    return not all(may_name(s, viewer, pick) for pick in picks if isinstance(pick, Piece))
 
 
 class Redactor:

@@ -15,7 +15,7 @@ from ...interpreter.game import Game, Moment, Move, commands
 from ...interpreter.queries import Meter
 from ..playtest.bots.policies import BOTS
 from . import saves
-from .redact import is_blind, redacted
+from .redact import redacted
 
 PERSON = "person"
 # The seat of a player whom the rules themselves play.
@@ -102,8 +102,7 @@ class Session:
     def hint(self) -> Move:
         if self.game.player != self.viewer:
             raise refusal("there is nothing for you to decide now")
-        # Bots take whatever they are asked to choose among as seen.
-        return self._pick("random" if is_blind(self.game.position, self.viewer) else USUAL_BOT)
+        return self._pick(USUAL_BOT)
 
     @property
     def can_undo(self) -> bool:

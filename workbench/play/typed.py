@@ -29,14 +29,27 @@ def typed_move(
     actions = {rule.name for rule in game.rules.all_rules() if isinstance(rule, Action)}
     spelt = _spelt(line, game.rules, [*actions, *offered, *map(str, game.position.players)])
     action, *words = _words_of(spelt) or [""]
-    if action not in {*actions, *offered} or is_blind(game.position, viewer):
-        advice = suggestion(line.partition(" ")[0], [*offered, *commands], help)
-        raise refusal("that is not one of your moves", advice)
+    if moves and is_blind(game.position, viewer, moves.pieces()):
+        if move := _without_probing(game, viewer, action, words):
+            return move
+    elif action in {*actions, *offered}:
+        try:
+            return game.move(action, *words)
+        except LudexError as error:
+            said = [word.name if isinstance(word, Named) else str(word) for word in words]
+            raise redacted(error, game.now, viewer, said) from None
+    advice = suggestion(line.partition(" ")[0], [*offered, *commands], help)
+    raise refusal("that is not one of your moves", advice)
+
+
+def _without_probing(game: Game, viewer: Player, action: str, words: list[Any]) -> Move | None:
+    """A hidden piece goes only by its place. A right guess at its name fails like a wrong one."""
     try:
-        return game.move(action, *words)
-    except LudexError as error:
-        said = [word.name if isinstance(word, Named) else str(word) for word in words]
-        raise redacted(error, game.now, viewer, said) from None
+        move = game.move(action, *words)
+    except LudexError:
+        return None
+    named = (x for x, word in zip(move.arguments, words, strict=True) if type(word) in (str, Named))
+    return None if is_blind(game.position, viewer, named) else move
 
 
 def _spelt(line: str, rules: Rules, more_words: Iterable[str]) -> str:

@@ -6,11 +6,13 @@ from pathlib import Path
 import pytest
 
 from ludex import Game, load_rules
+from ludex.dsl.diagnostics import LudexError
 from ludex.dsl.ir.types import Player
 from ludex.workbench.play.log import log_of
 from ludex.workbench.play.offers import previewed, question_of
 from ludex.workbench.play.previews import Outcome
 from ludex.workbench.play.terminal import screen
+from ludex.workbench.play.typed import typed_move
 from ludex.workbench.play.view import view_of
 from ludex.workbench.render.position.picture import position_svg
 from ludex.workbench.scenarios.export import as_scenario
@@ -151,3 +153,29 @@ def test_the_first_release_saved_a_zone_as_its_number(rules):
     old = game.save().replace('"deck"', '"4"')
     assert old != game.save()
     assert Game.load(rules, old).value("count(deck)") == 1
+
+
+def test_a_blind_pick_on_offer_leaves_the_other_moves_their_previews(rules):
+    game = played(rules, "plant One")
+    offers = previewed(game, P2, question_of(game, P2).offers)
+    assert {x.outcome.remark for x in offers if x.action == "bury"} == {"no preview"}
+    assert [x.outcome for x in offers if x.action == "wait"] == [Outcome(gains=(("pt", 1),))]
+
+
+def test_a_guess_at_a_piece_that_could_be_picked_blind_is_never_certain(tmp_path):
+    more = "action bet(n in 1..6) { if table[1].rank == n: pts +1 }"
+    (tmp_path / "bets.rules").write_text(KITES.read_text() + more)
+    game = played(load_rules(tmp_path / "bets.rules"), "plant One")
+    offers = previewed(game, P2, question_of(game, P2).offers)
+    assert {x.outcome for x in offers if x.action == "bet"} == {Outcome(remark="the rest is luck")}
+
+
+def test_a_blind_pick_is_typed_by_its_place_and_its_name_cannot_be_guessed(rules):
+    game = played(rules, "plant One")
+    assert typed_move(game, P2, "bury three 1") == game.move("bury", "Three", "One")
+    refusals = set()
+    for name in ("One", "Two"):
+        with pytest.raises(LudexError) as refused:
+            typed_move(game, P2, f"bury three {name}")
+        refusals.add(str(refused.value))
+    assert len(refusals) == 1
