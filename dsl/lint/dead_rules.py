@@ -1,6 +1,7 @@
 """Components that never enter play, rules that never fire, and selections that never match."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
 from ..diagnostics import Diagnostic, a_or_an
 from ..ir import nodes as c
@@ -133,10 +134,24 @@ class DeadRules:
             return f"{name} never happens", f"some rule must say `emit {name}`"
         if step and name not in self.run:
             return f"the step {name} is never played", None
-        ends = step and any(isinstance(x, c.Do) and x.name == "end" for x in step.effects)
-        if ends and timing == "after":
+        if step and timing == "after" and name in self._final_steps:
             return f"the game is over before {name} is done", f"write on before {name}"
         return None
+
+    @cached_property
+    def _final_steps(self) -> set[str]:
+        """Those that always end the game, by themselves or by a step that they run."""
+        final: set[str] = set()
+
+        def ends(effect: c.Effect) -> bool:
+            if isinstance(effect, c.RunStep):
+                return effect.step in final
+            return isinstance(effect, c.Do) and effect.name == "end"
+
+        steps = self.rules.steps.values()
+        while more := {step.name for step in steps if any(map(ends, step.effects))} - final:
+            final |= more
+        return final
 
     def _never_holds(self, condition: c.Expression) -> bool:
         if not self.concerns(condition.span.source) or self.flow.conditions.may_be(condition):
