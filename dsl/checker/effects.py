@@ -81,10 +81,7 @@ def _effect(node: s.Effect, scope: Scope) -> Iterator[c.Effect]:
             else:
                 otherwise = block(node.otherwise, scope)
                 choice = c.Choose(span, scope.player(span), each, source, effects, otherwise)
-                if quota := node.quota:
-                    count = expressions.check(quota.count, scope, t.NUMBER)
-                    choice = evolve(choice, count=count, up_to=quota.up_to)
-                yield choice
+                yield _of_several(choice, node.quota, scope)
         case s.Emit():
             if emit := _emit(node.event, scope):
                 yield from hooks.around_event(emit, scope.vocabulary)
@@ -93,7 +90,7 @@ def _effect(node: s.Effect, scope: Scope) -> Iterator[c.Effect]:
             yield c.Let(span, player, expressions.check(node.player, scope, t.PLAYER))
             yield from block(node.effects, evolve(scope, owner=player))
         case s.ChooseOne():
-            yield _choose_one(node, scope)
+            yield _of_several(_choose_one(node, scope), node.quota, scope)
         case s.ChooseAction():
             menu = scope.menu or next(iter(scope.vocabulary.menus), "")
             yield c.ChooseAction(span, scope.player(span), menu, block(node.otherwise, scope))
@@ -198,7 +195,9 @@ def _target(node: s.Expression, scope: Scope) -> c.Track | c.Counter | None:
 
 def _move(node: s.Move, scope: Scope) -> c.Effect:
     pieces = fetched(expressions.infer(node.pieces, scope))
-    zone = expressions.check(node.zone, scope, t.ZONE)
+    zone = expressions.infer(node.zone, scope, t.ZONE)
+    onto = f"to lay it on a piece, write put_on({node.pieces.span.text}, {node.zone.span.text})"
+    zone = scope.fit(zone, t.ZONE, onto if zone.type.base in ("piece", "name") else None)
     holds = Type("piece", zone.type.options)
     many = pieces.type.base in ("list", "zone")
     arguments = (scope.fit(pieces, t.list_of(holds) if many else holds), zone)
@@ -269,7 +268,13 @@ def _step(name: s.Name, player: c.Expression, node: s.Expression, scope: Scope) 
     return c.RunStep(node.span, name.text, player, tuple(fresh))
 
 
-def _choose_one(node: s.ChooseOne, scope: Scope) -> c.Effect:
+def _of_several(choice: c.Choose, quota: s.Quota | None, scope: Scope) -> c.Choose:
+    if quota is None:
+        return choice
+    return evolve(choice, count=expressions.check(quota.count, scope, t.NUMBER), up_to=quota.up_to)
+
+
+def _choose_one(node: s.ChooseOne, scope: Scope) -> c.Choose:
     span: Span = node.span
     labels = tuple(option.name.text for option in node.options)
     answer = Variable("answer", Type("word", labels))

@@ -180,18 +180,14 @@ def _step(node: c.RunStep, context: Context) -> str:
 
 
 def _choose(node: c.Choose, context: Context) -> str:
-    # `choose { a: ..., b: ... }` is checked into a choice of label, with an `if` for each.
+    count = values.operand(node.count, context) if node.count else "1"
     if node.source.span == node.span:
-        options = (
-            _inner(option.then, context) for option in node.effects if isinstance(option, c.If)
-        )
-        return _by(node.player, "choose one: " + "; or ".join(options), context)
+        return _choose_effects(node, count, context)
     among = selections.selection_of(node.source, context)
     what = (
         conditions.alternatives(node.source) if isinstance(node.source, c.Constant) else among.any
     )
     then = _inner(node.effects, context.meeting(node.variable, among.short))
-    count = values.operand(node.count, context) if node.count else "1"
     if count != "1":
         what = f"of {values.value(node.source, context)}"
         is_plain = count.isdigit() and not isinstance(node.source, c.Constant)
@@ -200,6 +196,18 @@ def _choose(node: c.Choose, context: Context) -> str:
     if node.up_to:
         return f"{values.value(node.player, context)} may choose {what}, then {then}"
     return f"{_by(node.player, f'choose {what}', context)}, then {then}"
+
+
+def _choose_effects(node: c.Choose, count: str, context: Context) -> str:
+    """`choose { a: ..., b: ... }` is checked into a choice of label, with an `if` for each."""
+    options = [_inner(option.then, context) for option in node.effects if isinstance(option, c.If)]
+    if count != "1":
+        how_many = f"choose {'up to ' * node.up_to}{count} of these"
+        return _by(node.player, f"{how_many}: {'; '.join(options)}", context)
+    what = f"choose {'one' if options[1:] else 'this'}: {'; or '.join(options)}"
+    if node.up_to:
+        return f"{values.value(node.player, context)} may {what}"
+    return _by(node.player, what, context)
 
 
 def _assign(node: c.Assign, context: Context) -> str:

@@ -55,7 +55,7 @@ class Newcomers:
             case s.ChooseOne():
                 # A label is only an answer, which scenarios give as it is written.
                 options = (evolve(self._within(each), name=each.name) for each in node.options)
-                return evolve(node, options=tuple(options))
+                return evolve(self._within(node), options=tuple(options))
             case _:
                 return self._within(node)
 

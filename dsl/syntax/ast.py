@@ -211,6 +211,7 @@ class ChooseOne(Node):
     """A choice between labelled effects."""
 
     options: tuple[Field, ...]
+    quota: Quota | None = None
 
 
 @frozen

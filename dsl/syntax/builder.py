@@ -28,8 +28,7 @@ _DIRECT: dict[str, type[s.Node]] = {
 }  # fmt: skip
 # Rules whose children are a node's one field.
 _GATHERED: dict[str, type[s.Node]] = {
-    "cell": s.Cell, "listing": s.Listing, "given": s.Given, "choose_one": s.ChooseOne,
-    "roll": s.Roll,
+    "cell": s.Cell, "listing": s.Listing, "given": s.Given, "roll": s.Roll,
 }  # fmt: skip
 _SEQUENCES = frozenset(
     ["parameters", "body", "choices", "effects", "arguments", "expressions", "names", "texts",
@@ -132,6 +131,9 @@ class Builder:
     def choose(self, span: Span, quota: s.Quota | None, *rest: Any) -> s.Choose:
         name, source, then, otherwise = rest
         return s.Choose(span, name, source, then, otherwise or (), quota)
+
+    def choose_one(self, span: Span, quota: s.Quota | None, *options: s.Field) -> s.ChooseOne:
+        return s.ChooseOne(span, options, quota)
 
     def quota(self, span: Span, up: str | None, _to: str | None, count: Any) -> s.Quota:
         return s.Quota(span, up is not None, count)

@@ -98,7 +98,9 @@ class Trees:
                 lambda: s.Choose(
                     HERE, self.name(), self.short(), inner(), inner(), self.maybe(quota)
                 ),
-                lambda: s.ChooseOne(HERE, self.some(lambda: s.Field(HERE, self.name(), inner()))),
+                lambda: s.ChooseOne(
+                    HERE, self.some(lambda: s.Field(HERE, self.name(), inner())), self.maybe(quota)
+                ),
                 lambda: s.ChooseAction(HERE, inner()),
             )
 

@@ -100,7 +100,8 @@ def _effect(node: s.Effect) -> str:
             head = f"choose{_after('', node.quota)} {node.variable.text} in {text_of(node.source)}"
             return head + _then(node.effects) + _otherwise(node.otherwise)
         case s.ChooseOne():
-            return "choose" + _braces(each.name.text + _then(each.values) for each in node.options)
+            options = (each.name.text + _then(each.values) for each in node.options)
+            return f"choose{_after('', node.quota)}{_braces(options)}"
         case s.ChooseAction():
             return "choose action" + _otherwise(node.otherwise)
         case s.Binary() if node.operator in ARITHMETIC:
