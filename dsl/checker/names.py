@@ -323,6 +323,10 @@ def _unknown(name: s.Name, scope: Scope) -> c.Expression:
         )
     if text in vocabulary.steps:
         return scope.error("wrong-type", f"{text} is a step, but this needs a value", name.span)
+    if vocabulary.built_in(text) in builtins.PROPERTIES["player"]:
+        message, fix = f'"{text}" goes after a player', Fix(name.span, f"owner.{text}")
+        vocabulary.report.error("unknown-name", message, name.span, f"write owner.{text}", fix)
+        return mistake(name.span)
     if text in vocabulary.components and text.casefold() not in visible(scope):
         message, fix = "a component's name goes in quotes", Fix(name.span, f'"{text}"')
         vocabulary.report.error("unknown-name", message, name.span, f'write "{text}"', fix)

@@ -49,6 +49,8 @@ def test_every_keyword_has_forms_that_the_grammar_reads(keyword):
         ("on built", "on EVENT: EFFECTS"),
         ("on before turn", "on before STEP: EFFECTS"),
         ("on built: choose up 2 x in own: coins +1", "choose up to NUMBER NAME in LIST"),
+        ("on built: choose up to coins + 1 x in own: coins +1", "(AMOUNT + AMOUNT) NAME in LIST"),
+        ("adjust coins if amount < 0: =0, move self to box", "+AMOUNT then EFFECTS"),
         ("on: coins +1", "on EVENT: EFFECTS"),
         ("counter: 3", "counter NAME = START"),
         ("points: count(own where)", "SELECTION where CONDITION"),
@@ -73,6 +75,18 @@ def test_a_broken_line_shows_the_form_of_its_keyword(line, form):
 )
 def test_an_edit_that_parses_but_does_not_check_is_not_offered(line):
     assert only(card(line)).help.startswith("the form is")
+
+
+@pytest.mark.parametrize(
+    ("line", "help"),
+    [
+        ('on built: move "Altar" to self', 'put_on("Altar", self)'),
+        ("on built: coins +seat", "owner.seat"),
+        ("on built: next.coins -1", "owner.next"),
+    ],
+)
+def test_a_near_miss_is_told_the_right_form(line, help):
+    assert help in only(card(line)).help
 
 
 def test_the_edit_that_checks_is_offered():

@@ -54,7 +54,11 @@ FORMS: dict[str, tuple[str, ...]] = {
     "roll": ("roll RESULT", "roll RESULT, RESULT"),
     "before": ("on before STEP: EFFECTS",),
     "after": ("on after STEP: EFFECTS",),
-    "up": ("choose up to NUMBER NAME in LIST: EFFECTS",),
+    "up": (
+        "choose up to NUMBER NAME in LIST: EFFECTS",
+        "choose up to (AMOUNT + AMOUNT) NAME in LIST: EFFECTS",
+        "choose up to NUMBER { LABEL: EFFECTS }",
+    ),
     "and": ("CONDITION and CONDITION",),
     "or": ("CONDITION or CONDITION",),
     "not": ("not CONDITION",),
@@ -92,6 +96,10 @@ def form_around(line: str, column: int) -> str | None:
 def _shown(keywords: list[str], before: str) -> str | None:
     """With the form of any keyword that is left hanging at the end of the text `before`."""
     forms = [form for word in keywords for form in FORMS.get(word, ())]
+    if re.search(r"\bchoose +(up\b|upto\b|[0-9])[^:{]*$", before):
+        forms = [*FORMS["up"]]
+    if re.fullmatch(r"\s*adjust\b[^:]*:\s*[-+*=]\s*\S.*", before):
+        forms += FORMS["then"][1:]
     if hook := re.fullmatch(r"\s*on +(before|after)\b[^:{]*", before):
         forms = [*FORMS[hook[1]]]
     for last in TOKEN.findall(before)[-1:]:
