@@ -109,6 +109,11 @@ def _comparison(node: c.Builtin, context: Context) -> str:
     match left, right:
         case c.Builtin(name="count", arguments=(counted,)), c.Constant(value=number):
             return _count(selections.selection_of(counted, context), operator, number)
+        case c.Builtin(name="%", arguments=(number, c.Constant(value=2))), c.Constant(
+            value=0 | 1 as left_over
+        ) if operator in ("==", "!="):
+            is_even = (left_over == 0) == (operator == "==")
+            return f"{phrases.Slot(number, context):is} {'even' if is_even else 'odd'}"
         case c.Builtin(name=".arrival"), c.Builtin(name=".arrival") if operator in "<>":
             one, other = (values.value(side.arguments[0], context) for side in (left, right))
             return f"{one} came into play {'after' if operator == '>' else 'before'} {other}"

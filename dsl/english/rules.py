@@ -10,7 +10,7 @@ from ..ir import rules as r
 from ..ir.nodes import Variable
 from . import conditions, selections, values
 from .comments import reading
-from .context import THIS, Context
+from .context import THIS, Context, substituted
 from .effects import change, effects_text
 from .inflect import YOU, filled, listed, negated, plural, possessive, quoted, spaced
 
@@ -31,7 +31,7 @@ def rule_text(rule: r.Rule, context: Context) -> str:
             subjects = _Subjects(rule.condition, context)
             text = _adjust(rule, subjects) + _once(rule.once)
             subjects.fixed(rule.parameters[-2], "what it would have been")
-            then = effects_text(rule.effects, subjects.context)
+            then = effects_text(_follow_up(rule), subjects.context)
             return f"{text}; then {then}" if rule.effects else text
         case r.Action():
             return _action(rule, context)
@@ -67,16 +67,10 @@ class _Subjects:
 
     def direction(self, amount: Variable) -> str:
         """Of a change to a track, if the condition tests its sign."""
-        for test in self.conditions:
-            match test:
-                case c.Builtin(name="<" | ">", arguments=(left, c.Constant(value=0))) if (
-                    c.is_variable(left, amount)
-                ):
-                    self.conditions.remove(test)
-                    return "rise" if test.name == ">" else "fall"
-                case _:
-                    pass
-        return "change"
+        if (test := _sign_tested(self.conditions, amount, "<", ">")) is None:
+            return "change"
+        self.conditions.remove(test)
+        return "rise" if test.name == ">" else "fall"
 
     def caused_by(self, cause: Variable) -> str:
         before = len(self.conditions)
@@ -215,6 +209,28 @@ def _adjust(rule: r.Adjust, subjects: _Subjects) -> str:
             size, grows = abs(rule.amount.value), (rule.amount.value > 0) == (direction == "rise")
             return f"{subject} is {size} {'larger' if grows else 'smaller'}{subjects.proviso}"
     return f"{subject} {_modifier(rule, subjects.context)}{subjects.proviso}"
+
+
+def _follow_up(rule: r.Adjust) -> c.Effects:
+    """A reader takes "a fall" for its size, but its `amount` is below zero."""
+    amount = rule.parameters[-2]
+    if _sign_tested(c.conjuncts(rule.condition), amount, "<") is None:
+        return rule.effects
+    size = c.Local(rule.span, amount.type, amount)
+    minus = c.Builtin(rule.span, amount.type, "negate", (size,))
+    return tuple(substituted(effect, {amount: minus}) for effect in rule.effects)
+
+
+def _sign_tested(tests: list[c.Expression], amount: Variable, *operators: str) -> c.Builtin | None:
+    for test in tests:
+        match test:
+            case c.Builtin(arguments=(left, c.Constant(value=0))) if (
+                test.name in operators and c.is_variable(left, amount)
+            ):
+                return test
+            case _:
+                pass
+    return None
 
 
 def _value(rule: r.Adjust, own: Sequence[Variable], player: Variable, subjects: _Subjects) -> str:

@@ -96,7 +96,7 @@ def name_of(node: c.Track | c.Zone, context: Context) -> str:
 
 
 def attribute(name: str, holder: str) -> str:
-    if holder == IT or (holder.startswith("that ") and holder.count(" ") < 3):
+    if holder in (IT, YOU) or (holder.startswith("that ") and holder.count(" ") < 3):
         return f"{possessive(holder)} {name}"
     return f"this piece's {name}" if holder == THIS else f"the {name} of {holder}"
 

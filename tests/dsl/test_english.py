@@ -37,6 +37,19 @@ SENTENCES = {
     "on built: money -2 * count(own lake)": (
         "When this is built: -2 money for each lake tile you own."
     ),
+    "on built if money % 2 != 0: smog +owner.seat": (
+        "When this is built, if your money is odd: gain smog equal to your seat."
+    ),
+    "adjust income if amount < 0: =0 then money +amount, smog -amount": (
+        "Each fall in your income is cancelled; then lose money equal to what it would have been, "
+        "gain smog equal to what it would have been."
+    ),
+    "on built: choose 2 { a: money +1, b: smog -1, c: income +1 }": (
+        "When this is built: choose 2 of these: +1 money; -1 smog; +1 income."
+    ),
+    "on built: choose up to 1 { pay: money -2, income +1 }": (
+        "When this is built: you may choose this: -2 money, +1 income."
+    ),
     "on built: money -2 + 1": "When this is built: -1 money.",
     "on built: money *2": "When this is built: set your money to your money times 2.",
     "on built: smog +money / 5": "When this is built: +1 smog for every 5 of your money.",
