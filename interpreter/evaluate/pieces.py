@@ -54,7 +54,7 @@ def find(m: Machine, node: c.Builtin, name: str) -> Piece | None:
 
 
 def fetch(m: Machine, node: c.Builtin, name: str) -> Piece | None:
-    """The piece that `move "Name"` takes: one from the box, else one that is not in play."""
+    """The piece that `move "Name"` takes: one from the box, else a loose one out of play."""
     s = m.state
     component = s.catalog.component(name, node.type.options)
     if component is None:
@@ -67,7 +67,7 @@ def fetch(m: Machine, node: c.Builtin, name: str) -> Piece | None:
         return untouched
     return min(
         (piece for piece in copies if s.placements[piece].component is component),
-        key=lambda piece: (s.placements[piece].zone != BOX, s.placements[piece].arrival),
+        key=lambda x: (s.placements[x].zone != BOX, s.placements[x].arrival, x in s.carried),
         default=None,
     )
 

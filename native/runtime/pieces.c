@@ -290,7 +290,7 @@ FN V fetch(Machine *m, V number) {
   for (V piece = component->first; piece < component->first + component->copies; piece++) {
     Placement now = PLACED(piece);
     if (!now.touched) return piece;
-    V rank = (V)(now.zone != BOX) << 32 | now.arrival;
+    V rank = (V)(now.zone != BOX) << 33 | (V)now.arrival << 1 | now.is_carried;
     if (now.component == number && (!found || rank < lowest)) lowest = rank, found = piece;
   }
   return found;
