@@ -19,7 +19,7 @@ from .errors import GameOver, Reason, reporting
 from .evaluate import course, mutations, pieces, tracks
 from .evaluate.machine import Machine, Meter, Program
 from .evaluate.modifiers import worked_out
-from .evaluate.recorder import Tracer
+from .evaluate.recorder import PreviewTracer, Tracer
 from .hidden import Back
 from .model import trace
 from .model.catalog import Zone, label, stable_hash
@@ -289,7 +289,7 @@ class Position:
         with self._scratch(meter) as m:
             s, stack = m.state, [m.state.stack[-1]]
             assert s.moves is not None
-            m.recorder = tracer = Tracer(s)
+            m.recorder = tracer = PreviewTracer(s)
             try:
                 course.answer(m, stack, s.moves, move)
                 course.run(m, stack)

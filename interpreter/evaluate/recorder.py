@@ -80,8 +80,11 @@ class Tracer(Recorder):
         return self.acting(step, name, None, player, entry)
 
     def played(self, move: Move, among: Moves, automatic: bool) -> Entry:
-        text = text_of(self._state, move, among)
+        text = self._worded(move, among)
         return self._add(trace.Played(None, among.player, move.action, text, automatic))
+
+    def _worded(self, move: Move, among: Moves) -> str:
+        return text_of(self._state, move, among)
 
     def happened(self, event: str, details: Sequence[Any]) -> Entry:
         shown = tuple(show(self._state, detail) for detail in details)
@@ -149,3 +152,10 @@ class Tracer(Recorder):
             self._landed.clear()
         self.trace.entries.append(entry)
         return entry
+
+
+class PreviewTracer(Tracer):
+    """To word a move is to read the face of every option, which would pass for a rule's look."""
+
+    def _worded(self, move: Move, among: Moves) -> str:
+        return move.action

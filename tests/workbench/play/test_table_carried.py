@@ -179,3 +179,15 @@ def test_a_blind_pick_is_typed_by_its_place_and_its_name_cannot_be_guessed(rules
             typed_move(game, P2, f"bury three {name}")
         refusals.add(str(refused.value))
     assert len(refusals) == 1
+
+
+def test_a_move_on_a_piece_in_sight_is_certain_although_it_could_be_made_blind(tmp_path):
+    more = "action lay(card in hand) { move card to table }"
+    (tmp_path / "open.rules").write_text(KITES.read_text() + more)
+    game = played(load_rules(tmp_path / "open.rules"), "plant One", "lay Three", "wait")
+    offers = previewed(game, P2, question_of(game, P2).offers)
+    assert [x.outcome.remark for x in offers if x.action == "bury"] == ["no preview", ""]
+
+
+def test_the_terminal_counts_the_copies_on_one_spot(rules):
+    assert "  + empty at 3: 2 x Flag" in on_screen(played(rules, "mark", "mark"), P1)

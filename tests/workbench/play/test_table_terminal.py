@@ -35,6 +35,11 @@ def test_a_whole_game_is_played_by_numbers(play, rules):
     assert "The game is over. P" in play(rules, *["1"] * 300)
 
 
+def test_look_finds_a_carried_piece(play):
+    shutil.copy(Path(__file__).with_name("kites.rules"), ".")
+    assert "look flag\nFlag (flag)" in play("kites.rules", "mark", "look flag")
+
+
 def test_bots_alone_play_to_the_end(play):
     assert "The greedy bot takes the move" in play("masks.rules --people 0")
     assert json.loads(Path("masks.save.json").read_text())["over"]

@@ -193,8 +193,11 @@ class _Talk:
 
     def look(self, name: str) -> None:
         view, wanted = self.view, name.strip('"').casefold()
-        slots = [s for side in (view.shared, *view.sides) for z in side.zones for s in z.slots]
-        faces = [slot.face for slot in slots] + [p.face for o in self.offers for p in o.picks]
+        zones = [zone for side in (view.shared, *view.sides) for zone in side.zones]
+        slots = [slot for zone in zones for slot in zone.slots]
+        carried = [piece for carrier in (*slots, *zones) for piece in carrier.carried]
+        picks = [pick for offer in self.offers for pick in offer.picks]
+        faces = [each.face for each in (*slots, *carried, *picks)]
         seen = [face for face in dict.fromkeys(faces) if face]
         found = [face for face in seen if wanted in face.name.casefold()]
         if not found:

@@ -72,11 +72,10 @@ def _side(side: Side, title: str, width: int, whole: bool) -> Iterator[Text]:
 def _carried(zone: Zone) -> Iterator[Text]:
     spots = [(_spot(slot, zone), slot.carried) for slot in zone.slots]
     for spot, pieces in (*spots, ("a face-down piece", zone.carried)):
-        for piece in pieces:
+        for piece, copies in Counter(pieces).items():
             says = " ".join(piece.face.text) if piece.face and not piece.is_under else ""
-            yield Text.assemble(
-                plain(f"  + {spot}: "), plain(piece.text, "bold"), plain(f" {says}".rstrip())
-            )
+            start = f"  + {spot}: " + (f"{copies} x " if copies > 1 else "")
+            yield Text.assemble(plain(start), plain(piece.text, "bold"), plain(f" {says}".rstrip()))
 
 
 def _spot(slot: Slot, zone: Zone) -> str:
