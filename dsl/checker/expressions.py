@@ -218,8 +218,15 @@ def _sides(node: s.Binary, scope: Scope) -> tuple[c.Expression, c.Expression]:
         right = infer(node.right, scope)
         return infer(node.left, scope, right.type), right
     left = infer(node.left, scope)
-    is_membership = node.operator in ("in", "not in")
-    return left, infer(node.right, scope, t.list_of(left.type) if is_membership else left.type)
+    hint = t.list_of(left.type) if node.operator in ("in", "not in") else left.type
+    if hint.item and hint.item.base == "piece" and _is_all_names(node.right):
+        hint = t.list_of(Type("name", hint.item.options))
+    return left, infer(node.right, scope, hint)
+
+
+def _is_all_names(node: s.Expression) -> bool:
+    items = node.items if isinstance(node, s.Listing) else ()
+    return bool(items) and all(isinstance(item, s.Text) for item in items)
 
 
 def _equality(node: s.Binary, scope: Scope) -> c.Expression:
@@ -231,6 +238,9 @@ def _equality(node: s.Binary, scope: Scope) -> c.Expression:
         left = scope.fit(left, right.type)
     elif bases == {"zone", "list"}:
         left, right = scope.fit(left, t.ANY_LIST), scope.fit(right, t.ANY_LIST)
+    if {side.type.item and side.type.item.base for side in (left, right)} == {"piece", "name"}:
+        # As with one piece, any copy of that name will do.
+        left, right = (scope.fit(side, t.list_of(t.NAME)) for side in (left, right))
     if left.type.base == "piece" and right.type.base == "word":
         help = f"to test a tag, write {left.span.text} is {right.span.text}"
         return scope.error("wrong-type", "a piece is never equal to a word", node.span, help)
