@@ -4,6 +4,7 @@ import pytest
 
 from ludex import Game, PlayError
 from ludex.dsl import limits
+from ludex.interpreter.evaluate.machine import Meter
 from ludex.workbench.authoring.check import check
 from ludex.workbench.options import Options
 from ludex.workbench.scenarios.suite import run_tests
@@ -65,6 +66,31 @@ def played(rules_from, effects, record=False):
     game = Game(rules_from(f"{GAME}action go: {effects}"), record=record)
     game.play(game.move("go"))
     return game
+
+
+@pytest.mark.parametrize(
+    ("less", "more", "units"),
+    [
+        ("let a = 1", "let a = 1, let b = 1", 10 + 1),
+        ("let a = score", "let a = score + score", 1 + 2),  # Each track names its player.
+        ("nothing", "nothing, nothing", 10 + 1 + 50),
+        ("if false: nothing", "while false: nothing", 50),
+        ("for n in 1..3 {}", "for n in 1..4 {}", 1 + 5),
+        ("let a = count(1..3 where true)", "let a = count(1..4 where true)", 1 + 1),
+        ("let a = reversed(1..3)", "let a = reversed(1..4)", 1 + 1),
+        ("let a = random(1..3)", "let a = random(1..4)", 1 + 10),
+        ("move first(box, 1) to yard", "move first(box, 2) to yard", 1 + 1 + 20),
+    ],
+)
+def test_work_is_as_the_reference_says(rules_from, less, more, units):
+    def spent(effects):
+        meter = Meter()
+        game = Game(rules_from(f"{GAME}action go: {effects}"))
+        move = game.move("go")
+        game.metered(lambda: meter).play(move)
+        return meter.spent
+
+    assert spent(more) - spent(less) == units
 
 
 @pytest.fixture
