@@ -24,6 +24,12 @@ def reading(span: Span) -> str | None:
     return re.sub(r"(?<!\.)\.$", "", next(phrases, "").strip()) or None
 
 
+def step_reading(span: Span, is_heard: bool) -> str | None:
+    """Last words in square brackets are true when a rule runs the step, but not of every run."""
+    phrase = reading(span)
+    return phrase and re.sub(r" \[([^][]*)\]$", "" if is_heard else r" \1", phrase)
+
+
 def _above(span: Span) -> list[str]:
     lines: list[str] = []
     text, column = span.excerpt

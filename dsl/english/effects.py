@@ -10,7 +10,7 @@ from attrs import evolve
 from ..ir import nodes as c
 from ..ir.equality import structure
 from . import conditions, phrases, selections, values
-from .comments import reading
+from .comments import step_reading
 from .context import Context, substituted
 from .inflect import YOU, does, filled, listed, plural, quoted, singular, spaced
 
@@ -173,7 +173,7 @@ def _step(node: c.RunStep, context: Context) -> str:
     words = [f"({word})" if " with " in word else word for word in words]
     slots = {parameter.name: word for parameter, word in zip(step.parameters, words, strict=True)}
     given = f" with {listed(f'{{{slot}}}' for slot in slots)}" if slots else ""
-    phrase = reading(step.span) or f"do {quoted(spaced(node.step))}{given}"
+    phrase = step_reading(step.span, is_heard=False) or f"do {quoted(spaced(node.step))}{given}"
     if not values.is_you(node.player, context):
         phrase = phrase.replace("your ", "their ")
     return _by(node.player, filled(phrase, slots), context)

@@ -9,7 +9,7 @@ from ..ir import nodes as c
 from ..ir import rules as r
 from ..ir.nodes import Variable
 from . import conditions, selections, values
-from .comments import reading
+from .comments import reading, step_reading
 from .context import THIS, Context, substituted
 from .effects import change, effects_text
 from .inflect import YOU, filled, listed, negated, plural, possessive, quoted, spaced
@@ -122,7 +122,7 @@ def _step(rule: r.Trigger, step: r.Step, subjects: _Subjects) -> str:
         subjects.fixed(player, "the first player")
         return f"the {spaced(step.name)}{given}"
     who = subjects.fixed(player, YOU) if rule.bare else subjects.any(player)
-    if (phrase := reading(step.span)) is None:
+    if (phrase := step_reading(step.span, is_heard=True)) is None:
         return f"{possessive(who)} {spaced(step.name)}{given}"
     if who != YOU:
         verb, space, rest = phrase.partition(" ")

@@ -92,6 +92,11 @@ def known(node: c.Expression, plain: Selection, context: Context) -> Selection |
             return _such_that(found, node.variable, rest, context)
         case c.Each(function="list", bodies=(body,)) if _only_converts(body, node.variable):
             return selection_of(node.source, context)
+        case c.Each(function="joined", bodies=(body,)) if _mentions(body, node.variable) == 1:
+            # Said in its place, or "that tile" would come before the tile that it means.
+            any_one = f"any {selection_of(node.source, context).one}"
+            found = known(body, plain, context.calling(node.variable, any_one))
+            return found and found.that("(repeats included)")
         case c.Field() if node.name == plural(plain.noun):
             return plain.that(f"on {values.value(node.piece, context)}")
         case c.Value():
@@ -110,6 +115,10 @@ def known(node: c.Expression, plain: Selection, context: Context) -> Selection |
             return phrases.selection(node, plain, context)
         case _:
             return None
+
+
+def _mentions(node: c.Expression, variable: c.Variable) -> int:
+    return sum(isinstance(part, c.Local) and part.variable is variable for part in c.walk(node))
 
 
 def _between(before: str, noun: str, after: str) -> Selection:

@@ -50,6 +50,10 @@ SENTENCES = {
     "on built: choose up to 1 { pay: money -2, income +1 }": (
         "When this is built: you may choose this: -2 money, +1 income."
     ),
+    "on built: money +count(list(b for a in own lake for b in neighbours(a)))": (
+        "When this is built: +1 money for each piece next to any lake tile you own "
+        "(repeats included)."
+    ),
     "on built: money -2 + 1": "When this is built: -1 money.",
     "on built: money *2": "When this is built: set your money to your money times 2.",
     "on built: smog +money / 5": "When this is built: +1 smog for every 5 of your money.",
@@ -206,6 +210,13 @@ def test_a_kind_may_say_how_it_arrives(rules_from):
     assert describe(rules, component(rules, "Urn")) == [
         "When you unearth this: +1 coin.",
         "When a red card is built: +2 coins.",
+    ]
+
+
+def test_a_hook_does_not_claim_that_a_paid_build_is_free(rules_from):
+    rules = rules_from('use duel\ntoken "T" { on after raise: construct(first(discards)) }')
+    assert describe(rules, component(rules, "T")) == [
+        "After you build a wonder: build the first card in the discards free."
     ]
 
 
