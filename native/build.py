@@ -1,5 +1,6 @@
 """Finds a C compiler, and keeps what it makes in the user's cache folder."""
 
+import atexit
 import hashlib
 import os
 import platform
@@ -33,17 +34,26 @@ class CannotCompile(Exception):
 def compilers() -> Iterator[list[str]]:
     """In order of preference. `LUDEX_CC` names one with its flags, or none if it is empty."""
     if (named := os.environ.get("LUDEX_CC")) is not None:
-        yield from filter(None, [shlex.split(named, posix=os.name != "nt")])
+        yield from filter(None, [_words(named)])
         return
-    yield from (
-        [found] for found in dict.fromkeys(map(shutil.which, ("cc", "clang", "gcc"))) if found
-    )
+    found = dict.fromkeys(map(shutil.which, ("cc", "clang", "gcc")))
+    # Windows looks in the current folder first, and that may have come from a stranger.
+    yield from ([path] for path in found if path and Path(path).is_absolute())
     if find_spec("ziglang"):
         yield [sys.executable, "-m", "ziglang", "cc"]
 
 
+def _words(command: str) -> list[str]:
+    try:
+        # Only this mode leaves a Windows path its backslashes, but it leaves the quotes too.
+        return [word.strip('"') for word in shlex.split(command, posix=os.name != "nt")]
+    except ValueError:
+        return [command]
+
+
 def cache_folder() -> Path:
-    return Path(os.environ.get("LUDEX_CACHE") or user_cache_path("ludex", appauthor=False))
+    named = os.environ.get("LUDEX_CACHE")
+    return Path(named).absolute() if named else user_cache_path("ludex", appauthor=False)
 
 
 def is_cached(source: str) -> bool:
@@ -115,17 +125,14 @@ def _kept(source: str, compiler: Sequence[str]) -> Iterator[Path]:
 
 def _built(source: str, compiler: Sequence[str]) -> Path:
     """In a folder of its own, and then moved, since another process may be doing the same."""
-    folder = cache_folder()
     try:
-        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        scratch = tempfile.TemporaryDirectory(
-            prefix=_SCRATCH, dir=folder, ignore_cleanup_errors=True
-        )
+        scratch = _scratch()
     except OSError:
-        folder = Path(tempfile.mkdtemp(prefix="ludex-"))
-        scratch = tempfile.TemporaryDirectory(
-            prefix=_SCRATCH, dir=folder, ignore_cleanup_errors=True
-        )
+        # A cache for this run alone. Its workers inherit the variable, and so compile nothing.
+        os.environ["LUDEX_CACHE"] = spare = tempfile.mkdtemp(prefix="ludex-")
+        atexit.register(shutil.rmtree, spare, ignore_errors=True)
+        scratch = _scratch()
+    folder = Path(scratch.name).parent
     with scratch:
         made = Path(scratch.name, f"game{_SUFFIX}")
         compile_c(source, compiler, made)
@@ -135,6 +142,11 @@ def _built(source: str, compiler: Sequence[str]) -> Path:
             made.replace(path)
     _prune(folder)
     return path
+
+
+def _scratch() -> "tempfile.TemporaryDirectory[str]":
+    (folder := cache_folder()).mkdir(parents=True, exist_ok=True, mode=0o700)
+    return tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=folder, ignore_cleanup_errors=True)
 
 
 def _prune(folder: Path) -> None:

@@ -1,5 +1,6 @@
 """Compiling needs no setting up, and whatever goes wrong with it, the games are still played."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -51,6 +52,42 @@ def test_two_may_compile_at_once(cache):
     assert all(path.is_file() for path in cache.iterdir())
 
 
+def test_the_current_folder_can_be_the_cache(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LUDEX_CACHE", ".")
+    assert build.library(SOURCE).answer() == 42
+
+
+def test_a_cache_that_cannot_be_written_costs_one_compiling_and_leaves_nothing(cache, tmp_path):
+    cache.write_text("a file is in the way", encoding="utf-8")
+    (temporary := tmp_path / "temporary").mkdir()
+    once = f"from ludex.native import build; build.library({SOURCE!r}, lambda: print('compiling'))"
+    worker = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {once!r}], check=True)"
+    done = subprocess.run(
+        [sys.executable, "-c", f"{once}; {once}; {worker}"],
+        env={**os.environ, "TMPDIR": str(temporary)}, check=True, capture_output=True,
+    )  # fmt: skip
+    assert done.stdout.split() == [b"compiling"]
+    # Windows cannot delete a library that is loaded.
+    assert sys.platform == "win32" or not list(temporary.iterdir())
+
+
+@pytest.mark.parametrize("named", ['"cc', "no-such-compiler -O0"])
+def test_a_compiler_that_cannot_be_run_is_named(cache, monkeypatch, named):
+    monkeypatch.setenv("LUDEX_CC", named)
+    with pytest.raises(build.CannotCompile, match=f"{named.split()[0]} could not compile"):
+        build.library(SOURCE)
+
+
+def test_a_program_in_the_current_folder_is_not_taken_for_a_compiler(tmp_path, monkeypatch):
+    for name in ("gcc", "gcc.exe"):
+        (tmp_path / name).touch(mode=0o755)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", ".")
+    monkeypatch.delenv("LUDEX_CC", raising=False)
+    assert all("ziglang" in compiler for compiler in build.compilers())
+
+
 def test_with_no_compiler_a_line_says_how_to_be_faster(cache, lanterns, monkeypatch):
     monkeypatch.setenv("LUDEX_CC", "")
     monkeypatch.setattr("ludex.workbench.playtest.engines._SECONDS_TO_COMPILE", 0)
@@ -75,7 +112,10 @@ def test_a_short_run_and_a_check_compile_nothing(cache, lanterns):
     assert report["engine"] == "interpreter" and not cache.exists()
 
 
-def test_a_sweep_compiles_once(cache, lanterns):
+def test_a_sweep_compiles_once_even_if_it_replaces_a_formula(cache, lanterns):
+    text = LANTERNS.replace("light: 0", "light: count(own) / 2")
+    assert text != LANTERNS
+    Path(lanterns).write_text(text, encoding="utf-8")
     sweep = ["--name", "Dragon", "--field", "light", "--range", "1..4", "--games", "5"]
     _, report = ludex_json("tune", lanterns, *sweep, "--jobs", "1", "--engine", "compiled")
     assert report["engine"] == "compiled" and len(list(cache.iterdir())) == 1

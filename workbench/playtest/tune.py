@@ -95,8 +95,9 @@ def tune(
     key, family = key_of(component), families(rules)
     peers = [other for other, back in family.items() if back == family[key] and other != key]
     games = 2 * effort.games * (len(values) + _PEER_PAIRS)
-    method, effort, choice = method.settled([rules], games, effort)
-    survey = method.survey(rules)
+    played = _keeping_formula(rules, component, field)
+    method, effort, choice = method.settled([played], games, effort)
+    survey = method.survey(played)
     focused = survey.planned(0, key)
     pairs = _PEER_PAIRS if method.pairs is None else method.pairs
     plans = [_with_value(focused, component, field, value) for value in values]
@@ -154,6 +155,15 @@ def _check_field(rules: Rules, component: Component, field: str) -> None:
             "to tune a number in a rule, make it a counter: `counter size = 3`, and use `self.size`"
         )
         raise SetupError(Diagnostic("unknown-field", message, None, help))
+
+
+def _keeping_formula(rules: Rules, component: Component, field: str) -> Rules:
+    """A twin with no copies keeps the formula that the sweep replaces, so one library serves."""
+    if isinstance(component.fields.get(field), c.Constant | None):
+        return rules
+    twin = evolve(component, name=f"twin\n{component.name}", copies=0, rules=())
+    place = rules.components.index(component)
+    return evolve(rules, components=(*rules.components[:place], twin, *rules.components[place:]))
 
 
 def _with_value(plan: Plan, component: Component, field: str, value: int) -> Plan:
