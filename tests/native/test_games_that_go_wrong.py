@@ -29,6 +29,17 @@ def test_stuck_games_and_reruns_need_no_interpreter(rules_from):
     assert compiled == report("interpreter")
 
 
+def test_games_that_the_compiled_engine_gives_up_get_the_interpreters_workers(rules_from):
+    """10,000 games of at least 2 ms repay 20 workers on the interpreter, and one when compiled."""
+    rules = rules_from(f"""{LANTERNS}
+zone sea {{ shape: hex }}
+on before game: move "Ember" to sea at (99, 0)
+""")
+    method = Method(pairs=0, engine="compiled")
+    assert method.settled([rules], 10_000, Effort(1))[2].most_jobs > 20
+    assert play_test(rules, method, Effort(3, jobs=1)).as_json()["finished"] == 3
+
+
 @pytest.fixture
 def little_work(monkeypatch):
     for name, work in {"WORK": 50_000, "PLAYOUT_WORK": 100_000, "LIGHT_MOVE": 1_000}.items():

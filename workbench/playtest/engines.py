@@ -50,9 +50,9 @@ def chosen(
         to_compile = sum(not engine.is_compiled for engine in engines)
         if wanted == Engine.AUTO and seconds < to_compile * _SECONDS_TO_COMPILE:
             return Choice(Engine.INTERPRETER)
-        for engine, plan in zip(engines, plans, strict=True):
+        for engine in engines:
             engine.compile(announce)
-            CompiledRunner(plan)
+        given_up = max(CompiledRunner(plan).share_given_up() for plan in plans)
     except TooLarge as error:
         return Choice(Engine.INTERPRETER, f"These rules are too large to compile: {error}.")
     except CannotCompile as error:
@@ -61,7 +61,8 @@ def chosen(
             raise SetupError(Diagnostic("bad-setting", message, None, HOW_TO_GET_ONE)) from None
         why = str(error).splitlines()[0]
         return Choice(Engine.INTERPRETER, f"This was slow, since {why}. {HOW_TO_GET_ONE}.")
-    return Choice(Engine.COMPILED, None, 1 + int(seconds / _SPEED_UP / _SECONDS_TO_START_A_WORKER))
+    seconds *= given_up + 1 / _SPEED_UP
+    return Choice(Engine.COMPILED, None, 1 + int(seconds / _SECONDS_TO_START_A_WORKER))
 
 
 def _interpreters_seconds(plan: Plan, games: float) -> float:
