@@ -207,12 +207,12 @@ FN void tidy(Machine *m) {
 
 FN void save(Machine *m, Snapshot *snapshot) {
   tidy(m);
-  snapshot->state = m->s, snapshot->length = m->top - m->arena;
+  copy_state(&snapshot->state, &m->s), snapshot->length = m->top - m->arena;
   memcpy(snapshot->lists, m->arena, sizeof(V) * (size_t)snapshot->length);
 }
 
 FN void restore(Machine *m, const Snapshot *snapshot) {
-  m->s = snapshot->state, m->top = m->arena + snapshot->length;
+  copy_state(&m->s, &snapshot->state), m->top = m->arena + snapshot->length;
   memcpy(m->arena, snapshot->lists, sizeof(V) * (size_t)snapshot->length);
   forget(m);
 }
@@ -266,7 +266,7 @@ FN void play(Machine *m, V index) {
 /* Everything in the box, about to begin the main step, which is the first routine. */
 FN void unbox(Machine *m, V seed, V players, const V *given_settings) {
   refuel(m);
-  m->s = m->boxed, m->top = m->arena;
+  copy_state(&m->s, &m->boxed), m->top = m->arena;
   m->s.seed = seed, m->s.players = (int32_t)players;
   forget(m);
   start_tracks(m, given_settings);

@@ -27,15 +27,15 @@ INLINE int is_near(V cell) { return llabs(q_of(cell)) <= REACH && llabs(r_of(cel
 INLINE uint64_t bit_of(V cell) { return (uint64_t)1 << (r_of(cell) + MIDDLE); }
 #define COLUMN(board, cell) (board)[q_of(cell) + MIDDLE]
 
+INLINE V step_towards(int way) { return cell_at(DQ[way], DR[way]) - cell_at(0, 0); }
+
+/* The offsets and the place are all near, so packed cells can be added as they are. */
 FN V turned(Machine *m, V offsets, V place) {
-  V cells = new_list(m, LENGTH(offsets)), *cell = ITEMS(cells), q = q_of(place), r = r_of(place);
-  int one = (int)(turns_of(place) % 6 + 6) % 6, next = (one + 1) % 6;
+  V cells = new_list(m, LENGTH(offsets)), *cell = ITEMS(cells), origin = cell_at(q_of(place), r_of(place));
+  int way = ((int)turns_of(place) + 6 * BIAS) % 6;
+  V along = step_towards(way), across = step_towards(way == 5 ? 0 : way + 1);
   spend(m, LENGTH(offsets));
-  EACH(offset, offsets) {
-    V a = q_of(*offset), b = r_of(*offset);
-    V to_q = q + a * DQ[one] + b * DQ[next], to_r = r + a * DR[one] + b * DR[next];
-    *cell++ = cell_at(coordinate(m, to_q), coordinate(m, to_r));
-  }
+  EACH(offset, offsets) *cell++ = origin + q_of(*offset) * along + r_of(*offset) * across;
   return ending_at(m, cells, cell);
 }
 

@@ -123,7 +123,7 @@ FN void redeal(Machine *m, Luck *luck) {
     if (ACTION[group[ACTION_OF]].sorts[n] == PIECES_HELD) EACH(piece, group[OPTIONS + n]) is_offered[*piece] = 1;
   V hidden = unseen(m, m->s.player, is_offered);
   const State *before = &m->shelf[m->shelved];
-  m->shelf[m->shelved++] = m->s;
+  copy_state(&m->shelf[m->shelved++], &m->s);
   m->s.seed = (V)(next_luck(luck) >> 1), m->s.has_deals = 0, m->s.fixed_rolls = EMPTY;
   for (int zone = 0; zone < ZONES; zone++) m->s.deals[zone] = EMPTY;
   /* What lies on an unseen piece stays where it is, to be carried by the stand-in. */

@@ -1,6 +1,7 @@
 /* The state of a game, and the machine that plays on it. The sizes come from the rules. */
 
 #include <setjmp.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -116,10 +117,11 @@ typedef struct {
   V cells[SOME(CELL_HOLDERS)];
   Spot rests[CARRIABLE];
   Id carried[CARRIABLE];
-  Id own[SEATS][SOME(OWNED)];
-  Id slots[SLOTS];
   uint8_t face_down[SOME(TABLEAU_SLOTS)];
   InForce rules[SOME(RULES_IN_FORCE)];
+  /* Past the slots of the tableaux, only what is in use is kept up: see `copy_state`. */
+  Id slots[SLOTS];
+  Id own[SEATS][SOME(OWNED)];
   Map maps[SOME(MAPS)];
 } State;
 
@@ -234,6 +236,19 @@ INLINE V divide(Machine *m, V a, V b) {
 INLINE V remainder_of(Machine *m, V a, V b) { return a - b * divide(m, a, b); }
 INLINE V least(V a, V b) { return a < b ? a : b; }
 INLINE V greatest(V a, V b) { return a > b ? a : b; }
+
+/* Most of a state is room that its game has not used. An empty map is cleared before it is read. */
+FN void copy_state(State *to, const State *from) {
+  memcpy(to, from, offsetof(State, slots) + sizeof(Id) * TABLEAU_SLOTS);
+  for (int seat = 0; seat < SEATS; seat++)
+    if (from->owned[seat]) memcpy(to->own[seat], from->own[seat], sizeof(Id) * from->owned[seat]);
+  for (const Zone *zone = ZONE; zone < ZONE + ZONES; zone++) {
+    size_t count = from->count[zone - ZONE];
+    if (!count || zone->shape == TABLEAU) continue;
+    memcpy(to->slots + zone->start, from->slots + zone->start, sizeof(Id) * count);
+    if (zone->shape == HEXES) to->maps[zone->map] = from->maps[zone->map];
+  }
+}
 
 /* Memory that lasts as long as the machine. */
 FN void *allocate(Machine *m, size_t bytes) {

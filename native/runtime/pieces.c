@@ -32,7 +32,7 @@ FN void dismiss(Machine *m, V piece) {
 
 FN void enter_play(Machine *m, V piece) {
   V owner = PLACED(piece).owner;
-  require(m, m->s.owned[owner] < OWNED);
+  require(m, m->s.owned[owner] < SOME(OWNED));
   m->s.own[owner][m->s.owned[owner]++] = (Id)piece;
   enrol(m, COMPONENT(piece).in_force, piece);
 }
@@ -212,18 +212,19 @@ FN V own(Machine *m, V player) {
 FN V in_play_but(Machine *m, V player) {
   V count = 0;
   for (V other = 1; other <= m->s.players; other++) count += m->s.owned[other];
-  V list = new_list(m, count), next[SEATS] = {0};
+  V list = new_list(m, count), *items = ITEMS(list);
   spend(m, count * m->s.players);
-  for (;;) {
-    V oldest = 0, whose = 0;
-    for (V other = 1; other <= m->s.players; other++) {
-      V piece = other != player && next[other] < m->s.owned[other] ? m->s.own[other][next[other]] : 0;
-      if (piece && (!oldest || PLACED(piece).arrival < PLACED(oldest).arrival)) oldest = piece, whose = other;
+  /* Each player's are in order already, and are merged in from the back. */
+  for (V other = 1; other <= m->s.players; other++) {
+    V old = LENGTH(list), left = other == player ? 0 : m->s.owned[other];
+    for (LENGTH(list) += left; left;) {
+      V mine = m->s.own[other][left - 1], earlier = old ? items[old - 1] : 0;
+      V is_newer = PLACED(earlier).arrival > PLACED(mine).arrival;
+      items[old + left - 1] = is_newer ? earlier : mine;
+      old -= is_newer, left -= !is_newer;
     }
-    if (!oldest) return list;
-    push(list, oldest);
-    next[whose]++;
   }
+  return list;
 }
 
 INLINE int is_a_players(Machine *m, V piece) {
@@ -300,11 +301,11 @@ FN V fetch(Machine *m, V number) {
 FN void suppose(Machine *m) {
   require(m, ++m->nesting <= MOST_NESTING && m->shelved < SHELF);
   spend(m, sizeof(State) / 256);
-  m->shelf[m->shelved++] = m->s;
+  copy_state(&m->shelf[m->shelved++], &m->s);
 }
 
 FN void stop_supposing(Machine *m) {
-  m->s = m->shelf[--m->shelved];
+  copy_state(&m->s, &m->shelf[--m->shelved]);
   m->nesting--, m->version++;
 }
 
@@ -313,7 +314,7 @@ FN V fits_by_formula(Machine *m, V piece, V zone, V cell) {
   V other = cell != NO_PLACE && cell && !IS_LARGE(piece) ? piece_at(m, zone, cell, 1) : 0;
   suppose(m);
   move(m, other, BOX, NO_PLACE, 0);
-  if (!try_to_move(m, piece, zone, spot_at(cell, 1))) m->s = m->shelf[m->shelved - 1], m->version++;
+  if (!try_to_move(m, piece, zone, spot_at(cell, 1))) copy_state(&m->s, &m->shelf[m->shelved - 1]), m->version++;
   V holds = work_out(m, needs, piece, ZONE[zone].owner);
   stop_supposing(m);
   return holds;

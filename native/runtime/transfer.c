@@ -39,6 +39,8 @@ FN void read_box(Machine *m, const V **in) {
     V *lists[] = {&c->in_force, &c->about_itself, &c->covers, &c->notches, &c->raises, &c->lowers};
     for (size_t each = 0; each < sizeof numbers / sizeof *numbers; each++) *numbers[each] = NEXT_NUMBER;
     for (size_t each = 0; each < sizeof lists / sizeof *lists; each++) *lists[each] = read_lasting(m, in, 1);
+    EACH(cell, c->covers) require(m, is_near(*cell));
+    EACH(cell, c->notches) require(m, is_near(*cell));
     read_tags(box->tags[n], read_lasting(m, in, 1));
     for (int field = 0; field < FIELDS; field++)
       box->formulas[field][n] = (Id)NEXT_NUMBER, box->fields[field][n] = read_lasting(m, in, DEPTH(FIELD_SORT[field]));
