@@ -95,11 +95,18 @@ def lacks_commas(written: s.Expression, type: Type, scope: Scope) -> bool:
                 message, help = "this field holds only one value", None
                 if first == second:
                     message, help = f'"{first.text}" is written twice', "remove it"
+                    help += ', or for two of them put "," before it' * bool(type.item)
                 scope.error("wrong-type", message, second.span, help)
             else:
                 gap = Span(first.span.source, first.span.end, first.span.end)
                 message = f'"," is missing before "{second.text}"'
                 scope.vocabulary.report.error("syntax", message, gap, 'add "," here', Fix(gap, ","))
+            return True
+        case s.Selection(source=s.Number(), tags=[word], condition=None) if (
+            type.item and type.item.base == "word"
+        ):
+            help = f"write it once for each, as in: {word.text}, {word.text}"
+            scope.error("syntax", "a list takes no number before a word", written.span, help)
             return True
         case _:
             return False

@@ -152,6 +152,9 @@ class _Merger:
             self.report.error("clash", f"{name} was removed at {self.removed[key]}", span)
         elif sort not in sorts and not isinstance(block, ast.Action):
             self.report.unknown(sort, f'there is no kind called "{sort}"', block.sort.span, sorts)
+        elif not name and any(known for of, known in self.definitions if of == sort):
+            help = f"write its name after `{sort}`"
+            self.report.error("syntax", f"this does not say which {sort}", span, help)
         else:
             names = [known for of, known in self.definitions if of == sort]
             self.report.unknown(name, f'there is no {sort} called "{name}"', span, names)

@@ -10,7 +10,7 @@ from .columns import Column, heading_of, misspelt
 from .grid import Cell, Row, Sheet
 from .hints import NOTHING, Hints
 from .kinds import Kind, Schema
-from .sheets import Section
+from .sheets import Section, Survey
 from .source_map import Draft
 from .usual import Reader
 
@@ -56,20 +56,20 @@ class Leftovers:
             left_rows=tuple(r.number for r in sheet.rows if r not in read and r is not header.row),
         )
 
-    def of_sheet(self, sheet: Sheet, is_suspect: bool, is_trial: bool) -> SheetAccount:
-        if is_suspect and self.hints.meaning("sheet", sheet.name) is None:
+    def of_sheet(self, sheet: Sheet, survey: Survey) -> SheetAccount:
+        if survey.is_suspect(sheet) and self.hints.meaning("sheet", sheet.name) is None:
             kinds = [kind.name for kind in self.schema.kinds_in(sheet.name)]
             mistake = self.hints.declined.get((sheet.name, 0))
             why = f"since {mistake}" if mistake else "but it seems to hold components"
             wording = self.hints.wording("sheet", sheet.name, next(iter(kinds), "KIND"))
-            names = self.hints.wording("column", "HEADING", "name")
-            help = (
-                f"to read it, {self.hints.adding(wording)}, with {names} for its names; "
-                f"if it is your own, {self.hints.wording('sheet', sheet.name, NOTHING)}"
-            )
+            steps = self.hints.adding(wording)
+            if survey.names_in(sheet) is None:
+                steps += f", with {self.hints.wording('column', 'HEADING', 'name')} for its names"
+            own = self.hints.wording("sheet", sheet.name, NOTHING)
+            help = f"to read it, {steps}; if it is your own, {own}"
             message = f'the sheet "{sheet.name}" is not read, {why}'
             self.draft.warn(sheet.rows[0].first, "left-out", message, help)
-        return SheetAccount(sheet.name, is_trial=is_trial)
+        return SheetAccount(sheet.name, is_trial=survey.is_trial(sheet))
 
     def _warn_of_columns(self, section: Section, left: Sequence[Cell]) -> list[Cell]:
         header = section.header

@@ -13,7 +13,7 @@ from .headings import plain
 from .hints import NOTHING, Hints
 from .kinds import Kind, Schema
 from .source_map import Draft
-from .usual import Reader
+from .usual import SOME_FIELD, Reader
 
 
 @frozen
@@ -69,7 +69,15 @@ class Survey:
         signs = {column.meaning for column in header.having("field", "rules", "effects")}
         signs = (signs | set(filter(None, suspected))) - {"note"}
         has_rules = any(sign == "rules" or sign.startswith("on ") for sign in suspected if sign)
-        return has_rules or len(signs) + bool(self.schema.kinds_in(sheet.name)) > 1
+        # Under headings in another language, nothing tells one column of numbers from the next.
+        has_numbers = suspected.count(SOME_FIELD) > 1 and any(
+            map(reader.holds_names, header.others)
+        )
+        return has_rules or has_numbers or len(signs) + bool(self.schema.kinds_in(sheet.name)) > 1
+
+    def names_in(self, sheet: Sheet) -> Column | None:
+        header = self._headers[sheet]
+        return header and header.first("name")
 
     @cached_property
     def _headers(self) -> dict[Sheet, Header | None]:
@@ -99,7 +107,7 @@ class Survey:
         return chosen or self._candidates[:1]
 
     def _has_names(self, sheet: Sheet) -> bool:
-        names = (header := self._headers[sheet]) and header.first("name")
+        names = self.names_in(sheet)
         return bool(names and names.known_by != "usual")
 
     def _holds_components(self, sheet: Sheet) -> bool:

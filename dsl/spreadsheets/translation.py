@@ -41,10 +41,7 @@ def translate(
     leftovers, sections = Leftovers(draft, schema, hints), list(survey.sections(draft))
     read = {each.sheet: leftovers.of_section(each, writer.write(each)) for each in sections}
     account = [
-        read.get(sheet)
-        or leftovers.of_sheet(sheet, survey.is_suspect(sheet), survey.is_trial(sheet))
-        for sheet in sheets
-        if sheet.rows
+        read.get(sheet) or leftovers.of_sheet(sheet, survey) for sheet in sheets if sheet.rows
     ]
     _check_hints(hints, sheets, schema, report)
     _warn_of_a_guess(sheets, sections, hints, draft)

@@ -12,6 +12,8 @@ from .grid import Cell, Row
 from .headings import plain, singulars
 from .kinds import Field, Kind, Schema
 
+# What is offered for a column whose field only the designer knows.
+SOME_FIELD = "FIELD"
 _RULE = re.compile(r"(\w+)\s+(\w+)[^:{]*[:{]")
 _CHANGE = re.compile(r"(\w+) ?[-+] ?\w")
 _AMOUNT = re.compile(r"[-+\u2212\u2013(]? ?\$?[0-9]{1,2}(?:[.,]0+)?[-)]?")
@@ -64,7 +66,12 @@ class Reader:
             return counting[0]
         is_numbering = len(texts) > 2 and texts == [str(n + 1) for n in range(len(texts))]
         is_amounts = _mostly(texts, _AMOUNT.fullmatch) and not is_numbering
-        return "FIELD" if is_amounts or self._is_the_games_word(cell.text) else None
+        return SOME_FIELD if is_amounts or self._is_the_games_word(cell.text) else None
+
+    def holds_names(self, cell: Cell) -> bool:
+        texts = self.texts(cell)
+        are_words = _mostly(texts, lambda text: text[0].isalpha())
+        return are_words and len(set(texts)) == len(texts) and not headings.is_own(cell.text)
 
     def is_ready(self, cell: Cell, meaning: str) -> bool:
         """False if its cells plainly could not be read with this meaning."""

@@ -155,3 +155,16 @@ def test_one_harmful_correction_does_not_cost_the_others_theirs():
 def test_rules_that_are_too_much_work_to_check_again_keep_their_advice_untried(monkeypatch):
     monkeypatch.setattr(limits, "TRYING_ADVICE", 10)
     assert only(lantern("on hung: glwo")).help == 'did you mean "glow"?'
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        (card("resources: 2 wood"), "as in: wood, wood"),
+        (card("resources: wood wood"), 'put "," before it'),
+        ('use duel\ncard "Mill"\n', 'the form is: card "NAME" { ... }'),
+        ("use duel\nchange card { cost: 1 }\n", "write its name after `card`"),
+    ],
+)
+def test_advice_leads_to_what_a_newcomer_meant(text, advice):
+    assert advice in only(text).help

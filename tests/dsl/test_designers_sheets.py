@@ -180,6 +180,20 @@ def test_headings_in_any_language_are_told_of_and_can_be_mapped():
     )
 
 
+def test_a_sheet_of_names_and_numbers_in_another_language_is_told_of():
+    spare = [["Имя", "Цена", "Доход"], ["Дом", 3, 1], ["Сад", 4, 0]]
+    scores = [["Anna", "Ben"], [31, 44], [52, 17]]
+    [warning] = use({"Tiles": TILES, "Резерв": spare, "Evening": scores}).diagnostics
+    assert warning.message.startswith('the sheet "Резерв" is not read')
+
+
+def test_a_sheet_whose_names_are_found_needs_only_its_kind():
+    sheets = {"Tiles": TILES, "More": [["Title", "stack", "cost"], ["Barn", "B", 2]]}
+    [warning] = use(sheets).diagnostics
+    assert "HEADING" not in warning.help
+    assert written(use(sheets, 'sheet "More": tile'), "Barn") == "copies: 1; cost: 2; stack: B"
+
+
 def test_a_csv_file_needs_no_english_at_all():
     data = "Имя карты;Стопка;Цена;Доход\nМельница;A;3;2\n".encode("cp1251")
     meanings = {"Имя карты": "name", "Стопка": "stack", "Цена": "cost", "Доход": "income"}

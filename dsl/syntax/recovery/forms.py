@@ -77,6 +77,8 @@ FORMS: dict[str, tuple[str, ...]] = {
     "with": ('use "FILE" with MODULE',),
 }
 _OPENERS = frozenset([*BLOCKS, *ITEMS, *EFFECTS, *SCENARIO_LINES, "else", "put", "remove"])
+# A kind is no keyword, but its components have a form too.
+_COMPONENT = re.compile(r'(\w+) +"[^"]*"[^{}]*')
 # A clause starts after one of these.
 _BREAKS = frozenset([":", ",", "{", "}", "do", "else", "change"])
 # The colons and commas of these are their own.
@@ -90,7 +92,10 @@ def form_at(line: str, column: int) -> str | None:
 
 def form_around(line: str, column: int) -> str | None:
     """The form of the nearest clause that a keyword starts."""
-    return _shown([word for word in _clauses(line, column) if word][-1:], line[:column])
+    form = _shown([word for word in _clauses(line, column) if word][-1:], line[:column])
+    if form is None and (component := _COMPONENT.fullmatch(line)):
+        return f'the form is: {component[1]} "NAME" {{ ... }}'
+    return form
 
 
 def _shown(keywords: list[str], before: str) -> str | None:
