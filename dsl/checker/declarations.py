@@ -138,6 +138,19 @@ def check_value(definition: s.Definition, vocabulary: Symbols) -> r.Value:
     return r.Value(definition.span, name, parameters, body, shared, low, high)
 
 
+def check_silent(game: Fields) -> str | None:
+    match game.formula("silent", t.PIECES):
+        case c.Track(name=name, player=None):
+            return name
+        case c.Expression() as other if other.type != t.UNKNOWN:
+            message = '"silent" names a track that the game owns, and that holds a list of pieces'
+            help = "declare one, as in track asleep { owner: game, holds: [piece] }"
+            game.scope.error("wrong-type", message, other.span, help)
+            return None
+        case _:
+            return None
+
+
 def check_back_of(vocabulary: Symbols) -> r.Value | None:
     help = "to say what shows of a face-down piece, write value back_of(piece) = ..."
     return _value_for_bots("back_of", (t.PIECE,), t.UNKNOWN, help, vocabulary)

@@ -205,6 +205,8 @@ class Rules:
     estimate: Expression | None
     # The players who are never asked: they take the first option.
     automatic: Expression | None
+    # The shared track that lists the pieces whose rules are passed over.
+    silent: str | None
     # The step in which scenarios take the first option without being told to.
     scenarios_skip: str | None
     # What shows of a face-down piece, and what a finished game is worth to a player.

@@ -12,7 +12,7 @@ from attrs import Factory, define
 
 from ...dsl.ir import nodes as c
 from ...dsl.ir import rules as r
-from ...dsl.ir.types import Player
+from ...dsl.ir.types import NOBODY, Player
 from ...dsl.source import Span
 from .catalog import Catalog, Zone
 from .frames import Frame
@@ -155,6 +155,10 @@ class State:
     def was_put(self, piece: Piece) -> bool:
         """Whether the piece still lies in the zone where it was put by hand."""
         return self.put.get(piece) == self.placements[piece].zone
+
+    def is_silent(self, piece: Piece | None) -> bool:
+        track = self.catalog.rules.silent
+        return bool(track and piece) and piece in self.tracks[track, NOBODY]
 
     def is_used(self, rule: Span, period: str, piece: Piece | None, player: Player) -> bool:
         """Whether a `once per` rule has acted in the latest run of its step."""

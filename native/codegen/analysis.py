@@ -108,6 +108,8 @@ class Analysis:
         parts = (part for rule in self.modifiers[name] for part in r.parts_of(rule))
         multiplies = any(rule.operator == "*" for rule in self.modifiers[name])
         traits = self._through(("value", name), [self.rules.values[name].body, *parts])
+        if self.rules.silent and self.modifiers[name]:
+            traits |= Trait.VARIES
         return traits | Trait.FAILS if multiplies else traits
 
     def _of_field(self, name: str) -> Trait:

@@ -201,6 +201,7 @@ def _trigger(unit: Unit, declared: r.Trigger, undoing: bool = False) -> str:
 def _per(unit: Unit, declared: r.Per, undoing: bool = False) -> str:
     """For all the matches if the newcomer is the rule's own piece; else for it, if it is one."""
     f = _entered(unit, *r.parts_of(declared))
+    _unless_silent(unit, f, "return;")
     effects, newcomer = _effects(unit, f, undoing), f.temp("details[0]")
     alone, matches = f.name("alone"), f.temp("0")
     f.line(f"V {alone}[] = {{1, {newcomer}}};")
@@ -303,6 +304,7 @@ def _action(unit: Unit, declared: r.Action) -> str:
             variable: unit.constant(t.blank(variable.type), variable.type) for variable in variables
         },
     }
+    _unless_silent(unit, f, "return;")
     for need in plan.needs[0]:
         f.line(f"if (!{expressions.value(need, env)}) return;")
     if once:
@@ -324,12 +326,19 @@ def _effects(unit: Unit, f: Function, undoing: bool) -> Effects:
 
 
 def _guard(unit: Unit, f: Function, declared: r.Trigger | r.Adjust, env: Env, leave: str) -> None:
+    _unless_silent(unit, f, leave)
     if declared.condition:
         f.line(f"if (!{Expressions(unit, f).value(declared.condition, env)}) {leave}")
     if declared.once:
         use = "(m, {}, {}, self, owner)".format(*_once(unit, declared))
         f.line(f"if (is_used{use}) {leave}")
         f.line(f"use_up{use};")
+
+
+def _unless_silent(unit: Unit, f: Function, leave: str) -> None:
+    if track := unit.rules.silent:
+        with f.block(f"EACH(silent, m->s.tracks[{unit.numbering.tracks[track]}][0])"):
+            f.line(f"if (self && *silent == self) {leave}")
 
 
 def _once(unit: Unit, declared: r.Trigger | r.Adjust | r.Action) -> tuple[int, int]:
