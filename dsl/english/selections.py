@@ -93,7 +93,7 @@ def known(node: c.Expression, plain: Selection, context: Context) -> Selection |
         case c.Each(function="list", bodies=(body,)) if _only_converts(body, node.variable):
             return selection_of(node.source, context)
         case c.Each(function="joined", bodies=(body,)) if _mentions(body, node.variable) == 1:
-            # Said in its place, or "that tile" would come before the tile that it means.
+            # Said in its place, or "that piece" would come before the piece that it means.
             any_one = f"any {selection_of(node.source, context).one}"
             found = known(body, plain, context.calling(node.variable, any_one))
             return found and found.that("(repeats included)")

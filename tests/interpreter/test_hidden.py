@@ -7,6 +7,7 @@ from ludex import Game
 from ludex.dsl.ir.types import Player
 from ludex.interpreter.evaluate.machine import Machine
 from ludex.interpreter.hidden import unseen
+from ludex.workbench.playtest.bots.luck import Luck
 from ludex.workbench.playtest.bots.policies import BOTS, policy
 
 P1, P2 = Player(1), Player(2)
@@ -60,7 +61,7 @@ def test_changing_hidden_information_changes_no_bots_move(shipped, twins):
         assert (lying(a), a.state.seed) == (lying(b), b.state.seed)
     for name in BOTS:
         choose = policy(name, budget=250)
-        a, b = (choose(game, game.legal_moves(), Random(1)) for game in (one, other))
+        a, b = (choose(game, game.legal_moves(), Luck(1)) for game in (one, other))
         assert one.describe(a) == other.describe(b)
 
 
@@ -136,9 +137,9 @@ step game {
 def test_a_bot_cannot_foresee_a_hidden_piece_or_a_roll(rules_from, bot):
     rules, scores = rules_from(GUESS), Counter()
     for seed in range(80):
-        game, rng = Game(rules, seed=seed), Random(seed)
+        game, luck = Game(rules, seed=seed), Luck(seed)
         while not game.over:
-            game.play(policy(bot, budget=8)(game, game.legal_moves(), rng))
+            game.play(policy(bot, budget=8)(game, game.legal_moves(), luck))
         scores[game.value("P1.right")] += 1
     # Each of the four comes up 20 times by luck. A bot that peeked would never score 0.
     assert min(scores[score] for score in (0, 1, 10, 11)) >= 8
