@@ -158,7 +158,7 @@ class State:
 
     def is_silent(self, piece: Piece | None) -> bool:
         track = self.catalog.rules.silent
-        return bool(track and piece) and piece in self.tracks[track, NOBODY]
+        return track is not None and piece is not None and piece in self.tracks[track, NOBODY]
 
     def is_used(self, rule: Span, period: str, piece: Piece | None, player: Player) -> bool:
         """Whether a `once per` rule has acted in the latest run of its step."""

@@ -116,8 +116,9 @@ FN void play_watched(Machine *m, V index) {
 /* The bots change seats from game to game. With no number, all are random. */
 INLINE V bots_move(Machine *m, V number, Choices choices, Luck *luck) {
   Playtest *p = m->playtest;
+  if (number == UNSET) return choose(m, &p->mind, RANDOM, choices, p->budget, luck);
   V count = LENGTH(p->bots), seat = count > 1 ? ((m->s.player + number - 2) % count + count) % count : 0;
-  return choose(m, &p->mind, number == UNSET ? RANDOM : (int)ITEMS(p->bots)[seat], choices, p->budget, luck);
+  return choose(m, &p->mind, (int)ITEMS(p->bots)[seat], choices, p->budget, luck);
 }
 
 /* After a move: adds its fuel to the game's, which has a limit too. */
