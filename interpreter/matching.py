@@ -40,7 +40,8 @@ def find_move(m: Machine, name: str, words: Sequence[Any]) -> Move:
         readings = readings or [_not_among(s, words[0], None, options)]
     else:
         names = list(dict.fromkeys(group.name for group in legal.groups))
-        raise refusal(f"{legal.player} cannot {name} now", f"{legal.player} can {either(names)}")
+        reasons = [*_silenced(s, legal, name), f"{legal.player} can {either(names)}"]
+        raise refusal(f"{legal.player} cannot {name} now", *reasons)
     if moves := [each for each in readings if isinstance(each, Move) and each in legal]:
         return _the_one(s, moves, legal)
     refusals = (each for each in readings if isinstance(each, IllegalMove))
@@ -55,6 +56,19 @@ def actions_on_offer(s: State) -> list[tuple[r.Action, Piece | None]]:
             return on_offer(s, step, s.moves.player)
         case _:
             return []
+
+
+def _silenced(s: State, legal: Moves, name: str) -> list[str]:
+    """A line for each piece in sight that would offer the action, were it not silent."""
+    node = asking.node if isinstance(asking := s.stack[-1], Asking) else None
+    in_force = s.actions.get(node.step, ()) if isinstance(node, c.ChooseAction) else ()
+    lines = (
+        f"{show(s, piece)} is silent while it is in `{s.catalog.rules.silent}`"
+        for action, piece, owner, _ in in_force
+        if action.name == name and (not owner or owner == legal.player)
+        if piece and s.is_silent(piece) and s.sees(legal.player, piece)
+    )
+    return list(dict.fromkeys(lines))
 
 
 def _the_one(s: State, moves: list[Move], legal: Moves) -> Move:

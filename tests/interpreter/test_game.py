@@ -41,6 +41,21 @@ def test_a_refused_move_names_the_condition_that_failed(rules_from, words, reaso
         game.move(*words)
 
 
+def test_a_silent_piece_is_named_when_its_action_is_refused(rules_from):
+    text = """use suburbia
+track asleep { owner: game, holds: [piece] }
+change game { silent: asleep }
+change tile "Community Park" { action picnic: money +1 }
+"""
+    game = opened(rules_from(text))
+    game.set("asleep = P2.own")
+    game.move("picnic")
+    game.set("asleep = every")
+    reason = 'picnic now\n.*help: "Community Park" is silent while it is in `asleep`\n *P1 can'
+    with pytest.raises(IllegalMove, match=reason):
+        game.move("picnic")
+
+
 def test_a_move_that_is_no_longer_legal_changes_nothing(shipped):
     game = opened(shipped("suburbia"))
     move = game.move("lake", 7, (1, 0))
