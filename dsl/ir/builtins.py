@@ -191,7 +191,7 @@ FUNCTIONS = (
     Row("take_back(piece)", (PIECE,), EFFECT, "undo what it gave, and what others gave for it",
         "take back what {0} gave and what was given for it"),
     Row("take_back(piece, track)", (PIECE, TRACK), EFFECT, "the same, for one track",
-        "take back the {1.track} that {0} gave and that was given for it"),
+        "take back the {1.track} that {0} gave and that others gave for it"),
     Row("turn_over(piece, name)", (PIECE, NAME), EFFECT, "it becomes that component",
         "turn {0} over to become {1}"),
     Row("add_tag(piece, tag)", (PIECE, WORD), EFFECT, "it gains the tag", "give {0} {1.tag}"),

@@ -149,6 +149,10 @@ SENTENCES = {
     "needs: count(own civic) < 3": "Needs: you own fewer than 3 civic tiles.",
     "only_if: count(players) > 2": "In the game only if there are more than 2 players.",
     "counter charges = 3": "Starts with 3 charges.",
+    "on red_line: take_back(self, markers)": (
+        "When you cross a red line: take back the markers that this gave and that others gave "
+        "for it."
+    ),
 }
 
 
