@@ -172,10 +172,13 @@ class _Completions:
             r"action\s+\w+\s*(?:\(.*\))?\s+in\s+", opening
         ):
             return self.glossary.of("step")
-        if re.fullmatch(
-            r"(?:on|adjust)\s+(?:(?:before|after)\s+)?[\w|]+(?:\([\w, ]*\))?\s+", opening
+        if head := re.fullmatch(
+            r"(?:on|adjust)\s+(?:(?:before|after)\s+)?([\w|]+)(?:\([\w, ]*\))?\s+", opening
         ):
-            return keywords("if", "once per") if item.startswith("on") else keywords("if")
+            # Looking at a value cannot use a modifier up.
+            values = self.glossary.rules.values if item.startswith("adjust") else ()
+            is_of_a_value = any(name in values for name in head[1].split("|"))
+            return keywords("if") if is_of_a_value else keywords("if", "once per")
         # What is being typed is a new name.
         if re.fullmatch(r"(?:action|counter)\s+|\w+\s+\w+\s*\((?:\w+\s*,\s*)*", opening):
             return []

@@ -107,6 +107,12 @@ def test_nothing_is_offered_where_the_words_are_the_designers_own(shipped, text)
     assert offered(shipped("suburbia"), text) == []
 
 
+def test_once_is_offered_to_a_modifier_of_tracks_alone(shipped):
+    rules = shipped("suburbia")
+    assert offered(rules, TILE + "adjust money|income §") == ["if", "once per"]
+    assert offered(rules, TILE + "adjust price(tile) §") == ["if"]
+
+
 def test_a_field_of_names_is_offered_those_of_its_kind(shipped):
     rules = shipped("duel.solo")
     tokens = [component.name for component in rules.components if component.kind == "token"]
