@@ -49,7 +49,7 @@ def value(unit: Unit, declared: r.Value) -> None:
     is_remembered = unit.analysis.is_worth_remembering(declared)
     memo = f"m->memos[{unit.memos[declared.name]}][owner]" if is_remembered else ""
     if memo:
-        f.line(f"if ({memo}.version == m->version) return {memo}.value;")
+        f.line(f"if ({memo}.version == m->s.version) return {memo}.value;")
     env = {**_OWN, **dict(zip(declared.parameters, names, strict=True))}
     result = f.temp(Expressions(unit, f).value(declared.body, env))
     if key:
@@ -59,7 +59,7 @@ def value(unit: Unit, declared: r.Value) -> None:
     if memo:
         kept = f.temp(f"remembered(m, {result}, {depth(type)})") if type.item else result
         f.line(
-            f"if ({kept if type.item else 1}) {memo}.version = m->version, {memo}.value = {kept};"
+            f"if ({kept if type.item else 1}) {memo}.version = m->s.version, {memo}.value = {kept};"
         )
     f.line(f"return {result};")
     head = f"V @(Machine *m, V self, V owner{''.join(f', V {name}' for name in names)})"
@@ -114,7 +114,7 @@ def starts(unit: Unit) -> None:
             if isinstance(start, r.Setting):
                 number = numbering.settings[start.name]
                 f.line(
-                    f"if (given[{number}] == UNSET) m->s.settings[{number}] = {held}, m->version++;"
+                    f"if (given[{number}] == UNSET) m->s.settings[{number}] = {held}, outdate(m);"
                 )
             else:
                 held = f"within(m, MOST_NUMBER, {held})" if start.type == t.NUMBER else held
@@ -277,14 +277,7 @@ def _action(unit: Unit, declared: r.Action) -> str:
         needs, variable = plan.needs[position + 1], variables[position]
         found = expressions.value(sources[position], env)
         if needs:
-            passing = f.temp(f"new_list(m, LENGTH({found}))")
-            f.line(f"spend(m, LENGTH({found}) * {unit.analysis.size(*needs)});")
-            with f.block(f"EACH(option{position}, {found})"):
-                inner = {**env, variable: f.temp(f"*option{position}")}
-                for need in needs:
-                    f.line(f"if (!{expressions.value(need, inner)}) continue;")
-                f.line(f"push({passing}, {inner[variable]});")
-            found = passing
+            found = _passing(expressions, found, variable, needs, env)
         f.line(f"if (!LENGTH({found})) {leave};")
         return found
 
@@ -311,6 +304,34 @@ def _action(unit: Unit, declared: r.Action) -> str:
         f.line(f"if (is_used(m, {once}, {period}, self, owner)) return;")
     groups([], env, "return")
     return unit.define("void @(Machine *m, V self, V owner)", f, declared.span)
+
+
+def _passing(
+    expressions: Expressions,
+    options: str,
+    variable: c.Variable,
+    needs: Sequence[c.Expression],
+    env: Env,
+) -> str:
+    """Cells are many, and seldom matter: what holds of one unseen, holds of them all."""
+    f, analysis = expressions.f, expressions.analysis
+    passing, option = f.temp(f"new_list(m, LENGTH({options}))"), f.name("option")
+    f.line(f"spend(m, LENGTH({options}) * {analysis.size(*needs)});")
+    with f.block(f"EACH({option}, {options})"):
+        looks, fuel, passes = f.temp("m->looks"), f.temp("m->fuel"), f.temp("0")
+        with f.block("do"):
+            inner = {**env, variable: f.temp(f"*{option}")}
+            for need in needs:
+                f.line(f"if (!{expressions.value(need, inner)}) break;")
+            f.line(f"{passes} = 1;")
+        f.line("while (0);")
+        if variable.type == t.CELL and not analysis.may_roll(*needs):
+            with f.block(f"if ({option} == ITEMS({options}) && m->looks == {looks})"):
+                f.line(f"spend(m, ({fuel} - m->fuel) * LENGTH({options}));")
+                f.line(f"{passing} = {passes} ? {options} : EMPTY;")
+                f.line("break;")
+        f.line(f"push_if({passing}, *{option}, {passes});")
+    return passing
 
 
 def _entered(unit: Unit, *parts: c.Node) -> Function:

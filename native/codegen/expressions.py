@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...dsl.ir import nodes as c
 from ...dsl.ir import rules as r
 from ...dsl.ir.nodes import OWNER, SELF
-from ...dsl.ir.types import UNKNOWN
+from ...dsl.ir.types import CELL, UNKNOWN
 from . import builtins
 from .numbering import depth
 from .unit import Env, Function, Unit, array
@@ -47,6 +47,8 @@ class Expressions:
             case c.Constant():
                 return self.unit.constant(node.value, node.type)
             case c.Local():
+                if node.type == CELL:
+                    f.line("m->looks++;")
                 return env[node.variable]
             case c.Current():
                 return env[CURRENT]
@@ -70,7 +72,7 @@ class Expressions:
             case c.Field():
                 return self._field(node, env)
             case c.Value():
-                given = [self.value(x, env) for x in (node.piece, node.player, *node.arguments)]
+                given = [self._handed_on(x, env) for x in (node.piece, node.player, *node.arguments)]
                 call = f"value_{self.unit.values[node.name]}(m, {', '.join(given)})"
                 return f.allocated(call) if node.type.item else f.temp(call)
             case c.Builtin():
@@ -81,6 +83,10 @@ class Expressions:
                 return self._attempt(node.effect, [node.measure], env)[0]
             case _:
                 raise AssertionError(f"{type(node).__name__} has no C")
+
+    def _handed_on(self, node: c.Expression, env: Env) -> str:
+        """Whoever gets a variable as an argument may never look at it."""
+        return env[node.variable] if isinstance(node, c.Local) else self.value(node, env)
 
     def _field(self, node: c.Field, env: Env) -> str:
         f, piece, field = self.f, self.value(node.piece, env), self.numbering.fields[node.name]
@@ -133,7 +139,8 @@ class Expressions:
                     f"{'least' if node.name == 'min' else 'greatest'}({pair[0]}, {pair[1]})"
                 )
             case _:
-                operands = [self.value(each, env) for each in node.arguments]
+                operand = self._handed_on if node.name == "fits" else self.value
+                operands = [operand(each, env) for each in node.arguments]
                 return builtins.expression(self.unit, f, node, operands)
 
     def _is_a_pile(self, zone: c.Zone) -> bool:
@@ -265,7 +272,7 @@ class Expressions:
             )
             if not is_plain or self.analysis.size(value.body) > _MOST_PARTS_INLINED:
                 break
-            given = [self.value(x, env) for x in (node.piece, node.player, *node.arguments)]
+            given = [self._handed_on(x, env) for x in (node.piece, node.player, *node.arguments)]
             node, env = value.body, dict(zip((SELF, OWNER, *value.parameters), given, strict=True))
         return node, env
 

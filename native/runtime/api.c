@@ -31,7 +31,7 @@ FN __attribute__((noinline)) int guarded(Call *call, Machine *m, const V *in, V 
 EXPORT Machine *ludex_new(void) {
   Machine *m = calloc(1, sizeof *m);
   if (m && !(m->playtest = calloc(1, sizeof *m->playtest))) free(m), m = NULL;
-  if (m) m->top = m->arena, m->memo_top = m->memo_arena, m->version = 1;
+  if (m) m->top = m->arena, m->memo_top = m->memo_arena, outdate(m);
   return m;
 }
 

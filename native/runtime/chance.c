@@ -1,9 +1,8 @@
 /* Rolls, deals and shuffles, and how a scenario's `deal` line steers them. */
 
 /* The keys are spread evenly, so sorting by their first bits leaves next to nothing to do. */
-FN V shuffled(Machine *m, V items, int are_pieces, V label, V occasion) {
+FN V shuffled(Machine *m, V items, int are_pieces, uint64_t salt) {
   V count = LENGTH(items), list = new_list(m, count), *mark = m->top;
-  uint64_t salt = stable_hash(m->s.seed, label, occasion) | 1;
   int shift = count < 2 ? 63 : __builtin_clzll((uint64_t)count) - 1;
   V buckets = (V)1 << (64 - shift), *starts = reserve(m, buckets + 1), *result = ITEMS(list);
   uint64_t *keys = (uint64_t *)reserve(m, count), *in_order = (uint64_t *)reserve(m, count);
@@ -38,7 +37,7 @@ enum { ROLLS_PIECES = 0, ROLL_TYPES = 7 };
 /* The items in a random order, of which the first `count` will be used. */
 FN V roll(Machine *m, V items, int type, V count) {
   static const V label[] = {6, 'r', 'a', 'n', 'd', 'o', 'm'};
-  V list = shuffled(m, items, type == ROLLS_PIECES, AS_LIST(label), ++m->s.rolls), *item = ITEMS(list);
+  V list = shuffled(m, items, type == ROLLS_PIECES, stable_hash(m->s.seed, AS_LIST(label), ++m->s.rolls) | 1), *item = ITEMS(list);
   for (V n = 0; m->s.fixed_taken < LENGTH(m->s.fixed_rolls) && n < least(count, LENGTH(list)); n++) {
     require(m, type < ROLL_TYPES);
     V wanted = ITEMS(m->s.fixed_rolls)[m->s.fixed_taken + type], place = n;
@@ -51,9 +50,19 @@ FN V roll(Machine *m, V items, int type, V count) {
   return list;
 }
 
-FN V shuffled_for(Machine *m, V zone, V pieces) {
+FN uint64_t next_salt(Machine *m, V zone) {
   require(m, m->s.shuffles[zone] < MOST_NUMBER);
-  return shuffled(m, pieces, 1, ITEMS(m->box.labels)[zone], ++m->s.shuffles[zone]);
+  return stable_hash(m->s.seed, ITEMS(m->box.labels)[zone], ++m->s.shuffles[zone]) | 1;
+}
+
+FN V shuffled_for(Machine *m, V zone, V pieces) { return shuffled(m, pieces, 1, next_salt(m, zone)); }
+
+FN V top_after_shuffling(Machine *m, V zone, V pieces) {
+  uint64_t salt = next_salt(m, zone);
+  V top = item_at(pieces, 1, 0);
+  spend(m, 100 + 10 * LENGTH(pieces));
+  EACH(piece, pieces) top = salt * m->box.keys[*piece] < salt * m->box.keys[top] ? *piece : top;
+  return list_of(m, top != 0, &top);
 }
 
 /* The pieces that a scenario names for this zone, in its order. */
@@ -89,8 +98,7 @@ FN V steered(Machine *m, V zone, V pieces) {
 FN void deal(Machine *m, V zone, V source, V count) {
   shape_up(m, zone);
   V pieces = new_list(m, LENGTH(source));
-  uint8_t *is_met = (uint8_t *)reserve(m, PIECES / 8 + 1);
-  memset(is_met, 0, PIECES);
+  uint8_t *is_met = flags(m, PIECES);
   spend(m, LENGTH(source) + PIECES / 16);
   EACH(piece, source) {
     push_if(pieces, *piece, *piece && !is_met[*piece] && (!m->s.count[zone] || PLACED(*piece).zone != zone));
@@ -100,7 +108,7 @@ FN void deal(Machine *m, V zone, V source, V count) {
     count = ZONE[zone].shape == TABLEAU ? GRID(zone)->places - m->s.count[zone] : LENGTH(pieces);
   else
     require(m, count <= LENGTH(pieces) || m->s.is_staged);
-  pieces = shuffled_for(m, zone, pieces);
+  pieces = count == 1 && !m->s.has_deals ? top_after_shuffling(m, zone, pieces) : shuffled_for(m, zone, pieces);
   move_all(m, first_few(m, m->s.has_deals ? steered(m, zone, pieces) : pieces, count), zone, NO_PLACE, 0);
   if (LENGTH(m->s.deals[ZONE[zone].name])) reorder(m, zone, wanted_first(m, zone, pieces_in(m, zone)));
 }
@@ -109,4 +117,5 @@ FN void shuffle(Machine *m, V zone) {
   V pieces = shuffled_for(m, zone, pieces_in(m, zone));
   reorder(m, zone, wanted_first(m, zone, pieces));
   EACH(piece, pieces) PLACED(*piece).shown = 0;
+  outdate(m);
 }

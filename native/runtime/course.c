@@ -172,7 +172,7 @@ FN V keep(Machine *m, V value, int depth, V *used) {
   return AS_KEPT(copy);
 }
 
-FN void forget(Machine *m) { m->memo_top = m->memo_arena, m->version++; }
+FN void forget(Machine *m) { m->memo_top = m->memo_arena, outdate(m); }
 
 FN void tidy(Machine *m) {
   State *s = &m->s;

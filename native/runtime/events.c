@@ -93,7 +93,7 @@ INLINE void emit(Machine *m, int number, V actor, const V *details) {
   V subject = event->about_piece ? details[0] : 0;
   if (event->about_piece && !subject) return;
   V player = event->about_player ? details[0] : PLACED(subject).owner ? PLACED(subject).owner : actor;
-  if (event->is_arrival) PLACED(subject).arrived_by = (Id)(number + 1);
+  if (event->is_arrival) PLACED(subject).arrived_by = (Id)(number + 1), outdate(m);
   if (event->key && (subject || m->s.in_force[event->key])) TIDYING(tell_of(m, event, subject, player, details));
 }
 

@@ -30,6 +30,7 @@ FN void compress(Hash *hash, int is_last) {
   memcpy(v + 8, HASH_START, sizeof HASH_START);
   v[12] ^= hash->total += (uint64_t)hash->filled;
   if (is_last) v[14] = ~v[14];
+#pragma GCC unroll 12
   for (int round = 0; round < 12; round++) {
     uint64_t order = HASH_SCHEDULE[round % 10];
     stir(v, 0, 4, 8, 12, words, order >> 56), stir(v, 1, 5, 9, 13, words, order >> 48);

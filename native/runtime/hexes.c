@@ -29,41 +29,54 @@ INLINE uint64_t bit_of(V cell) { return (uint64_t)1 << (r_of(cell) + MIDDLE); }
 
 INLINE V step_towards(int way) { return cell_at(DQ[way], DR[way]) - cell_at(0, 0); }
 
-/* The offsets and the place are all near, so packed cells can be added as they are. */
-FN V turned(Machine *m, V offsets, V place) {
-  V cells = new_list(m, LENGTH(offsets)), *cell = ITEMS(cells), origin = cell_at(q_of(place), r_of(place));
-  int way = ((int)turns_of(place) + 6 * BIAS) % 6;
-  V along = step_towards(way), across = step_towards(way == 5 ? 0 : way + 1);
-  spend(m, LENGTH(offsets));
-  EACH(offset, offsets) *cell++ = origin + q_of(*offset) * along + r_of(*offset) * across;
-  return ending_at(m, cells, cell);
+/* The offsets are all near, so packed cells can be added as they are. */
+FN V turned(Machine *m, V offsets, int way) {
+  V cells = new_list(m, LENGTH(offsets)), along = step_towards(way), across = step_towards((way + 1) % 6);
+  EACH(offset, offsets) push(cells, cell_at(0, 0) + q_of(*offset) * along + r_of(*offset) * across);
+  return cells;
 }
 
-/* The cells that a piece covers at a place. */
-FN V body_of(Machine *m, V piece, V place) {
-  V cell = cell_at(q_of(place), r_of(place));
-  return IS_LARGE(piece) ? turned(m, PRINTED(piece).covers, place) : list_of(m, 1, &cell);
-}
-
-/* The cells in which another would touch it. */
-FN V reach_of(Machine *m, V piece, V place) {
-  if (IS_LARGE(piece) && LENGTH(PRINTED(piece).notches))
-    return turned(m, PRINTED(piece).notches, place);
-  V body = body_of(m, piece, place), edge = new_list(m, 6 * LENGTH(body));
+FN V edge_of(Machine *m, V body) {
+  V edge = new_list(m, 6 * LENGTH(body));
   EACH(inner, body) for (int way = 0; way < 6; way++) {
-    V cell = cell_at(q_of(*inner) + DQ[way], r_of(*inner) + DR[way]);
-    if (!IS_LARGE(piece) || !(place_in(m, cell, body, 0) || place_in(m, cell, edge, 0)))
-      push(edge, cell);
+    V cell = *inner + step_towards(way);
+    push_if(edge, cell, !place_in(m, cell, body, 0) && !place_in(m, cell, edge, 0));
   }
   return edge;
 }
 
-FN int reaches(Machine *m, V piece, V other) {
-  V *mark = m->top, reach = reach_of(m, piece, CELL(piece)), found = 0;
-  V body = body_of(m, other, CELL(other));
-  EACH(cell, body) found |= place_in(m, *cell, reach, 0);
+FN Turnings *turnings_of(Machine *m, V covers, V notches) {
+  Turnings *shape = allocate(m, sizeof *shape);
+  V *mark = m->top, hex[] = {1, cell_at(0, 0)};
+  for (int way = 0; way < 6; way++) {
+    V body = shape->bodies[way] = lasting(m, turned(m, LENGTH(covers) ? covers : AS_LIST(hex), way), 1);
+    V reach = LENGTH(notches) ? turned(m, notches, way) : edge_of(m, body);
+    shape->reaches[way] = lasting(m, reach, 1);
+    EACH(cell, body) shape->span = greatest(shape->span, 1 + distance(*cell, hex[1]));
+    EACH(cell, reach) shape->span = greatest(shape->span, distance(*cell, hex[1]));
+  }
   m->top = mark;
-  return found != 0;
+  return shape;
+}
+
+INLINE int way_of(V place) { return (int)((turns_of(place) + 6 * BIAS) % 6); }
+INLINE V shift_to(V place) { return cell_at(q_of(place), r_of(place)) - cell_at(0, 0); }
+
+FN V shifted(Machine *m, const V *turnings, V place) {
+  V cells = list_of(m, LENGTH(turnings[way_of(place)]), ITEMS(turnings[way_of(place)]));
+  for (V n = 0; n < LENGTH(cells); n++) ITEMS(cells)[n] += shift_to(place);
+  return cells;
+}
+
+INLINE V body_of(Machine *m, V piece, V place) { return shifted(m, PRINTED(piece).turnings->bodies, place); }
+INLINE V reach_of(Machine *m, V piece, V place) { return shifted(m, PRINTED(piece).turnings->reaches, place); }
+
+FN int reaches(Machine *m, V piece, V other) {
+  V reach = PRINTED(piece).turnings->reaches[way_of(CELL(piece))], body = PRINTED(other).turnings->bodies[way_of(CELL(other))];
+  V apart = shift_to(CELL(other)) - shift_to(CELL(piece)), found = 0;
+  spend(m, LENGTH(body) * LENGTH(reach));
+  EACH(cell, body) EACH(touched, reach) found |= *cell + apart == *touched;
+  return (int)found;
 }
 
 /* Both lie on one map. */
@@ -164,19 +177,17 @@ FN V sites(Machine *m, V zone, V piece) {
   for (int n = 0; n < m->s.count[zone] && map->large; n++) {
     V other = SLOTS_OF(zone)[n];
     if (!IS_LARGE(other)) continue;
-    V body = body_of(m, other, CELL(other)), notches = turned(m, PRINTED(other).notches, CELL(other));
+    V body = body_of(m, other, CELL(other));
+    V notches = LENGTH(PRINTED(other).notches) ? reach_of(m, other, CELL(other)) : EMPTY;
     EACH(cell, body) COLUMN(large, *cell) |= bit_of(*cell);
     EACH(cell, notches) COLUMN(closed, *cell) |= bit_of(*cell);
   }
-  V span = 1;
-  EACH(cell, PRINTED(piece).covers) span = greatest(span, 1 + distance(*cell, cell_at(0, 0)));
-  EACH(cell, PRINTED(piece).notches) span = greatest(span, distance(*cell, cell_at(0, 0)));
   for (int q = map->low; q <= map->high; q++) rows |= map->occupied[q];
-  V low = map->low - span, high = map->high + span;
+  V span = PRINTED(piece).turnings->span, low = map->low - span, high = map->high + span;
   require(m, low >= span && high + span < 64);
   require(m, __builtin_ctzll(rows) > 2 * span && __builtin_clzll(rows) > 2 * span);
   for (int turns = 0; turns < 6; turns++) {
-    V body = body_of(m, piece, turned_at(0, 0, turns)), reach = reach_of(m, piece, turned_at(0, 0, turns));
+    V body = PRINTED(piece).turnings->bodies[turns], reach = PRINTED(piece).turnings->reaches[turns];
     uint64_t barred[64] = {0}, *fits = fitting[turns];
     V first = low, last = high;
     spend(m, 64 * (LENGTH(body) + LENGTH(reach)));

@@ -60,7 +60,7 @@ FN void put_known_back(Machine *m, const State *before) {
     }
 #undef IS_KNOWN
   }
-  m->version++;
+  outdate(m);
 }
 
 /* What the rules remember of an unseen piece passes to the one that took its place. */
@@ -92,6 +92,7 @@ FN void pass_on(Machine *m, const State *before, V hidden, const V *chosen) {
     for (int n = 0; n < routine->variables; n++)
       frame[VARIABLES + n] = swapped(m, frame[VARIABLES + n], routine->sorts[n], chosen);
   }
+  outdate(m);
 }
 
 /* To choose from a deck is to search it, but any other unseen piece is picked blind. It must stay

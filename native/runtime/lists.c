@@ -7,6 +7,9 @@ INLINE V *reserve(Machine *m, V size) {
   return block;
 }
 
+/* So many bytes, all false. */
+INLINE uint8_t *flags(Machine *m, V count) { return memset(reserve(m, count / 8 + 1), 0, (size_t)count); }
+
 /* Empty, with room for so many items. */
 INLINE V new_list(Machine *m, V capacity) {
   V *list = reserve(m, capacity + 1);
@@ -203,6 +206,15 @@ FN V cheapest(Machine *m, V needed, V rates, V suppliers, V waived, int depth) {
   return total;
 }
 
+/* A copy that lasts as long as the machine. */
+FN V lasting(Machine *m, V list, int depth) {
+  V *copy = allocate(m, sizeof(V) * (size_t)(LENGTH(list) + 1));
+  copy[0] = LENGTH(list);
+  for (V n = 1; n <= LENGTH(list); n++)
+    copy[n] = depth > 1 ? lasting(m, LIST(list)[n], depth - 1) : LIST(list)[n];
+  return AS_LIST(copy);
+}
+
 /* A copy that outlasts the scratch lists, until the arena is next tidied; 0 if there is no room. */
 FN V remembered(Machine *m, V list, int depth) {
   if (LENGTH(list) >= m->memo_arena + KEPT - m->memo_top) return 0;
@@ -217,6 +229,6 @@ FN V remembered(Machine *m, V list, int depth) {
 /* For the next time that it is asked for, if no piece has moved by then. */
 FN V noted(Machine *m, Memo *memo, V zone, V piece, V list) {
   V copy = remembered(m, list, 1);
-  if (copy) *memo = (Memo){m->version, copy, zone, piece};
+  if (copy) *memo = (Memo){m->s.version, copy, zone, piece};
   return copy ? copy : list;
 }

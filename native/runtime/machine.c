@@ -111,6 +111,8 @@ typedef struct {
   /* `ROLL_TYPES` numbers for each roll that a scenario has fixed, and how many are behind us. */
   V fixed_rolls, fixed_taken;
   Use used[SOME(USES)];
+  /* Two states of one version agree in all that follows, and in what is remembered of them. */
+  V version;
   Placement pieces[PIECES];
   V counters[SOME(COUNTERS)][PIECES];
   uint64_t tags[RETAGGED][TAG_WORDS];
@@ -128,6 +130,10 @@ typedef struct {
 /* A game to come back to, with the lists that it holds. */
 typedef struct { State state; V length; V lists[KEPT]; } Snapshot;
 
+/* A piece at the middle of a map, turned each way: the cells that it covers, and those in which
+   another would touch it. None of them is farther out than `span`. */
+typedef struct { V bodies[6], reaches[6], span; } Turnings;
+
 typedef struct {
   V name, kind, first, copies, sample, printed_copies, back, hash;
   /* What `fits` gives if its `needs` is no formula; and the next component of its name. */
@@ -137,6 +143,7 @@ typedef struct {
   /* The arrival event that `repeat` takes if none has told of it, plus one. */
   V likely_arrival;
   V covers, notches, raises, lowers;
+  const Turnings *turnings;
 } Component;
 
 /* `covers` has so many indices for each place, of those that lie on it. The spare ones are 0. */
@@ -164,8 +171,7 @@ struct Machine {
   V *top;
   V fuel;
   int inside, cascade, nesting, shelved, sorting_the_box, is_watched;
-  /* Changes whenever the pieces or the rules in force do, which outdates what is remembered. */
-  V version;
+  V last_version;
   Memo memos[SOME(MEMOS)][SEATS], spaces, uncovered;
   V *memo_top;
   /* The frames left by the routines that are stopping, and the stacks of rules that must wait. */
@@ -174,6 +180,8 @@ struct Machine {
   V stored;
   /* While a piece is taken back: the track to undo, or 0 for all. */
   V undoes;
+  /* Counts the times that a formula has looked at a cell, and not just handed it on. */
+  V looks;
   /* The move that is being made, and how far the listing of moves has got. */
   V action, piece, arguments[ARGUMENTS], *last_group;
   jmp_buf *on_end, on_fault;
@@ -237,8 +245,15 @@ INLINE V remainder_of(Machine *m, V a, V b) { return a - b * divide(m, a, b); }
 INLINE V least(V a, V b) { return a < b ? a : b; }
 INLINE V greatest(V a, V b) { return a > b ? a : b; }
 
+/* After any change to the pieces or the rules in force. */
+INLINE void outdate(Machine *m) { m->s.version = ++m->last_version; }
+
 /* Most of a state is room that its game has not used. An empty map is cleared before it is read. */
 FN void copy_state(State *to, const State *from) {
+  if (to->version == from->version) {
+    memcpy(to, from, offsetof(State, version));
+    return;
+  }
   memcpy(to, from, offsetof(State, slots) + sizeof(Id) * TABLEAU_SLOTS);
   for (int seat = 0; seat < SEATS; seat++)
     if (from->owned[seat]) memcpy(to->own[seat], from->own[seat], sizeof(Id) * from->owned[seat]);

@@ -92,7 +92,7 @@ FN int land(Machine *m, V piece, V zone, Spot spot) {
   int is_buried = spot.is_under || (spot.carrier && !PLACED(spot.carrier).arrival);
   int in_play = ZONE[zone].in_play && !is_buried, stays = zone == old.zone && in_play == (old.arrival != 0);
   if (old.arrival && !stays) leave_play(m, piece);
-  m->version++;
+  outdate(m);
   if (ZONE[zone].is_box) {
     put_in_box(m, piece);
   } else {
@@ -103,7 +103,7 @@ FN int land(Machine *m, V piece, V zone, Spot spot) {
     now->arrival = stays ? old.arrival : in_play ? m->s.arrivals : 0;
     if (now->arrival && !stays) enter_play(m, piece);
   }
-  m->version++;
+  outdate(m);
   if (m->is_watched && !m->shelved) note_move(m, piece, old);
   return 1;
 }
@@ -169,7 +169,7 @@ FN void turn_over(Machine *m, V piece, V component) {
   PLACED(piece).component = (Id)component, PLACED(piece).touched = 1;
   take_tags(m, piece);
   if (PLACED(piece).arrival) enrol(m, COMPONENT(piece).in_force, piece);
-  m->version++;
+  outdate(m);
 }
 
 INLINE int has_tag(Machine *m, V piece, V tag) {
@@ -181,7 +181,7 @@ FN void retag(Machine *m, V piece, V tag, int gains) {
   require(m, RETAGGED > 1 && tag < WORDS);
   TAGS(piece)[tag / 64] ^= (uint64_t)1 << tag % 64;
   PLACED(piece).touched = 1;
-  m->version++;
+  outdate(m);
 }
 
 FN V tags_of(Machine *m, V piece) {
@@ -198,7 +198,7 @@ INLINE V counter_of(Machine *m, V piece, int counter) {
 
 FN void set_counter(Machine *m, V piece, int counter, V value, int depth) {
   if (piece && !are_equal(m, value, counter_of(m, piece, counter), depth))
-    m->s.counters[counter][piece] = value, m->stored += depth > 0;
+    m->s.counters[counter][piece] = value, m->stored += depth > 0, outdate(m);
 }
 
 FN V own(Machine *m, V player) {
@@ -233,19 +233,20 @@ INLINE int is_a_players(Machine *m, V piece) {
 
 FN V contents(Machine *m, V zone) {
   if (zone != BOX) return pieces_in(m, zone);
-  V left_out = new_list(m, LENGTH(m->box.conditional));
+  uint8_t *is_left_out = flags(m, COMPONENTS);
   if (!m->sorting_the_box) {
-    m->sorting_the_box = 1, m->version++;
+    V version = m->s.version;
+    m->sorting_the_box = 1, outdate(m);
     EACH(number, m->box.conditional) {
       const Component *component = &m->box.components[*number];
-      push_if(left_out, *number, !work_out(m, component->only_if, component->sample, 1));
+      is_left_out[*number] = !work_out(m, component->only_if, component->sample, 1);
     }
-    m->sorting_the_box = 0, m->version++;
+    m->sorting_the_box = 0, m->s.version = version;
   }
-  V list = new_list(m, BOXED_PIECES), *next = ITEMS(list), are_all_in = !LENGTH(left_out);
+  V list = new_list(m, BOXED_PIECES), *next = ITEMS(list);
   spend(m, BOXED_PIECES);
   for (V piece = 1; piece <= BOXED_PIECES; piece++)
-    *next = piece, next += (PLACED(piece).zone == BOX) & (are_all_in || !place_in(m, m->box.printed[piece], left_out, 0));
+    *next = piece, next += (PLACED(piece).zone == BOX) & !is_left_out[m->box.printed[piece]];
   return ending_at(m, list, next);
 }
 
@@ -306,15 +307,16 @@ FN void suppose(Machine *m) {
 
 FN void stop_supposing(Machine *m) {
   copy_state(&m->s, &m->shelf[--m->shelved]);
-  m->nesting--, m->version++;
+  m->nesting--;
 }
 
 FN V fits_by_formula(Machine *m, V piece, V zone, V cell) {
   V needs = COMPONENT(piece).needs_formula;
+  m->looks++;
   V other = cell != NO_PLACE && cell && !IS_LARGE(piece) ? piece_at(m, zone, cell, 1) : 0;
   suppose(m);
   move(m, other, BOX, NO_PLACE, 0);
-  if (!try_to_move(m, piece, zone, spot_at(cell, 1))) copy_state(&m->s, &m->shelf[m->shelved - 1]), m->version++;
+  if (!try_to_move(m, piece, zone, spot_at(cell, 1))) copy_state(&m->s, &m->shelf[m->shelved - 1]);
   V holds = work_out(m, needs, piece, ZONE[zone].owner);
   stop_supposing(m);
   return holds;

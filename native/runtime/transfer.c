@@ -32,6 +32,7 @@ static const Sort FIELD_SORT[SOME(FIELDS)];
 /* See `box.py`. */
 FN void read_box(Machine *m, const V **in) {
   Box *box = &m->box;
+  const Turnings *hex = turnings_of(m, EMPTY, EMPTY);
   for (int n = 0; n < COMPONENTS; n++) {
     Component *c = &box->components[n];
     V *numbers[] = {&c->name, &c->kind, &c->first, &c->copies, &c->sample, &c->printed_copies, &c->back, &c->hash,
@@ -41,6 +42,7 @@ FN void read_box(Machine *m, const V **in) {
     for (size_t each = 0; each < sizeof lists / sizeof *lists; each++) *lists[each] = read_lasting(m, in, 1);
     EACH(cell, c->covers) require(m, is_near(*cell));
     EACH(cell, c->notches) require(m, is_near(*cell));
+    c->turnings = LENGTH(c->covers) ? turnings_of(m, c->covers, c->notches) : hex;
     read_tags(box->tags[n], read_lasting(m, in, 1));
     for (int field = 0; field < FIELDS; field++)
       box->formulas[field][n] = (Id)NEXT_NUMBER, box->fields[field][n] = read_lasting(m, in, DEPTH(FIELD_SORT[field]));
@@ -101,8 +103,8 @@ FN void read_pieces(Machine *m, const V **in) {
 /* See `positions.py`. */
 FN void read_position(Machine *m, const V **in) {
   State *s = &m->s;
-  refuel(m), forget(m);
   *s = m->boxed, m->top = m->arena;
+  refuel(m), forget(m);
   s->seed = NEXT_NUMBER, s->players = (int32_t)NEXT_NUMBER, s->rolls = NEXT_NUMBER;
   s->arrivals = (int32_t)NEXT_NUMBER, s->is_staged = (int32_t)NEXT_NUMBER;
   s->winners = NEXT_NUMBER, s->ending = NEXT_NUMBER, s->fixed_rolls = read_value(m, in, 1);
@@ -115,7 +117,7 @@ FN void read_position(Machine *m, const V **in) {
     s->has_deals |= LENGTH(s->deals[zone]) != 0;
   }
   for (V count = NEXT_NUMBER; count; count--, *in += 4) use_up(m, (*in)[0], (*in)[1], (*in)[2], (*in)[3]);
-  read_pieces(m, in);
+  read_pieces(m, in), outdate(m);
   for (V count = NEXT_NUMBER; count; count--) {
     V routine = NEXT_NUMBER, *frame = reserve(m, VARIABLES + ROUTINE[routine].variables);
     frame[BELOW] = AS_LIST(s->stack), frame[ROUTINE_OF] = routine, frame[POINT] = NEXT_NUMBER;

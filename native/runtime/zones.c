@@ -4,14 +4,6 @@
 #define GRID(zone) (&m->grids[m->s.grid[zone]])
 #define FACE_DOWN(zone, place) (m->s.face_down[ZONE[zone].start + (place) - 1])
 
-FN V lasting(Machine *m, V list, int depth) {
-  V *copy = allocate(m, sizeof(V) * (size_t)(LENGTH(list) + 1));
-  copy[0] = LENGTH(list);
-  for (V n = 1; n <= LENGTH(list); n++)
-    copy[n] = depth > 1 ? lasting(m, LIST(list)[n], depth - 1) : LIST(list)[n];
-  return AS_LIST(copy);
-}
-
 /* The number of the grid for these rows of columns. Each is worked out once. */
 FN Id grid_for(Machine *m, V plan) {
   for (int n = 0; n < m->grid_count; n++)
@@ -127,7 +119,7 @@ FN int sees(Machine *m, V player, V piece) {
 }
 
 FN void show_to(Machine *m, V piece, V player) {
-  if (piece && player && !sees(m, player, piece)) PLACED(piece).shown |= (uint16_t)(1 << player);
+  if (piece && player && !sees(m, player, piece)) PLACED(piece).shown |= (uint16_t)(1 << player), outdate(m);
 }
 
 FN void show_all_to(Machine *m, V pieces, V players) {
@@ -140,6 +132,7 @@ FN void turn(Machine *m, V piece, int face_down) {
   if (now->zone == BOX) return;
   *(lies_in(m, piece, TABLEAU) ? &FACE_DOWN(now->zone, now->place) : &now->is_face_down) = (uint8_t)face_down;
   if (face_down) now->shown = 0;
+  outdate(m);
   if (face_down || ZONE[now->zone].seen_by == SEEN_BY_ALL) return;
   for (V player = 1; player <= m->s.players; player++) show_to(m, piece, player);
 }
@@ -161,7 +154,7 @@ FN V uncovered(Machine *m, V zone) {
   shape_up(m, zone);
   if (ZONE[zone].shape != TABLEAU)
     return ZONE[zone].shape == HEXES ? pieces_in(m, zone) : first_few(m, pieces_in(m, zone), 1);
-  if (m->uncovered.version == m->version && m->uncovered.zone == zone) return m->uncovered.value;
+  if (m->uncovered.version == m->s.version && m->uncovered.zone == zone) return m->uncovered.value;
   const Grid *grid = GRID(zone);
   const Id *slots = SLOTS_OF(zone);
   V list = new_list(m, grid->places), *next = ITEMS(list);
@@ -179,7 +172,7 @@ FN V spaces(Machine *m, V zone, V piece) {
   shape_up(m, zone);
   if (ZONE[zone].shape != HEXES) return EMPTY;
   Memo *memo = &m->spaces;
-  if (memo->version == m->version && memo->zone == zone && have_one_shape(m, memo->piece, piece)) return memo->value;
+  if (memo->version == m->s.version && memo->zone == zone && have_one_shape(m, memo->piece, piece)) return memo->value;
   return noted(m, memo, zone, piece, spaces_on_map(m, zone, piece));
 }
 
@@ -207,8 +200,7 @@ FN V beside(Machine *m, V piece) {
 }
 
 FN V groups(Machine *m, V pieces) {
-  uint8_t *is_left = (uint8_t *)reserve(m, PIECES / 8 + 1);
-  memset(is_left, 0, PIECES);
+  uint8_t *is_left = flags(m, PIECES);
   EACH(piece, pieces) is_left[*piece] = 1;
   V found = new_list(m, LENGTH(pieces));
   EACH(piece, pieces) {
@@ -303,7 +295,7 @@ FN void take_out(Machine *m, V piece) {
 /* The same pieces take the same places, in this order. Those on a map stay where they lie. */
 FN void reorder(Machine *m, V zone, V pieces) {
   const V *next = ITEMS(pieces);
-  m->version++;
+  outdate(m);
   for (V n = 0; ZONE[zone].shape != HEXES && n < extent(m, zone); n++)
     if (SLOTS_OF(zone)[n]) PLACED(*next).place = (Id)(n + 1), SLOTS_OF(zone)[n] = (Id)*next++;
 }
@@ -313,7 +305,7 @@ FN void slide(Machine *m, V zone) {
   Id *slots = SLOTS_OF(zone);
   V to = extent(m, zone);
   spend(m, to);
-  m->version++;
+  outdate(m);
   for (V from = to; from > 0; from--) {
     Id piece = slots[from - 1];
     slots[from - 1] = 0;
