@@ -12,6 +12,7 @@ from ...dsl.ir.builtins import row_of
 Entry = tuple[str, str]
 _CHOICE: Entry = ("choice", "")
 _RETAG: Entry = ("retag", "")
+_MOVE: Entry = ("move", "")
 
 
 class Trait(Flag):
@@ -138,6 +139,10 @@ class Analysis:
         """Whether what hears an event can alter the tags of a piece."""
         return ("on", event) in self._retagging
 
+    def may_move(self, event: str) -> bool:
+        """Whether what hears an event can alter which pieces touch."""
+        return ("on", event) in self._moving
+
     def _follow_the_effects(self) -> None:
         callers = defaultdict[Entry, set[Entry]](set)
         for entry, effects in self._bodies():
@@ -146,7 +151,7 @@ class Analysis:
         self._stopping = _reaching(_CHOICE, callers)
         if any(sort in ("on", "field") for sort, _ in self._stopping):
             self._stopping |= _reaching(("wait", ""), callers)
-        self._retagging = _reaching(_RETAG, callers)
+        self._retagging, self._moving = _reaching(_RETAG, callers), _reaching(_MOVE, callers)
 
     def _bodies(self) -> Iterator[tuple[Entry, c.Effects]]:
         rules = self.rules
@@ -188,6 +193,8 @@ class Analysis:
                     yield from (("on", event) for event in self._arrivals())
                 case c.Do(name="turn_over" | "add_tag" | "remove_tag"):
                     yield _RETAG
+                case c.Do(name=name) if name not in ("hide", "reveal", "end"):
+                    yield _MOVE
                 case _:
                     pass
             # What `try` runs is taken back, so only effects inside effects count.

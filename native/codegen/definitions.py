@@ -160,7 +160,7 @@ def rule(unit: Unit, declared: r.Rule) -> int:
                 "hear": _per(unit, declared),
                 "undo": can_be_undone and _per(unit, declared, True),
                 "is_per": True,
-                "only_about": _only_about(unit, declared),
+                **_deaf_to(unit, declared),
             }
         case r.Adjust():
             target = unit.rules.tracks.get(declared.target) or unit.rules.values.get(
@@ -223,15 +223,16 @@ def _per(unit: Unit, declared: r.Per, undoing: bool = False) -> str:
     return unit.define(_LISTENER, f, declared.span)
 
 
-def _only_about(unit: Unit, declared: r.Per) -> str:
-    """The tags of which a match has one, if those cannot change before the rule's turn comes."""
+def _deaf_to(unit: Unit, declared: r.Per) -> dict[str, str | bool]:
+    """What is true of every match, if it cannot change before the rule's turn comes."""
     analysis, selection, tags = unit.analysis, declared.selection, 0
-    events = [event for event in unit.rules.events.values() if event.arrival]
+    events, is_own = [event for event in unit.rules.events.values() if event.arrival], True
     if not analysis.is_safe(selection, *(part for event in events for part in event.order)):
-        return ""
+        return {}
     while isinstance(selection, c.Each | c.Value):
         match selection:
             case c.Value() if not analysis.modifiers[selection.name]:
+                is_own &= c.is_variable(selection.piece, SELF)
                 selection = unit.rules.values[selection.name].body
             case c.Each(function="where", bodies=(condition,)):
                 if isinstance(condition, c.Tagged) and c.is_variable(
@@ -241,10 +242,16 @@ def _only_about(unit: Unit, declared: r.Per) -> str:
                     tags = masks[0] if masks.keys() == {0} else tags
                 selection = selection.source
             case _:
-                return ""
-    is_in_play = isinstance(selection, c.Builtin) and selection.name in _IN_PLAY
-    is_steady = not any(analysis.may_retag(event.name) for event in events)
-    return f"{tags:#x}u" if tags and is_in_play and is_steady else ""
+                return {}
+    if not isinstance(selection, c.Builtin) or selection.name not in _IN_PLAY:
+        return {}
+    is_near = selection.name == "neighbours" and c.is_variable(selection.arguments[0], SELF)
+    may_retag = any(analysis.may_retag(event.name) for event in events)
+    may_move = any(analysis.may_move(event.name) for event in events)
+    return {
+        "only_about": f"{tags:#x}u" if tags and not may_retag else "",
+        "only_near": is_near and is_own and not may_move,
+    }
 
 
 def _modifier(unit: Unit, declared: r.Adjust) -> str:

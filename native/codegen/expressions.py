@@ -72,7 +72,9 @@ class Expressions:
             case c.Field():
                 return self._field(node, env)
             case c.Value():
-                given = [self._handed_on(x, env) for x in (node.piece, node.player, *node.arguments)]
+                given = [
+                    self._handed_on(x, env) for x in (node.piece, node.player, *node.arguments)
+                ]
                 call = f"value_{self.unit.values[node.name]}(m, {', '.join(given)})"
                 return f.allocated(call) if node.type.item else f.temp(call)
             case c.Builtin():

@@ -42,7 +42,7 @@ FN void take_turns(Machine *m, V listeners, V first, const Event *event, V subje
   spend(m, count * count / 8);
   for (V n = 0; n < count; n++) {
     V owner = entries[n] >> 30 & 15;
-    turns[n] = ((owner ? owner : player) - player + SEATS * m->s.players) % m->s.players;
+    turns[n] = (uint32_t)((owner ? owner : player) - player + SEATS * m->s.players) % (uint32_t)m->s.players;
     push(pieces, piece_of(entries[n]));
   }
   if (event && event->rank) event->rank(m, subject, player, pieces, turns);
@@ -82,6 +82,7 @@ FN void tell_of(Machine *m, const Event *event, V subject, V player, const V *de
     V piece = entries[n].piece;
     uint64_t only_about = RULE[entries[n].rule].only_about;
     int hears = (piece != subject) & acts_for(m, entries[n], player) & (!only_about | ((only_about & tags) != 0));
+    if (hears & RULE[entries[n].rule].only_near) hears = touches(m, subject, piece);
     push_if(listeners, listener(entries[n].rule, piece, PLACED(piece).owner, PLACED(piece).arrival), hears);
   }
   if (LENGTH(listeners) > first + !ORDERS_ROLL) take_turns(m, listeners, first, event, subject, player);

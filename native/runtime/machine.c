@@ -64,6 +64,8 @@ typedef struct {
   void (*offer)(Machine *m, V self, V owner);
   /* `personal`: it acts only for its owner. `is_passing`: it has no part in taking back. */
   uint8_t personal, phase, hears_shortfall, is_per, is_passing;
+  /* It does nothing about a piece that its own does not touch. */
+  uint8_t only_near;
   /* If not 0, it does nothing about a piece that has none of these tags. */
   uint64_t only_about;
 } Rule;

@@ -122,9 +122,10 @@ def simulate(
     from ..playtest import simulate as simulating
     from ..playtest.report import text
     from ..playtest.workers.batches import Effort
+    from ..playtest.workers.garbage import seldom_collecting
 
     given = options(players, seed, settings)
-    with _reporting(output):
+    with _reporting(output), seldom_collecting():
         rules = load_rules(*existing(targets))
         other = load_rules(*existing(against)) if against else None
         _spare([rules, other], [out, report, csv])
@@ -175,12 +176,13 @@ def tune(
     from ..playtest import tune as tuning
     from ..playtest.report import text
     from ..playtest.workers.batches import Effort
+    from ..playtest.workers.garbage import seldom_collecting
 
     name, *others = dict.fromkeys(names)
     if others:
         raise typer.BadParameter("one component is tuned at a time", param_hint="--name")
     values, given = _values(sweep, step), options(players, seed, settings)
-    with _reporting(output):
+    with _reporting(output), seldom_collecting():
         rules = load_rules(*existing(targets))
         _spare([rules], [out, report, csv])
         method = simulating.Method(given, _names(bots), budget, limit, pairs, measure, None, engine)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from enum import StrEnum
+from statistics import fmean
 from typing import NamedTuple
 
 from attrs import evolve
@@ -18,10 +19,10 @@ from .runners import CompiledRunner
 # Rough figures, which decide only how soon the same report comes.
 _SECONDS_TO_COMPILE = 4
 _SECONDS_TO_START_A_WORKER = 1
-_SPEED_UP = 1_000
 _MOVES_GREEDY_TRIES = 50
 _GAMES_OF_A_SURVEY = 100
 _MOVES_TIMED = 100
+_GAMES_TIMED = 10
 
 
 class Engine(StrEnum):
@@ -44,15 +45,16 @@ def chosen(
     """Compiles the rules if they are to run so. `games` are all that will be played, reruns too."""
     if wanted == Engine.INTERPRETER:
         return Choice(Engine.INTERPRETER)
-    seconds = sum(_interpreters_seconds(plan, games) for plan in plans)
     try:
         engines = [engine_of(plan.rules) for plan in plans]
         to_compile = sum(not engine.is_compiled for engine in engines)
-        if wanted == Engine.AUTO and seconds < to_compile * _SECONDS_TO_COMPILE:
-            return Choice(Engine.INTERPRETER)
+        if wanted == Engine.AUTO and to_compile:
+            slowly = sum(_work(plan, games) * _interpreters_seconds(plan) for plan in plans)
+            if slowly < to_compile * _SECONDS_TO_COMPILE:
+                return Choice(Engine.INTERPRETER)
         for engine in engines:
             engine.compile(announce)
-        given_up = max(CompiledRunner(plan).share_given_up() for plan in plans)
+        seconds = sum(_work(plan, games) * _compiled_seconds(plan) for plan in plans)
     except TooLarge as error:
         return Choice(Engine.INTERPRETER, f"These rules are too large to compile: {error}.")
     except CannotCompile as error:
@@ -61,14 +63,24 @@ def chosen(
             raise SetupError(Diagnostic("bad-setting", message, None, HOW_TO_GET_ONE)) from None
         why = str(error).splitlines()[0]
         return Choice(Engine.INTERPRETER, f"This was slow, since {why}. {HOW_TO_GET_ONE}.")
-    seconds *= given_up + 1 / _SPEED_UP
     return Choice(Engine.COMPILED, None, 1 + int(seconds / _SECONDS_TO_START_A_WORKER))
 
 
-def _interpreters_seconds(plan: Plan, games: float) -> float:
-    start = time.process_time()
-    Match(evolve(plan, bots=("random",), limit=min(plan.limit, _MOVES_TIMED))).play(0, 0)
+def _work(plan: Plan, games: float) -> float:
+    """In games between random bots."""
     tries = {"greedy": _MOVES_GREEDY_TRIES, "search": plan.budget}
-    thought = sum(tries.get(bot, 1) for bot in plan.bots) / len(plan.bots)
-    # Windows counts a process's time in sixteenths of a second.
-    return max(time.process_time() - start, 0.002) * (_GAMES_OF_A_SURVEY + games * thought)
+    return _GAMES_OF_A_SURVEY + games * fmean(tries.get(bot, 1) for bot in plan.bots)
+
+
+def _interpreters_seconds(plan: Plan) -> float:
+    start = time.perf_counter()
+    Match(evolve(plan, bots=("random",), limit=min(plan.limit, _MOVES_TIMED))).play(0, 0)
+    return time.perf_counter() - start
+
+
+def _compiled_seconds(plan: Plan) -> float:
+    """With the interpreter's for the games that it gives up."""
+    runner, start = CompiledRunner(plan), time.perf_counter()
+    given_up = sum(map(runner.gives_up, range(_GAMES_TIMED)))
+    seconds = time.perf_counter() - start
+    return (seconds + (given_up and given_up * _interpreters_seconds(plan))) / _GAMES_TIMED

@@ -21,7 +21,6 @@ from .trials import trial
 _ROOM = 1 << 18
 _MOST_GAMES = 2_000
 _RUNAWAYS = 2
-_GAMES_SAMPLED = 10
 
 
 class Runner:
@@ -73,10 +72,9 @@ class CompiledRunner(Runner):
         except (Fault, OverflowError):
             raise TooLarge("a number in the settings is too long") from None
 
-    def share_given_up(self) -> float:
-        """Of a few random games, how much is left to the interpreter."""
-        played = (self._machine.fill("observe", [n], self._out) for n in range(_GAMES_SAMPLED))
-        return 1 - sum(played) / _GAMES_SAMPLED
+    def gives_up(self, seed: int) -> bool:
+        """Whether a random game is left to the interpreter."""
+        return not self._machine.fill("observe", [seed], self._out)
 
     def seeds(self, numbers: range) -> list[int]:
         found: list[int] = []

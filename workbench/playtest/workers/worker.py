@@ -8,6 +8,7 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any
 
+from .garbage import seldom_collecting
 from .messages import Batch, play_message
 
 # Forking is not safe beside the threads of a progress bar or a server.
@@ -47,7 +48,7 @@ class Worker:
 def _work(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_the_caller, daemon=True).start()
-    with suppress(EOFError, ConnectionError):
+    with suppress(EOFError, ConnectionError), seldom_collecting():
         while True:
             pipe.send("ready")
             pipe.send(play_message(*pipe.recv()))
