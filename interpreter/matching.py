@@ -63,10 +63,10 @@ def _silenced(s: State, legal: Moves, name: str) -> list[str]:
     node = asking.node if isinstance(asking := s.stack[-1], Asking) else None
     in_force = s.actions.get(node.step, ()) if isinstance(node, c.ChooseAction) else ()
     lines = (
-        f"{show(s, piece)} is silent while it is in `{s.catalog.rules.silent}`"
+        f"{show(s, piece)} is silent while it is in `{s.silenced_by(piece)}`"
         for action, piece, owner, _ in in_force
         if action.name == name and (not owner or owner == legal.player)
-        if piece and s.is_silent(piece) and s.sees(legal.player, piece)
+        if piece and s.silenced_by(piece) and s.sees(legal.player, piece)
     )
     return list(dict.fromkeys(lines))
 

@@ -49,21 +49,30 @@ def _fields(definition: s.Definition, vocabulary: Symbols, *allowed: str) -> Fie
 
 
 def check_track(definition: s.Definition, vocabulary: Symbols) -> r.Track:
-    given = _fields(definition, vocabulary, "start", "min", "max", "owner", "holds", "shown")
+    given = _fields(
+        definition, vocabulary, "start", "min", "max", "owner", "holds", "shown", "silences"
+    )
     holds = _type_field(given, "holds")
     start = given.formula("start", holds or t.UNKNOWN)
     if holds is None:
         holds = t.settled(start.type) if start else t.NUMBER
     low, high = _limits(given, holds, definition)
+    shared = given.word("owner", "player", "game") == "game"
+    silences = given.constant("silences", t.TRUTH, False)
+    if silences and holds != t.UNKNOWN and not (shared and t.PIECES.admits(holds)):
+        message = "only a track that the game owns, and that holds a list of pieces, silences them"
+        help = "the form is: track asleep { owner: game, holds: [piece], silences: true }"
+        given.scope.error("wrong-type", message, given.written["silences"].span, help)
     return r.Track(
         definition.span,
         name_of(definition),
         holds,
-        given.word("owner", "player", "game") == "game",
+        shared,
         given.scope.fit(start or c.Constant(definition.span, t.NONE, None), holds),
         low,
         high,
         given.constant("shown", t.TRUTH, True),
+        silences,
     )
 
 
@@ -136,19 +145,6 @@ def check_value(definition: s.Definition, vocabulary: Symbols) -> r.Value:
     low, high = given.constant("min", t.NUMBER), given.constant("max", t.NUMBER)
     shared = given.word("owner", "player", "game") == "game"
     return r.Value(definition.span, name, parameters, body, shared, low, high)
-
-
-def check_silent(game: Fields) -> str | None:
-    match game.formula("silent", t.PIECES):
-        case c.Track(name=name, player=None):
-            return name
-        case c.Expression() as other if other.type != t.UNKNOWN:
-            message = '"silent" names a track that the game owns, and that holds a list of pieces'
-            help = "declare one, as in track asleep { owner: game, holds: [piece] }"
-            game.scope.error("wrong-type", message, other.span, help)
-            return None
-        case _:
-            return None
 
 
 def check_back_of(vocabulary: Symbols) -> r.Value | None:

@@ -27,7 +27,7 @@ from .symbols import Lazy, Symbols
 
 # Any other sort of definition is a component.
 _SORTS = ("game", "expansion", "action", *keywords.DECLARATIONS)
-_GAME_FIELDS = ("players", "score", "estimate", "automatic", "silent", "scenarios_skip")
+_GAME_FIELDS = ("players", "score", "estimate", "automatic", "scenarios_skip")
 
 
 class GameChecker:
@@ -86,7 +86,6 @@ class GameChecker:
             score=about.formula("score", t.NUMBER),
             estimate=about.formula("estimate", t.NUMBER),
             automatic=about.formula("automatic", t.PLAYERS),
-            silent=declarations.check_silent(about),
             scenarios_skip=about.constant("scenarios_skip", t.Type("word", tuple(steps))),
             back_of=declarations.check_back_of(vocabulary),
             final_result=declarations.check_final_result(vocabulary),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Literal
 
 from attrs import field, frozen
@@ -126,6 +127,8 @@ class Track:
     max: int | None
     # Bookkeeping is left out of transcripts and off the table.
     shown: bool
+    # The rules of the pieces that it lists are passed over.
+    silences: bool
 
 
 @frozen(eq=False)
@@ -205,8 +208,6 @@ class Rules:
     estimate: Expression | None
     # The players who are never asked: they take the first option.
     automatic: Expression | None
-    # The shared track that lists the pieces whose rules are passed over.
-    silent: str | None
     # The step in which scenarios take the first option without being told to.
     scenarios_skip: str | None
     # What shows of a face-down piece, and what a finished game is worth to a player.
@@ -231,6 +232,10 @@ class Rules:
     files: tuple[ast.File, ...]
     definitions: Mapping[tuple[str, str], ast.Definition | ast.Action]
     vocabulary: Vocabulary
+
+    @cached_property
+    def silencing(self) -> tuple[str, ...]:
+        return tuple(name for name, track in self.tracks.items() if track.silences)
 
     def all_rules(self) -> list[Rule]:
         """The game's own rules and every component's, each once."""

@@ -74,7 +74,7 @@ def _picks(m: Machine, node: c.Choose, asking: Asking) -> tuple[Any, ...]:
 
 def on_offer(s: State, step: str, player: Player) -> list[tuple[r.Action, Piece | None]]:
     """The game's actions for a step, then those of the player's pieces and of shared ones."""
-    in_force = (each for each in s.actions.get(step, ()) if not s.is_silent(each.piece))
+    in_force = (each for each in s.actions.get(step, ()) if not s.silenced_by(each.piece))
     return [(each.rule, each.piece) for each in in_force if not each.owner or each.owner == player]
 
 

@@ -156,9 +156,11 @@ class State:
         """Whether the piece still lies in the zone where it was put by hand."""
         return self.put.get(piece) == self.placements[piece].zone
 
-    def is_silent(self, piece: Piece | None) -> bool:
-        track = self.catalog.rules.silent
-        return track is not None and piece is not None and piece in self.tracks[track, NOBODY]
+    def silenced_by(self, piece: Piece | None) -> str | None:
+        for track in self.catalog.rules.silencing:
+            if piece and piece in self.tracks[track, NOBODY]:
+                return track
+        return None
 
     def is_used(self, rule: Span, period: str, piece: Piece | None, player: Player) -> bool:
         """Whether a `once per` rule has acted in the latest run of its step."""

@@ -109,7 +109,7 @@ class Analysis:
         parts = (part for rule in self.modifiers[name] for part in r.parts_of(rule))
         multiplies = any(rule.operator == "*" for rule in self.modifiers[name])
         traits = self._through(("value", name), [self.rules.values[name].body, *parts])
-        if self.rules.silent and self.modifiers[name]:
+        if self.rules.silencing and self.modifiers[name]:
             traits |= Trait.VARIES
         return traits | Trait.FAILS if multiplies else traits
 

@@ -364,7 +364,7 @@ def _guard(unit: Unit, f: Function, declared: r.Trigger | r.Adjust, env: Env, le
 
 
 def _unless_silent(unit: Unit, f: Function, leave: str) -> None:
-    if track := unit.rules.silent:
+    for track in unit.rules.silencing:
         with f.block(f"EACH(silent, m->s.tracks[{unit.numbering.tracks[track]}][0])"):
             f.line(f"if (self && *silent == self) {leave}")
 

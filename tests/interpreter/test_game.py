@@ -43,8 +43,7 @@ def test_a_refused_move_names_the_condition_that_failed(rules_from, words, reaso
 
 def test_a_silent_piece_is_named_when_its_action_is_refused(rules_from):
     text = """use suburbia
-track asleep { owner: game, holds: [piece] }
-change game { silent: asleep }
+track asleep { owner: game, holds: [piece], silences: true }
 change tile "Community Park" { action picnic: money +1 }
 """
     game = opened(rules_from(text))
@@ -225,3 +224,9 @@ def test_a_game_saved_before_its_setting_had_a_range_still_opens(shipped):
     old = saved.replace('"first_age": 3', '"first_age": 5')
     assert old != saved
     assert Game.load(rules, old).value("age") == 3
+
+
+@pytest.mark.parametrize("fields", ["holds: [piece]", "owner: game", "owner: game, holds: piece"])
+def test_only_a_shared_list_of_pieces_silences(rules_from, fields):
+    with pytest.raises(RulesError, match="only a track that the game owns"):
+        rules_from(f"use suburbia\ntrack asleep {{ {fields}, silences: true }}\n")
