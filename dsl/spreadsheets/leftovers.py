@@ -131,7 +131,9 @@ class Leftovers:
 
     def _warn_of_hidden(self, sheet: Sheet, read: Mapping[Row, Kind]) -> None:
         hidden = [row for row in read if sheet.is_hidden or row.number in sheet.hidden_rows]
-        if not hidden or self.hints.meaning("sheet", sheet.name):
+        # A sheet may have been given its kind only to have it read, which says nothing of its rows.
+        can_be_meant = sheet.is_hidden or bool(self.schema.kinds_in(sheet.name))
+        if not hidden or (can_be_meant and self.hints.meaning("sheet", sheet.name)):
             return
         if sheet.is_hidden:
             message = f'the sheet "{sheet.name}" is hidden, but its rows are in the game'
@@ -142,5 +144,6 @@ class Leftovers:
             message = f"the game has {plural(len(hidden), 'hidden row')} in it: {numbers}{more}"
             leave = "delete them, or set their copies to 0"
         keep = self.hints.wording("sheet", sheet.name, read[hidden[0]].name)
-        help = f"to leave them out, {leave}; to keep them, unhide them or add {keep}"
+        help = f"to leave them out, {leave}; to keep them, unhide them"
+        help += f" or add {keep}" * can_be_meant
         self.draft.warn(hidden[0].first, "hidden-rows", message, help)

@@ -396,6 +396,16 @@ def test_hidden_sheets_and_rows_are_in_the_game_and_told():
     assert (checked.diagnostics, checked.rules.components[-1].name) == ([], "Barn")
 
 
+def test_hidden_rows_are_told_in_a_sheet_that_had_to_be_mapped():
+    path = table({"Kafle": [["Nazwa", "stack", "cost"], ["Mill", "A", 7], ["Barn", "A", 1]]})
+    workbook = openpyxl.load_workbook(path)
+    workbook["Kafle"].row_dimensions[3].hidden = True
+    workbook.save(path)
+    checked = use(path, 'sheet "Kafle": tile', 'column "Nazwa": name')
+    assert findings(checked) == [("hidden-rows", "A3")]
+    assert checked.diagnostics[0].help.endswith("to keep them, unhide them")
+
+
 def test_a_strict_open_xml_workbook_is_read():
     path = table({"Tiles": TILES})
     original = zipfile.ZipFile(io.BytesIO(path.read_bytes()))
