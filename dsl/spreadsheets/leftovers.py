@@ -63,7 +63,9 @@ class Leftovers:
             why = f"since {mistake}" if mistake else "but it seems to hold components"
             wording = self.hints.wording("sheet", sheet.name, next(iter(kinds), "KIND"))
             steps = self.hints.adding(wording)
-            if survey.names_in(sheet) is None:
+            if survey.is_sideways(sheet):
+                steps = "transpose it, so that each component has a row"
+            elif survey.names_in(sheet) is None:
                 steps += f", with {self.hints.wording('column', 'HEADING', 'name')} for its names"
             own = self.hints.wording("sheet", sheet.name, NOTHING)
             help = f"to read it, {steps}; if it is your own, {own}"

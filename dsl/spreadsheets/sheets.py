@@ -6,7 +6,7 @@ from functools import cached_property
 from attrs import evolve, frozen
 
 from ..diagnostics import either
-from .columns import Column, Header, find_header, misspelt
+from .columns import Column, Header, column_for, find_header, misspelt
 from .everyday import sharing
 from .grid import Row, Sheet
 from .headings import plain
@@ -61,7 +61,7 @@ class Survey:
         """Whether a sheet that was not chosen plainly holds game data."""
         if sheet in self._chosen or len(sheet.rows) < 2:
             return False
-        if self._is_usual(sheet):
+        if self._is_usual(sheet) or self.is_sideways(sheet):
             return True
         header = self._headers[sheet] or _bare_header(sheet)
         reader = Reader(header, _below(sheet, header), self.schema.kinds, self.schema)
@@ -74,6 +74,13 @@ class Survey:
             map(reader.holds_names, header.others)
         )
         return has_rules or has_numbers or len(signs) + bool(self.schema.kinds_in(sheet.name)) > 1
+
+    def is_sideways(self, sheet: Sheet) -> bool:
+        """Whether the headings run down its first column, with a component in each other one."""
+        firsts = [row.first for row in sheet.rows if len(row.cells) > 1]
+        columns = (column_for(cell, cell.text, self.schema, "heading") for cell in firsts)
+        jobs = {column.job for column in columns if column and column.name != "note"}
+        return ("name", "name") in jobs and len(jobs) > 2
 
     def names_in(self, sheet: Sheet) -> Column | None:
         header = self._headers[sheet]

@@ -406,6 +406,15 @@ def test_hidden_rows_are_told_in_a_sheet_that_had_to_be_mapped():
     assert checked.diagnostics[0].help.endswith("to keep them, unhide them")
 
 
+def test_a_sheet_with_its_headings_down_the_side_is_told():
+    sideways = [["name", "Barn", "Pond"], ["stack", "A", "B"], ["cost", 3, 4]]
+    [warning] = use({"Tiles": TILES, "More": sideways}).diagnostics
+    assert warning.message.startswith('the sheet "More" is not read')
+    assert "transpose it" in warning.help
+    about = [["Name", "My expansion"], ["Note", "a draft"], ["Version", 3]]
+    assert use({"Tiles": TILES, "About": about}).diagnostics == []
+
+
 def test_a_strict_open_xml_workbook_is_read():
     path = table({"Tiles": TILES})
     original = zipfile.ZipFile(io.BytesIO(path.read_bytes()))
