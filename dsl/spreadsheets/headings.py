@@ -26,6 +26,12 @@ def shared_with(field: str) -> str | None:
     return _table()["shared"].get(field)
 
 
+def doubtful(heading: str) -> list[str]:
+    """The fields that a track's name may stand for."""
+    forms, table = set(singulars(heading)), _table()["doubtful"]
+    return [field for field in table if any(forms & set(singulars(w)) for w in table[field])]
+
+
 def meanings(heading: str) -> list[str]:
     """What a usual heading may stand for, the likeliest first."""
     forms = set(singulars(heading))

@@ -76,7 +76,8 @@ class Leftovers:
     def _warn_of_columns(self, section: Section, left: Sequence[Cell]) -> list[Cell]:
         header = section.header
         reader = Reader(header, section.rows, section.kinds, self.schema)
-        offers = {column.cell: column.meaning for column in reader.offers()}
+        offered = reader.offers()
+        offers = {column.cell: column.meaning for column in offered}
         slips = dict(misspelt(header, self._headings(section)))
         for cell, meant in slips.items():
             message = f'the column "{cell.text}" is not read, but looks like a misspelt field'
@@ -91,10 +92,13 @@ class Leftovers:
         }
         for cell, meaning in suspects.items():
             is_offer = cell in offers and not self.hints.usual
-            self._warn_of_column(cell, meaning, is_offer, reader.is_ready(cell, meaning))
+            is_ready, rival = reader.is_ready(cell, meaning), reader.rival(cell, offered)
+            self._warn_of_column(cell, meaning, is_offer, is_ready, rival)
         return list(suspects)
 
-    def _warn_of_column(self, cell: Cell, meaning: str, is_offer: bool, is_ready: bool) -> None:
+    def _warn_of_column(
+        self, cell: Cell, meaning: str, is_offer: bool, is_ready: bool, rival: str | None
+    ) -> None:
         mistake = self.hints.declined.get((cell.sheet, cell.column))
         why = f"since {mistake}" if mistake else "but it seems to hold game data"
         if not cell.text:
@@ -104,6 +108,8 @@ class Leftovers:
         wording = self.hints.wording("column", cell.text, meaning)
         if is_offer:
             wording += " or `headings: usual`"
+        elif rival:
+            wording = f"{self.hints.wording('column', cell.text, rival)} or {wording}"
         own = self.hints.wording("column", cell.text, NOTHING)
         steps = self.hints.adding(wording)
         if mistake:

@@ -39,7 +39,14 @@ class Reader:
             fitting = (c for c in columns if c and self._is_free(c, offered) and self._fits(c))
             if self.texts(cell) and (column := next(fitting, None)):
                 offered.append(column)
-        return offered
+        return [column for column in offered if not self.rival(column.cell, offered)]
+
+    def rival(self, cell: Cell, offered: Sequence[Column]) -> str | None:
+        """The field that a track's column may as well mean: what is paid, not what is gained."""
+        if any(text[0] in "+-" for text in self.texts(cell)):
+            return None
+        columns = (self._column(cell, name) for name in headings.doubtful(unhinted(cell.text)))
+        return next((c.name for c in columns if c and self._is_free(c, offered)), None)
 
     def suspicion(self, cell: Cell) -> str | None:
         """What a column that plainly holds game data might be read as; else None."""

@@ -372,6 +372,14 @@ def test_a_name_one_slip_from_an_existing_one_is_told_unless_it_is_meant():
     assert told == [["Theatre", "Theater"], ["Glass Blower", "Glassblower"]]
 
 
+def test_coins_that_may_be_a_price_are_not_taken_for_a_gain():
+    said, text = imported("Name,Age,Coins\nBarn,1,3", "--kind", "card", game="duel")
+    assert text == 'card "Barn" { age: 1 }'
+    assert '"Coins=cost"` or `--column "Coins=on built: coins"' in said["diagnostics"][0]["help"]
+    for csv in ("Name,Age,Coins\nBarn,1,+3", "Name,Age,Coins,Price\nBarn,1,3,2"):
+        assert "on built: coins +3" in imported(csv, "--kind", "card", game="duel")[1]
+
+
 # Formats
 
 
