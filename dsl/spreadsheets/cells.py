@@ -22,6 +22,8 @@ _NO = ("false", "no", "n", "0")
 _SPREADSHEET_ERROR = re.compile(
     r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR)!|##+)"
 )
+# Accountants write -5 as `5-`, and shops write 5 as `5,-`.
+_DASH_AFTER = re.compile(r"([0-9]+)[.,]? ?[-\u2013\u2212]")
 _TEXT_OR_COMMENT = re.compile(rf"({TEXT})|#.*")
 # A spreadsheet would run what starts like this. An apostrophe before it keeps it text.
 _FORMULA = re.compile(r"'*[=+\-@]")
@@ -87,6 +89,9 @@ def value_text(field: Field, cell: str) -> str:
             return ", ".join(_word(item, field.options) for item in _items(cell)) or cell
         case "number" if not field.is_list and (number := number_text(cell)):
             return number
+        case "number" if not field.is_list and (dashed := _DASH_AFTER.fullmatch(cell)):
+            help = f"write {dashed[1]} or -{dashed[1]}"
+            raise BadCell("wrong-type", f"{cell} may be above or below zero", help)
         case "condition" if is_yes(cell) or is_no(cell):
             return "true" if is_yes(cell) else "false"
         case _:

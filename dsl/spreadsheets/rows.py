@@ -1,5 +1,6 @@
 """Writes each row of a sheet as a component, in rules text."""
 
+import re
 from collections.abc import Mapping
 from textwrap import indent
 
@@ -240,6 +241,7 @@ class RowWriter:
             if not (text := self._plainly(cell, column, field)):
                 return None
             if field:
+                self._warn_of_brackets(cell, field, text)
                 return cells.field_text(field, text)
             if column.role == "track":
                 return cells.amount_text(text)
@@ -249,6 +251,12 @@ class RowWriter:
         except BadCell as bad:
             self._refuse(cell, column, bad.code, bad.message, bad.help)
             return None
+
+    def _warn_of_brackets(self, cell: Cell, field: Field, text: str) -> None:
+        """As rules text `(2)` is 2, and it must stay so, but accountants' formats show -2 so."""
+        if field.holds == "number" and (found := re.fullmatch(r"\(([1-9][0-9]*)\)", text)):
+            message = f"{text} is read as {found[1]}, but may stand for -{found[1]}"
+            self.draft.warn(cell, "doubtful-cell", message, f"write {found[1]} or -{found[1]}")
 
     def _plainly(self, cell: Cell, column: Column, field: Field | None) -> str:
         text = cells.unguarded(cell.text)

@@ -12,7 +12,14 @@ if TYPE_CHECKING:
     from ...dsl.ir.rules import Rules
 
 # With one of these, what is shown or played may not be what the designer wrote.
-_DOUBTS = ("guessed-encoding", "left-out", "unknown-field", "empty-row", "hidden-rows")
+_DOUBTS = (
+    "guessed-encoding",
+    "left-out",
+    "unknown-field",
+    "empty-row",
+    "hidden-rows",
+    "doubtful-cell",
+)
 
 
 def loaded(
