@@ -46,7 +46,11 @@ class Reader:
         if any(text[0] in "+-" for text in self.texts(cell)):
             return None
         columns = (self._column(cell, name) for name in headings.doubtful(unhinted(cell.text)))
-        return next((c.name for c in columns if c and self._is_free(c, offered)), None)
+        free = (column.name for column in columns if column and self._is_free(column, offered))
+        # Only beside the other half of a price.
+        lists = {column.name for column in (*self.header.columns, *offered)}
+        lists.update(name for other in self.header.others for name in self._lists_of(other.text))
+        return next((name for name in free if headings.shared_with(name) in lists), None)
 
     def suspicion(self, cell: Cell) -> str | None:
         """What a column that plainly holds game data might be read as; else None."""

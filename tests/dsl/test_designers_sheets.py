@@ -373,17 +373,17 @@ def test_a_name_one_slip_from_an_existing_one_is_told_unless_it_is_meant():
 
 
 def test_coins_that_may_be_a_price_are_not_taken_for_a_gain():
-    said, text = imported("Name,Age,Coins\nBarn,1,3", "--kind", "card", game="duel")
+    said, text = imported("Name,Age,Coins,Wood\nBarn,1,3,2", "--kind", "card", game="duel")
     assert text == 'card "Barn" { age: 1 }'
     assert '"Coins=cost"` or `--column "Coins=on built: coins"' in said["diagnostics"][0]["help"]
-    for csv in ("Name,Age,Coins\nBarn,1,+3", "Name,Age,Coins,Price\nBarn,1,3,2"):
+    for csv in ("Name,Age,Coins,Wood\nBarn,1,+3,2", "Name,Age,Coins,Price,Wood\nBarn,1,3,2,2"):
         assert "on built: coins +3" in imported(csv, "--kind", "card", game="duel")[1]
 
 
 def test_a_number_that_may_be_below_zero_is_told():
     checked = use("name,kind,age,points\nRuin,card,1,(2)", game="duel")
     assert findings(checked) == [("doubtful-cell", "D2")]
-    assert written(checked, "Ruin", "card") in ("age: 1; points: 2", "age: 1; points: (2)")
+    assert written(checked, "Ruin", "card") == "age: 1; points: 2"
     for cell in ("2-", "2.-"):
         [error] = use(f"name,kind,age,points\nRuin,card,1,{cell}", game="duel").diagnostics
         assert (error.severity, error.help) == ("error", "write 2 or -2")
