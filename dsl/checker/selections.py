@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from ..ir import nodes as c
 from ..ir import types as t
 from ..ir.nodes import Variable
+from ..ir.rules import BOX
 from ..ir.types import Type
 from ..source import Span
 from ..syntax import ast as s
@@ -45,6 +46,9 @@ def tag_test(node: s.Is, scope: Scope) -> c.Expression:
 
 
 def selection(node: s.Selection, scope: Scope) -> c.Expression:
+    if turned := _turned_round(node, scope):
+        message = "a selection starts with a set"
+        return scope.error("wrong-type", message, node.source.span, f"write {turned}")
     if isinstance(node.source, s.Name) and _is_only_a_tag(node.source.text, scope):
         help = f"say whose, as in: own {node.source.text}"
         return scope.error("wrong-type", "a selection starts with a set", node.source.span, help)
@@ -104,3 +108,14 @@ def _is_no_selection(node: s.Selection, scope: Scope) -> bool:
 
 def _is_only_a_tag(name: str, scope: Scope) -> bool:
     return name in scope.vocabulary.tags and names.visible(scope).count(name) == 1
+
+
+def _turned_round(node: s.Selection, scope: Scope) -> str | None:
+    """`box lantern`, for `lantern box`."""
+    if not (isinstance(node.source, s.Name) and len(node.tags) == 1):
+        return None
+    vocabulary, first, second = scope.vocabulary, node.source.text, node.tags[0].text
+    is_set = second == BOX or second in vocabulary.zones
+    if not is_set or vocabulary.is_tag(second) or not vocabulary.is_tag(first):
+        return None
+    return f"{second} {first}" if names.visible(scope).count(first) == 1 else None

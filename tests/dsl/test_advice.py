@@ -168,3 +168,9 @@ def test_rules_that_are_too_much_work_to_check_again_keep_their_advice_untried(m
 )
 def test_advice_leads_to_what_a_newcomer_meant(text, advice):
     assert advice in only(text).help
+
+
+@pytest.mark.parametrize(("tag", "zone"), [("card", "box"), ("blue", "discards")])
+def test_a_selection_that_is_back_to_front_is_turned_round(tag, zone):
+    assert only(card(f"on built: coins +count({tag} {zone})")).help == f"write {zone} {tag}"
+    assert not found(card(f"on built: coins +count({zone} {tag})"))
