@@ -383,7 +383,7 @@ def test_coins_that_may_be_a_price_are_not_taken_for_a_gain():
 def test_a_number_that_may_be_below_zero_is_told():
     checked = use("name,kind,age,points\nRuin,card,1,(2)", game="duel")
     assert findings(checked) == [("doubtful-cell", "D2")]
-    assert written(checked, "Ruin", "card") == "age: 1; points: 2"
+    assert written(checked, "Ruin", "card") == "age: 1; copies: 1; points: 2"
     for cell in ("2-", "2.-"):
         [error] = use(f"name,kind,age,points\nRuin,card,1,{cell}", game="duel").diagnostics
         assert (error.severity, error.help) == ("error", "write 2 or -2")
