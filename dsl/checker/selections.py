@@ -98,7 +98,9 @@ def _is_no_selection(node: s.Selection, scope: Scope) -> bool:
     elif second == (first.name if isinstance(first, s.Member) else first):
         scope.error("syntax", f'"{second.text}" is written twice', second.span, "remove it")
     elif isinstance(first, s.Name) and not names.is_visible(first.text, scope):
-        scope.vocabulary.unknown("word", first, [*names.visible(scope), "not"])
+        # No set could stand before another.
+        known = [] if _is_only_a_zone(second.text, scope) else [*names.visible(scope), "not"]
+        scope.vocabulary.unknown("word", first, known)
         if scope.vocabulary.is_tag(node.tags[-1].text):
             tags_of(node.tags, scope)
     else:
@@ -115,7 +117,10 @@ def _turned_round(node: s.Selection, scope: Scope) -> str | None:
     if not (isinstance(node.source, s.Name) and len(node.tags) == 1):
         return None
     vocabulary, first, second = scope.vocabulary, node.source.text, node.tags[0].text
-    is_set = second == BOX or second in vocabulary.zones
-    if not is_set or vocabulary.is_tag(second) or not vocabulary.is_tag(first):
+    if not (_is_only_a_zone(second, scope) and vocabulary.is_tag(first)):
         return None
     return f"{second} {first}" if names.visible(scope).count(first) == 1 else None
+
+
+def _is_only_a_zone(name: str, scope: Scope) -> bool:
+    return (name == BOX or name in scope.vocabulary.zones) and not scope.vocabulary.is_tag(name)

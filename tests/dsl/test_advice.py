@@ -174,3 +174,8 @@ def test_advice_leads_to_what_a_newcomer_meant(text, advice):
 def test_a_selection_that_is_back_to_front_is_turned_round(tag, zone):
     assert only(card(f"on built: coins +count({tag} {zone})")).help == f"write {zone} {tag}"
     assert not found(card(f"on built: coins +count({zone} {tag})"))
+
+
+def test_no_set_is_offered_to_stand_before_a_zone():
+    diagnostic = only(card("on built: coins +count(discords box)"))
+    assert (diagnostic.code, diagnostic.help, diagnostic.fix) == ("unknown-name", None, None)
