@@ -88,8 +88,7 @@ class Analysis:
             case c.Builtin(name="*" | "/" | "%" | ".."):
                 return Trait.FAILS
             case c.Builtin(name="contents", arguments=(zone,)):
-                is_named = isinstance(zone, c.Zone) and zone.name != r.BOX
-                return _PLAIN if is_named else self._of_field("only_if")
+                return self._of_field("only_if") if _may_be_the_box(zone) else _PLAIN
             case c.Builtin(name="at" | "gaps" | "uncovered" | "spaces"):
                 return self._of_plans()
             case c.Builtin(name="fetch") | c.Try():
@@ -136,12 +135,20 @@ class Analysis:
         return not self._stopping.isdisjoint(self._started_by(effects))
 
     def may_retag(self, event: str) -> bool:
-        """Whether what hears an event can alter the tags of a piece."""
+        """Whether what hears an event can alter the tags of a piece that is out of the box."""
         return ("on", event) in self._retagging
 
     def may_move(self, event: str) -> bool:
         """Whether what hears an event can alter which pieces touch."""
         return ("on", event) in self._moving
+
+    def has_namesakes(self) -> bool:
+        """Whether a piece, or the game, offers two actions of one name in one step."""
+        for rules in (self.rules.rules, *(each.rules for each in self.rules.components)):
+            heads = [(rule.name, rule.step) for rule in rules if isinstance(rule, r.Action)]
+            if len(set(heads)) < len(heads):
+                return True
+        return False
 
     def _follow_the_effects(self) -> None:
         callers = defaultdict[Entry, set[Entry]](set)
@@ -193,12 +200,19 @@ class Analysis:
                     yield from (("on", event) for event in self._arrivals())
                 case c.Do(name="turn_over" | "add_tag" | "remove_tag"):
                     yield _RETAG
+                case c.Do(name="move" | "deal") if any(map(_may_be_the_box, node.arguments)):
+                    # In the box a piece gets its printed tags back.
+                    yield from (_MOVE, _RETAG)
                 case c.Do(name=name) if name not in ("hide", "reveal", "end"):
                     yield _MOVE
                 case _:
                     pass
             # What `try` runs is taken back, so only effects inside effects count.
             yield from self._started_by(x for x in c.children(node) if isinstance(x, c.Effect))
+
+
+def _may_be_the_box(node: c.Expression) -> bool:
+    return node.type.base == "zone" and not (isinstance(node, c.Zone) and node.name != r.BOX)
 
 
 def _reaching(end: Entry, callers: dict[Entry, set[Entry]]) -> set[Entry]:

@@ -200,6 +200,7 @@ class Source:
             "BOXED_PIECES": len(catalog.pieces),
             "LARGE_PIECES": int(any(piece.shape for piece in catalog.sample.values())),
             "HAS_SCORE": int(self.rules.score is not None),
+            "HAS_NAMESAKES": int(unit.analysis.has_namesakes()),
             "ORDERS_ROLL": int(not unit.analysis.is_safe(*orders)),
             "MOST_NUMBER": limits.NUMBER,
             "MOST_SUM": limits.SUM,

@@ -132,6 +132,23 @@ FN void select_move(Machine *m, V index) {
   }
 }
 
+FN int holds_the_move(Machine *m, const V *group) {
+  const Action *action = &ACTION[group[ACTION_OF]], *wanted = &ACTION[m->action];
+  if (action->name != wanted->name || group[OFFERER] != m->piece || action->arguments != wanted->arguments) return 0;
+  for (int n = 0; n < action->arguments; n++) {
+    Sort sort = action->sorts[n];
+    if (sort != wanted->sorts[n] || !place_in(m, m->arguments[n], group[OPTIONS + n], DEPTH(sort))) return 0;
+  }
+  return 1;
+}
+
+/* A move is only a name, a piece and arguments. If two actions offer the same one, it is the first's. */
+FN void prefer_first_namesake(Machine *m) {
+  const V *group = LIST(m->s.groups);
+  while (!holds_the_move(m, group)) group = LIST(group[NEXT]);
+  m->action = group[ACTION_OF];
+}
+
 /* Whether the game must wait for the move. An automatic player's is selected at once. */
 INLINE int must_ask(Machine *m) {
   if (!place_in(m, m->s.player, automatic_players(m), 0)) return 1;
@@ -260,6 +277,7 @@ FN void play(Machine *m, V index) {
   refuel(m);
   if (m->top - m->arena > UNTIDY || m->memo_top - m->memo_arena > UNTIDY) tidy(m);
   select_move(m, index);
+  if (HAS_NAMESAKES && ACTION[m->action].run) prefer_first_namesake(m);
   play_on(m);
 }
 

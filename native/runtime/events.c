@@ -73,7 +73,8 @@ FN void tell_of(Machine *m, const Event *event, V subject, V player, const V *de
   V count = m->s.in_force[event->key], n = 0;
   V listeners = new_list(m, count + 1 + LENGTH(COMPONENT(subject).about_itself));
   const InForce *entries = m->s.rules + KEY[event->key].start;
-  uint64_t tags = TAGS(subject)[0];
+  /* One in the box may yet be fetched as the back of another, with other tags. */
+  uint64_t tags = PLACED(subject).zone == BOX ? UINT64_MAX : TAGS(subject)[0];
   spend(m, count + LENGTH(COMPONENT(subject).about_itself));
   for (; n < count && !entries[n].piece; n++) push(listeners, entries[n].rule);
   push_own_rules(m, listeners, subject, event->key);

@@ -67,3 +67,61 @@ def test_a_bot_searches_among_thousands_of_groups_of_moves(rules_from):
     wanted = policy("search", 260)(game, game.legal_moves(), Luck(0))
     assert game.legal_moves()[machine.choose("search", 260, 0)] == wanted
     assert Pair(machine.engine).random_game(rules) == 3
+
+
+FARM = """
+game "Farm" { players: 2, score: points }
+tag red
+track points
+zone farm { owner: player, in_play: true }
+event came(tile) { arrival: true }
+step game {
+  move box tile where it.starts to farm
+  choose action
+}
+"""
+
+
+def points_after(rules, move):
+    """P1's, on the compiled engine, which must agree with the interpreter."""
+    game, machine = Game(rules), Engine(rules, [rules.score]).machine()
+    machine.start(game.setup)
+    machine.resume()
+    machine.play(move)
+    game.play(game.legal_moves()[move])
+    assert machine.evaluate(rules.score) == [game.value("points")]
+    return game.value("points")
+
+
+def test_a_move_that_two_actions_offer_is_the_first_ones(rules_from):
+    text = """
+kind tile {
+  starts: condition = true
+  action tap(n in 2..3) { points +100 * n }
+}
+tile "Mill" { action tap(n in 1..2) { points +n } }
+"""
+    rules = rules_from(FARM + text)
+    # The tile's own `tap 1` and `tap 2`, then its kind's `tap 2` and `tap 3`.
+    assert [points_after(rules, move) for move in range(4)] == [1, 2, 2, 300]
+
+
+@pytest.mark.parametrize(
+    ("action", "listener"),
+    [
+        ('remove_tag("Barn", red), emit came(last(own))', "move x to box, move x to farm"),
+        ('turn_over("Barn", "Hut"), emit came(last(own))', "deal(box, [x]), move x to farm"),
+        ("emit came(first(box))", 'move "Shed" to farm'),
+    ],
+)
+def test_a_newcomer_has_the_tags_that_an_earlier_listener_left_it(rules_from, action, listener):
+    text = f"""
+kind tile {{ starts: condition = true }}
+tile "Wash" {{ on came(x): {listener} }}
+tile "Fan" {{ per own red: points +1 }}
+tile "Barn" {{ tags: red }}
+tile "Hut" {{ starts: false }}
+tile "Shed" {{ copies: 0, tags: red }}
+action go {{ {action} }}
+"""
+    assert points_after(rules_from(FARM + text), 0) == 1
