@@ -365,8 +365,8 @@ def _guard(unit: Unit, f: Function, declared: r.Trigger | r.Adjust, env: Env, le
 
 def _unless_silent(unit: Unit, f: Function, leave: str) -> None:
     for track in unit.rules.silencing:
-        with f.block(f"EACH(silent, m->s.tracks[{unit.numbering.tracks[track]}][0])"):
-            f.line(f"if (self && *silent == self) {leave}")
+        silent = f"m->s.tracks[{unit.numbering.tracks[track]}][0]"
+        f.line(f"if (self && place_in(m, self, {silent}, 0)) {leave}")
 
 
 def _once(unit: Unit, declared: r.Trigger | r.Adjust | r.Action) -> tuple[int, int]:

@@ -88,6 +88,7 @@ INLINE int hexes_touch(Machine *m, V a, V b) {
 
 FN void clear_map(Machine *m, V zone, V blocked) {
   Map *map = MAP(zone);
+  spend(m, LENGTH(blocked));
   memset(map, 0, sizeof *map);
   map->low = 63;
   EACH(cell, blocked) {

@@ -142,6 +142,11 @@ FN V extreme(V items, V measures, int width, int sign, V blank) {
   return item_at(items, 1 + index_of_extreme(items, measures, width, sign), blank);
 }
 
+FN V extreme_number(Machine *m, V numbers, int sign) {
+  spend(m, LENGTH(numbers));
+  return extreme(numbers, numbers, 1, sign, 0);
+}
+
 FN V top(Machine *m, V items, V measures, int width) {
   V result = new_list(m, LENGTH(items)), best = index_of_extreme(items, measures, width, 1);
   for (V n = 0; n < LENGTH(items); n++)
@@ -177,7 +182,7 @@ FN V sorted(Machine *m, V items, V measures, int width) {
 
 /* Finds an item a supplier, handing others on to new ones if need be. */
 FN int supply(Machine *m, V item, V suppliers, V *supplying, V *tried, V round, int depth) {
-  enter(m, 1);
+  enter(m, 1 + LENGTH(suppliers));
   for (V n = 0; n < LENGTH(suppliers); n++) {
     if (tried[n] == round || !place_in(m, item, ITEMS(suppliers)[n], depth)) continue;
     tried[n] = round;

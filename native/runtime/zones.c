@@ -84,7 +84,7 @@ INLINE int lies_in(Machine *m, V piece, Shape shape) {
 
 /* Its cell or its numbered place; 0 if it has the other. A carried piece is where its carrier is. */
 INLINE V place_of(Machine *m, V piece, int as_cell) {
-  for (; lies_in(m, piece, CARRIED); piece = REST(piece).carrier)
+  for (; lies_in(m, piece, CARRIED); spend(m, 1), piece = REST(piece).carrier)
     if (!REST(piece).carrier) return REST(piece).is_cell == as_cell ? REST(piece).place : 0;
   if (as_cell) return lies_in(m, piece, HEXES) ? CELL(piece) : 0;
   if (lies_in(m, piece, PILE)) return PLACED(piece).zone == BOX ? 0 : index_in_zone(m, piece) + 1;
@@ -201,6 +201,7 @@ FN V beside(Machine *m, V piece) {
 
 FN V groups(Machine *m, V pieces) {
   uint8_t *is_left = flags(m, PIECES);
+  spend(m, LENGTH(pieces) + PIECES / 16);
   EACH(piece, pieces) is_left[*piece] = 1;
   V found = new_list(m, LENGTH(pieces));
   EACH(piece, pieces) {

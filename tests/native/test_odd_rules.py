@@ -125,3 +125,35 @@ tile "Shed" {{ copies: 0, tags: red }}
 action go {{ {action} }}
 """
     assert points_after(rules_from(FARM + text), 0) == 1
+
+
+HEAVY = """
+game "Heavy" { players: 2 }
+track points
+track cells { owner: game, holds: [cell] }
+track hushed { owner: game, holds: [piece], silences: true }
+kind tile { on points if amount < 0: points = 0 }
+tile "Bell" { copies: 1000 }
+zone map { shape: hex, blocked: cells }
+zone farm { owner: player, in_play: true }
+step game { choose action }
+"""
+# Each looks at 15,000,000 items or more, and a move may cost 10,000,000.
+LONG_WALKS = [
+    "let big = 1..30000, for n in 1..500: points = min(big)",
+    "let big = 1..30000, for n in 1..500: points = max(big)",
+    "cells = list((n, 0) for n in 1..30000), for n in 1..500: points = count(gaps(map))",
+    'move "Bell" to farm, hushed = sum(box for n in 1..31), for n in 1..500: points +1',
+    "points = cheapest(list(1 for n in 1..900), list([1] for n in 1..600), 0 by 1)",
+]
+
+
+def test_going_through_a_long_list_spends_fuel(rules_from):
+    """Else one move could take hours, and Ctrl-C is heard only between moves."""
+    actions = (f"action walk{n} {{\n  {each}\n}}\n" for n, each in enumerate(LONG_WALKS))
+    rules = rules_from(HEAVY + "".join(actions))
+    machine = Engine(rules).machine()
+    for index in range(len(LONG_WALKS)):
+        machine.hand_over(Game(rules).position)
+        with pytest.raises(Fault):
+            machine.play(index)
