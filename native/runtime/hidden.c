@@ -63,13 +63,22 @@ FN void put_known_back(Machine *m, const State *before) {
   outdate(m);
 }
 
+/* A stand-in from the box keeps a counter that was set on it there. If the unseen piece has another
+   value, the interpreter takes the one that was first set later, which no state here can tell. */
+FN V passed_on(Machine *m, const State *before, int counter, V piece, V stand_in) {
+  V value = before->counters[counter][piece], own = before->counters[counter][stand_in];
+  if (own == UNSET || before->pieces[stand_in].zone != BOX) return value;
+  require(m, value == UNSET || are_equal(m, value, own, DEPTH(COUNTER_SORT[counter])));
+  return own;
+}
+
 /* What the rules remember of an unseen piece passes to the one that took its place. */
 FN void pass_on(Machine *m, const State *before, V hidden, const V *chosen) {
   State *s = &m->s;
   EACH(piece, hidden) PLACED(*piece).put_in = 0;
   EACH(piece, hidden) {
     PLACED(chosen[*piece]).put_in = before->pieces[*piece].put_in;
-    for (int n = 0; n < COUNTERS; n++) s->counters[n][chosen[*piece]] = before->counters[n][*piece];
+    for (int n = 0; n < COUNTERS; n++) s->counters[n][chosen[*piece]] = passed_on(m, before, n, *piece, chosen[*piece]);
   }
   for (int n = 0; n < COUNTERS; n++)
     for (int piece = 0; BOTTOM(COUNTER_SORT[n]) == PIECES_HELD && piece < PIECES; piece++)

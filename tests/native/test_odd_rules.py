@@ -1,6 +1,6 @@
 """Rules that no shipped game has: the compiled engine plays them alike, and gives none up."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import pytest
 from both_engines import Pair
@@ -157,3 +157,32 @@ def test_going_through_a_long_list_spends_fuel(rules_from):
         machine.hand_over(Game(rules).position)
         with pytest.raises(Fault):
             machine.play(index)
+
+
+MARKED = """
+game "Marked" {{ players: 2, score: points }}
+track points
+kind card {{ counter worth = 0 }}
+card "Card" {{ copies: 1000 }}
+zone deck {{ seen_by: nobody }}
+step game {{
+  deal(deck, box, 1)
+  first(deck).worth = {dealt}
+  for card in box: card.worth = 9
+  choose action
+}}
+action rest {{ points +5 }}
+action draw {{ points +first(deck).worth }}
+"""
+
+
+@pytest.mark.parametrize("dealt", [0, 1])
+def test_a_bot_imagines_the_counters_of_pieces_in_the_box(rules_from, dealt):
+    """It takes the unseen card for one of the 999 that are worth 9, and so draws."""
+    rules = rules_from(MARKED.format(dealt=dealt))
+    game, machine = Game(rules), Engine(rules).machine()
+    assert policy("greedy")(game, game.legal_moves(), Luck(0)).action == "draw"
+    machine.hand_over(game.position)
+    # Two values for one counter are left to the interpreter.
+    with pytest.raises(Fault) if dealt else nullcontext():
+        assert machine.choose("greedy", 1, 0) == 1
