@@ -176,15 +176,22 @@ def _stand_ins(m: Machine, player: Player, places: list[Unseen], rng: Dice) -> d
 
 
 def _pass_on(s: State, stand_ins: Mapping[Piece, Piece]) -> None:
-    """What the rules remember of an unseen piece passes to the one that took its place."""
+    """What the rules remember of an unseen piece passes to the one that took its place.
+
+    What they remembered of that one, if it came from the box, is forgotten.
+    """
+    from_the_box = set(stand_ins.values()) - stand_ins.keys()
 
     def swapped(value: Any) -> Any:
         if isinstance(value, Piece):
             return stand_ins.get(value, value)
         return tuple(map(swapped, cast(tuple[Any, ...], value))) if type(value) is tuple else value
 
+    def is_kept(key: Any) -> bool:
+        return from_the_box.isdisjoint(cast(tuple[Any, ...], key) if type(key) is tuple else [key])
+
     def table(old: Mapping[Any, Any]) -> dict[Any, Any]:
-        return {swapped(key): swapped(value) for key, value in old.items()}
+        return {swapped(key): swapped(value) for key, value in old.items() if is_kept(key)}
 
     def frame(old: Frame) -> Frame:
         old = old._replace(items=swapped(old.items)) if isinstance(old, ForLoop) else old
@@ -195,5 +202,5 @@ def _pass_on(s: State, stand_ins: Mapping[Piece, Piece]) -> None:
     s.carried = {
         swapped(x): on._replace(carrier=swapped(on.carrier)) for x, on in s.carried.items()
     }
-    s.face_down, s.shown = frozenset(map(swapped, s.face_down)), table(s.shown)
+    s.face_down, s.shown = frozenset(map(swapped, s.face_down - from_the_box)), table(s.shown)
     s.stack = tuple(map(frame, s.stack))

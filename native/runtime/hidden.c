@@ -63,22 +63,18 @@ FN void put_known_back(Machine *m, const State *before) {
   outdate(m);
 }
 
-/* A stand-in from the box keeps a counter that was set on it there. If the unseen piece has another
-   value, the interpreter takes the one that was first set later, which no state here can tell. */
-FN V passed_on(Machine *m, const State *before, int counter, V piece, V stand_in) {
-  V value = before->counters[counter][piece], own = before->counters[counter][stand_in];
-  if (own == UNSET || before->pieces[stand_in].zone != BOX) return value;
-  require(m, value == UNSET || are_equal(m, value, own, DEPTH(COUNTER_SORT[counter])));
-  return own;
+INLINE int is_from_the_box(Machine *m, const State *before, V piece) {
+  return before->pieces[piece].zone == BOX && PLACED(piece).zone != BOX;
 }
 
-/* What the rules remember of an unseen piece passes to the one that took its place. */
+/* What the rules remember of an unseen piece passes to the one that took its place. What they
+   remembered of that one, if it came from the box, is forgotten. */
 FN void pass_on(Machine *m, const State *before, V hidden, const V *chosen) {
   State *s = &m->s;
   EACH(piece, hidden) PLACED(*piece).put_in = 0;
   EACH(piece, hidden) {
     PLACED(chosen[*piece]).put_in = before->pieces[*piece].put_in;
-    for (int n = 0; n < COUNTERS; n++) s->counters[n][chosen[*piece]] = passed_on(m, before, n, *piece, chosen[*piece]);
+    for (int n = 0; n < COUNTERS; n++) s->counters[n][chosen[*piece]] = before->counters[n][*piece];
   }
   for (int n = 0; n < COUNTERS; n++)
     for (int piece = 0; BOTTOM(COUNTER_SORT[n]) == PIECES_HELD && piece < PIECES; piece++)
@@ -87,6 +83,7 @@ FN void pass_on(Machine *m, const State *before, V hidden, const V *chosen) {
     for (int seat = 0; seat < SEATS; seat++) s->tracks[n][seat] = swapped(m, s->tracks[n][seat], TRACK_SORT[n], chosen);
   for (int piece = 0; piece < PIECES; piece++) PLACED(piece).shown = PLACED(piece).is_face_down = 0;
   for (int piece = 0; piece < PIECES; piece++) {
+    if (is_from_the_box(m, before, piece)) continue;
     PLACED(chosen[piece]).shown |= before->pieces[piece].shown;
     PLACED(chosen[piece]).is_face_down |= before->pieces[piece].is_face_down;
   }
@@ -95,7 +92,10 @@ FN void pass_on(Machine *m, const State *before, V hidden, const V *chosen) {
     rest.carrier = (Id)chosen[rest.carrier];
     s->carried[n] = (Id)chosen[before->carried[n]], REST(s->carried[n]) = rest;
   }
-  for (int n = 0; n < s->uses; n++) s->used[n].piece = (Id)chosen[s->used[n].piece];
+  for (Use *use = s->used; use < s->used + s->uses; use++) {
+    if (is_from_the_box(m, before, use->piece)) use->run = -1;
+    use->piece = (Id)chosen[use->piece];
+  }
   for (V *frame = s->stack; frame; frame = LIST(frame[BELOW])) {
     const RoutineInfo *routine = &ROUTINE[frame[ROUTINE_OF]];
     for (int n = 0; n < routine->variables; n++)

@@ -1,6 +1,6 @@
 """Rules that no shipped game has: the compiled engine plays them alike, and gives none up."""
 
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 
 import pytest
 from both_engines import Pair
@@ -176,13 +176,39 @@ action draw {{ points +first(deck).worth }}
 """
 
 
-@pytest.mark.parametrize("dealt", [0, 1])
-def test_a_bot_imagines_the_counters_of_pieces_in_the_box(rules_from, dealt):
-    """It takes the unseen card for one of the 999 that are worth 9, and so draws."""
-    rules = rules_from(MARKED.format(dealt=dealt))
+def greedy_choices(rules):
+    """The action that the bot takes on each engine."""
     game, machine = Game(rules), Engine(rules).machine()
-    assert policy("greedy")(game, game.legal_moves(), Luck(0)).action == "draw"
     machine.hand_over(game.position)
-    # Two values for one counter are left to the interpreter.
-    with pytest.raises(Fault) if dealt else nullcontext():
-        assert machine.choose("greedy", 1, 0) == 1
+    moves = game.legal_moves()
+    chosen = policy("greedy")(game, moves, Luck(0)), moves[machine.choose("greedy", 1, 0)]
+    return [move.action for move in chosen]
+
+
+@pytest.mark.parametrize(("dealt", "action"), [(0, "rest"), (1, "rest"), (6, "draw")])
+def test_an_imagined_card_has_the_counters_of_the_unseen_one(rules_from, dealt, action):
+    """And not the 9 of the 999 in the box, one of which takes its place."""
+    assert greedy_choices(rules_from(MARKED.format(dealt=dealt))) == [action, action]
+
+
+def test_an_imagined_card_is_not_used_up_by_what_it_did_before_it_was_boxed(rules_from):
+    text = """
+game "Used" { players: 2, score: points }
+track points
+event ping
+kind card {}
+card "Card" {
+  copies: 50
+  on ping once per game: points +9
+}
+zone deck { seen_by: nobody }
+zone field { owner: player, in_play: true }
+step game {
+  deal(deck, box, 1)
+  move box to field, emit ping, move field to box
+  choose action
+}
+action rest { points +5 }
+action draw { move deck to field, emit ping }
+"""
+    assert greedy_choices(rules_from(text)) == ["draw", "draw"]
