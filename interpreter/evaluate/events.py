@@ -186,7 +186,7 @@ def _tell(
                 env.update(zip(rule.parameters, details, strict=True))
                 if takes_effect(m, rule, env):
                     _act(m, rule.span, f"on {rule.event}", rule.effects, env, because, undoes)
-            elif not m.state.silenced_by(piece):
+            elif not m.is_silent(piece, rule.span):
                 _pay(m, rule, env, details[0], because, undoes)
         except Fault as fault:
             fault.chain.append((show(m.state, piece) if piece else "the game", rule.span))

@@ -119,6 +119,10 @@ class Machine:
             for inner in items:
                 self.touch(inner, type.item, span)
 
+    def is_silent(self, piece: Piece | None, span: Span) -> bool:
+        self.spend(self.state.silent_count(), span)
+        return self.state.silenced_by(piece) is not None
+
     def layout(self, number: int) -> Layout:
         """An empty zone reads its plan afresh, which is how a tableau changes shape."""
         if (layout := self.state.layouts.get(number)) is not None:

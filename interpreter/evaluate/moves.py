@@ -47,6 +47,7 @@ def offered(m: Machine, asking: Asking) -> Moves | None:
         options = _picks(m, node, asking) if node.count else m.evaluate(node.source, env)
         groups = [Group(CHOOSE, None, None, (options,))] if options else []
     else:
+        m.spend(len(m.state.actions.get(node.step, ())) * m.state.silent_count(), node.span)
         actions = on_offer(m.state, node.step, player)
         groups = [group for action, piece in actions for group in _of(m, action, piece, player)]
     moves = Moves(player, groups)

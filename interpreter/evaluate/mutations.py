@@ -209,7 +209,9 @@ def end(m: Machine, winners: Iterable[Player], ending: str = "") -> NoReturn:
 
 def takes_effect(m: Machine, rule: r.Trigger | r.Adjust, env: Env) -> bool:
     """Whether its condition holds and it is not used up. If so, a `once per` rule now is."""
-    if m.state.silenced_by(env[SELF]) or (rule.condition and not m.evaluate(rule.condition, env)):
+    if m.is_silent(env[SELF], rule.span):
+        return False
+    if rule.condition and not m.evaluate(rule.condition, env):
         return False
     if rule.once and m.state.is_used(rule.span, rule.once, env[SELF], env[OWNER]):
         return False

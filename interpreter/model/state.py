@@ -162,6 +162,9 @@ class State:
                 return track
         return None
 
+    def silent_count(self) -> int:
+        return sum(len(self.tracks[track, NOBODY]) for track in self.catalog.rules.silencing)
+
     def is_used(self, rule: Span, period: str, piece: Piece | None, player: Player) -> bool:
         """Whether a `once per` rule has acted in the latest run of its step."""
         return self.used.get((rule, piece, player)) == self.runs.get(period, 0)

@@ -14,6 +14,7 @@ game "G" { players: 2, score: score }
 tag red
 track score
 track kept { holds: [number] }
+track asleep { owner: game, holds: [block], silences: true }
 kind block { size: number = 1, needs: condition = true }
 block "B" { copies: 500 }
 block "Fussy" { needs: score == 0 }
@@ -58,6 +59,7 @@ COSTLY = [
     "move bs to shelf",
     "move bs to map",
     'move box where name == "Loud" to yard, for n in xs: emit ping',
+    'asleep = bs, move box where name == "Loud" to yard, emit ping',
     "while true: score +0",
 ]
 
