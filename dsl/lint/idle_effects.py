@@ -47,9 +47,12 @@ def _why_idle(node: c.Node, flow: PieceFlow) -> Reason | None:
                 return "no event brings a piece into play", "give one `arrival: true`"
             if _is_out_of_play(piece, flow):
                 return f"`{piece.span.text}` is not in play", None
-        case c.Do(name="put_on" | "put_under", arguments=(pieces, carrier)):
-            if isinstance(carrier, c.Local) and pieces.span.text == carrier.span.text:
-                return "a piece cannot lie on or under itself", None
+        case c.Do(
+            name="put_on" | "put_under",
+            arguments=(c.Builtin(name="as_list", arguments=(piece,)), c.Local() as carrier),
+        ) if c.is_variable(piece, carrier.variable):
+            return "a piece cannot lie on or under itself", None
+        case c.Do(name="put_on" | "put_under", arguments=(_, carrier)):
             if _zone_of(carrier) == r.BOX:
                 return "nothing can lie on a piece in the box", "move that piece to a zone first"
         case c.Do(name="put_on", arguments=(_, c.Zone() as zone, _)):
