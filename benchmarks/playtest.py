@@ -1,6 +1,6 @@
 """What `ludex simulate` and its bots achieve.
 
-    playtest.py match BOT OTHER RULES [--games N]   how often one bot beats another, seats swapped
+    playtest.py match BOT OTHER RULES [--games N]   how often one bot beats another
     playtest.py workers [--games N]                 games a second with two workers over one
     playtest.py memory                              peak memory at 1,000,000 games over 10,000
     playtest.py planted [--games N]                 where planted components rank
