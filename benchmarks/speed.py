@@ -31,8 +31,8 @@ Engine = Callable[[int, random.Random], None]
 EVERY_SUBURB = [f"suburbia.{name}" for name in ("inc", "five_star", "con", "essen", "nightlife")]
 
 
-def through_the_api(*targets: str | Path) -> Engine:
-    rules = load_rules(*targets)
+def through_the_api(module: str) -> Engine:
+    rules = load_rules(module)
 
     def play(games: int, rng: random.Random) -> None:
         for _ in range(games):

@@ -104,9 +104,9 @@ def redeal(m: Machine, player: Player, rng: Dice) -> None:
 
 def _disguise(m: Machine, player: Player, others: list[Piece], rng: Dice) -> None:
     """A blind pick must stay the piece that the moves name, so it trades faces with another."""
-    s, back, offered = m.state, backs(m.program), _on_offer(m.state, player)
-    if not (blind := _blind(s, player)):
+    if not (blind := _blind(m.state, player)):
         return
+    s, back, offered = m.state, backs(m.program), _on_offer(m.state, player)
     spare = (x for x in contents(m, BOX, None) if not (x in offered or s.sees(player, x)))
     pool = [*sorted(blind, key=lambda piece: piece.key), *others, *spare]
     for n, piece in enumerate(pool[: len(blind)]):

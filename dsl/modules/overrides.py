@@ -147,16 +147,16 @@ class _Merger:
             return self.definitions[key]
         span = (block.name or block).span
         sorts = [known for known, _ in self.definitions]
+        names = [known for of, known in self.definitions if of == sort]
         self.budget.compare(name, [*sorts, *(known for _, known in self.definitions)], span)
         if key in self.removed:
             self.report.error("clash", f"{name} was removed at {self.removed[key]}", span)
         elif sort not in sorts and not isinstance(block, ast.Action):
             self.report.unknown(sort, f'there is no kind called "{sort}"', block.sort.span, sorts)
-        elif not name and any(known for of, known in self.definitions if of == sort):
+        elif not name and any(names):
             help = f"write its name after `{sort}`"
             self.report.error("syntax", f"this does not say which {sort}", span, help)
         else:
-            names = [known for of, known in self.definitions if of == sort]
             self.report.unknown(name, f'there is no {sort} called "{name}"', span, names)
         return None
 

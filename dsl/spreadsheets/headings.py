@@ -28,14 +28,12 @@ def shared_with(field: str) -> str | None:
 
 def doubtful(heading: str) -> list[str]:
     """The fields that a track's name may stand for."""
-    forms, table = set(singulars(heading)), _table()["doubtful"]
-    return [field for field in table if any(forms & set(singulars(w)) for w in table[field])]
+    return _looked_up(heading, "doubtful")
 
 
 def meanings(heading: str) -> list[str]:
     """What a usual heading may stand for, the likeliest first."""
-    forms = set(singulars(heading))
-    return [meaning for meaning, others in _usual().items() if forms & others]
+    return _looked_up(heading, "usual")
 
 
 def is_own(heading: str) -> bool:
@@ -44,11 +42,16 @@ def is_own(heading: str) -> bool:
     return any(form in _table()["own"] for word in words for form in singulars(word))
 
 
+def _looked_up(heading: str, section: str) -> list[str]:
+    forms = set(singulars(heading))
+    return [meaning for meaning, others in _forms(section).items() if forms & others]
+
+
 @cache
-def _usual() -> dict[str, set[str]]:
+def _forms(section: str) -> dict[str, set[str]]:
     return {
         meaning: {form for other in others for form in singulars(other)}
-        for meaning, others in _table()["usual"].items()
+        for meaning, others in _table()[section].items()
     }
 
 
