@@ -14,6 +14,7 @@ from ..ir.types import Type
 from ..modules.released import is_released
 from ..syntax import ast as s
 from . import expressions, selections
+from .declarations import settings_of
 from .fields import Fields, field_value, lacks_commas
 from .rules import check_rules
 from .scope import Scope
@@ -137,7 +138,24 @@ def check_kind(definition: s.Definition, vocabulary: Symbols) -> Template:
         c.size(*held) if isinstance(held, tuple) else c.size(held) for held in defaults.values()
     )
     size = len(types) + len(rules) + sum(parts)
-    return Template(r.Kind(definition.span, name, types), defaults, tuple(required), rules, size)
+    kind = r.Kind(definition.span, name, types, *_readings(definition, scope))
+    return Template(kind, defaults, tuple(required), rules, size)
+
+
+def _readings(kind: s.Definition, scope: Scope) -> tuple[c.Constant | None, dict[str, c.Constant]]:
+    """The `reads` of a kind, and of each of its fields."""
+    own: list[s.Item] = []
+    of_fields: dict[str, c.Constant] = {}
+    for item in kind.items:
+        if isinstance(item, s.Field) and item.name.text != "reads":
+            help = f"write {item.name.text}: text = {item.values[0].span.text}"
+            scope.error("syntax", "a kind gives each field a type", item.values[0].span, help)
+        elif isinstance(item, s.Field):
+            own.append(item)
+        elif isinstance(item, s.FieldType):
+            reads = settings_of(item.items, ["reads"], "field of a kind", scope).wording("reads")
+            of_fields.update({name.text: reads for name in item.names if reads})
+    return Fields(own, ["reads"], "kind", scope).wording("reads"), of_fields
 
 
 def _check_cells(field: str, value: c.Expression, scope: Scope) -> None:
@@ -168,8 +186,11 @@ def check_component(
         if name in given and isinstance(cells := fields[name], c.Expression):
             _check_cells(name, cells, scope)
             given.constant(name, t.CELLS)
+    text = None
     for name, type in common.items():
-        if name in given and type == t.TEXT:
+        if vocabulary.built_in(name) == "text":
+            text = given.wording(name)
+        elif name in given and type == t.TEXT:
             fields[name] = c.Constant(definition.span, type, given.constant(name, type, ""))
         elif name not in ("copies", "tags") and (formula := given.formula(name, type)):
             fields[name] = formula
@@ -183,6 +204,7 @@ def check_component(
         frozenset([kind.name, *_tags(given)]),
         fields,
         (*check_rules(definition.items, scope), *template.rules),
+        text,
     )
 
 

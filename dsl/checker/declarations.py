@@ -49,9 +49,8 @@ def _fields(definition: s.Definition, vocabulary: Symbols, *allowed: str) -> Fie
 
 
 def check_track(definition: s.Definition, vocabulary: Symbols) -> r.Track:
-    given = _fields(
-        definition, vocabulary, "start", "min", "max", "owner", "holds", "shown", "silences"
-    )
+    allowed = ("start", "min", "max", "owner", "holds", "shown", "silences", "reads")
+    given = _fields(definition, vocabulary, *allowed)
     holds = _type_field(given, "holds")
     start = given.formula("start", holds or t.UNKNOWN)
     if holds is None:
@@ -73,6 +72,7 @@ def check_track(definition: s.Definition, vocabulary: Symbols) -> r.Track:
         high,
         given.constant("shown", t.TRUTH, True),
         silences,
+        given.wording("reads"),
     )
 
 
@@ -100,7 +100,8 @@ def _type_field(given: Fields, name: str) -> Type | None:
 
 def check_zone(definition: s.Definition, vocabulary: Symbols) -> r.Zone:
     plans = [field for field, _ in _PLANS.values()]
-    given = _fields(definition, vocabulary, "holds", "owner", "in_play", "seen_by", "shape", *plans)
+    allowed = ("holds", "owner", "in_play", "seen_by", "shape", *plans, "reads")
+    given = _fields(definition, vocabulary, *allowed)
     errors = vocabulary.report.errors
     shape = given.word("shape", "pile", *_PLANS)
     is_meant = vocabulary.report.errors == errors and not (given.strays or definition.damaged)
@@ -123,6 +124,7 @@ def check_zone(definition: s.Definition, vocabulary: Symbols) -> r.Zone:
         given.word("seen_by", "all", "owner", "nobody"),
         shape,
         plan,
+        given.wording("reads"),
     )
 
 
@@ -130,7 +132,7 @@ def check_value(definition: s.Definition, vocabulary: Symbols) -> r.Value:
     name, parameters = name_of(definition), vocabulary.parameters(definition.parameters)
     scope = Scope(vocabulary, ()).binding(*parameters)
     body = expressions.infer(cast(s.Expression, definition.value), scope)
-    given = _fields(definition, vocabulary, "min", "max", "owner")
+    given = _fields(definition, vocabulary, "min", "max", "owner", "reads")
     if "min" in given or "max" in given:
         body = scope.fit(body, t.NUMBER)
     elif body.type in (t.NONE, t.ANY_LIST):
@@ -144,7 +146,9 @@ def check_value(definition: s.Definition, vocabulary: Symbols) -> r.Value:
     vocabulary.sizes[name] = size
     low, high = given.constant("min", t.NUMBER), given.constant("max", t.NUMBER)
     shared = given.word("owner", "player", "game") == "game"
-    return r.Value(definition.span, name, parameters, body, shared, low, high)
+    return r.Value(
+        definition.span, name, parameters, body, shared, low, high, given.wording("reads")
+    )
 
 
 def check_back_of(vocabulary: Symbols) -> r.Value | None:
@@ -185,8 +189,9 @@ def check_setting(definition: s.Definition, vocabulary: Symbols) -> r.Setting:
         message = "a setting is a number, a condition, a word or a component's name"
         scope.error("wrong-type", message, (definition.type or definition).span)
     default = expressions.check(cast(s.Expression, definition.value), scope, type)
-    given = _fields(definition, vocabulary, "min", "max")
-    setting = r.Setting(definition.span, name, type, default, *_limits(given, type, definition))
+    given = _fields(definition, vocabulary, "min", "max", "reads")
+    low, high = _limits(given, type, definition)
+    setting = r.Setting(definition.span, name, type, default, low, high, given.wording("reads"))
     if isinstance(default, c.Constant) and (fault := out_of_range(setting, default.value)):
         scope.error("bad-setting", fault, default.span)
     return setting
@@ -208,7 +213,7 @@ def out_of_range(setting: r.Setting, value: object) -> str | None:
 def check_event(definition: s.Definition, vocabulary: Symbols) -> r.Event:
     name = name_of(definition)
     parameters = vocabulary.events[name]
-    given = _fields(definition, vocabulary, "order", "arrival")
+    given = _fields(definition, vocabulary, "order", "arrival", "reads")
     arrival = given.constant("arrival", t.TRUTH, False)
     if arrival and not (parameters and t.PIECE.admits(parameters[0].type)):
         message = "the subject of an arrival is a piece"
@@ -216,14 +221,16 @@ def check_event(definition: s.Definition, vocabulary: Symbols) -> r.Event:
     # The order is read from the subject's point of view.
     scope = Scope(vocabulary, ())
     order = tuple(expressions.check(each, scope, t.PIECES) for each in given.expressions("order"))
-    return r.Event(definition.span, name, parameters, order, arrival)
+    return r.Event(definition.span, name, parameters, order, arrival, given.wording("reads"))
 
 
 def check_step(definition: s.Definition, vocabulary: Symbols) -> r.Step:
     name = name_of(definition)
     parameters = vocabulary.steps[name]
     scope = Scope(vocabulary, menu=name).binding(*parameters)
-    return r.Step(definition.span, name, parameters, effects.block(definition.effects, scope))
+    reads = _fields(definition, vocabulary, "reads").wording("reads")
+    body = effects.block(definition.effects, scope)
+    return r.Step(definition.span, name, parameters, body, reads)
 
 
 def check_expansion(definition: s.Definition, vocabulary: Symbols) -> r.Expansion:

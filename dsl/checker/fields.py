@@ -76,6 +76,11 @@ class Fields:
         self.scope.error("wrong-type", f'"{name}" is written out, not worked out', value.span, help)
         return default
 
+    def wording(self, name: str) -> c.Constant | None:
+        """Words in quotes, with the place where they are written. None if there are none."""
+        text = self.constant(name, t.TEXT)
+        return c.Constant(self.written[name].values[0].span, t.TEXT, text) if text else None
+
     def word(self, name: str, *options: str) -> Any:
         """One of the options; the first is the default."""
         return self.constant(name, Type("word", options)) or options[0]

@@ -346,7 +346,9 @@ RANKINGS = {each.name: each for each in _RANKINGS}
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 # Fields that every kind has, and those that the interpreter reads when a kind declares them.
-COMMON_FIELDS = {"copies": NUMBER, "tags": list_of(WORD), "note": TEXT, "only_if": TRUTH}
+COMMON_FIELDS = {
+    "copies": NUMBER, "tags": list_of(WORD), "note": TEXT, "text": TEXT, "only_if": TRUTH,
+}  # fmt: skip
 KNOWN_FIELDS = {"needs": TRUTH, "covers": CELLS, "notches": CELLS}
 
 FUNCTION_NAMES = frozenset([*(function.name for function in FUNCTIONS), "min", "max", TRY.name])

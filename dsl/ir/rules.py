@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Literal
 
-from attrs import field, frozen
+from attrs import Factory, field, frozen
 
 from ..source import Span
 from ..syntax import ast
@@ -102,6 +102,8 @@ class Component:
     fields: Mapping[str, Expression | Effects] = field(repr=False)
     # Its own rules, then its kind's.
     rules: tuple[Rule, ...] = field(repr=False)
+    # The designer's own words for its face. No rule reads them, so they are not among `fields`.
+    text: Constant | None = field(default=None, repr=False)
 
     def printed(self, name: str) -> object:
         """A field's value if it is the same in every game, else None."""
@@ -114,6 +116,9 @@ class Kind:
     span: Span
     name: str
     fields: Mapping[str, Type]
+    # Of any declaration: how a face puts it into words. Of a kind, how one comes into play.
+    reads: Constant | None = None
+    fields_read: Mapping[str, Constant] = Factory(dict[str, Constant])
 
 
 @frozen(eq=False)
@@ -129,6 +134,7 @@ class Track:
     shown: bool
     # The rules of the pieces that it lists are passed over.
     silences: bool
+    reads: Constant | None = None
 
 
 @frozen(eq=False)
@@ -142,6 +148,7 @@ class Zone:
     shape: Literal["pile", "row", "tableau", "hex"]
     # A row's size, a tableau's rows, or the blocked cells of a hex zone.
     plan: Expression | None
+    reads: Constant | None = None
 
 
 @frozen(eq=False)
@@ -152,6 +159,7 @@ class Setting:
     default: Expression
     min: int | None
     max: int | None
+    reads: Constant | None = None
 
 
 @frozen(eq=False)
@@ -163,6 +171,7 @@ class Event:
     order: tuple[Expression, ...]
     # Whether this is how a piece comes into play, which `per` counts.
     arrival: bool
+    reads: Constant | None = None
 
     @property
     def is_hook(self) -> bool:
@@ -180,6 +189,7 @@ class Value:
     shared: bool
     min: int | None
     max: int | None
+    reads: Constant | None = None
 
 
 @frozen(eq=False)
@@ -188,6 +198,7 @@ class Step:
     name: str
     parameters: tuple[Variable, ...]
     effects: Effects
+    reads: Constant | None = None
 
 
 @frozen(eq=False)

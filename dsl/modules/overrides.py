@@ -84,6 +84,12 @@ class _Merger:
             if key[0] == "kind" and isinstance(item, ast.Rule):
                 items.append(item)
                 continue
+            # What a kind says of itself is apart from any field that it declares by that name.
+            if key[0] == "kind" and isinstance(item, ast.Field):
+                self._claim(key, item.name, item.span)
+                items = [x for x in items if not (isinstance(x, ast.Field) and x.name == item.name)]
+                items.append(item)
+                continue
             self._claim(key, _head(item), item.span)
             self._override(items, item, old)
         name = new.name if key[0] == "game" and new.name else old.name

@@ -266,6 +266,7 @@ class FieldType(Node):
     names: tuple[Name, ...]
     type: TypeName
     default: Effects | None
+    items: tuple[Item, ...] = ()
 
 
 @frozen

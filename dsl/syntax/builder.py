@@ -16,7 +16,7 @@ from . import ast as s
 _DIRECT: dict[str, type[s.Node]] = {
     "use": s.Use, "group": s.Group, "change": s.Change, "remove": s.Remove,
     "parameter": s.Parameter, "list_type": s.ListOf, "one_of": s.OneOf,
-    "field": s.Field, "field_type": s.FieldType, "counter": s.Counter,
+    "field": s.Field, "counter": s.Counter,
     "remove_rule": s.RemoveRule, "per": s.Per, "choice": s.Choice,
     "assign": s.Assign, "let": s.Let, "move": s.Move, "emit": s.Emit, "repeat": s.Repeat,
     "needs": s.Needs, "for_": s.For, "while_": s.While, "as_": s.As,
@@ -102,10 +102,18 @@ class Builder:
         sort = _keyword(span, "value")
         return s.Definition(span, sort, name, items or (), parameters or (), value=value)
 
-    def step(self, span: Span, name: s.Name, parameters: Any, effects: Any) -> s.Definition:
-        return s.Definition(
-            span, _keyword(span, "step"), name, (), parameters or (), effects=effects
-        )
+    def step(self, span: Span, name: s.Name, parameters: Any, *lines: Any) -> s.Definition:
+        items = tuple(line for line in lines if isinstance(line, s.Field))
+        effects = self.block(span, *(line for line in lines if not isinstance(line, s.Field)))
+        sort = _keyword(span, "step")
+        return s.Definition(span, sort, name, items, parameters or (), effects=effects)
+
+    def field_type(self, span: Span, *parts: Any) -> s.FieldType:
+        *names, type, default, items = parts
+        return s.FieldType(span, tuple(names), type, default, items or ())
+
+    def phrase(self, span: Span, name: s.Name, text: s.Text) -> s.Field:
+        return s.Field(span, name, (text,))
 
     def trigger(self, span: Span, timing: Any, event: Any, names: Any, *rest: Any) -> s.Trigger:
         once, condition, effects = rest

@@ -204,13 +204,24 @@ change marker "One More Round" { novel: "Last" }"""
     assert printed["One More Round"] == (None, "Last")
 
 
-def test_a_common_field_may_have_the_name_of_a_type(monkeypatch):
-    monkeypatch.setitem(builtins.COMMON_FIELDS, "text", t.TEXT)
+def test_a_common_field_may_have_the_name_of_a_type():
     own = 'kind sign { text: text }\nsign "Mine" { text: "Seven" }'
     added = 'change kind marker { motto: text = "Nine" }'
     rules = check(own, added).sound()
     assert Game(rules).value('"Mine".text') == "Seven"
     assert Game(rules).value('"One More Round".motto') == "Nine"
+
+
+@pytest.mark.parametrize("own", ["", "track text", "tag text", "kind sign { text: number = 0 }"])
+def test_a_component_has_its_text_whatever_else_is_called_so(own):
+    rules = check(own, 'tile "Mine" { stack: A, cost: 1, text: "Seven" }').sound()
+    assert [each.text.value for each in rules.components if each.name == "Mine"] == ["Seven"]
+
+
+def test_a_kinds_own_text_field_stays_its_own():
+    own = 'change kind tile { text: text = "" }\ntile "Mine" { stack: A, cost: 1, text: "Seven" }'
+    [mine] = [each for each in check(own).sound().components if each.name == "Mine"]
+    assert (mine.printed("text"), mine.text) == ("Seven", None)
 
 
 # Keywords

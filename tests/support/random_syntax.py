@@ -154,21 +154,28 @@ class Trees:
 
     def field_type(self):
         default = self.maybe(lambda: self.some(self.simple))
-        return s.FieldType(HERE, self.some(self.name), self.type(), default)
+        items = self.some(self.phrase, 0, 1)
+        return s.FieldType(HERE, self.some(self.name), self.type(), default, items)
+
+    def phrase(self):
+        return s.Field(HERE, self.name(), (self.text(),))
 
     def definition(self):
         def word(sort, **parts):
             return s.Definition(HERE, self.name(*sort.split()), self.name(), **parts)
 
+        in_a_kind, phrases = (self.field_type, self.phrase, self.rule), self.some(self.phrase, 0, 1)
         return self.pick(
             lambda: s.Definition(HERE, self.name(), self.maybe(self.text), self.body()),
             lambda: word("track zone event", items=self.body(), parameters=self.parameters()),
-            lambda: word("kind", items=self.some(lambda: self.pick(self.field_type, self.rule), 0)),
+            lambda: word("kind", items=self.some(lambda: self.pick(*in_a_kind), 0)),
             lambda: word("setting", type=self.type(), value=self.short(), items=self.body()),
             lambda: word(
                 "value", items=self.body(), parameters=self.parameters(), value=self.expression()
             ),
-            lambda: word("step", parameters=self.parameters(), effects=self.effects()),
+            lambda: word(
+                "step", items=phrases, parameters=self.parameters(), effects=self.effects()
+            ),
         )
 
     def literal(self):

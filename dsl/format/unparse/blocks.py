@@ -142,7 +142,8 @@ def _item(node: s.Item) -> str:
             return node.name.text + _field(node.values)
         case s.FieldType():
             default = "" if node.default is None else f" = {_default(node.default)}"
-            return f"{bars(node.names)}: {text_of(node.type)}{default}"
+            body = _body(node.items) if node.items else ""
+            return f"{bars(node.names)}: {text_of(node.type)}{default}{body}"
         case s.Counter():
             return f"counter {node.name.text} = {text_of(node.start)}"
         case s.Trigger():
@@ -191,7 +192,7 @@ def _definition(node: s.Definition) -> str:
     sort = node.sort.text
     head = sort + _after("", node.name) + _brackets(node.parameters)
     if sort == "step":
-        return head + _braces(map(_effect, node.effects))
+        return head + _braces([*map(_item, node.items), *map(_effect, node.effects)])
     head += _after(":", node.type) + _after(" =", node.value)
     needs_no_braces = sort in _DECLARATIONS or node.value is not None
     return head if needs_no_braces and not node.items else head + _body(node.items)
