@@ -17,6 +17,7 @@ from .comments import reading
 from .context import Context
 from .effects import effects_text
 from .inflect import filled, sentence, spaced
+from .lines import Line
 from .rules import rule_text
 
 # These fields say how a component is printed, not what it does.
@@ -29,17 +30,23 @@ _COMPARISONS = {
 
 def describe(rules: r.Rules, component: r.Component) -> list[str]:
     """A sentence for each thing that a component does, fit to print on its face."""
+    return [line.text for line in made_lines(rules, component, joined=True)]
+
+
+def made_lines(rules: r.Rules, component: r.Component, joined: bool) -> list[Line]:
     context = Context.of_a_face(rules, component.kind)
     lines = [
-        _field(name, held, component, context)
+        Line((sentence(_field(name, held, component, context)),), name)
         for name, held in _given(rules, component)
         if not _is_only_printed(name, held, component, rules)
     ]
     written = {item.span for item in _items(rules, component.kind, component.name)}
     for rule in component.rules:
         if own := (rule if rule.span in written else _as_its_own(rule, component)):
-            lines.append(rule_text(own, context))
-    return [sentence(line) for line in lines]
+            read = (x for x in c.walk(*r.parts_of(rule)) if isinstance(x, c.Field))
+            figures = frozenset(x.name for x in read if rule.span not in written)
+            lines.append(Line((sentence(rule_text(own, context)),), rule, figures))
+    return lines
 
 
 def describe_rule(rules: r.Rules, rule: r.Rule) -> str:

@@ -5,8 +5,9 @@ from itertools import groupby
 
 from attrs import evolve, frozen
 
-from ...dsl.english import describe, describe_rule, describe_word, meaning, printed_fields
+from ...dsl.english import describe_rule, describe_word, meaning
 from ...dsl.english.inflect import plural
+from ...dsl.english.lines import Line
 from ...dsl.format.unparse import quoted, text_of
 from ...dsl.ir import builtins
 from ...dsl.ir import nodes as c
@@ -15,6 +16,7 @@ from ...dsl.ir import types as t
 from ...dsl.modules.index import is_shipped
 from ...dsl.source import Span, tidy
 from ...dsl.syntax import ast as s
+from ...dsl.translation import ENGLISH, Language, face_fields, face_lines
 from ..scenarios.causes import place_as_json
 from .authorship import added_or_changed
 
@@ -23,6 +25,7 @@ _COMMON_FIELDS = {
     "copies": "how many are in the box; 1 unless given",
     "tags": "its tags, with commas between them",
     "note": "a remark in quotes, which no rule reads",
+    "text": "your own words for its face, in quotes",
     "only_if": "a condition, without which it stays out of the game",
 }
 
@@ -34,33 +37,59 @@ class Face:
     component: r.Component
     tags: list[str]
     fields: Mapping[str, str]
-    text: list[str]
+    lines: list[Line]
+    language: Language
 
     @classmethod
-    def of(cls, rules: r.Rules, component: r.Component) -> "Face":
+    def of(cls, rules: r.Rules, component: r.Component, language: Language = ENGLISH) -> "Face":
         tags = [tag for tag in rules.tags if tag in component.tags]
-        return cls(component, tags, printed_fields(rules, component), describe(rules, component))
+        lines = face_lines(rules, component, language, joined=True)
+        return cls(component, tags, face_fields(rules, component, language), lines, language)
+
+    @property
+    def note(self) -> str | None:
+        note = self.component.printed("note")
+        return self.language.text(note) if isinstance(note, str) else None
 
     def as_json(self) -> dict[str, object]:
         component = self.component
         return {
             "kind": component.kind,
-            "name": component.name,
+            "name": self.language.name(component.name),
+            **({} if self.language is ENGLISH else {"name_in_rules": component.name}),
             "copies": component.copies,
             "tags": self.tags,
             "fields": dict(self.fields),
-            "text": self.text,
-            "note": component.printed("note"),
+            "text": [line.text for line in self.lines],
+            "note": self.note,
             **component.span.as_json(),
         }
 
     def __str__(self) -> str:
-        component, note = self.component, self.component.printed("note")
-        facts = [f"{name.replace('_', ' ')}: {value}" for name, value in self.fields.items()]
-        facts += [f"tags: {', '.join(self.tags)}"] if self.tags else []
-        facts += [f"copies: {component.copies}"] if component.copies != 1 else []
-        lines = ["; ".join(facts), *self.text, f"Note: {note}" if note else ""]
-        return "\n  ".join([f"{component.kind} {quoted(component.name)}", *filter(None, lines)])
+        language, note = self.language, self.note
+        remark = language.phrase("Note: {note}", note=note) if note else ""
+        lines = ["; ".join(self._facts()), *(line.text for line in self.lines), remark]
+        return "\n  ".join([self._heading(), *filter(None, lines)])
+
+    def _heading(self) -> str:
+        """Rules and scenarios keep the names that they were written with."""
+        kind, name = self.component.kind, self.component.name
+        if self.language is ENGLISH:
+            return f"{kind} {quoted(name)}"
+        called = self.language.name(name)
+        in_rules = f" ({quoted(name)})" if called != name else ""
+        return f"{self.language.word(kind)} {quoted(called)}{in_rules}"
+
+    def _facts(self) -> Iterator[str]:
+        language, copies = self.language, self.component.copies
+        said = {name for line in self.lines for name in line.figures}
+        for name, value in self.fields.items():
+            if name not in said:
+                yield f"{language.word(name)}: {value}"
+        if tags := self.tags if language is ENGLISH else list(map(language.word, self.tags)):
+            yield language.phrase("tags: {tags}", tags=", ".join(tags))
+        if copies != 1:
+            yield language.phrase("copies: {n}", n=copies)
 
 
 @frozen
@@ -81,7 +110,7 @@ class Passage:
         return self.span.source.text[self.span.start : self.span.end]
 
 
-def passages(rules: r.Rules, name: str | None) -> list[Passage]:
+def passages(rules: r.Rules, name: str | None, language: Language = ENGLISH) -> list[Passage]:
     """Those of this name; or, with no name, all that the designer's own files hold."""
 
     def wanted(span: Span, called: str | None) -> bool:
@@ -92,6 +121,7 @@ def passages(rules: r.Rules, name: str | None) -> list[Passage]:
     for rule in rules.rules:
         if wanted(rule.span, rule.name if isinstance(rule, r.Action) else None):
             found.append(Passage(rule.span, describe_rule(rules, rule)))
+    found = [evolve(each, text=language.sentence(each.text)) for each in found]
     return sorted(found, key=lambda each: (each.span.source.name, each.span.start))
 
 
@@ -108,11 +138,13 @@ def _is_left_out(component: r.Component) -> bool:
     return isinstance(only_if, c.Constant) and not only_if.value and only_if.span.text != "false"
 
 
-def named(rules: r.Rules, name: str) -> list[r.Component]:
-    """The components of this name; or, if there is none, those that differ from it only in case."""
+def named(rules: r.Rules, name: str, language: Language = ENGLISH) -> list[r.Component]:
+    """The components of this name; or else those that have it in another case or language."""
     name = tidy(name).strip()
     return [each for each in rules.components if each.name == name] or [
-        each for each in rules.components if each.name.casefold() == name.casefold()
+        each
+        for each in rules.components
+        if name.casefold() in (each.name.casefold(), language.name(each.name).casefold())
     ]
 
 
@@ -132,9 +164,10 @@ class Word:
         return {**word, "meaning": self.meaning, **place_as_json(self.span)}
 
 
-def vocabulary(rules: r.Rules) -> list[Word]:
+def vocabulary(rules: r.Rules, language: Language = ENGLISH) -> list[Word]:
     """The game's words with the meanings that its files give them, and then the language's."""
-    return [*_declared(rules), *_built_in()]
+    declared = (evolve(word, meaning=language.text(word.meaning)) for word in _declared(rules))
+    return [*declared, *_built_in()]
 
 
 def vocabulary_lines(words: Iterable[Word]) -> Iterator[str]:

@@ -6,12 +6,23 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ...dsl.diagnostics import Diagnostic, LudexError, plural, suggestion
-from .common import AT_FAULT, Format, FormatOption, Settings, existing, fail, say, say_json
-from .loading import loaded
+from .common import (
+    AT_FAULT,
+    Format,
+    FormatOption,
+    LanguageOption,
+    Settings,
+    existing,
+    fail,
+    say,
+    say_json,
+)
+from .loading import language_of, loaded
 from .misuse import misused
 
 if TYPE_CHECKING:
     from ...dsl.ir.rules import Rules
+    from ...dsl.translation import Language
     from ..authoring.show import Word
 
 app = typer.Typer()
@@ -59,24 +70,31 @@ def show(
     ] = False,
     output: FormatOption = Format.TEXT,
     settings: Settings = None,
+    code: LanguageOption = None,
 ) -> None:
     """Put components into plain English."""
     rules, asked = loaded(targets, output, settings), list(dict.fromkeys(names or ()))
-    shown = {"vocabulary": _words(rules, asked)} if words else _faces(rules, asked, everything)
+    language = language_of(rules, code, output)
+    if words:
+        shown = {"vocabulary": _words(rules, asked, language)}
+    else:
+        shown = _faces(rules, asked, everything, language)
     if output == Format.JSON:
         say_json({key: [each.as_json() for each in shown[key]] for key in shown})
     else:
         say(_as_text(**shown))
 
 
-def _faces(rules: "Rules", names: list[str], everything: bool) -> "dict[str, list[Any]]":
+def _faces(
+    rules: "Rules", names: list[str], everything: bool, language: "Language"
+) -> "dict[str, list[Any]]":
     from ..authoring.show import Face, listed, named, passages, vocabulary
 
     components = [] if names else listed(rules, everything)
-    loose = [] if names else passages(rules, None)
+    loose = [] if names else passages(rules, None, language)
     words: list[str] = []
     for name in names:
-        its_components, its_rules = named(rules, name), passages(rules, name)
+        its_components, its_rules = named(rules, name, language), passages(rules, name, language)
         components += its_components
         loose += its_rules
         if not (its_components or its_rules):
@@ -85,15 +103,15 @@ def _faces(rules: "Rules", names: list[str], everything: bool) -> "dict[str, lis
                 known = [*(each.name for each in rules.components), *known]
                 raise _unknown(rules, "component or word", name, known)
             words.append(name)
-    faces = [Face.of(rules, component) for component in dict.fromkeys(components)]
+    faces = [Face.of(rules, component, language) for component in dict.fromkeys(components)]
     shown = {} if words and words == names else {"components": faces, "rules": loose}
-    return {**shown, "vocabulary": _words(rules, words)} if words else shown
+    return {**shown, "vocabulary": _words(rules, words, language)} if words else shown
 
 
-def _words(rules: "Rules", names: list[str]) -> "list[Word]":
+def _words(rules: "Rules", names: list[str], language: "Language") -> "list[Word]":
     from ..authoring.show import vocabulary
 
-    words = vocabulary(rules)
+    words = vocabulary(rules, language)
     known = [word.name for word in words]
     if unknown := [name for name in names if name not in known]:
         raise _unknown(rules, "word", unknown[0], known)

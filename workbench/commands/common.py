@@ -29,6 +29,10 @@ Settings = Annotated[
     list[str] | None,
     typer.Option("--set", help="One of the game's settings.", metavar="NAME=VALUE"),
 ]
+LanguageOption = Annotated[
+    str | None,
+    typer.Option("--language", help="The game in another language, such as pl.", metavar="CODE"),
+]
 
 
 def options(players: int | None, seed: int | None, settings: Sequence[str] | None) -> Options:

@@ -4,12 +4,13 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ...dsl.diagnostics import LudexError, printable
+from ...dsl.diagnostics import LudexError, Report, printable
 from .common import Format, existing, fail, options
 from .misuse import misused
 
 if TYPE_CHECKING:
     from ...dsl.ir.rules import Rules
+    from ...dsl.translation import Language
 
 # With one of these, what is shown or played may not be what the designer wrote.
 _DOUBTS = (
@@ -46,3 +47,19 @@ def load_telling_doubts(targets: Sequence[str]) -> "Rules":
         if each.severity == "warning" and each.code in _DOUBTS:
             print(printable(f"{each}\n"), file=sys.stderr)
     return checked.sound()
+
+
+def language_of(rules: "Rules", code: str | None, output: Format = Format.TEXT) -> "Language":
+    """Says on standard error what was guessed."""
+    from ...dsl.translation import ENGLISH, UnknownLanguage, load_language
+
+    report = Report()
+    try:
+        language = ENGLISH if code is None else load_language(rules, code, report)
+    except UnknownLanguage as error:
+        raise misused(error) from None
+    except LudexError as error:
+        raise fail(error, output) from None
+    for each in report.diagnostics:
+        print(printable(f"{each}\n"), file=sys.stderr)
+    return language

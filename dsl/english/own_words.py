@@ -1,0 +1,100 @@
+"""A designer's `text:`, in which `{glow}` is an icon and `{light}` a field's value."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, Protocol
+
+from ..ir import nodes as c
+from ..ir import rules as r
+from ..ir.types import Type
+from .inflect import singular
+from .lines import Icon, Parts
+
+# Two braces are one of the text's own.
+SLOT = re.compile(r"\{\{|\}\}|\{ *([^\W\d][\w. ]*?) *\}")
+_OWN = "self."
+_LINE_BREAK = re.compile(r"\n|\\n")
+
+
+class Dictionary(Protocol):
+    def name(self, name: str) -> str: ...
+    def word(self, word: str) -> str: ...
+    def sentence(self, english: str) -> str: ...
+
+
+def own_text(component: r.Component) -> str:
+    return component.text.value.strip() if component.text else ""
+
+
+def own_lines(
+    text: str, rules: r.Rules, component: r.Component, dictionary: Dictionary
+) -> list[Parts]:
+    lines = filter(None, map(str.strip, _LINE_BREAK.split(text)))
+    return [tuple(_parts(line, rules, component, dictionary)) for line in lines]
+
+
+def icon_names(rules: r.Rules) -> list[str]:
+    words = rules.vocabulary
+    return [*rules.tracks, *words.words, *rules.groups, *rules.zones, *words.counters]
+
+
+def meant(slot: str, rules: r.Rules, component: r.Component) -> str | c.Constant | None:
+    """The word that it is the icon of, or a field's value. As in a rule, a bare word that may be
+    either is not the field."""
+    name, icons = slot.replace(" ", "_"), icon_names(rules)
+    held = component.fields.get(name.removeprefix(_OWN))
+    if name in icons:
+        return name
+    if isinstance(held, c.Constant):
+        return held
+    return next((icon for icon in icons if singular(icon) == name), None) if held is None else None
+
+
+def _parts(
+    line: str, rules: r.Rules, component: r.Component, dictionary: Dictionary
+) -> Iterator[str | Icon]:
+    text, end = "", 0
+    for slot in SLOT.finditer(line):
+        text, end = text + line[end : slot.start()], slot.end()
+        match slot[1] and meant(slot[1], rules, component):
+            case str(word):
+                yield from filter(None, [text])
+                yield Icon(word, _word_after(text, word, dictionary))
+                text = ""
+            case c.Constant() as held:
+                text += value_text(held.value, held.type, dictionary)
+            case _:
+                text += slot[0] if slot[1] else slot[0][0]
+    yield from filter(None, [text + line[end:]])
+
+
+def _word_after(text: str, word: str, dictionary: Dictionary) -> str:
+    """After a number it is counted: "1 lantern"."""
+    alone = dictionary.word(word)
+    if (number := re.search(r"(?<![\d.,])(\d{1,9}) ?$", text)) is None:
+        return alone
+    spelt = word.replace("_", " ")
+    english = f"{number[1]} {singular(spelt) if number[1] == '1' else spelt}"
+    counted = dictionary.sentence(english)
+    is_usable = counted.startswith(f"{number[1]} ") and (counted != english or alone == spelt)
+    return counted.removeprefix(f"{number[1]} ") if is_usable else alone
+
+
+def value_text(held: Any, type: Type, dictionary: Dictionary) -> str:
+    if type.item and type.item.base == "word":
+        counted = ((f"{n} " * (n > 1), word) for word, n in Counter[str](held).items())
+        return ", ".join(n + _word_after(n, word, dictionary) for n, word in counted)
+    if type.item:
+        return ", ".join(value_text(item, type.item, dictionary) for item in held)
+    match type.base:
+        case "word":
+            return dictionary.word(held)
+        case "name":
+            return dictionary.name(held)
+        case "truth":
+            return dictionary.word("yes" if held else "no")
+        case _:
+            return str(held)
