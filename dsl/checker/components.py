@@ -191,7 +191,7 @@ def check_component(
         if vocabulary.built_in(name) == "text":
             text = given.wording(name)
         elif name in given and type == t.TEXT:
-            fields[name] = c.Constant(definition.span, type, given.constant(name, type, ""))
+            fields[name] = given.wording(name) or c.Constant(definition.span, type, "")
         elif name not in ("copies", "tags") and (formula := given.formula(name, type)):
             fields[name] = formula
     for alternatives in template.required:

@@ -235,9 +235,8 @@ def check_step(definition: s.Definition, vocabulary: Symbols) -> r.Step:
 
 def check_expansion(definition: s.Definition, vocabulary: Symbols) -> r.Expansion:
     given = _fields(definition, vocabulary, "author", "version", "note")
-    author, version = (given.constant(name, t.TEXT, "") for name in ("author", "version"))
-    given.constant("note", t.TEXT)
-    return r.Expansion(definition.span, name_of(definition), author, version)
+    author, version, note = (given.constant(x, t.TEXT, "") for x in ("author", "version", "note"))
+    return r.Expansion(definition.span, name_of(definition), author, version, note)
 
 
 def check_seats(given: Fields, definition: s.Definition) -> range:

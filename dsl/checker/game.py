@@ -21,6 +21,7 @@ from ..syntax import keywords
 from ..syntax.blocks import NAMELESS
 from . import components, declarations, hooks
 from .declarations import name_of, settings_of
+from .icons import with_icons
 from .rules import check_rules
 from .scope import Scope
 from .symbols import Lazy, Symbols
@@ -117,7 +118,7 @@ class GameChecker:
         if sum(component.copies for component in rules.components) > limits.PIECES:
             self.report.error("limit", f"a game may have {limits.PIECES:,} pieces", game.span)
         self._check_starts(rules)
-        return rules
+        return with_icons(rules, self.blocks, vocabulary)
 
     def _check_starts(self, rules: r.Rules) -> None:
         _, circle = Dependencies(rules).order_of_starts()

@@ -19,6 +19,8 @@ BOX = "box"
 MAIN_STEP = "game"
 # In `adjust track`, every number track.
 ANY_TRACK = "track"
+# The language's own sets that faces draw. A game may give them other icons.
+SETS_WITH_ICONS = ("own", "rival", "every", "players")
 
 
 @frozen(eq=False)
@@ -207,6 +209,31 @@ class Expansion:
     name: str
     author: str
     version: str
+    note: str = ""
+
+
+@frozen(eq=False)
+class Icon:
+    """How faces draw a word or a component. With no shape, picture or frame it takes no room."""
+
+    span: Span
+    name: str
+    # What the name is: "track", "field", "step", "component" and so on.
+    sort: str
+    shape: str = ""
+    picture: Constant | None = None
+    # A second shape, which lies behind the first and takes the colour.
+    frame: str = ""
+    colour: str = ""
+    amount: Literal["beside", "inside", "repeated"] = "beside"
+    # Of a field that holds a list: what stands between the items.
+    between: str = ""
+    # What the key says of it, in place of its word's meaning.
+    means: str = ""
+
+    @property
+    def is_drawn(self) -> bool:
+        return bool(self.shape or self.picture or self.frame)
 
 
 @frozen(eq=False, repr=False)
@@ -243,6 +270,9 @@ class Rules:
     files: tuple[ast.File, ...]
     definitions: Mapping[tuple[str, str], ast.Definition | ast.Action]
     vocabulary: Vocabulary
+    # The icons of words, and those of components, by name.
+    icons: Mapping[str, Icon] = Factory(dict[str, Icon])
+    emblems: Mapping[str, Icon] = Factory(dict[str, Icon])
 
     @cached_property
     def silencing(self) -> tuple[str, ...]:

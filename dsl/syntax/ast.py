@@ -443,6 +443,15 @@ class Tags(Node):
 
 
 @frozen
+class Icons(Node):
+    """For some words; or, with `component`, for that component of the one kind named."""
+
+    names: tuple[Name, ...]
+    component: Text | None
+    items: tuple[Item, ...]
+
+
+@frozen
 class Group(Node):
     name: Name
     words: tuple[Name, ...]
@@ -474,7 +483,7 @@ class Remove(Node):
     name: Name | Text
 
 
-Block = Use | Tags | Group | Definition | Change | Remove | Rule | Counter | Scenario
+Block = Use | Tags | Icons | Group | Definition | Change | Remove | Rule | Counter | Scenario
 
 
 @frozen

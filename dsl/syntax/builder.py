@@ -81,6 +81,12 @@ class Builder:
     def tags(self, span: Span, names: Any, items: Any) -> s.Tags:
         return s.Tags(span, names, items or ())
 
+    def icons(self, span: Span, names: Any, items: Any) -> s.Icons:
+        return s.Icons(span, names, None, items)
+
+    def emblem(self, span: Span, kind: s.Name, component: s.Text, items: Any) -> s.Icons:
+        return s.Icons(span, (kind,), component, items)
+
     def component(self, span: Span, sort: s.Name, name: s.Text | None, items: Any) -> s.Definition:
         return s.Definition(span, sort, name, items)
 

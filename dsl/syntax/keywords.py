@@ -17,7 +17,7 @@ SCENARIO_LINES = ("given", "expect", "refuse", "deal", "play", "do", "roll")
 # A line that starts or ends with one of these is joined to its neighbour.
 CONTINUATIONS = ("else", "and", "or", "then", "where", "by")
 # These came after the first release, so the grammar takes them wherever it takes a name.
-ALSO_NAMES = ("after", "before", "roll", "up")
+ALSO_NAMES = ("after", "before", "icon", "roll", "up")
 _OTHERS = (
     "at", "in", "is", "list", "not", "of", "once", "one", "put", "remove", "to", "until", "with",
     *ALSO_NAMES,

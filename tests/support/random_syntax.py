@@ -213,6 +213,8 @@ class Trees:
 
         return self.pick(
             lambda: s.Use(HERE, module(), self.maybe(module), self.maybe(lambda: self.some(hint))),
+            lambda: s.Icons(HERE, self.some(self.name), None, self.body()),
+            lambda: s.Icons(HERE, (self.name(),), self.text(), self.body()),
             lambda: s.Tags(HERE, self.some(self.name), self.body()),
             lambda: s.Group(HERE, self.name(), self.some(self.name)),
             lambda: s.Change(HERE, self.pick(self.definition, self.action)),

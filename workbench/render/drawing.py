@@ -24,6 +24,16 @@ class Shape:
 
 
 @frozen
+class Curve:
+    """An SVG path. Its strokes have round ends and corners."""
+
+    path: str
+    fill: str | None = None
+    stroke: str | None = None
+    weight: float = 0.2
+
+
+@frozen
 class Line:
     start: Point
     end: Point
@@ -67,9 +77,10 @@ class Placed:
     x: float
     y: float
     angle: float = 0
+    scale: float = 1
 
 
-Mark = Shape | Line | Text | Picture | Placed
+Mark = Shape | Curve | Line | Text | Picture | Placed
 
 
 @frozen(eq=False)

@@ -5,6 +5,7 @@ import struct
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,16 +18,18 @@ from ...dsl.diagnostics import Report
 from ...dsl.ir.rules import Component, Rules
 from .components.cutouts import cutouts_of
 from .components.pages import pages_of
-from .drawing import INK, Bitmap, Drawing, Line, Mark, Picture, Placed, Shape, Text
+from .drawing import INK, Bitmap, Curve, Drawing, Line, Mark, Picture, Placed, Shape, Text
 from .text.fonts import Font, vera
 from .text.shaping import MISSING_WIDTH, Run, one_line, runs_of
 
-# The type stubs of these two lack names that they have.
+# The type stubs of these lack names that they have.
 pdfgen: Any = import_module("reportlab.pdfgen.canvas")
 pdfmetrics: Any = import_module("reportlab.pdfbase.pdfmetrics")
+svgpath: Any = import_module("reportlab.graphics.svgpath")
 
 # PDF's text rendering mode for text that leaves no ink.
 _UNSEEN = 3
+_ROUND = 1
 
 
 def make_pdf(
@@ -79,6 +82,8 @@ def _draw(canvas: Any, mark: Mark) -> None:
     match mark:
         case Shape():
             _shape(canvas, mark)
+        case Curve():
+            _curve(canvas, mark)
         case Line():
             canvas.setStrokeColor(INK)
             canvas.setLineWidth(mark.weight)
@@ -96,6 +101,7 @@ def _draw(canvas: Any, mark: Mark) -> None:
         case Placed():
             canvas.translate(mark.x, mark.y)
             canvas.rotate(mark.angle)
+            canvas.scale(mark.scale, mark.scale)
             for inner in mark.drawing.marks:
                 _draw(canvas, inner)
     canvas.restoreState()
@@ -117,6 +123,28 @@ def _shape(canvas: Any, shape: Shape) -> None:
         canvas.setLineWidth(shape.weight)
         canvas.setDash([4 * shape.weight] if shape.dashed else [])
     canvas.drawPath(path, bool(shape.stroke), bool(shape.fill), pdfgen.FILL_EVEN_ODD)
+
+
+def _curve(canvas: Any, curve: Curve) -> None:
+    if curve.fill:
+        canvas.setFillColor(curve.fill)
+    if curve.stroke:
+        canvas.setStrokeColor(curve.stroke)
+        canvas.setLineWidth(curve.weight)
+        canvas.setLineCap(_ROUND)
+        canvas.setLineJoin(_ROUND)
+    canvas.drawPath(_path(curve.path), bool(curve.stroke), bool(curve.fill), pdfgen.FILL_NON_ZERO)
+
+
+@lru_cache(maxsize=1024)
+def _path(data: str) -> Any:
+    parsed, path = svgpath.SvgPath(data), pdfgen.pathobject.PDFPathObject()
+    steps = ((path.moveTo, 2), (path.lineTo, 2), (path.curveTo, 6), (path.close, 0))
+    numbers = iter(parsed.points)
+    for operator in parsed.operators:
+        step, count = steps[operator]
+        step(*islice(numbers, count))
+    return path
 
 
 def _run(canvas: Any, run: Run) -> None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from html import escape
 
-from .drawing import INK, Drawing, Line, Mark, Picture, Placed, Shape, Text
+from .drawing import INK, Curve, Drawing, Line, Mark, Picture, Placed, Shape, Text
 from .text.shaping import one_line, reads_backwards, runs_of, width_of
 
 
@@ -40,6 +40,16 @@ def _mark(mark: Mark) -> str:
                 "stroke-dasharray": 4 * mark.weight if mark.dashed else None,
             }
             return _element("path", style)
+        case Curve(stroke=stroke):
+            style = {
+                "d": mark.path,
+                "fill": mark.fill or "none",
+                "stroke": stroke,
+                "stroke-width": stroke and mark.weight,
+                "stroke-linecap": stroke and "round",
+                "stroke-linejoin": stroke and "round",
+            }
+            return _element("path", style)
         case Line(start=(x1, y1), end=(x2, y2)):
             ends = {"x1": x1, "y1": y1, "x2": x2, "y2": y2}
             return _element("line", {**ends, "stroke": INK, "stroke-width": mark.weight})
@@ -51,7 +61,8 @@ def _mark(mark: Mark) -> str:
             return _element("image", {**frame, "href": address})
         case Placed():
             turn = f" rotate({_number(mark.angle)})" if mark.angle else ""
-            move = f"translate({_number(mark.x)} {_number(mark.y)}){turn}"
+            size = f" scale({mark.scale:.4g})" if mark.scale != 1 else ""
+            move = f"translate({_number(mark.x)} {_number(mark.y)}){turn}{size}"
             return _element("g", {"transform": move}, "\n".join(_contents(mark.drawing)))
 
 

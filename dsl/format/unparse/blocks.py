@@ -174,6 +174,8 @@ def _block(node: s.Block) -> str:
             return head if node.hints is None else head + _braces(map(text_of, node.hints))
         case s.Tags():
             return f"tag {_commas(node.names)}" + (_body(node.items) if node.items else "")
+        case s.Icons():
+            return f"icon {_commas(node.names)}{_after('', node.component)}{_body(node.items)}"
         case s.Group():
             return f"group {node.name.text} = {_commas(node.words)}"
         case s.Definition():

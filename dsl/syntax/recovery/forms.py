@@ -15,6 +15,7 @@ FORMS: dict[str, tuple[str, ...]] = {
     "change": ('change KIND "NAME" { ... }', "change value NAME = AMOUNT"),
     "remove": ('remove KIND "NAME"', "remove on EVENT"),
     "tag": ("tag NAME", "tag NAME, NAME"),
+    "icon": ('icon NAME { shape: "SHAPE" }', 'icon KIND "NAME" { picture: "FILE" }'),
     "group": ("group NAME = TAG, TAG",),
     "kind": ("kind NAME { FIELD: TYPE = DEFAULT }",),
     "track": ("track NAME", "track NAME { start: AMOUNT }"),

@@ -1,0 +1,106 @@
+"""Checks `icon` declarations. No rule reads an icon, so they are checked after everything else."""
+
+import tomllib
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
+from typing import Any
+
+from attrs import evolve
+
+from ..ir import rules as r
+from ..ir import types as t
+from ..modules.files import SHIPPED
+from ..modules.index import is_shipped
+from ..syntax import ast as s
+from .declarations import settings_of
+from .fields import Fields
+from .scope import Scope
+from .symbols import Symbols
+
+_FIELDS = ("shape", "picture", "frame", "colour", "amount", "between", "means")
+_AMOUNTS = ("beside", "inside", "repeated")
+
+
+@cache
+def shapes() -> Mapping[str, list[str]]:
+    """The shapes that come with Ludex. `shapes.toml` says how each is written."""
+    return tomllib.loads((SHIPPED / "shapes.toml").read_text(encoding="utf-8"))
+
+
+def with_icons(rules: r.Rules, blocks: Iterable[s.Block], vocabulary: Symbols) -> r.Rules:
+    """As with a tag's colour, the last declaration for a word holds."""
+    words = _words_of(rules)
+    icons: dict[str, r.Icon] = {}
+    emblems: dict[str, r.Icon] = {}
+    for block in blocks:
+        if not isinstance(block, s.Icons):
+            continue
+        icon = _icon(block, vocabulary)
+        # A user's file may have removed what a shipped icon is for.
+        must_exist = not is_shipped(block.span.source)
+        if block.component:
+            kind, name = block.names[0], block.component
+            if kind.text in vocabulary.components.get(name.text, ()):
+                emblems[name.text] = evolve(icon, name=name.text, sort="component")
+            elif must_exist and kind.text not in rules.kinds:
+                vocabulary.unknown("kind", kind, rules.kinds)
+            elif must_exist:
+                known = (each.name for each in rules.components if each.kind == kind.text)
+                vocabulary.unknown(kind.text, name, known)
+            continue
+        for name in block.names:
+            if sort := next((sort for sort, known in words.items() if name.text in known), None):
+                icons[name.text] = evolve(icon, name=name.text, sort=sort)
+            elif must_exist:
+                vocabulary.unknown("word", name, (w for known in words.values() for w in known))
+    return evolve(rules, icons=icons, emblems=emblems)
+
+
+def _words_of(rules: r.Rules) -> dict[str, Collection[str]]:
+    """By sort. An icon for a name of several sorts is first of all the earliest one's."""
+    vocabulary = rules.vocabulary
+    return {
+        "track": rules.tracks,
+        "tag": rules.tags,
+        "kind": rules.kinds,
+        "field": vocabulary.fields_of(()),
+        "word": vocabulary.words,
+        "counter": vocabulary.counters,
+        "value": rules.values,
+        "zone": rules.zones,
+        "step": rules.steps,
+        "event": rules.events,
+        "set": r.SETS_WITH_ICONS,
+    }
+
+
+def _icon(block: s.Icons, vocabulary: Symbols) -> r.Icon:
+    given = settings_of(block.items, _FIELDS, "icon", Scope(vocabulary))
+    if "shape" in given and "picture" in given:
+        span = given.written["picture"].name.span
+        given.scope.error("repeated-field", 'give "shape" or "picture", not both', span)
+    return r.Icon(
+        block.span,
+        name="",
+        sort="",
+        shape=_one_of(given, "shape", shapes()),
+        picture=given.wording("picture"),
+        frame=_one_of(given, "frame", shapes()),
+        colour=given.constant("colour", t.TEXT, ""),
+        amount=_one_of(given, "amount", _AMOUNTS) or "beside",
+        between=given.constant("between", t.TEXT, ""),
+        means=given.constant("means", t.TEXT, ""),
+    )
+
+
+def _one_of(given: Fields, name: str, known: Collection[str]) -> Any:
+    """In quotes, so that no word of a game can hide one."""
+    written = given.wording(name)
+    if written and written.value not in known:
+        message = f'there is no {"shape" if name == "frame" else name} called "{written.value}"'
+        help = f"use one of these: {', '.join(sorted(known))}"
+        given.scope.vocabulary.suggest(
+            written.value, message, written.span, known, otherwise=help, is_option=True
+        )
+        return ""
+    return written.value if written else ""
