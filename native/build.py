@@ -18,8 +18,9 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-# Bots compare sums of doubles, which must come out as Python's do.
-FLAGS = ("-std=gnu11", "-O2", "-g0", "-ffp-contract=off", "-fvisibility=hidden", "-shared")
+# Bots compare sums of floats, which must come out the same everywhere, with no maths library.
+_FLOATS = ("-ffp-contract=off", "-fno-math-errno")
+FLAGS = ("-std=gnu11", "-O2", "-g0", *_FLOATS, "-fvisibility=hidden", "-shared")
 HOW_TO_GET_ONE = 'For speed, install a C compiler, or in Ludex\'s folder: pip install ".[compiler]"'
 _SUFFIX = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
 _MOST_SECONDS = 600

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from ctypes import CDLL, c_int64, c_void_p
 from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
 
 from ..dsl.ir import nodes as c
 from ..dsl.ir.rules import Rules
@@ -13,17 +14,21 @@ from ..interpreter.evaluate.program import program_of
 from ..interpreter.queries import Position
 from ..interpreter.setup import Setup
 from . import build
-from .box import box_of
+from .box import box_of, listed
 from .codegen.numbering import UNSET, Numbering, TooLarge, depth, signed
 from .codegen.source import Source
+from .expert.knowledge import Knowledge
+from .expert.layout import FIXED_POINT, Layout
 from .positions import position_of, seed_number
 
 __all__ = [
     "BOTS",
     "UNSET",
+    "Appraisal",
     "CannotCompile",
     "Engine",
     "Fault",
+    "Knowledge",
     "Machine",
     "TooLarge",
     "engine_of",
@@ -31,13 +36,21 @@ __all__ = [
 ]
 CannotCompile = build.CannotCompile
 # By their numbers in `bots.c`.
-BOTS = ("random", "greedy", "search")
+BOTS = ("random", "greedy", "search", "expert")
 _ROOM = 1 << 18
 _LONG_CALLS = ("seeds", "takings", "trials")
 
 
 class Fault(Exception):
     """The compiled engine gave a game up. The interpreter can play it, or say what is wrong."""
+
+
+class Appraisal(NamedTuple):
+    """What the expert expects of a move: its player's final lead, and share of the win."""
+
+    move: int
+    points: float
+    wins: float
 
 
 class Engine:
@@ -78,6 +91,11 @@ class Engine:
             else UNSET
             for name, setting in self.source.rules.settings.items()
         ]
+
+    @cached_property
+    def layout(self) -> Layout:
+        """Raises TooLarge."""
+        return Layout(self.source)
 
     @cached_property
     def _box(self) -> list[int]:
@@ -122,9 +140,29 @@ class Machine:
     def resume(self) -> None:
         self.call("play", [-1])
 
-    def choose(self, bot: str, budget: int, luck: int) -> int:
-        """The index of the move that a bot makes."""
-        return self.call("choose", [BOTS.index(bot), budget, signed(luck)])[0]
+    def choose(self, bot: str, budget: int, luck: int, among: Sequence[int] = ()) -> int:
+        """The index of the move that a bot makes. `among` are the only ones to think of, in order."""
+        return self.call("choose", [BOTS.index(bot), budget, signed(luck), *listed(among)])[0]
+
+    def teach(self, knowledge: Knowledge) -> None:
+        """Before the expert can move. Raises TooLarge."""
+        self.call("lay_out", self.engine.layout.numbers(knowledge.units))
+        self.use(self.engine.layout.weights(knowledge))
+
+    def use(self, weights: "array[float]") -> None:
+        """They are not copied."""
+        self._weights = weights
+        self.call("use_weights", [weights.buffer_info()[0]])
+
+    def appraise(self, luck: int) -> list[Appraisal]:
+        """The expert's choice first. Of moves that differ only in their cell, it gives the best."""
+        found = self.call("appraise", [signed(luck)])
+        rows = zip(found[::3], found[1::3], found[2::3], strict=True)
+        return [Appraisal(move, lead / FIXED_POINT, wins / FIXED_POINT) for move, lead, wins in rows]
+
+    def stop(self) -> None:
+        """From any thread, and for good."""
+        self._library.ludex_stop(self._address)
 
     def describe(self, with_moves: bool = True) -> list[int]:
         """Equal for two games exactly if the rules cannot tell them apart."""
@@ -157,6 +195,6 @@ class Machine:
                 while not wait([future], timeout=0.1).done:
                     pass
             except BaseException:
-                self._library.ludex_stop(self._address)
+                self.stop()
                 raise
         return future.result()

@@ -17,11 +17,13 @@ from . import definitions
 from .effects import given, routine
 from .expressions import Expressions
 from .numbering import TooLarge, sort
+from .readings import readings_of
 from .unit import Function, Unit, blank
 
 _RUNTIME = Path(__file__).parent.with_name("runtime")
 _BEFORE = ("machine", "lists", "hashes", "hexes", "zones", "pieces", "chance", "events", "course")
-_AFTER = ("hidden", "bots", "playtest", "transfer", "api")
+_EXPERT = ("network", "features", "expert", "tree", "training", "learning")
+_AFTER = ("hidden", "bots", "playtest", "transfer", "api", *_EXPERT)
 # A piece or a rule is 15 bits in a listener. A state is copied for every move that a bot tries.
 _MOST_IDS = 2**15
 _MOST_SLOTS = 500_000
@@ -98,6 +100,7 @@ class Source:
         )
         f.line(f"return {automatic};")
         unit.define("V @(Machine *m)", f, None, "automatic_players")
+        self.readings = list(readings_of(unit))
         self._plans = {name: self._plan(zone) for name, zone in rules.zones.items()}
         self._events = [self._event(event) for event in rules.events.values()]
 
@@ -228,6 +231,9 @@ class Source:
             ("Key", "KEY", "KEYS"): keys,
             ("Rule", "RULE", "RULES"): [_row(row or 0) for row in unit.rule_rows],
             ("Formula *", "FORMULA", "FORMULAS"): list(unit.formula_rows),
+            ("Reading", "READING", "READINGS"): [
+                _row(each.function, int(each.is_personal)) for each in self.readings
+            ],
             ("Event", "EVENT", "EVENTS"): self._events,
             ("RoutineInfo", "ROUTINE", "ROUTINES"): routines,
             ("Action", "ACTION", "ACTIONS"): actions

@@ -54,7 +54,8 @@ API(describe) { write_position(m, out, room, (int)in[0]); }
 
 API(choose) {
   Luck luck = (Luck)in[2];
-  GIVE(choose(m, &m->playtest->mind, (int)in[0], (Choices){m->s.moves, NULL}, in[1], &luck));
+  Choices choices = in[3] ? (Choices){in[3], in + 4} : (Choices){m->s.moves, NULL};
+  GIVE(choose(m, &m->playtest->mind, (int)in[0], choices, in[1], &luck));
 }
 
 API(evaluate) { write_value(m, out, room, FORMULA[in[0]](m, 0, 1), (int)in[1]); }

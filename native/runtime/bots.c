@@ -1,11 +1,12 @@
 /* The bots of `workbench/playtest/bots`, move for move. A move is its index among the legal ones. */
 
-enum { RANDOM, GREEDY, SEARCH };
-enum { WIDEST = 250, CANDIDATES = 4, TURNS_AHEAD = 5, FOLLOW_UPS = 3 };
+enum { RANDOM, GREEDY, SEARCH, EXPERT };
+enum { BUDGET = 600, WIDEST = 250, CANDIDATES = 4, TURNS_AHEAD = 5, FOLLOW_UPS = 3 };
 enum { KNOWN_IDEAS = 3, WAYS = 8, NEW_IDEAS = 16, NEW_WAYS = 3, MOST_IDEAS = 1 << 12 };
 static const double WIN = 1e10;
 
 FN V estimate(Machine *m, V self, V owner);
+FN V final_result(Machine *m, V self, V owner);
 
 /* A move or an idea as a number that means the same in any game. */
 typedef struct { uint64_t name, arguments[ARGUMENTS]; int count; } Signature;
@@ -16,6 +17,8 @@ typedef struct { V count; const V *indices; } Choices;
 typedef struct {
   Luck luck;
   V steps;
+  /* How well a player stands after a move. */
+  double (*judge)(Machine *m, V player);
   Signature follow_up;
   int has_follow_up;
   /* What each idea gained when it was last tried, in a hash table. */
@@ -106,7 +109,7 @@ FN double try_move(Machine *m, Mind *mind, V index, int follow_ups) {
   mind->steps++;
   play(m, index);
   int asks_again = follow_ups && m->s.moves && m->s.player == player && depth_of(m) > depth;
-  return asks_again ? finish(m, mind, follow_ups - 1) : standing(m, player);
+  return asks_again ? finish(m, mind, follow_ups - 1) : mind->judge(m, player);
 }
 
 /* Makes a choice that a move has led to. The last best answer usually serves again. */
@@ -273,14 +276,23 @@ FN V search(Machine *m, Mind *mind, Choices choices, V budget) {
   return candidates[0].index;
 }
 
-FN __attribute__((noinline)) V think(Machine *m, Mind *mind, int bot, Choices choices, V budget) {
+FN V by_the_estimate(Machine *m, Mind *mind, int bot, Choices choices, V budget) {
   Attempt attempts[WIDEST];
-  int is_watched = m->is_watched;
-  m->is_watched = 0, mind->steps = 0, mind->has_follow_up = 0;
+  mind->judge = standing;
   save(m, &mind->real);
   imagine(m, mind);
   V index = bot == SEARCH ? search(m, mind, choices, budget) : (ranked(m, mind, choices, WIDEST, attempts), attempts[0].index);
   restore(m, &mind->real);
+  return index;
+}
+
+FN V experts_move(Machine *m, Mind *mind, Choices choices, V budget);
+
+/* A budget of 0 is the bot's usual one. */
+FN __attribute__((noinline)) V think(Machine *m, Mind *mind, int bot, Choices choices, V budget) {
+  int is_watched = m->is_watched;
+  m->is_watched = 0, mind->steps = 0, mind->has_follow_up = 0;
+  V index = bot == EXPERT ? experts_move(m, mind, choices, budget) : by_the_estimate(m, mind, bot, choices, budget ? budget : BUDGET);
   m->is_watched = is_watched;
   return index;
 }

@@ -19,6 +19,9 @@ FN V score(Machine *m, V self, V owner);
 FN void start_tracks(Machine *m, const V *given_settings);
 
 #define EACH_GROUP(group) for (V *group = LIST(m->s.groups); group; group = LIST(group[NEXT]))
+#define EACH_PIECE_ARGUMENT(position, action) \
+  for (int position = 0; position < (action)->arguments; position++) \
+    if ((action)->sorts[position] == PIECES_HELD)
 
 /* The routines stop from the innermost outwards, so `unwound` has the outermost first. */
 FN int suspend(Machine *m, V routine, const V *point_and_variables) {

@@ -167,6 +167,7 @@ typedef struct {
 typedef struct { V version, value, zone, piece; } Memo;
 
 typedef struct Playtest Playtest;
+typedef struct Expert Expert;
 
 struct Machine {
   State s;
@@ -186,7 +187,8 @@ struct Machine {
   V looks;
   /* The move that is being made, and how far the listing of moves has got. */
   V action, piece, arguments[ARGUMENTS], *last_group;
-  jmp_buf *on_end, on_fault;
+  /* `on_slip` is set while a bot only wonders what a move or a formula would come to. */
+  jmp_buf *on_end, *on_slip, on_fault;
   char *stack_floor;
   volatile int is_stopped;
   Box box;
@@ -195,13 +197,19 @@ struct Machine {
   int grid_count;
   void *allocations;
   Playtest *playtest;
+  /* NULL until it has been taught. */
+  Expert *expert;
   State shelf[SHELF];
   V arena[ARENA], memo_arena[KEPT], spare[KEPT];
 };
 
+/* A number that the expert looks at: a track, a count, a part of the estimate. */
+typedef struct { Formula *read; int is_personal; } Reading;
+
 /* The compiled rules define these. */
 static const Zone ZONE[ZONES];
 static const Key KEY[KEYS];
+static const Reading READING[SOME(READINGS)];
 static const Rule RULE[RULES];
 static Formula *const FORMULA[FORMULAS];
 
@@ -210,7 +218,10 @@ static Formula *const FORMULA[FORMULAS];
 #define TAGS(piece) (RETAGGED > 1 ? m->s.tags[(piece) % RETAGGED] : m->box.tags[PLACED(piece).component])
 
 /* Gives the game up, whatever the reason. The interpreter will play it, and word any error. */
-FN __attribute__((noreturn, cold, noinline)) void fault(Machine *m) { longjmp(m->on_fault, 1); }
+FN __attribute__((noreturn, cold, noinline)) void fault(Machine *m) {
+  if (m->fuel < 0 || m->is_stopped) m->on_slip = NULL;
+  longjmp(*(m->on_slip ? m->on_slip : &m->on_fault), 1);
+}
 
 INLINE void require(Machine *m, int condition) {
   if (UNLIKELY(!condition)) fault(m);

@@ -27,8 +27,6 @@ struct Playtest {
   Mind mind;
 };
 
-FN V final_result(Machine *m, V self, V owner);
-
 /* Sightings */
 
 FN void note_chance(Machine *m, V component, V piece, V player) {
@@ -78,10 +76,6 @@ INLINE int may_take(Machine *m, const Action *action, int position, V piece) {
 INLINE int comes_to(Machine *m, V player, V piece) {
   return PLACED(piece).owner == player && PLACED(piece).component == m->box.printed[piece];
 }
-
-#define EACH_PIECE_ARGUMENT(position, action) \
-  for (int position = 0; position < (action)->arguments; position++) \
-    if ((action)->sorts[position] == PIECES_HELD)
 
 FN void note_offers(Machine *m) {
   Playtest *p = m->playtest;
