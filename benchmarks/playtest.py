@@ -17,7 +17,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from ludex.workbench.playtest.bots.policies import BOTS
+from ludex.workbench.playtest.bots.table import BOTS
 
 PLANTED = {
     "suburbia": """

@@ -141,7 +141,7 @@ def _built(source: str, compiler: Sequence[str]) -> Path:
         # Windows refuses to replace a library that is loaded, and then it is there already.
         with suppress(PermissionError):
             made.replace(path)
-    _prune(folder)
+    prune(f"{'?' * 24}-{'?' * 24}{_SUFFIX}")
     return path
 
 
@@ -150,11 +150,11 @@ def _scratch() -> "tempfile.TemporaryDirectory[str]":
     return tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=folder, ignore_cleanup_errors=True)
 
 
-def _prune(folder: Path) -> None:
-    """Each edit of a rule makes a new library. Those that were used longest ago go."""
+def prune(pattern: str) -> None:
+    """Each edit of a rule adds to the cache. Of such files, those that were used longest ago go."""
+    folder = cache_folder()
     with suppress(OSError):
-        libraries = sorted(folder.glob(f"{'?' * 24}-{'?' * 24}{_SUFFIX}"), key=os.path.getmtime)
-        for path in libraries[:-_MOST_KEPT]:
+        for path in sorted(folder.glob(pattern), key=os.path.getmtime)[:-_MOST_KEPT]:
             path.unlink()
         # Of a compiler whose caller did not wait for it.
         for path in folder.glob(f"{_SCRATCH}*"):

@@ -82,7 +82,7 @@ class Engine:
 
     def machine(self) -> "Machine":
         """For one thread. Raises CannotCompile or TooLarge."""
-        return Machine(self, self.compile(), self._box)
+        return Machine(self, self.compile(), self.box)
 
     def settings(self, setup: Setup) -> list[int]:
         return [
@@ -98,7 +98,7 @@ class Engine:
         return Layout(self.source)
 
     @cached_property
-    def _box(self) -> list[int]:
+    def box(self) -> list[int]:
         return box_of(self.source)
 
 
@@ -141,7 +141,7 @@ class Machine:
         self.call("play", [-1])
 
     def choose(self, bot: str, budget: int, luck: int, among: Sequence[int] = ()) -> int:
-        """The index of the move that a bot makes. `among` are the only ones to think of, in order."""
+        """The index of the move that a bot makes. `among` are the only ones, in order."""
         return self.call("choose", [BOTS.index(bot), budget, signed(luck), *listed(among)])[0]
 
     def teach(self, knowledge: Knowledge) -> None:
@@ -158,7 +158,9 @@ class Machine:
         """The expert's choice first. Of moves that differ only in their cell, it gives the best."""
         found = self.call("appraise", [signed(luck)])
         rows = zip(found[::3], found[1::3], found[2::3], strict=True)
-        return [Appraisal(move, lead / FIXED_POINT, wins / FIXED_POINT) for move, lead, wins in rows]
+        return [
+            Appraisal(move, lead / FIXED_POINT, wins / FIXED_POINT) for move, lead, wins in rows
+        ]
 
     def stop(self) -> None:
         """From any thread, and for good."""

@@ -21,7 +21,7 @@ class Reading(NamedTuple):
 
 
 def readings_of(unit: Unit) -> Iterator[Reading]:
-    """The tracks on show, the size of each zone, the estimate, and the values that it is made of."""
+    """The tracks on show, the size of each zone, the estimate and the values that it uses."""
     rules = unit.rules
 
     def reading(name: str, is_personal: bool, number: str, f: Function | None = None) -> Reading:

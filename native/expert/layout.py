@@ -112,7 +112,9 @@ class Layout:
         for zone in self._source.unit.program.catalog.zones:
             for side in _SIDES:
                 where = f"{side} {zone.name}" if zone.owner else f"the {zone.name}"
-                yield self._first(f"{how} in {where}" for how in ("lying", "exposed", *self._counters))
+                yield self._first(
+                    f"{how} in {where}" for how in ("lying", "exposed", *self._counters)
+                )
 
     def _formulas_on(self, component: Component) -> list[int]:
         """The number of each formula that can be read, and its first site."""

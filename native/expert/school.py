@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from math import isqrt
+from pathlib import Path
 from queue import SimpleQueue
 from random import Random
 from typing import NamedTuple, TypeVar
@@ -52,6 +53,16 @@ def learn(
     with _School(engine, lesson, jobs).open() as school:
         knowledge = evolve(start, units={**school.units(start), **start.units})
         return school.teach(knowledge, progress)
+
+
+def fingerprint(engine: Engine, start: Knowledge, lesson: Lesson) -> bytes:
+    """All that bears on what is learnt."""
+    setups = [(setup.players, engine.settings(setup)) for setup in lesson.setups]
+    layout, code = engine.layout, sorted(Path(__file__).parent.glob("*.py"))
+    names = [layout.plain, [*layout.sites], [*layout.traits], layout.numbers(start.units)]
+    given = repr((engine.source.text, engine.box, names, setups, lesson[1:], start.units))
+    weights = (row.tobytes() for row in start.rows.values())
+    return b"".join([given.encode(), *weights, *map(Path.read_bytes, code)])
 
 
 class _School:

@@ -51,7 +51,9 @@ def _head(rule: r.Rule) -> str:
         case r.Trigger():
             return f"on {rule.event}{'' if rule.bare else ' of another'}"
         case r.Per():
-            named = (node for node in c.walk(rule.selection) if isinstance(node, c.Value | c.Builtin))
+            named = (
+                node for node in c.walk(rule.selection) if isinstance(node, c.Value | c.Builtin)
+            )
             return f"per {next((node.name for node in named), '')}"
         case r.Adjust():
             return f"adjust {rule.target}"
@@ -70,4 +72,6 @@ def _add_effects(traits: Traits, head: str, parts: tuple[c.Node, ...]) -> None:
 
 
 def _tags_in(*nodes: c.Node) -> list[str]:
-    return sorted({tag for node in c.walk(*nodes) if isinstance(node, c.Tagged) for tag in node.tags})
+    return sorted(
+        {tag for node in c.walk(*nodes) if isinstance(node, c.Tagged) for tag in node.tags}
+    )

@@ -1,7 +1,7 @@
 /* The expert's judgement of a decision: it tries the moves, and asks its network how each game
    would end. See docs/bots.md. */
 
-enum { MOST_CANDIDATES = 80, PLACES_KEPT = 4, SECOND_LOOKS = 3, MORE_DEALS = 3, LUCKY_CANDIDATES = 6 };
+enum { MOST_CANDIDATES = 80, PLACES_KEPT = 4, SECOND_LOOKS = 3, MORE_DEALS = 3, LUCKY_CANDIDATES = 6, USUAL_MOVE = 10000 };
 /* A lead that is greater by its usual spread is worth as much as this share of a win. */
 static const float POINTS_WEIGHT = 0.25f, BROKEN = -1e9f;
 
@@ -90,8 +90,10 @@ FN void begin_afresh(Machine *m) {
 
 INLINE double worth_of(Forecast forecast) { return forecast.of[WINS] + POINTS_WEIGHT * forecast.of[POINTS]; }
 
+/* A long move counts as several, so that a budget takes much the same time in any game. */
 FN double by_the_network(Machine *m, V player) {
   (void)player;
+  m->playtest->mind.steps += (FUEL - m->fuel) / USUAL_MOVE;
   return worth_of(forecast(m));
 }
 

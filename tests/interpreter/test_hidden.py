@@ -8,7 +8,8 @@ from ludex.dsl.ir.types import Player
 from ludex.interpreter.evaluate.machine import Machine
 from ludex.interpreter.hidden import unseen
 from ludex.workbench.playtest.bots.luck import Luck
-from ludex.workbench.playtest.bots.policies import BOTS, policy
+from ludex.workbench.playtest.bots.policies import policy
+from ludex.workbench.playtest.bots.table import BOTS
 
 P1, P2 = Player(1), Player(2)
 

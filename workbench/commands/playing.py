@@ -28,7 +28,7 @@ Bots = Annotated[
     str | None,
     typer.Option(
         "--bots",
-        help="Who plays the other seats: random, greedy (the usual) or search.",
+        help="Who plays the other seats: expert (the usual), search, greedy or random.",
         metavar="BOT",
     ),
 ]
@@ -128,7 +128,7 @@ def _wish(
 ) -> "Wish":
     from ...dsl.diagnostics import printable, suggestion
     from ..play.opening import Wish
-    from ..playtest.bots.policies import BOTS
+    from ..playtest.bots.table import BOTS
 
     path = resume or save
     if resume and (save or new):

@@ -15,9 +15,9 @@ from ...dsl.pipeline import load_rules
 from ...interpreter.errors import SetupError
 from ...interpreter.game import Game
 from ..options import Options
-from ..playtest.bots.policies import BOTS
+from ..playtest.bots.table import BOTS, usual_bot
 from . import saves
-from .session import AUTOMATIC, PERSON, USUAL_BOT, Session
+from .session import AUTOMATIC, PERSON, Session
 
 _SEEDS = 1_000_000
 
@@ -119,6 +119,6 @@ def _seats(game: Game, people: int | None, bot: str | None) -> tuple[str, ...]:
         raise SetupError(Diagnostic("bad-setting", message))
     taken = free[: 1 if people is None else people]
     return tuple(
-        PERSON if player in taken else (bot or USUAL_BOT) if player in free else AUTOMATIC
+        PERSON if player in taken else (bot or usual_bot()) if player in free else AUTOMATIC
         for player in game.position.players
     )

@@ -13,14 +13,13 @@ from ...dsl.ir.types import NOBODY, Player
 from ...interpreter.errors import PlayError, refusal
 from ...interpreter.game import Game, Moment, Move, commands
 from ...interpreter.queries import Meter
-from ..playtest.bots.policies import BOTS
+from ..playtest.bots.table import BOTS, usual_bot
 from . import saves
 from .redact import redacted
 
 PERSON = "person"
 # The seat of a player whom the rules themselves play.
 AUTOMATIC = "automatic"
-USUAL_BOT = "greedy"
 _MOST_BOT_MOVES = 2_000
 
 
@@ -102,7 +101,7 @@ class Session:
     def hint(self) -> Move:
         if self.game.player != self.viewer:
             raise refusal("there is nothing for you to decide now")
-        return self._pick(USUAL_BOT)
+        return self._pick(usual_bot())
 
     @property
     def can_undo(self) -> bool:
@@ -171,7 +170,7 @@ class Session:
         # Seeded by the position, so that a resumed game goes as it would have gone.
         chance = random.Random(f"{self.game.setup.seed} {self.game.now.number + 1}")
         try:
-            return BOTS.get(bot, BOTS[USUAL_BOT])(self.game.metered(_Ration().new_meter), chance)
+            return BOTS.get(bot, BOTS[usual_bot()])(self.game.metered(_Ration().new_meter), chance)
         except LudexError as error:
             raise redacted(error, self.game.now, self.viewer) from None
 

@@ -12,6 +12,12 @@ from ludex.workbench.play.web.server import listen, make_server
 from ludex.workbench.play.web.state import ServerState
 
 
+@pytest.fixture(autouse=True)
+def no_compiler(monkeypatch):
+    """So the usual bot is `greedy`, and no table waits for its rules to be compiled."""
+    monkeypatch.setenv("LUDEX_CC", "")
+
+
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """A designer's folder, as the current one."""

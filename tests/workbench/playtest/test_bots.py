@@ -4,7 +4,8 @@ import pytest
 
 from ludex import Game
 from ludex.workbench.playtest.bots.luck import Luck
-from ludex.workbench.playtest.bots.policies import BOTS, policy
+from ludex.workbench.playtest.bots.policies import policy
+from ludex.workbench.playtest.bots.table import BOTS
 
 # Sowing pays 10 a turn later; picking pays 1 at once.
 PATIENCE = """

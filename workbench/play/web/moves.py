@@ -11,13 +11,13 @@ from ....dsl.ir.rules import Rules, Setting
 from ....interpreter.errors import refusal
 from ....interpreter.game import Move, commands
 from ...options import Options
-from ...playtest.bots.policies import BOTS
+from ...playtest.bots.table import BOTS, usual_bot
 from .. import export
 from ..log import Change, causes_of, log_of
 from ..offers import previewed, question_of, text_of
 from ..opening import start
 from ..previews import Outcome, Previews
-from ..session import AUTOMATIC, PERSON, USUAL_BOT, Session
+from ..session import AUTOMATIC, PERSON, Session
 from ..typed import typed_move
 from ..view import view_of
 from .state import ServerState
@@ -163,7 +163,7 @@ def choices(state: ServerState) -> Json:
         }
         for name, setting in rules.settings.items()
     ]
-    seats = [PERSON, USUAL_BOT, *(bot for bot in BOTS if bot != USUAL_BOT)]
+    seats = list(dict.fromkeys([PERSON, usual_bot(), *BOTS]))
     return {"players": list(rules.seats), "sitters": seats, "settings": settings}
 
 

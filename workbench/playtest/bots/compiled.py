@@ -1,37 +1,51 @@
-"""Has the compiled engine think for a bot at the table. The move is the same, only sooner."""
+"""Has the compiled engine think for a bot, in a game that the interpreter plays."""
 
 import threading
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
 from ....dsl.ir.rules import Rules
 from ....interpreter.game import Game, Move
-from ....native.engine import CannotCompile, Fault, Machine, TooLarge, engine_of
+from ....native.engine import CannotCompile, Fault, Knowledge, Machine, TooLarge, engine_of
 
 
-class _Thinker:
-    """Nobody is kept waiting for the compiler: until it is done, the interpreter thinks."""
+class Thinker:
+    """Gets ready in the background. With no `knowledge`, it cannot think for the expert."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, knowledge: Callable[[], Knowledge] | None = None) -> None:
         self._machine: Machine | None = None
         self._lock = threading.Lock()
-        threading.Thread(target=self._prepare, args=(rules,), daemon=True).start()
+        self._preparing = threading.Thread(target=self._prepare, args=(rules, knowledge))
+        self._preparing.daemon = True
+        self._preparing.start()
 
-    def _prepare(self, rules: Rules) -> None:
+    def _prepare(self, rules: Rules, knowledge: Callable[[], Knowledge] | None) -> None:
         with suppress(CannotCompile, TooLarge):
-            self._machine = engine_of(rules).machine()
+            machine = engine_of(rules).machine()
+            if knowledge:
+                machine.teach(knowledge())
+            self._machine = machine
 
-    def move(self, game: Game, bot: str, budget: int, luck: int) -> Move | None:
+    def ready(self) -> "Thinker":
+        while self._preparing.is_alive():
+            # With a timeout, since a wait without one is deaf to Ctrl-C on Windows.
+            self._preparing.join(timeout=0.1)
+        return self
+
+    def move(
+        self, game: Game, moves: Sequence[Move], bot: str, budget: int, luck: int
+    ) -> Move | None:
+        """One of these. None if it is not ready, or if the position is too much for it."""
+        legal = game.legal_moves()
+        among = sorted(map(legal.index, moves)) if len(moves) < len(legal) else []
         with self._lock, suppress(Fault):
             if self._machine:
                 self._machine.hand_over(game.position)
-                return game.legal_moves()[self._machine.choose(bot, budget, luck)]
+                return legal[self._machine.choose(bot, budget, luck, among)]
         return None
 
 
-_thinker_for = lru_cache(maxsize=2)(_Thinker)
-
-
-def compiled_move(game: Game, bot: str, budget: int, luck: int) -> Move | None:
-    """None if the interpreter must find it."""
-    return _thinker_for(game.rules).move(game, bot, budget, luck)
+@lru_cache(maxsize=8)
+def thinker_for(rules: Rules, knowledge: Knowledge | None = None) -> Thinker:
+    return Thinker(rules, knowledge and (lambda: knowledge))

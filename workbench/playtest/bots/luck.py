@@ -9,10 +9,11 @@ _MASK = 2**64 - 1
 
 class Luck:
     def __init__(self, seed: int) -> None:
-        self._state = seed & _MASK
+        # What is still to come is that of a new `Luck` with this seed.
+        self.seed = seed & _MASK
 
     def next(self) -> int:
-        x = self._state = self._state + 0x9E3779B97F4A7C15 & _MASK
+        x = self.seed = self.seed + 0x9E3779B97F4A7C15 & _MASK
         x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9 & _MASK
         x = (x ^ x >> 27) * 0x94D049BB133111EB & _MASK
         return x ^ x >> 31

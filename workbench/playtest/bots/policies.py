@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from random import Random
 
 from ....dsl.ir.types import Player
 from ....interpreter.game import Game, Move
-from .compiled import compiled_move
+from ....native.engine import Knowledge
+from .compiled import thinker_for
 from .lookahead import Attempt, Idea, Lookahead, idea_of
 from .luck import Luck
 
@@ -74,22 +74,30 @@ def _varied(player: Player, ranked: Sequence[Attempt]) -> list[Move]:
     return list(dict.fromkeys([*firsts.values(), *(attempt.move for attempt in ranked)]))
 
 
-POLICIES: dict[str, Policy] = {"random": random, "greedy": greedy, "search": search}
+def expert(
+    game: Game,
+    moves: Sequence[Move],
+    luck: Luck,
+    budget: int = 0,
+    knowledge: Knowledge | None = None,
+) -> Move:
+    """Takes the move after which, by what it has learnt, the game is likely to end best."""
+    # It thinks only in machine code, and plays as `greedy` where that cannot follow the game.
+    thinker = knowledge and thinker_for(game.rules, knowledge).ready()
+    move = thinker and thinker.move(game, moves, "expert", budget, luck.seed)
+    if move is None:
+        return greedy(game, moves, luck)
+    luck.next()
+    return move
 
 
-def policy(name: str, budget: int = BUDGET) -> Policy:
-    return partial(search, budget=budget) if name == "search" else POLICIES[name]
+POLICIES: dict[str, Policy] = {
+    "random": random, "greedy": greedy, "search": search, "expert": expert,
+}  # fmt: skip
 
 
-def _at_the_table(name: str) -> Callable[[Game, Random], Move]:
-    def bot(game: Game, rng: Random) -> Move:
-        luck = rng.getrandbits(64)
-        # The others think too little to repay compiling.
-        move = compiled_move(game, name, BUDGET, luck) if name == "search" else None
-        return move or POLICIES[name](game, game.legal_moves(), Luck(luck))
-
-    bot.__doc__ = POLICIES[name].__doc__
-    return bot
-
-
-BOTS = {name: _at_the_table(name) for name in POLICIES}
+def policy(name: str, budget: int = 0, knowledge: Knowledge | None = None) -> Policy:
+    """A budget of 0 is the bot's usual one."""
+    if name == "expert":
+        return partial(expert, budget=budget, knowledge=knowledge)
+    return partial(search, budget=budget or BUDGET) if name == "search" else POLICIES[name]

@@ -1,0 +1,85 @@
+"""What the expert knows of some rules: what was shipped, and what it must learn on top."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+
+from attrs import evolve
+
+from ....dsl.diagnostics import LudexError
+from ....dsl.ir.rules import Component, Rules
+from ....interpreter.game import Setup
+from ....native.build import cache_folder, prune
+from ....native.engine import Knowledge, engine_of
+from ....native.expert.school import Lesson, fingerprint, learn
+from ....native.expert.traits import identity
+from ...files import write_whole
+from .lessons import nearest_lesson
+
+Progress = Callable[[int, int], None]
+# Games, the rate, and the most moves to try. What is known already is only adjusted.
+_NEW_GAME = 12_000, 1_000, 16_000_000
+_NEW_GAME_AT_THE_TABLE = 1_500, 1_000, 2_000_000
+_ADDITIONS = 400, 150, 8_000_000
+_GAMES_FOR_A_NEW_COMPONENT, _MOST_NEW_COMPONENTS = 100, 40
+_SUFFIX = ".expert"
+
+
+def _quietly(done: int, games: int) -> None:
+    pass
+
+
+def knowledge_for(
+    rules: Rules, setup: Setup, jobs: int = 1, progress: Progress = _quietly
+) -> Knowledge:
+    """Enough to measure by. It depends on neither the seed, the cores nor what is cached.
+
+    Raises CannotCompile or TooLarge.
+    """
+    shipped = nearest_lesson(rules)
+    if shipped is None:
+        return _learnt(rules, Knowledge(), Lesson([setup], *_NEW_GAME), jobs, progress)
+    start = shipped.knowledge()
+    if shipped.is_for(rules, setup):
+        return start
+    new = [each for each in rules.components if each.copies and identity(each) not in start.units]
+    games, rate, most_moves = _ADDITIONS
+    games += _GAMES_FOR_A_NEW_COMPONENT * min(len(new), _MOST_NEW_COMPONENTS)
+    lesson = Lesson([setup, *_naming(rules, setup, new)], games, rate, most_moves)
+    return _learnt(rules, start, lesson, jobs, progress)
+
+
+def knowledge_at_the_table(rules: Rules, setup: Setup, jobs: int, progress: Progress) -> Knowledge:
+    """Somebody is waiting: additions go by their traits, and a new game is learnt briefly."""
+    if shipped := nearest_lesson(rules):
+        return shipped.knowledge()
+    return _learnt(rules, Knowledge(), Lesson([setup], *_NEW_GAME_AT_THE_TABLE), jobs, progress)
+
+
+def _naming(rules: Rules, setup: Setup, components: list[Component]) -> list[Setup]:
+    """For each that a setting can pick, a game in which it does."""
+    return [
+        evolve(setup, settings={**setup.settings, name: component.name})
+        for name, setting in rules.settings.items()
+        if setting.type.base == "name" and name not in setup.settings
+        for component in components
+        if component.kind in setting.type.options
+    ]
+
+
+def _learnt(
+    rules: Rules, start: Knowledge, lesson: Lesson, jobs: int, progress: Progress
+) -> Knowledge:
+    engine = engine_of(rules)
+    digest = hashlib.sha256(fingerprint(engine, start, lesson)).hexdigest()[:24]
+    path = cache_folder() / f"{digest}{_SUFFIX}"
+    with suppress(OSError, ValueError):
+        knowledge = Knowledge.from_bytes(path.read_bytes())
+        path.touch()
+        return knowledge
+    knowledge = learn(engine, start, lesson, jobs, progress)
+    # With no cache to write to, it is only learnt again next time.
+    with suppress(LudexError):
+        write_whole(path, knowledge.as_bytes())
+        prune(f"{'?' * 24}{_SUFFIX}")
+    return knowledge

@@ -1,0 +1,52 @@
+"""The bots as opponents at a table, and as the source of hints."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import lru_cache, partial, update_wrapper
+from random import Random
+
+from ....dsl.ir.rules import Rules
+from ....interpreter.game import Game, Move, Setup
+from ....native.build import compilers
+from .compiled import Thinker, thinker_for
+from .learning import knowledge_at_the_table
+from .luck import Luck
+from .policies import BUDGET, POLICIES, greedy
+
+# A tenth of a second or so, which nobody minds waiting for.
+_EXPERTS_BUDGET = 10_000
+
+
+def usual_bot() -> str:
+    return "expert" if any(compilers()) else "greedy"
+
+
+def _move(name: str, game: Game, rng: Random) -> Move:
+    luck, moves = rng.getrandbits(64), game.legal_moves()
+    if name == "expert":
+        thinker = _experts_thinker(game.rules, game.setup.players).ready()
+        move = thinker.move(game, moves, name, _EXPERTS_BUDGET, luck)
+        return move or greedy(game, moves, Luck(luck))
+    # `search` makes the same move on either engine, so it does not wait for the compiler. The
+    # others think too little to repay compiling.
+    move = (
+        thinker_for(game.rules).move(game, moves, name, BUDGET, luck) if name == "search" else None
+    )
+    return move or POLICIES[name](game, moves, Luck(luck))
+
+
+@lru_cache(maxsize=2)
+def _experts_thinker(rules: Rules, players: int) -> Thinker:
+    setup = Setup(players, 0, {}, {})
+    return Thinker(rules, partial(knowledge_at_the_table, rules, setup, os.cpu_count() or 1, _say))
+
+
+def _say(done: int, games: int) -> None:
+    if not done:
+        print("The expert is learning these rules, once...", file=sys.stderr, flush=True)
+
+
+BOTS: dict[str, Callable[[Game, Random], Move]] = {
+    name: update_wrapper(partial(_move, name), bot, ["__doc__"]) for name, bot in POLICIES.items()
+}
