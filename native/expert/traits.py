@@ -1,4 +1,4 @@
-"""What a component has in common with others, by which it is judged before it has been met."""
+"""What a component has in common with others, by which it is rated before it has been met."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -187,7 +187,7 @@ struct Machine {
   V looks;
   /* The move that is being made, and how far the listing of moves has got. */
   V action, piece, arguments[ARGUMENTS], *last_group;
-  /* `on_slip` is set while a bot only wonders what a move or a formula would come to. */
+  /* `on_slip` is set while a bot only asks what a move or a formula would come to. */
   jmp_buf *on_end, *on_slip, on_fault;
   char *stack_floor;
   volatile int is_stopped;

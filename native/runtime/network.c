@@ -15,7 +15,7 @@ enum { POINTS, WINS, OUTPUTS };
 enum { SECOND_LAYER = OUTPUTS, SECOND_BIAS = SECOND_LAYER + WIDTH, FIRST_PLAIN };
 
 /* A feature is plain, or is a component at a site. Such a feature weighs as much as the component's
-   traits do there, so one that has never been met is judged by those that it shares. */
+   traits do there, so one that has never been met is rated by those that it shares. */
 typedef struct {
   Row *weights;
   int32_t plain, sites, traits;

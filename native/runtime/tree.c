@@ -53,7 +53,7 @@ FN Branch *promising(Node *node) {
   return best;
 }
 
-/* Goes on until the player at the root has judged a new position. Each player's moves are credited
+/* Goes on until the player at the root has weighed a new position. Each player's moves are credited
    with that player's own last judgement, so nobody's gain need be another's loss. */
 FN void play_branch(Machine *m, Mind *mind, Branch *first) {
   Branch *path[DEEPEST] = {first};

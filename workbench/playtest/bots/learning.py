@@ -11,7 +11,7 @@ from ....dsl.ir.rules import Component, Rules
 from ....interpreter.game import Setup
 from ....native.build import cache_folder, prune
 from ....native.engine import Knowledge, engine_of
-from ....native.expert.school import Lesson, fingerprint, learn
+from ....native.expert.selfplay import Lesson, fingerprint, learn
 from ....native.expert.traits import identity
 from ...files import write_whole
 from .lessons import nearest_lesson

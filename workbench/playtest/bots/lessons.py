@@ -14,7 +14,7 @@ from ....dsl.modules.files import SHIPPED, shipped_modules
 from ....dsl.pipeline import load_rules
 from ....interpreter.game import Setup, checked_setup
 from ....native.engine import Knowledge, engine_of
-from ....native.expert.school import Lesson, learn
+from ....native.expert.selfplay import Lesson, learn
 
 
 @frozen

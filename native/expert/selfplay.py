@@ -50,9 +50,9 @@ def learn(
     progress: Callable[[int, int], None],
 ) -> Knowledge:
     """Raises CannotCompile or TooLarge."""
-    with _School(engine, lesson, jobs).open() as school:
-        knowledge = evolve(start, units={**school.units(start), **start.units})
-        return school.teach(knowledge, progress)
+    with _SelfPlay(engine, lesson, jobs).open() as self_play:
+        knowledge = evolve(start, units={**self_play.units(start), **start.units})
+        return self_play.teach(knowledge, progress)
 
 
 def fingerprint(engine: Engine, start: Knowledge, lesson: Lesson) -> bytes:
@@ -65,7 +65,7 @@ def fingerprint(engine: Engine, start: Knowledge, lesson: Lesson) -> bytes:
     return b"".join([given.encode(), *weights, *map(Path.read_bytes, code)])
 
 
-class _School:
+class _SelfPlay:
     def __init__(self, engine: Engine, lesson: Lesson, jobs: int) -> None:
         self._engine, self._lesson, self._layout = engine, lesson, engine.layout
         self._threads = ThreadPoolExecutor(jobs)
@@ -75,7 +75,7 @@ class _School:
             self._idle.put((machine, array("q", bytes(8 * _ROOM))))
 
     @contextmanager
-    def open(self) -> Generator["_School"]:
+    def open(self) -> Generator["_SelfPlay"]:
         try:
             yield self
         finally:
