@@ -26,7 +26,7 @@ def call(node: s.Call, scope: Scope) -> c.Expression:
         return _not_a_function(function, scope)
     if function.text in scope.vocabulary.values:
         return _value(function, scope.player(span), node, scope)
-    name = scope.vocabulary.built_in(function.text)
+    name = scope.vocabulary.original(function.text)
     if name == "try":
         return _try(node, scope)
     if name in ("min", "max"):
@@ -171,7 +171,7 @@ def _extreme(name: str, node: s.Call, scope: Scope) -> c.Expression:
 def _one_of(
     function: s.Expression, known: dict[str, builtins.Row], form: str, scope: Scope
 ) -> str | None:
-    name = scope.vocabulary.built_in(names.as_name(function).text)
+    name = scope.vocabulary.original(names.as_name(function).text)
     if name in known:
         return name
     help = "write count(own where ...)" if name == "count" else None

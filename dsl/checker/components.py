@@ -188,7 +188,7 @@ def check_component(
             given.constant(name, t.CELLS)
     text = None
     for name, type in common.items():
-        if vocabulary.built_in(name) == "text":
+        if vocabulary.original(name) == "text":
             text = given.wording(name)
         elif name in given and type == t.TEXT:
             fields[name] = given.wording(name) or c.Constant(definition.span, type, "")

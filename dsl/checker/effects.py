@@ -236,7 +236,7 @@ def _run(node: s.Name | s.Member | s.Call, scope: Scope) -> c.Effect | None:
         if subject.type == t.PLAYER:
             return _step(function.name, subject, node, scope)
     written = names.as_name(function).text
-    name = vocabulary.built_in(written)
+    name = vocabulary.original(written)
     built_in = [form.name for form in builtins.FUNCTIONS if form.result == t.EFFECTS]
     if isinstance(node, s.Call) and name in built_in:
         found = calls.builtin_call(name, node, scope)

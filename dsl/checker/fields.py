@@ -30,7 +30,7 @@ class Fields:
     def _add(self, field: s.Field, allowed: Collection[str], what: str) -> None:
         name, vocabulary = field.name.text, self.scope.vocabulary
         # Where only one of a newcomer's two spellings is a key, the other means it too.
-        spellings = (name, vocabulary.spelling(name), vocabulary.built_in(name))
+        spellings = (name, vocabulary.spelling(name), vocabulary.original(name))
         name = next((each for each in spellings if each in allowed), name)
         if name in self.written:
             help = f"keep this one or the one at {self.written[name].span}"

@@ -77,7 +77,7 @@ def _bare(name: s.Name, scope: Scope) -> c.Expression | None:
 
 
 def _bare_newcomer(name: s.Name, scope: Scope) -> c.Expression | None:
-    text, span = scope.vocabulary.built_in(name.text), name.span
+    text, span = scope.vocabulary.original(name.text), name.span
     for candidate in scope.candidates:
         if found := _property(local(span, candidate), text, span):
             return found
@@ -133,7 +133,7 @@ def member(subject: c.Expression, name: s.Name, span: Span, scope: Scope) -> c.E
         return found
     if found := _attribute(subject, name, span, scope):
         return found
-    text = scope.vocabulary.built_in(name.text)
+    text = scope.vocabulary.original(name.text)
     if found := _property(subject, text, span):
         return found
     if subject.type == t.PLAYER and (found := _built_in_word(subject, text, span, bare=False)):
@@ -323,7 +323,7 @@ def _unknown(name: s.Name, scope: Scope) -> c.Expression:
         )
     if text in vocabulary.steps:
         return scope.error("wrong-type", f"{text} is a step, but this needs a value", name.span)
-    if vocabulary.built_in(text) in builtins.PROPERTIES["player"]:
+    if vocabulary.original(text) in builtins.PROPERTIES["player"]:
         message, fix = f'"{text}" goes after a player', Fix(name.span, f"owner.{text}")
         vocabulary.report.error("unknown-name", message, name.span, f"write owner.{text}", fix)
         return mistake(name.span)

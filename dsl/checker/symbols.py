@@ -116,10 +116,6 @@ class Symbols(Vocabulary):
             self._fields[kinds] = super().fields_of(kinds)
         return self._fields[kinds]
 
-    def built_in(self, spelling: str) -> str:
-        """The name that a word has in the language's own tables, which know no alias."""
-        return next((name for name, alias in self.aliases.items() if alias == spelling), spelling)
-
     def expand(self, names: Iterable[s.Name]) -> tuple[str, ...]:
         words: dict[str, None] = {}
         for name in names:
@@ -145,8 +141,8 @@ class Symbols(Vocabulary):
             case s.Name(text="tag"):
                 self.budget.look_through(len(self.tags) + len(self.kinds), written.span)
                 return Type("word", (*self.tags, *self.kinds))
-            case s.Name(text=name) if self.built_in(name) in _PLAIN_TYPES:
-                return _PLAIN_TYPES[self.built_in(name)]
+            case s.Name(text=name) if self.original(name) in _PLAIN_TYPES:
+                return _PLAIN_TYPES[self.original(name)]
             case s.Name(text=name):
                 known = [*_PLAIN_TYPES, "tag", *self.kinds, *self.groups]
                 self.suggest(name, f'there is no type called "{name}"', written.span, known)

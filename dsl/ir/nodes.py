@@ -6,7 +6,7 @@ Who acts is explicit here. Each body of rules has the variables `SELF` and `OWNE
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, ClassVar, TypeVar
 
 from attrs import evolve, frozen
@@ -302,6 +302,15 @@ def rewrite(node: N, change: Callable[[Any], Node]) -> N:
         if part is not None:
             parts[name] = change(part) if isinstance(part, Node) else tuple(map(change, part))
     return evolve(node, **parts) if parts else node
+
+
+def substituted(node: N, given: Mapping[Variable, Expression]) -> N:
+    """A copy of `node` with expressions in place of some variables."""
+
+    def replace(part: Any) -> Any:
+        return given.get(part.variable, part) if isinstance(part, Local) else rewrite(part, replace)
+
+    return replace(node)
 
 
 def size(*nodes: Node) -> int:

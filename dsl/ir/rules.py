@@ -212,11 +212,11 @@ class Expansion:
     note: str = ""
 
 
-@frozen(eq=False)
+@frozen
 class Icon:
     """How faces draw a word or a component. With no shape, picture or frame it takes no room."""
 
-    span: Span
+    span: Span = field(eq=False)
     name: str
     # What the name is: "track", "field", "step", "component" and so on.
     sort: str

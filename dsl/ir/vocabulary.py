@@ -38,6 +38,10 @@ class Vocabulary:
         """What these rules call a word of the language, or of a shipped game."""
         return self.aliases.get(word, word)
 
+    def original(self, spelling: str) -> str:
+        """The name that a word has in Ludex's own tables and files, which know no alias."""
+        return next((name for name, alias in self.aliases.items() if alias == spelling), spelling)
+
     def is_tag(self, name: str) -> bool:
         return name in self.tags or name in self.kinds
 

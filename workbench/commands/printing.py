@@ -7,13 +7,14 @@ from typing import Annotated
 import typer
 
 from ...dsl.diagnostics import LudexError
-from .common import Format, FormatOption, Settings, fail, say, say_json
-from .loading import loaded
+from .common import Format, FormatOption, LanguageOption, Settings, fail, say, say_json
+from .loading import language_of, loaded
 from .misuse import misused
 
 app = typer.Typer()
 
 _MOST_BLEED = 10
+_MOST_OFFSET = 5
 
 
 class Paper(StrEnum):
@@ -31,6 +32,12 @@ def _sensible_bleed(bleed: float) -> float:
     if not 0 <= bleed <= _MOST_BLEED:
         raise typer.BadParameter(f"a bleed is from 0 to {_MOST_BLEED} millimetres")
     return bleed
+
+
+def _sensible_offset(offset: float) -> float:
+    if not abs(offset) <= _MOST_OFFSET:
+        raise typer.BadParameter(f"backs move from -{_MOST_OFFSET} to {_MOST_OFFSET} millimetres")
+    return offset
 
 
 @app.command("print")
@@ -52,6 +59,27 @@ def print_components(
         typer.Option(callback=_sensible_bleed, metavar="MM", help="Colour beyond each cut."),
     ] = 0,
     backs: Annotated[bool, typer.Option("--backs", help="Add backs, for duplex printing.")] = False,
+    right: Annotated[
+        float,
+        typer.Option(
+            "--backs-right",
+            callback=_sensible_offset,
+            metavar="MM",
+            help="Add backs, moved this far to the right.",
+        ),
+    ] = 0,
+    down: Annotated[
+        float,
+        typer.Option(
+            "--backs-down",
+            callback=_sensible_offset,
+            metavar="MM",
+            help="Add backs, moved this far down.",
+        ),
+    ] = 0,
+    no_rules: Annotated[
+        bool, typer.Option("--no-rules", help="Leave out the page of rules and the key.")
+    ] = False,
     everything: Annotated[
         bool, typer.Option("--all", help="The game's components too, not only your own.")
     ] = False,
@@ -63,15 +91,19 @@ def print_components(
     ] = None,
     output: FormatOption = Format.TEXT,
     settings: Settings = None,
+    code: LanguageOption = None,
 ) -> None:
     """Make print-and-play sheets of your own components, or of a shipped game."""
     from ..render.components.cutouts import UnknownChoice, chosen_components
+    from ..render.components.pages import Press
     from ..render.components.printing import print_to
 
     rules = loaded(targets, output, settings)
+    language, backs = language_of(rules, code, output), bool(backs or right or down)
+    press = Press(paper.value, bleed, backs, (right, down), language, leaflet=not no_rules)
     try:
         components = chosen_components(rules, everything, kinds or (), names or ())
-        printed = print_to(file, rules, components, paper.value, bleed, backs)
+        printed = print_to(file, rules, components, press)
     except UnknownChoice as error:
         raise misused(error) from None
     except LudexError as error:

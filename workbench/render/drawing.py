@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+
 from attrs import field, frozen
 
 Point = tuple[float, float]
@@ -91,6 +93,21 @@ class Drawing:
     height: float
     marks: tuple[Mark, ...] = field(repr=False)
     title: str = ""
+
+
+def letters_in(marks: Iterable[Mark], scale: float = 1) -> Iterator[tuple[str, float]]:
+    """Each line of text, with the size at which it is printed."""
+    for mark in marks:
+        if isinstance(mark, Text) and mark.text:
+            yield mark.text, mark.size * scale
+        elif isinstance(mark, Placed):
+            yield from letters_in(mark.drawing.marks, scale * mark.scale)
+
+
+def mixed(colour: str, other: str, share: float) -> str:
+    """A `#rrggbb` colour with a share of another in it."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
 
 
 def ink_on(colour: str) -> str:

@@ -60,6 +60,16 @@ def rectangle(width: float, height: float) -> Outline:
     return (((0, 0), (width, 0), (width, height), (0, height)),)
 
 
+def rounded(width: float, height: float, radius: float) -> Outline:
+    """A rectangle with round corners."""
+    across, down = width - radius, height - radius
+    middles = ((across, down), (radius, down), (radius, radius), (across, radius))
+    turns = [
+        (x, y, (n + k / 4) * math.pi / 2) for n, (x, y) in enumerate(middles) for k in range(5)
+    ]
+    return (tuple((x + radius * math.cos(a), y + radius * math.sin(a)) for x, y, a in turns),)
+
+
 def ellipse(width: float, height: float) -> Outline:
     # Enough sides that none strays a hundredth of a millimetre from the curve.
     sides = 4 * math.ceil(4 * math.sqrt(max(width, height)))
@@ -116,6 +126,24 @@ def large_piece(
         clamped = mapped(outline, lambda x, y: (min(max(x, left), right), min(y, back)))
         outline = (_without_flat_corners(clamped[0]),)
     return outline, angle
+
+
+def shared_sides(
+    covers: Sequence[Cell], notches: Sequence[Cell], size: float, inset: float
+) -> Outline:
+    """The ends of each side at which a notch meets the piece, `inset` inside the piece."""
+    sides: list[Ring] = []
+    for notch in notches:
+        x, y = middle = centre_of(notch, size)
+        corners = moved(hexes([(0, 0)], size + 2 * inset), x, y)[0]
+        for (ax, ay), (bx, by) in _edges(corners):
+            reach = size / math.dist(middle, ((ax + bx) / 2, (ay + by) / 2))
+            beyond = x + ((ax + bx) / 2 - x) * reach, y + ((ay + by) / 2 - y) * reach
+            if any(math.dist(beyond, centre_of(cell, size)) < size / 4 for cell in covers):
+                # Short of the corners, where the piece may come to a point.
+                parts = (0.2, 0.8)
+                sides.append(tuple((ax + (bx - ax) * k, ay + (by - ay) * k) for k in parts))
+    return tuple(sides)
 
 
 def grown(outline: Outline, by: float) -> Outline:

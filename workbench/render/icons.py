@@ -25,12 +25,22 @@ def icon_drawing(
         width, height = SIDE * min(1, shape.aspect), SIDE / max(1, shape.aspect)
         inner = [Picture((SIDE - width) / 2, (SIDE - height) / 2, width, height, shape)]
     else:
-        inner = [*(_silhouette(shape, colour) if frame else _layers(shape, colour, is_bare))]
+        inner = [
+            *(
+                _silhouette(shape, ink_on(colour), colour)
+                if frame
+                else _layers(shape, colour, is_bare)
+            )
+        ]
     if not frame:
         return Drawing(SIDE, SIDE, tuple(inner), title)
     inset = SIDE * (1 - _FRAMED) / 2
     framed = Placed(Drawing(SIDE, SIDE, tuple(inner)), inset, inset, scale=_FRAMED)
     return Drawing(SIDE, SIDE, (*marks, framed), title)
+
+
+def watermark(shape: str, ink: str, ground: str) -> Drawing:
+    return Drawing(SIDE, SIDE, tuple(_silhouette(shape, ink, ground)))
 
 
 def ground_of(shape: str, colour: str) -> str:
@@ -51,9 +61,8 @@ def _layers(shape: str, colour: str, is_bare: bool) -> Iterator[Mark]:
             yield Curve(path, stroke=INK, weight=_THIN)
 
 
-def _silhouette(shape: str, ground: str) -> Iterator[Mark]:
+def _silhouette(shape: str, ink: str, ground: str) -> Iterator[Mark]:
     """In one colour, since on a frame it is too small for outlines."""
-    ink = ink_on(ground)
     layers = _paths(shape)
     inner = ground if any(paint == "body" for paint, _ in layers) else ink
     for paint, path in layers:

@@ -16,8 +16,9 @@ from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
 from ...dsl.diagnostics import Report
 from ...dsl.ir.rules import Component, Rules
-from .components.cutouts import cutouts_of
-from .components.pages import pages_of
+from ...dsl.translation import ENGLISH, Language
+from .components.booklet import booklet_of
+from .components.pages import Press
 from .drawing import INK, Bitmap, Curve, Drawing, Line, Mark, Picture, Placed, Shape, Text
 from .text.fonts import Font, vera
 from .text.shaping import MISSING_WIDTH, Run, one_line, runs_of
@@ -40,10 +41,12 @@ def make_pdf(
     bleed: float = 0,
     backs: bool = False,
     report: Report | None = None,
+    language: Language = ENGLISH,
 ) -> bytes:
     """Every copy of these components. Warnings go to `report`; a mistake raises LudexError."""
-    cutouts = cutouts_of(rules, components, bleed, backs, report or Report())
-    return pdf_of(pages_of(cutouts, rules.name, paper, bleed), rules.name)
+    press = Press(paper, bleed, backs, language=language)
+    sheets, leaflet = booklet_of(rules, components, press, report or Report())
+    return pdf_of([*sheets, *leaflet], language.name(rules.name))
 
 
 def pdf_of(pages: Sequence[Drawing], title: str = "") -> bytes:
@@ -139,7 +142,7 @@ def _curve(canvas: Any, curve: Curve) -> None:
 @lru_cache(maxsize=1024)
 def _path(data: str) -> Any:
     parsed, path = svgpath.SvgPath(data), pdfgen.pathobject.PDFPathObject()
-    steps = ((path.moveTo, 2), (path.lineTo, 2), (path.curveTo, 6), (path.close, 0))
+    steps: Any = ((path.moveTo, 2), (path.lineTo, 2), (path.curveTo, 6), (path.close, 0))
     numbers = iter(parsed.points)
     for operator in parsed.operators:
         step, count = steps[operator]

@@ -7,18 +7,19 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from paths import EXAMPLES
 from PIL import Image
 
 from ludex import load_rules
 from ludex.dsl.diagnostics import Report
-from ludex.dsl.english import describe
 from ludex.workbench.render import geometry
 from ludex.workbench.render.components.faces import draw_back, draw_face, face_svg
 from ludex.workbench.render.components.looks import Look
-from ludex.workbench.render.drawing import Drawing, Text
+from ludex.workbench.render.drawing import Drawing, Text, letters_in
 from ludex.workbench.render.pdf import pixels_of
+from ludex.workbench.render.svg import svg_of
 from ludex.workbench.render.text.fonts import vera
-from ludex.workbench.render.text.shaping import missing_from, runs_of, width_of
+from ludex.workbench.render.text.shaping import missing_from, runs_of
 
 SIDE = 50 / math.sqrt(3)
 GAME = 'game "Mine" { players: 2 }\nstep game {}\n'
@@ -28,12 +29,8 @@ def look_at(rules, name):
     return Look(rules, next(one for one in rules.components if one.name == name), Report())
 
 
-def lines_of(drawing):
-    return [mark for mark in drawing.marks if isinstance(mark, Text)]
-
-
 def said_by(drawing):
-    return " ".join(line.text for line in lines_of(drawing))
+    return " ".join(text for text, _ in letters_in(drawing.marks))
 
 
 def area(outline):
@@ -41,44 +38,24 @@ def area(outline):
     return sum(ax * by - bx * ay for (ax, ay), (bx, by) in edges) / 2
 
 
-@pytest.mark.parametrize(
-    "modules",
-    [("duel.solo",), ("suburbia.borders", "suburbia.five_star", "suburbia.nightlife")],
-    ids=["duel", "suburbia"],
-)
-def test_every_shipped_face_holds_all_its_rules_inside_its_outline(shipped, modules):
-    rules = shipped(*modules)
-    for component in rules.components:
-        look = Look(rules, component, Report())
-        face, outline = draw_face(look), look.outline()
-        assert look.report.diagnostics == []
-        for text in (component.name, *describe(rules, component)):
-            assert text.replace(" ", "") in said_by(face).replace(" ", "")
-        for line in lines_of(face):
-            end = line.x + line.size * width_of(line.text, line.bold)
-            for y in (line.y - 0.75 * line.size, line.y + 0.2 * line.size):
-                stretches = geometry.crossings(outline, y)
-                assert any(a + 1 < line.x and end < b - 1 for a, b in stretches), line
-
-
-def test_a_face_names_its_tags_and_shows_its_corners(shipped):
-    said = said_by(draw_face(look_at(shipped("suburbia"), "Heavy Factory")))
-    assert said.startswith("INDUSTRIAL Heavy Factory")
-    assert said.endswith("3 cost basic stack")
-
-
-def test_a_field_that_a_rule_words_is_not_said_twice(shipped):
-    assert said_by(draw_face(look_at(shipped("duel"), "Philosophy"))).count("7") == 1
+def icons_of(drawing):
+    """The names that a browser shows for its icons."""
+    return [x.text for x in ElementTree.fromstring(svg_of(drawing)).iterfind(".//{*}g/{*}title")]
 
 
 def test_a_back_gives_away_only_what_it_should(shipped):
     duel, suburbia = shipped("duel"), shipped("suburbia")
-    assert said_by(draw_back(look_at(duel, "Palace"))) == "AGE 3 CARD"
-    assert said_by(draw_back(look_at(duel, "Builders Guild"))) == "AGE 3 PURPLE CARD"
+    plain, guild = (draw_back(look_at(duel, name)) for name in ("Palace", "Builders Guild"))
+    assert (said_by(plain), icons_of(plain)) == ("AGE 3 CARD", [])
+    assert (said_by(guild), icons_of(guild)) == ("AGE 3 CARD", ["purple"])
     late = next(one.name for one in suburbia.components if one.printed("stack") == "C")
-    assert draw_back(look_at(suburbia, "One More Round")).marks == (
-        draw_back(look_at(suburbia, late)).marks
-    )
+    marker, tile = (svg_of(draw_back(look_at(suburbia, x))) for x in ("One More Round", late))
+    assert marker.replace(">marker<", ">tile<") == tile
+
+
+def test_a_field_that_a_rule_words_is_not_said_twice(rules_from):
+    rules = rules_from(f'use "{(EXAMPLES / "lanterns.rules").as_posix()}"')
+    assert said_by(draw_face(look_at(rules, "Ember"))).count("2") == 1
 
 
 def test_a_kind_that_declares_nothing_is_a_plain_card(rules_from):
@@ -204,9 +181,12 @@ def test_an_installed_font_is_found_and_its_script_is_shaped(font_folder):
     assert ink[2] / 4 == pytest.approx(5 + 10 * run.width, abs=2)
 
 
-def test_sentences_run_on_along_a_border_rather_than_shrink(shipped):
-    rules = shipped("suburbia.borders")
-    look = look_at(rules, "Desert")
-    income = next(line for line in lines_of(draw_face(look)) if "+5 income" in line.text)
-    assert income.text not in describe(rules, look.component)
-    assert income.size > 2
+def test_sentences_run_on_along_a_border_rather_than_shrink(rules_from):
+    rule = "on red_line if money > {}: income +1"
+    lines = "\n".join(rule.format(n) for n in range(5))
+    look = look_at(
+        rules_from(f'use suburbia.borders\nborder "Long" {{ cost: 1\n{lines} }}'), "Long"
+    )
+    sentences = [x for x in letters_in(draw_face(look).marks) if "income" in x[0]]
+    assert len(sentences) < 5
+    assert min(size for _, size in sentences) > 2.5

@@ -70,9 +70,9 @@ def test_it_prints_each_copy_of_what_the_designer_added_or_changed(run):
     assert run(TILES, "-o", "out.pdf").exit_code == 0
     text = words("out.pdf")
     assert [text.count(name) for name in ("Bakery", "Orchard", "Farm", "Suburbs")] == [3, 14, 2, 0]
-    assert text.count("built: +1 income") == 3
-    # Three hexes of 57.7 mm fit across A4, and five of 50 mm down it.
-    assert len(pypdfium2.PdfDocument("out.pdf")) == 2
+    assert text.count("Bakery +1") == 3
+    # Three hexes of 57.7 mm fit across A4, and five of 50 mm down it. The key comes last.
+    assert len(pypdfium2.PdfDocument("out.pdf")) == 3
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_a_piece_is_true_to_size_and_its_back_lies_behind_it(run, paper, size, b
     assert pypdfium2.PdfDocument("out.pdf")[0].get_size() == pytest.approx(
         [side * POINTS for side in size], abs=0.01
     )
-    front, back = pictures_of("out.pdf")
+    front, back, _ = pictures_of("out.pdf")
     for colour in (RED, GREEN):
         left, top, right, bottom = extent(back, colour)
         assert (right - left, bottom - top) == pytest.approx(
@@ -110,7 +110,7 @@ def test_a_piece_is_true_to_size_and_its_back_lies_behind_it(run, paper, size, b
 def test_a_piece_too_long_for_the_page_lies_sideways_on_both_sides(run):
     text = PAINTS.replace('"red", "green"', '"R"') % "220, 50"
     run(text + 'remove paint "G"', "-o", "out.pdf", "--backs")
-    front, back = pictures_of("out.pdf")
+    front, back, _ = pictures_of("out.pdf")
     left, top, right, bottom = extent(front, RED)
     assert bottom - top == pytest.approx(220, abs=0.8)
     # Both sides have their coloured heading along the same edge of the card.
@@ -137,7 +137,7 @@ def test_cut_marks_point_at_each_edge(run, bleed, across, down):
 def test_svg_has_a_file_for_each_side_of_each_sheet(run):
     run(TILES, "-o", "out.svg", "--backs")
     files = {file.name: file.read_text(encoding="utf-8") for file in Path().glob("*.svg")}
-    assert set(files) == {"out.svg", "out-back.svg", "out-2.svg", "out-2-back.svg"}
+    assert set(files) == {f"out{x}.svg" for x in ("", "-back", "-2", "-2-back", "-rules")}
     assert sum(text.count(">Orchard</text>") for text in files.values()) == 14
     assert files["out-back.svg"].count(">Lake</text>") == 15
 
@@ -153,7 +153,9 @@ def test_a_deck_sheet_keeps_its_last_place_for_the_hidden_card(run):
     # 20 by 30 mm at 300 dots to the inch, rounded up.
     assert sheet.size == (2 * 237, 2 * 355)
     heads = [sheet.getpixel((x + 20, y + 20)) for y in (0, 355) for x in (0, 237)]
-    assert heads == [(*RED, 255), (*GREEN, 255), (0, 0, 0, 0), (*RED, 255)]
+    assert heads[:3] == [(*RED, 255), (*GREEN, 255), (0, 0, 0, 0)]
+    # The hidden place has no colour of any card, so that it gives none away.
+    assert max(heads[3][:3]) - min(heads[3][:3]) < 30 and heads[3][3] == 255
 
 
 def test_a_deck_sheet_of_large_cards_stays_within_4096_pixels(run):

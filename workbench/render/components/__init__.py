@@ -1,3 +1,6 @@
-"""Printed pieces: `looks` reads what the rules say that one shows, `faces` lays it out, and
-`pages` and `decks` arrange many.
+"""Printed pieces.
+
+`looks` reads how the rules say that one is printed, and `contents` sorts what it says into icons,
+by `pictograms`, and words. `stamps` draws the icons, and `faces` lays it all out. `pages` and
+`decks` arrange many faces, `leaflet` adds the rules and the key, and `printing` writes the files.
 """

@@ -7,10 +7,9 @@ from functools import cached_property
 from attrs import frozen
 
 from .. import geometry
-from ..drawing import INK, PAPER, Drawing, Mark, Outline, Shape
+from ..drawing import Drawing, Mark, Outline, Placed, Shape
 from ..geometry import Box
-from ..text.fitting import Room, label, room_in
-from .looks import Badge
+from ..text.fitting import Room, room_in
 
 
 @frozen
@@ -29,55 +28,65 @@ class Blank:
         side = min(math.sqrt(self.box.width * self.box.height), 1.25 * self.box.height)
         return min(1.25, max(0.55, math.sqrt(side / 53) if side > 35 else side / 43))
 
+    @property
+    def inset(self) -> float:
+        return 1.8 * self.unit
+
     def room(self, *taken: Box) -> Room:
         return room_in(self.outline, 2.3 * self.unit, taken)
 
-    def painted(self, colours: Sequence[str], down_to: float = math.inf) -> Iterator[Shape]:
+    def painted(
+        self, colours: Sequence[str], down_to: float = math.inf, top: float = -math.inf
+    ) -> Iterator[Shape]:
         """Upright stripes that run out into the bleed."""
         edge = geometry.grown(self.outline, self.bleed)
         for index, colour in enumerate(colours):
             left = self.box.width * index / len(colours) if index else -math.inf
-            yield Shape(geometry.inside(edge, Box(left, -math.inf, math.inf, down_to)), colour)
+            yield Shape(geometry.inside(edge, Box(left, top, math.inf, down_to)), colour)
 
-    @cached_property
-    def corners(self) -> list[Box]:
-        """Two pairs: a square piece's top and bottom, or another's two ends and its foot."""
-        room, side, inset = self.room(), 9.4 * self.unit, 1.4 * self.unit
-        if self.square:
-            xs = inset, self.box.width - inset - side
-            places = [(x, y) for y in (inset, self.box.height - inset - side) for x in xs]
-        else:
-            y, foot = (room.top + room.bottom - side) / 2, room.bottom - side
-            left, right = _reach_of_a_disc(room, y + side / 2, side / 2)
-            middle = sum(room.across(foot, room.bottom)) / 2
-            places = [(left - 0.8 * inset, y), (right + 0.8 * inset - side, y)]
-            places += [(middle - side, foot), (middle, foot)]
-        return [Box(x, y, x + side, y + side) for x, y in places]
+    def in_corners(
+        self, drawings: Sequence[Drawing | None], top: float = 0, bottom: float | None = None
+    ) -> tuple[list[Mark], list[Box]]:
+        """Two pairs: a square piece's top and bottom, or another's two ends and its foot.
 
-    def taken_by(self, badges: Sequence[Badge | None]) -> list[Box]:
-        """Corners are kept clear in pairs, so that the text between them stays centred."""
-        pairs = [start for start in (0, 2) if any(badges[start : start + 2])]
-        return [box for start in pairs for box in self.corners[start : start + 2]]
+        It gives the room that they take too, which is the same on both sides where it can be, so
+        that the text between them stays centred.
+        """
+        marks, taken = list[Mark](), list[Box]()
+        bottom = self.box.height if bottom is None else bottom
+        for place, drawing in enumerate(drawings):
+            if drawing is None:
+                continue
+            if self.square:
+                x = self.box.width - self.inset - drawing.width if place % 2 else self.inset
+                y = top + self.inset if place < 2 else bottom - self.inset - drawing.height
+            else:
+                x, y = self._at_an_end(place, drawing, top, is_alone=not all(drawings[2:4]))
+            marks.append(Placed(drawing, x, y))
+            gap = 0.5 * self.unit
+            box = Box(x - gap, y - gap, x + drawing.width + gap, y + drawing.height + gap)
+            taken.append(box)
+            if place < 2 and box.width < self.box.width / 4:
+                left = self.box.width - box.right
+                taken.append(box._replace(left=left, right=left + box.width))
+        return marks, taken
 
-    def badges(self, badges: Sequence[Badge | None]) -> Iterator[Mark]:
-        for box, badge in zip(self.corners, badges, strict=False):
-            if badge:
-                side, x, y = 0.9 * box.width, box.left + box.width / 2, box.top + box.height / 2
-                disc = geometry.moved(geometry.ellipse(side, side), x - side / 2, y - side / 2)
-                yield Shape(disc, PAPER, INK, 0.025 * side)
-                yield label(badge.value, x, y - 0.11 * side, 0.48 * side, 0.74 * side, bold=True)
-                yield label(badge.caption, x, y + 0.23 * side, 0.21 * side, 0.68 * side)
+    def _at_an_end(
+        self, place: int, drawing: Drawing, top: float, is_alone: bool
+    ) -> tuple[float, float]:
+        room = self.room()
+        if place < 2:
+            middle = (room.top + room.bottom) / 2
+            if self.box.width > 3 * self.box.height:
+                middle = (max(top, room.top) + room.bottom) / 2
+            y = middle - drawing.height / 2
+            # An icon does not fill the corners of its square.
+            left, right = room.across(y + 0.1 * drawing.height, y + 0.9 * drawing.height)
+            slack = 0.3 * self.inset
+            return (right + slack - drawing.width if place else left - slack), y
+        y = room.bottom - drawing.height
+        middle = sum(room.across(y, room.bottom)) / 2
+        return middle - drawing.width * (0.5 if is_alone else 1.05 if place == 2 else -0.05), y
 
     def drawing(self, marks: Sequence[Mark], title: str) -> Drawing:
         return Drawing(self.box.width, self.box.height, tuple(marks), title)
-
-
-def _reach_of_a_disc(room: Room, y: float, radius: float) -> tuple[float, float]:
-    """How far to the left and to the right a disc with its middle at this height can lie."""
-    lefts, rights = list[float](), list[float]()
-    for angle in map(math.radians, range(-60, 61, 20)):
-        level, slack = y + radius * math.sin(angle), radius * (1 - math.cos(angle))
-        left, right = room.across(level, level + 0.01)
-        lefts.append(left - slack)
-        rights.append(right + slack)
-    return max(lefts), min(rights)

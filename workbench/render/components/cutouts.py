@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
-from ....dsl.diagnostics import Diagnostic, LudexError, Report, suggestion
+from ....dsl.diagnostics import Diagnostic, LudexError, suggestion
 from ....dsl.ir.rules import Component, Rules
+from ....dsl.translation import ENGLISH
 from ...authoring.authorship import added_or_changed, is_all_shipped
 from .faces import draw_back, draw_face
 from .looks import Look
 from .pages import Cutout
+from .rulebook import Rulebook
+from .stamps import Stamps
 
 _MOST_COPIES = 5_000
 
@@ -26,7 +29,7 @@ def chosen_components(
 ) -> list[Component]:
     """A name picks from the whole game, as does a run with no file of the designer's own.
 
-    Raises LudexError if nothing is left.
+    Raises LudexError if nothing is left, unless there are house rules to print.
     """
     _all_known("kind", kinds, list(rules.kinds), rules)
     candidates = [one for one in rules.components if not kinds or one.kind in kinds]
@@ -37,6 +40,8 @@ def chosen_components(
     wanted = boxed if everything or is_all_shipped(rules) else own_components(rules)
     if chosen := [one for one in wanted if not kinds or one.kind in kinds]:
         return chosen
+    if not kinds and Rulebook(rules, ENGLISH).sections():
+        return []
     what = " or ".join(kinds) or "component"
     message = f"there is no {what} {'of your own ' if boxed else ''}to print"
     help = f"add --all to print those of {rules.name}, or pick one with --name" if boxed else None
@@ -49,18 +54,16 @@ def copies_of(component: Component) -> int:
 
 
 def cutouts_of(
-    rules: Rules, components: Sequence[Component], bleed: float, backs: bool, report: Report
+    components: Sequence[Component], stamps: Stamps, bleed: float, backs: bool
 ) -> list[Cutout]:
-    total = sum(map(copies_of, components))
-    if total == 0:
-        raise LudexError(Diagnostic("nothing-to-print", "there is no component to print"))
+    rules, report, total = stamps.rules, stamps.report, sum(map(copies_of, components))
     if total > _MOST_COPIES:
         message = f"that is {total:,} pieces, and {_MOST_COPIES:,} are printed at most"
         raise LudexError(Diagnostic("limit", message, help="print some with --kind or --name"))
     cutouts: list[Cutout] = []
     kinds = list(rules.kinds)
     for component in sorted(components, key=lambda component: kinds.index(component.kind)):
-        look = Look(rules, component, report)
+        look = Look(rules, component, report, stamps.language, stamps)
         cutout = Cutout(
             component, draw_face(look, bleed), draw_back(look, bleed) if backs else None
         )

@@ -1,175 +1,176 @@
-"""Lays out a component's face and its back."""
+"""Lays out a component's face and its back. One drawing serves paper, deck sheets and screens."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
 from ....dsl.diagnostics import Diagnostic, Report
-from ....dsl.english import describe
 from ....dsl.ir.rules import Component, Rules
+from ....dsl.translation import ENGLISH, Language
 from .. import geometry
-from ..drawing import FAINT, PAPER, Bitmap, Drawing, Mark, Picture, Shape, Text, ink_on
+from ..drawing import FAINT, INK, PAPER, Curve, Drawing, Mark, Shape, ink_on, letters_in, mixed
 from ..geometry import Box
 from ..svg import svg_of
-from ..text.fitting import Block, Paragraph, Room, centred
+from ..text.fitting import LEGIBLE, Block, Paragraph, centred
 from ..text.shaping import missing_from
 from .blanks import Blank
-from .looks import PLAIN, Badge, Look, spoken
+from .bodies import band_of, body_of, spaced_out
+from .contents import Contents, Corner, contents_of
+from .corners import corner_drawing, packed
+from .looks import PLAIN, Look
+from .pictograms import Glyph
 
-_BODY_SIZE = 3.1
-# The text gives up its note, and then some of the picture, to stay this part of its size.
-_COMFORTABLE = 0.7
+# How much white is in the colour behind the rules, on a face and on a back.
+_TINT, _BACK_TINT = 0.85, 0.5
+# The parts of a card's height that a band of effects may take.
+_BANDS = (0.24, 0.33, 0.45)
 
 
-def face_svg(rules: Rules, component: Component) -> str:
+def face_svg(rules: Rules, component: Component, language: Language = ENGLISH) -> str:
     """A component's face at true size. What cannot be drawn, like a lost picture, is left out."""
-    return svg_of(draw_face(Look(rules, component, Report())), margin=0.5)
+    return svg_of(draw_face(Look(rules, component, Report(), language)), margin=0.5)
 
 
 def draw_face(look: Look, bleed: float = 0) -> Drawing:
     blank = Blank(look.outline(), look.shape == "rectangle", bleed)
-    marks = _face(look, blank, look.corners(), look.facts())
+    marks = [*_face(look, blank, contents_of(look), _TINT), *_notches(look, blank, is_back=False)]
     # With a bleed, the cut marks alone guide a straight cut, and no line is left on the piece.
     if not (bleed and blank.square):
         marks.append(Shape(blank.outline, stroke=FAINT))
-    return blank.drawing(marks, look.component.name)
+    return blank.drawing(marks, look.name)
 
 
-def draw_back(look: Look, bleed: float = 0) -> Drawing:
-    """It has no line round it: a printer that is a little out would show one on every piece."""
+def draw_back(look: Look, bleed: float = 0, is_neutral: bool = False) -> Drawing:
+    """It has no line round it: a printer that is a little out would show one on every piece.
+
+    A neutral back gives away nothing but the kind.
+    """
     blank = Blank(geometry.mirrored(look.outline()), look.shape == "rectangle", bleed)
-    shown, badges, tags = look.back()
-    kind = spoken(look.component.kind)
+    shown, badges, tags = (None, [], []) if is_neutral else look.back()
+    kind = look.language.word(look.component.kind)
     if shown:
-        other = Look(look.rules, shown, look.report)
-        return blank.drawing(_face(other, blank, badges, [], is_back=True), kind)
+        other = evolve(look, component=shown)
+        corners: list[Corner] = [[*(badge.rows or [badge])] for badge in badges]
+        contents = evolve(contents_of(other), corners=corners, facts=[], note="")
+        marks = [*_face(other, blank, contents, _BACK_TINT), *_notches(look, blank, is_back=True)]
+        return blank.drawing(marks, kind)
     colour = (look.colours_of(tags) or [PLAIN])[0]
     ink, unit, room = ink_on(colour), blank.unit, blank.room()
     titles = [str(badge) for badge in badges] or [kind]
-    under = [*tags, kind] if badges else tags
-    words = [
-        *(Paragraph(title.upper(), 6.5 * unit, True, ink) for title in titles),
-        Paragraph(" ".join(map(spoken, under)).upper(), 3.4 * unit, colour=ink),
-    ]
-    lines = centred(words, room, room.top, room.bottom).lines
-    return blank.drawing([*blank.painted([colour]), *lines], kind)
-
-
-def _face(
-    look: Look,
-    blank: Blank,
-    badges: Sequence[Badge | None],
-    facts: Sequence[str],
-    is_back: bool = False,
-) -> list[Mark]:
-    colours, size = look.colours(), _BODY_SIZE * blank.unit
-    taken = blank.taken_by(badges)
-    heading, band = _heading(look, blank, taken, has_corners=bool(badges))
+    icons, words = look.icons_and_words(tags)
     paragraphs = [
-        *(Paragraph(fact, size, True, gap=0.3) for fact in facts),
-        *(Paragraph(line, size, gap=0.45) for line in describe(look.rules, look.component)),
+        *(Paragraph(title.upper(), 6.5 * unit, True, ink) for title in titles),
+        Paragraph(spaced_out(look.stamps.row((Glyph(x),)) for x in icons), 8 * unit, gap=0.3),
+        *(Paragraph(word.upper(), 3.4 * unit, colour=ink) for word in words + [kind] * any(badges)),
     ]
-    pictures, body = _body(look, blank, taken, paragraphs, band + 1.2 * blank.unit)
-    marks: list[Mark] = [
-        *blank.painted([_paler(colours[0]) if is_back else PAPER]),
-        *blank.painted(colours, band),
-        *pictures,
-        *(line for block in (*heading, body) for line in block.lines),
-        *blank.badges(badges),
-    ]
-    whole = all(block.whole for block in (*heading, body))
-    _warn(look, [mark for mark in marks if isinstance(mark, Text)], whole)
+    block = centred(paragraphs, room, room.top, room.bottom)
+    return blank.drawing([*blank.painted([colour]), *block.marks], kind)
+
+
+def _face(look: Look, blank: Blank, contents: Contents, tint: float) -> list[Mark]:
+    ground = mixed(look.paints()[0], PAPER, tint)
+    lay_out = _with_effects_on_top if look.has_effects_on_top else _with_name_on_top
+    shapes, blocks = lay_out(look, blank, contents, ground)
+    marks = [*blank.painted([ground]), *shapes, *(x for block in blocks for x in block.marks)]
+    _warn(look, marks, all(block.whole for block in blocks))
     return marks
 
 
-def _heading(
-    look: Look, blank: Blank, taken: Sequence[Box], has_corners: bool
-) -> tuple[list[Block], float]:
+def _with_name_on_top(
+    look: Look, blank: Blank, contents: Contents, ground: str
+) -> tuple[list[Mark], list[Block]]:
+    unit = blank.unit
+    widest = blank.box.width / 4 if blank.square else 9 * unit
+    drawings = [corner_drawing(x, look.stamps, 4 * unit, widest) for x in contents.corners]
+    heading, band = _heading(look, blank, blank.in_corners(drawings)[1] if blank.square else [])
+    corners, taken = blank.in_corners(drawings, 0 if blank.square else band)
+    body = body_of(look, blank, contents, taken, band + 1.2 * unit, blank.room().bottom)
+    return [*blank.painted(look.paints(), band), *corners], [*heading, body]
+
+
+def _heading(look: Look, blank: Blank, taken: Sequence[Box]) -> tuple[list[Block], float]:
     """The tags and the name, and the foot of their band, which is level across a deck."""
-    room, unit, ink = blank.room(*taken), blank.unit, ink_on(look.colours()[0])
-    tags = Paragraph(look.type_line().upper(), 2.2 * unit, colour=ink)
-    name = Paragraph(look.component.name, 4.4 * unit, True, ink)
-    height, corner = room.bottom - room.top, blank.corners[0]
-    if blank.square and has_corners and blank.box.width < 6 * corner.width < 1.2 * height:
+    room, unit, ink = blank.room(*taken), blank.unit, ink_on(look.paints()[0])
+    icons, words = look.type_line()
+    row = [look.stamps.on_colour((Glyph(icon),)) for icon in icons]
+    tags = [
+        Paragraph(spaced_out(row), 3.3 * unit),
+        Paragraph(", ".join(words).upper(), max(LEGIBLE, 2.3 * unit), colour=ink),
+    ]
+    name = Paragraph(look.name, 4.4 * unit, True, ink)
+    height, width = room.bottom - room.top, blank.box.width
+    if width > 3 * blank.box.height:
+        # A long, low piece has one line for them all.
+        band = room.top + 7.5 * unit
+        title = f" {look.name} ({', '.join(words)})" if words else f" {look.name}"
+        line = evolve(name, text=(*spaced_out(row), title), size=4.4 * unit)
+        return [centred([line], room, room.top - unit, band)], band + 0.5 * unit
+    above = [box for box in taken if box.top < height / 3]
+    if above and width < 6 * above[0].width < 1.3 * height:
         # There is no room for a name between the corners of a narrow card.
-        band = corner.bottom + 7.5 * unit
-        above = centred([tags], room, corner.top, corner.bottom)
-        return [above, centred([name], room, corner.bottom + 0.3, band)], band + 0.5 * unit
-    band = room.top + min((10 if blank.square else 13.5) * unit, 0.42 * height)
-    block = centred([tags, name], room, room.top, band)
-    if not block.whole:
-        band = room.top + 0.6 * height
-        block = centred([tags, name], room, room.top, band)
+        top = max(box.bottom for box in above)
+        band = top + 7.5 * unit
+        blocks = [centred(tags, room, room.top, top), centred([name], room, top, band)]
+        return blocks, band + 0.5 * unit
+    depth = (10.5 if blank.square else 12) + 3 * bool(icons) + 2 * bool(icons and words)
+    band = room.top + min(depth * unit, 0.42 * height)
+    block = centred([*tags, name], room, room.top, band)
+    if not block.whole or block.least < LEGIBLE:
+        band = room.top + 0.55 * height
+        block = centred([*tags, name], room, room.top, band)
     return [block], band + 0.7 * unit
 
 
-def _body(
-    look: Look, blank: Blank, taken: Sequence[Box], paragraphs: list[Paragraph], top: float
-) -> tuple[list[Picture], Block]:
-    note = Paragraph(str(look.component.printed("note") or ""), 2.1 * blank.unit, False, FAINT, 0.8)
-    bitmap, attempts = look.picture(), list[tuple[list[Picture], Block]]()
-    for share, words in ((0.5, [*paragraphs, note]), (0.5, paragraphs), (0.3, paragraphs)):
-        room, start, pictures = blank.room(*taken), top, list[Picture]()
-        if bitmap:
-            box, beside = _picture_box(room, top, share if any(p.text for p in words) else 1)
-            pictures = [_contained(bitmap, box)]
-            room, start = (blank.room(*taken, box), top) if beside else (room, box.bottom + 1)
-        # Text squeezes between a square piece's bottom corners only as a last resort.
-        is_last = share < 0.5 or not blank.square
-        bottom = min([room.bottom, *(box.top for box in taken if box.top > top and not is_last)])
-        attempts.append((pictures, block := _set_out(words, room, start, bottom)))
-        if block.whole and block.scale >= _COMFORTABLE:
-            break
-    return attempts[-1]
+def _with_effects_on_top(
+    look: Look, blank: Blank, contents: Contents, ground: str
+) -> tuple[list[Mark], list[Block]]:
+    """For cards that overlap: all that they do shows in the band, and the name is at the foot."""
+    unit, height, stamps = blank.unit, blank.box.height, look.stamps
+    icons, words = look.type_line()
+    ends = (
+        [stamps.on_colour((Glyph(x),), 2.9 * unit) for x in icons if (x.sort == "component") == own]
+        for own in (False, True)
+    )
+    tabs, taken = blank.in_corners([packed(end, 0) for end in ends], -0.3 * unit)
+    room, effects = blank.room(*taken), band_of(look, contents.rows, 5.6 * unit, blank.box.width)
+    bands = [(centred([effects], room, unit, x * height - unit), x * height) for x in _BANDS]
+    top, band = next((x for x in bands if x[0].whole and x[0].scale > 0.72), bands[-1])
 
-
-def _set_out(paragraphs: list[Paragraph], room: Room, top: float, bottom: float) -> Block:
-    """A long, low piece has few lines, so its sentences run on rather than shrink."""
-    block = centred(paragraphs, room, top, bottom)
-    if (block.whole and block.scale >= _COMFORTABLE) or not _is_long_and_low(room, top):
-        return block
-    styles = groupby(paragraphs, lambda paragraph: evolve(paragraph, text=""))
-    run_on = [
-        evolve(style, text=("; " if style.bold else " ").join(each.text for each in alike))
-        for style, alike in styles
+    foot, ink = height - 10.5 * unit, ink_on(look.paints()[0])
+    title = [
+        Paragraph(", ".join(words).upper(), max(LEGIBLE, 2.3 * unit), colour=ink),
+        Paragraph(look.name, 4.2 * unit, True, ink),
     ]
-    return max(block, centred(run_on, room, top, bottom), key=lambda b: (b.whole, b.scale))
+    name = centred(title, blank.room(), foot + 0.4 * unit, height - 1.2 * unit)
+    widest = blank.box.width - 2 * blank.inset
+    widest /= 2 if any(all(contents.corners[n : n + 2]) and n % 2 == 0 for n in (0, 2)) else 1
+    drawings = [corner_drawing(x, stamps, 4 * unit, widest) for x in contents.corners]
+    corners, taken = blank.in_corners(drawings, band, foot)
+    start = max([band, *(box.bottom for box in taken if box.top < band + blank.inset)]) + unit
+    rest = evolve(contents, body=[*contents.lines])
+    body = body_of(look, blank, rest, taken, start, foot - unit, ground)
+    stripes = [*blank.painted(look.paints(), band), *blank.painted(look.paints(), top=foot)]
+    return [*stripes, *tabs, *corners], [top, body, name]
 
 
-def _is_long_and_low(room: Room, top: float) -> bool:
-    left, right = room.across(top, room.bottom)
-    return right - left > 4 * (room.bottom - top)
+def _notches(look: Look, blank: Blank, is_back: bool) -> Iterator[Mark]:
+    """A heavy line along each side that a neighbour touches."""
+    for ends in look.notches(1.4 * blank.unit):
+        points = (f"{blank.box.width - x if is_back else x:.2f} {y:.2f}" for x, y in ends)
+        yield Curve("M" + "L".join(points), stroke=INK, weight=1.1 * blank.unit)
 
 
-def _picture_box(room: Room, top: float, share: float) -> tuple[Box, bool]:
-    """Above the text; but on a long, low piece, beside it."""
-    left, right = room.across(top, room.bottom)
-    if _is_long_and_low(room, top):
-        return Box(left, top, left + 0.4 * share * (right - left), room.bottom), True
-    bottom = top + share * (room.bottom - top)
-    left, right = room.across(top, bottom)
-    return Box(left, top, max(left, right), max(top, bottom)), False
-
-
-def _contained(bitmap: Bitmap, box: Box) -> Picture:
-    width = max(0.1, min(box.width, box.height * bitmap.aspect))
-    height = width / bitmap.aspect
-    x, y = box.left + (box.width - width) / 2, box.top + (box.height - height) / 2
-    return Picture(x, y, width, height, bitmap)
-
-
-def _paler(colour: str) -> str:
-    return "#" + bytes((part + 255) // 2 for part in bytes.fromhex(colour[1:])).hex()
-
-
-def _warn(look: Look, lines: Sequence[Text], whole: bool) -> None:
+def _warn(look: Look, marks: Sequence[Mark], whole: bool) -> None:
     span, name = look.component.span, look.component.name
+    lines = list(letters_in(marks))
+    help = "give it a larger print_size, or say less"
     if not whole:
         message = f'the text of "{name}" does not fit on its face, and is cut short'
-        help = "give it a larger print_size, or say less"
         look.report.add(Diagnostic("does-not-fit", message, span, help, "warning"))
-    if missing := list(dict.fromkeys("".join(missing_from(line.text) for line in lines))):
+    elif (least := min((size for _, size in lines), default=LEGIBLE)) < LEGIBLE - 0.005:
+        message = f'"{name}" has letters of only {least // 0.1 / 10} mm, which are hard to read'
+        look.report.add(Diagnostic("does-not-fit", message, span, help, "warning"))
+    if missing := list(dict.fromkeys("".join(missing_from(text) for text, _ in lines))):
         letters = ", ".join(f"{letter} (U+{ord(letter):04X})" for letter in missing[:5])
         more = f" and {len(missing) - 5} more" if missing[5:] else ""
         message = f'no installed font has {letters}{more}, so "{name}" has empty boxes on it'

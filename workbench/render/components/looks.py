@@ -1,32 +1,38 @@
 """What the rules say that a component shows. A mistake is reported, and a default stands in."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple, TypeGuard, cast
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple, cast
 
-from attrs import frozen
-from PIL import ImageColor
+from attrs import Factory, field, frozen
 
 from ....dsl.diagnostics import Diagnostic, Report, a_or_an, suggestion
-from ....dsl.english import printed_fields
+from ....dsl.english.own_words import value_text
 from ....dsl.ir import nodes as c
-from ....dsl.ir.rules import Component, Rules, Tag, Trigger
-from ....dsl.ir.types import Type
+from ....dsl.ir.rules import Component, Icon, Rule, Rules
+from ....dsl.ir.types import WORD, Type
 from ....dsl.source import Span
 from ....dsl.syntax import ast
+from ....dsl.translation import ENGLISH, Language
 from .. import geometry
 from ..drawing import Bitmap, Outline
 from .artwork import read_picture
+from .pictograms import Pictograms, Row
+from .stamps import Stamps, checked_colour
 
 PLAIN = "#e6e1d5"
 _SHAPES = {"rectangle": (63, 88), "hexagon": (50, 50), "circle": (40, 40)}
 _LEAST_SIZE, _GREATEST_SIZE = 15, 300
 _MOST_CELLS = 30
 _CORNERS = 4
+_BANDS = ("name", "effects")
 
 
 class Badge(NamedTuple):
     caption: str
     value: str
+    # The same in icons, if they can say it.
+    rows: list[Row] | None = None
 
     def __str__(self) -> str:
         return f"{self.caption} {self.value}"
@@ -37,6 +43,29 @@ class Look:
     rules: Rules
     component: Component
     report: Report
+    language: Language = ENGLISH
+    # The looks of one run share theirs, so that its key has the icons of them all.
+    stamps: Stamps = field(
+        default=Factory(lambda x: Stamps(x.rules, x.report, x.language), takes_self=True)
+    )
+
+    @cached_property
+    def pictograms(self) -> Pictograms:
+        return Pictograms(self.rules, self.component, self.language)
+
+    @property
+    def name(self) -> str:
+        return self.language.name(self.component.name)
+
+    @property
+    def has_effects_on_top(self) -> bool:
+        # The field came after the first release, so a user's word may have moved it aside.
+        name = "print_band"
+        name = name if name in self._fields else self.rules.vocabulary.spelling(name)
+        written = next(iter(self._items(name, str)), "name")
+        if written not in _BANDS:
+            self._warn(name, f'a band cannot show "{written}"', suggestion(written, _BANDS))
+        return written == "effects" and self.shape == "rectangle"
 
     @property
     def shape(self) -> str:
@@ -55,21 +84,45 @@ class Look:
             return geometry.rectangle(width, height)
         if shape == "circle":
             return geometry.ellipse(width, height)
-        covers, notches = (self._items(name, tuple) for name in ("covers", "notches"))
-        if any(abs(n - m) > _MOST_CELLS for at in covers for n, m in zip(at, covers[0][:2])):  # noqa: B905
-            self._error("covers", "this piece is too large to draw", None)
-            covers = []
+        covers, notches = self._cells()
         if not covers:
             return geometry.at_origin(geometry.hexes([(0, 0)], width))
         return geometry.at_origin(geometry.large_piece(covers, notches, width)[0])
 
+    def notches(self, inset: float) -> Outline:
+        """The sides of its outline at which neighbours touch it, if only some do."""
+        covers, notches = self._cells() if self.shape == "cells" else ([], [])
+        if not (covers and notches):
+            return ()
+        size = self._size("hexagon")[0]
+        outline, angle = geometry.large_piece(covers, notches, size)
+        sides = geometry.turned(geometry.shared_sides(covers, notches, size, inset), -angle)
+        box = geometry.bounds(outline)
+        return geometry.moved(sides, -box.left, -box.top)
+
     def tags(self) -> list[str]:
         return [name for name in self.rules.tags if name in self.component.tags]
 
-    def type_line(self) -> str:
-        """Its tags in words, so that it reads without colour; and its kind, if it has no colour."""
-        kind = [] if self.colours_of(self.tags()) else [self.component.kind]
-        return ", ".join(map(spoken, [*kind, *self.tags()]))
+    def tags_and_kind(self) -> list[str]:
+        """Its tags, so that it reads without colour; and its kind, if it has no colour."""
+        return [*([] if self.colours_of(self.tags()) else [self.component.kind]), *self.tags()]
+
+    def type_line(self) -> tuple[list[Icon], list[str]]:
+        """Those of them that have icons, with its own icon; and the others in words."""
+        icons, words = self.icons_and_words(self.tags_and_kind())
+        emblem = self.rules.emblems.get(self.component.name)
+        return icons + ([emblem] if emblem and emblem.is_drawn else []), words
+
+    def icons_and_words(self, tags: Iterable[str]) -> tuple[list[Icon], list[str]]:
+        found = {tag: self.rules.icons.get(tag) for tag in tags}
+        icons = [icon for icon in found.values() if icon and icon.is_drawn and icon.sort != "kind"]
+        return icons, [self.language.word(tag) for tag, icon in found.items() if icon not in icons]
+
+    def paints(self) -> list[str]:
+        """Its colours, or in print that of its kind's icon."""
+        icon, colours = self.rules.icons.get(self.component.kind), self.colours()
+        colour = icon and self.stamps.colour_of(icon)
+        return [colour] if colour and colours == [PLAIN] else colours
 
     def colours(self) -> list[str]:
         """Those of its tags; failing that, of a tag that one of its fields names."""
@@ -79,33 +132,44 @@ class Look:
 
     def colours_of(self, words: list[str]) -> list[str]:
         tags = (self.rules.tags[word] for word in words if word in self.rules.tags)
-        return [colour for tag in tags if (colour := self._colour(tag))]
+        colours = (checked_colour(tag.colour, tag.name, tag.span, self.report) for tag in tags)
+        return list(filter(None, colours))
 
-    def corners(self) -> list[Badge | None]:
-        """A field with nothing to say leaves its corner empty, so that the others stay put."""
-        names, fields = self._items("print_corners", str), self._fields
-        if len(names) > _CORNERS:
+    def corners(self) -> list[list[str]]:
+        """The fields of each corner."""
+        corners, fields = [x.split() for x in self._items("print_corners", str, True)], self._fields
+        if len(corners) > _CORNERS:
             self._warn("print_corners", f"a face has {_CORNERS} corners", "the rest are text")
-        for name in names:
-            if name not in fields:
-                message = f'{a_or_an(self.component.kind)} has no field "{name}"'
-                self._warn("print_corners", message, suggestion(name, fields))
-        return [self._badge(name) for name in names[:_CORNERS]]
+        for name in (name for names in corners for name in names if name not in fields):
+            message = f'{a_or_an(self.component.kind)} has no field "{name}"'
+            self._warn("print_corners", message, suggestion(name, fields))
+        return corners[:_CORNERS]
 
-    def facts(self) -> list[str]:
-        """The plain values, its kind's defaults among them, that no corner or sentence shows."""
-        given = {item.name.text for item in self._written if isinstance(item, ast.Field)}
-        texts = printed_fields(self.rules, self.component) | {
-            name: in_words(self.component.printed(name))
-            for name, type in self._fields.items()
-            if name not in given and type.base != "truth"
-        }
-        said = {*self._items("print_corners", str)[:_CORNERS], *self._worded_by_its_kind()}
+    def shown_fields(self) -> list[str]:
+        """Those that say what it does, not how it is printed."""
         return [
-            f"{spoken(name).capitalize()}: {text}"
-            for name, text in texts.items()
-            if name not in said and self._is_shown(name) and self._badge(name)
+            name
+            for name in self._fields
+            if name in self.component.fields
+            and not self.rules.vocabulary.original(name).startswith("print_")
+            and name not in ("picture", "covers", "notches")
         ]
+
+    def badge(self, name: str) -> Badge | None:
+        """A plain value. A zero or a yes is worth showing only where the designer wrote it."""
+        held = self.component.fields.get(name)
+        if not isinstance(held, c.Constant):
+            return None
+        is_given = any(isinstance(x, ast.Field) and x.name.text == name for x in self._written)
+        is_zero = type(held.value) is int and is_given and held.span.text != "none"
+        if not (held.value or is_zero) or (held.value is True and not is_given):
+            return None
+        value = value_text(held.value, held.type, self.language)
+        return Badge(self.language.word(name), value, self.pictograms.of_field(name))
+
+    def rules_of_its_kind(self) -> list[Rule]:
+        own = {item.span for item in self._written}
+        return [rule for rule in self.component.rules if rule.span not in own]
 
     def picture(self) -> Bitmap | None:
         held = self.component.fields.get("picture")
@@ -119,13 +183,13 @@ class Look:
         for name in self._items("print_back", str):
             caption, colon, value = name.partition(":")
             if name in self._fields:
-                badges += filter(None, [self._badge(name)])
+                badges += filter(None, [self.badge(name)])
             elif name in self.rules.tags:
                 tags += [name] if name in self.component.tags else []
             elif named := next((one for one in self.rules.components if one.name == name), None):
                 shown = named
             elif colon:
-                badges.append(Badge(caption.strip(), value.strip()))
+                badges.append(self._fixed_badge(caption.strip(), value.strip()))
             else:
                 known = [*self._fields, *self.rules.tags, *(o.name for o in self.rules.components)]
                 message = f'there is no field, tag or component called "{name}"'
@@ -141,23 +205,17 @@ class Look:
         definition = self.rules.definitions[self.component.kind, self.component.name]
         return definition.items if isinstance(definition, ast.Definition) else ()
 
-    def _worded_by_its_kind(self) -> Iterator[str]:
-        """A kind's rule such as `glow +light` is put into English with the figure in it."""
-        own = {item.span for item in self._written}
-        for rule in self.component.rules:
-            if isinstance(rule, Trigger) and rule.span not in own and not rule.condition:
-                amounts = (effect.amount for effect in rule.effects if isinstance(effect, c.Change))
-                yield from (amount.name for amount in amounts if _is_own_field(amount))
+    def _fixed_badge(self, caption: str, value: str) -> Badge:
+        """It must pass for the back of a piece whose field holds that value."""
+        rows = self.pictograms.of_value(caption, value, WORD)
+        return Badge(self.language.word(caption), self.language.word(value), rows)
 
-    def _is_shown(self, name: str) -> bool:
-        is_layout = name.startswith("print_") or name in ("picture", "covers", "notches")
-        return name in self._fields and not is_layout
-
-    def _badge(self, name: str) -> Badge | None:
-        value = self.component.printed(name)
-        # A zero is worth showing only where the designer wrote it.
-        is_zero = type(value) is int and name in printed_fields(self.rules, self.component)
-        return Badge(spoken(name), in_words(value)) if value or is_zero else None
+    def _cells(self) -> tuple[list[geometry.Cell], list[geometry.Cell]]:
+        covers, notches = (self._items(name, tuple) for name in ("covers", "notches"))
+        if any(abs(n - m) > _MOST_CELLS for at in covers for n, m in zip(at, covers[0][:2])):  # noqa: B905
+            self._error("covers", "this piece is too large to draw", None)
+            return [], []
+        return covers, notches
 
     def _size(self, shape: str) -> tuple[float, float]:
         sizes = self._items("print_size", int)
@@ -172,28 +230,17 @@ class Look:
             return sizes[0], sizes[-1]
         return _SHAPES[shape]
 
-    def _items(self, name: str, type: type) -> list[Any]:
+    def _items(self, name: str, type: type, with_blanks: bool = False) -> list[Any]:
         """A field's values, whether it was declared as one or as a list."""
         if name not in self.component.fields:
             return []
         value = self.component.printed(name)
         items = list(cast(tuple[object, ...], value)) if isinstance(value, tuple) else [value]
         if all(isinstance(item, type) for item in items):
-            return [item for item in items if item != ""]
+            return [item for item in items if item != "" or with_blanks]
         wanted = {int: "numbers", str: "text"}.get(type, "cells")
         self._error(name, f'"{name}" takes {wanted}, written out and not worked out', None)
         return []
-
-    def _colour(self, tag: Tag) -> str | None:
-        if not tag.colour:
-            return None
-        try:
-            return "#" + bytes(ImageColor.getrgb(tag.colour.strip())[:3]).hex()
-        except ValueError:
-            message = f'"{tag.colour}" is no colour, so {tag.name} is printed without one'
-            help = 'write a colour as "#6aae5c", or by a name such as "teal"'
-            self.report.add(Diagnostic("bad-colour", message, tag.span, help, "warning"))
-            return None
 
     def _span(self, name: str) -> Span:
         held = self.component.fields.get(name)
@@ -206,16 +253,6 @@ class Look:
         self.report.add(Diagnostic("bad-layout", message, self._span(name), help, "warning"))
 
 
-def _is_own_field(node: c.Node) -> TypeGuard[c.Field]:
-    piece = node.piece if isinstance(node, c.Field) else None
-    return isinstance(piece, c.Local) and piece.variable is c.SELF
-
-
-def spoken(word: str) -> str:
-    return word.replace("_", " ")
-
-
-def in_words(value: object) -> str:
-    if isinstance(value, tuple | list):
-        return ", ".join(map(in_words, cast(list[object], value)))
-    return ("yes" if value else "no") if isinstance(value, bool) else spoken(str(value))
+def capitalised(text: str) -> str:
+    """The rest keeps its capitals, as a German noun must."""
+    return text[:1].upper() + text[1:]

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from attrs import Factory, define, frozen
 
 from ....dsl.diagnostics import Diagnostic, LudexError
-from ....dsl.ir.rules import Component
-from ..drawing import FAINT, Drawing, Line, Mark, Placed, Text
-from ..text.fitting import label
+from ....dsl.ir.rules import Component, Rules
+from ....dsl.translation import ENGLISH, Language
+from ...credits import credits_of
+from ..drawing import FAINT, Drawing, Line, Mark, Placed, Point
+from ..text.fitting import Paragraph, label, ragged
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 _MARGIN = 10
@@ -26,6 +28,19 @@ class Cutout:
     component: Component
     face: Drawing
     back: Drawing | None
+
+
+@frozen
+class Press:
+    """How the sheets are to be printed."""
+
+    paper: str = "a4"
+    bleed: float = 0
+    backs: bool = False
+    # How far the backs are moved to the right and down, as they are seen.
+    offset: Point = (0, 0)
+    language: Language = ENGLISH
+    leaflet: bool = True
 
 
 @frozen
@@ -50,20 +65,37 @@ class _Page:
     free_from: float = _MARGIN
 
 
-def pages_of(cutouts: Sequence[Cutout], title: str, paper: str, bleed: float) -> list[Drawing]:
+def pages_of(cutouts: Sequence[Cutout], rules: Rules, press: Press) -> list[Drawing]:
     """Each page of faces is followed by its backs, if there are any, for a long-edge flip."""
-    width, height = PAPERS[paper]
-    pages, drawings = _filled(cutouts, paper, bleed), list[Drawing]()
+    (width, height), bleed, language = PAPERS[press.paper], press.bleed, press.language
+    pages, drawings = _filled(cutouts, press.paper, bleed), list[Drawing]()
     for number, page in enumerate(pages, 1):
-        caption = f"{title} · sheet {number} of {len(pages)}"
-        faces = [mark for grid in page.grids for mark in _pieces(grid, width, bleed, backs=False)]
-        cuts = [mark for grid in page.grids for mark in _cut_marks(grid, width, bleed)]
-        drawings.append(
-            Drawing(width, height, (*faces, *cuts, *_foot(caption, width, height)), caption)
+        place = language.phrase("sheet {page} of {pages}", page=number, pages=len(pages))
+        caption = f"{language.name(rules.name)} · {place}"
+        credits = credits_of(rules, [x.component for grid in page.grids for x in grid.cutouts])
+        words = [caption, *(credit.said(language) for credit in credits)]
+        marks = (
+            *(mark for grid in page.grids for mark in _pieces(grid, width, bleed, backs=False)),
+            *(mark for grid in page.grids for mark in _cut_marks(grid, width, bleed)),
+            footnote(words, _MARGIN, width - 2 * _MARGIN - _RULER - 5, height),
+            *_ruler(width, height, language),
         )
+        drawings.append(Drawing(width, height, marks, caption))
         if backs := [m for grid in page.grids for m in _pieces(grid, width, bleed, backs=True)]:
-            drawings.append(Drawing(width, height, tuple(backs), f"{caption}, backs"))
+            moved = Placed(Drawing(width, height, tuple(backs)), *press.offset)
+            title = language.phrase("{sheet}, backs", sheet=caption)
+            drawings.append(Drawing(width, height, (moved,), title))
     return drawings
+
+
+def footnote(words: Sequence[str], left: float, width: float, paper_height: float) -> Mark:
+    """It has two lines, under the cut marks, and gets smaller to keep to them."""
+    text = " · ".join(word[:200] for word in words)
+    sizes = (ragged(Paragraph(text, size, colour=FAINT), width) for size in (2.4, 2.2, 2.0, 1.5))
+    fitting = next((each for each in sizes if each.height < 5.6), None)
+    if fitting is None:
+        return footnote([*words[:-2], "…"], left, width, paper_height)
+    return Placed(fitting, left, paper_height - 7 - fitting.height / 2)
 
 
 def by_size(cutouts: Sequence[Cutout]) -> list[list[Cutout]]:
@@ -134,11 +166,10 @@ def _cut_marks(grid: _Grid, paper_width: float, bleed: float) -> Iterator[Line]:
         yield Line((right + _MARK_GAP, y), (right + _MARK_END, y))
 
 
-def _foot(caption: str, width: float, height: float) -> Iterator[Mark]:
-    y, left = height - 7, width - _MARGIN - _RULER
-    name = label(caption, 0, y, 2.4, 80, colour=FAINT)
-    yield Text(_MARGIN, name.y, name.text, name.size, colour=FAINT)
-    yield label(f"At 100%, this line is {_RULER} mm:", left - 20, y, 2.4, 37, colour=FAINT)
+def _ruler(width: float, height: float, language: Language) -> Iterator[Mark]:
+    y, left = height - 5.6, width - _MARGIN - _RULER
+    words = language.phrase("At 100%, this line is {n} mm.", n=_RULER)
+    yield label(words, left + _RULER / 2, y - 2.6, 2.4, _RULER, colour=FAINT)
     yield Line((left, y), (left + _RULER, y))
     for tick in range(0, _RULER + 1, 10):
         yield Line((left + tick, y - 0.8), (left + tick, y + 0.8))

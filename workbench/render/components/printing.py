@@ -9,13 +9,16 @@ from attrs import Factory, frozen
 from ....dsl.diagnostics import Diagnostic, LudexError, Report, plural
 from ....dsl.ir import nodes as c
 from ....dsl.ir.rules import Component, Rules
+from ...credits import Credit, credits_of
 from ...files import write_whole
 from ..pdf import pdf_of
 from ..svg import svg_of
 from .artwork import path_of
+from .booklet import booklet_of, nothing_to_print
 from .cutouts import copies_of, cutouts_of
 from .decks import decks_of
-from .pages import Cutout, pages_of
+from .pages import Press
+from .stamps import Stamps
 
 
 @frozen
@@ -29,6 +32,7 @@ class Output:
 @frozen
 class Printed:
     components: Sequence[Component]
+    credits: Sequence[Credit]
     outputs: Sequence[Output]
     warnings: Sequence[Diagnostic]
 
@@ -39,6 +43,7 @@ class Printed:
                 {"kind": one.kind, "name": one.name, "copies": copies_of(one)}
                 for one in self.components
             ],
+            "expansions": [credit.as_json() for credit in self.credits],
             "files": [{"file": str(output.path), **output.details} for output in self.outputs],
             "diagnostics": [warning.as_json() for warning in self.warnings],
         }
@@ -47,40 +52,56 @@ class Printed:
         pieces = plural(sum(map(copies_of, self.components)), "piece")
         lines = [
             *(f"{warning}\n" for warning in self.warnings),
+            *map(str, self.credits),
             f"{plural(len(self.components), 'component')}, {pieces}",
             *(f"wrote {output.path}: {output.summary}" for output in self.outputs),
         ]
         return "\n".join(lines)
 
 
-def print_to(
-    path: Path, rules: Rules, components: Sequence[Component], paper: str, bleed: float, backs: bool
-) -> Printed:
+def print_to(path: Path, rules: Rules, components: Sequence[Component], press: Press) -> Printed:
     """The path's ending picks the format. Nothing is written until everything is drawn."""
-    report, format = Report(), path.suffix.lower()
-    if format == ".png":
-        outputs = list(_decks(path, cutouts_of(rules, components, 0, True, report)))
-    else:
-        cutouts = cutouts_of(rules, components, bleed, backs, report)
-        pages = pages_of(cutouts, rules.name, paper, bleed)
-        if format == ".pdf":
-            duplex = ", on both sides, flipped on the long edge" if backs else ""
-            summary = f"{plural(len(pages), 'page')} of {paper.title()}; print at 100%{duplex}"
-            outputs = [Output(path, pdf_of(pages, rules.name), summary, {"pages": len(pages)})]
-        else:
-            sides = 2 if backs else 1
-            outputs = [
-                Output(_beside(path, *divmod(index, sides)), svg_of(page), page.title, {"pages": 1})
-                for index, page in enumerate(pages)
-            ]
+    report = Report()
+    write = {".png": _decks, ".pdf": _pdf, ".svg": _svgs}[path.suffix.lower()]
+    outputs = list(write(path, rules, components, press, report))
     _spare_the_pictures(rules, outputs)
     for output in outputs:
         write_whole(output.path, output.content)
-    return Printed(components, outputs, report.diagnostics)
+    return Printed(components, credits_of(rules, components), outputs, report.diagnostics)
 
 
-def _decks(path: Path, cutouts: Sequence[Cutout]) -> Iterator[Output]:
-    for index, deck in enumerate(decks_of(cutouts)):
+def _pdf(
+    path: Path, rules: Rules, components: Sequence[Component], press: Press, report: Report
+) -> Iterator[Output]:
+    sheets, leaflet = booklet_of(rules, components, press, report)
+    pages = [*sheets, *leaflet]
+    summary = f"{plural(len(pages), 'page')} of {press.paper.title()}"
+    summary += f", {len(leaflet)} of them for the rules and the key" if leaflet and sheets else ""
+    summary += "; print at 100%" + ", on both sides, flipped on the long edge" * press.backs
+    details: dict[str, object] = {"pages": len(pages), "rules_pages": len(leaflet)}
+    yield Output(path, pdf_of(pages, press.language.name(rules.name)), summary, details)
+
+
+def _svgs(
+    path: Path, rules: Rules, components: Sequence[Component], press: Press, report: Report
+) -> Iterator[Output]:
+    sheets, leaflet = booklet_of(rules, components, press, report)
+    rules_path = path.with_stem(f"{path.stem}-rules") if sheets else path
+    paths = [
+        *(_beside(path, *divmod(index, 1 + press.backs)) for index in range(len(sheets))),
+        *(_beside(rules_path, index, False) for index in range(len(leaflet))),
+    ]
+    for file, page in zip(paths, [*sheets, *leaflet], strict=True):
+        yield Output(file, svg_of(page), page.title, {"pages": 1})
+
+
+def _decks(
+    path: Path, rules: Rules, components: Sequence[Component], press: Press, report: Report
+) -> Iterator[Output]:
+    if not components:
+        raise nothing_to_print()
+    stamps = Stamps(rules, report, press.language)
+    for index, deck in enumerate(decks_of(cutouts_of(components, stamps, 0, True), stamps)):
         grid = {"kind": deck.kind, "width": deck.columns, "height": deck.rows, "number": deck.count}
         summary = (
             f"{deck.kind} faces; width {deck.columns}, height {deck.rows}, number {deck.count}"
@@ -99,12 +120,15 @@ def _beside(path: Path, index: int, is_back: int) -> Path:
 
 def _spare_the_pictures(rules: Rules, outputs: Sequence[Output]) -> None:
     targets = {Path(os.path.realpath(output.path)): output.path for output in outputs}
-    for component in rules.components:
-        held = component.fields.get("picture")
+    owners = [
+        *((each.name, each.fields.get("picture")) for each in rules.components),
+        *((each.name, each.picture) for each in (*rules.icons.values(), *rules.emblems.values())),
+    ]
+    for name, held in owners:
         if (
             isinstance(held, c.Constant)
             and (path := path_of(str(held.value), held.span)) in targets
         ):
-            message = f'"{targets[path]}" is the picture of "{component.name}"'
+            message = f'"{targets[path]}" is the picture of "{name}"'
             help = "print to another name, so that it is not overwritten"
             raise LudexError(Diagnostic("unwritable-file", message, held.span, help))

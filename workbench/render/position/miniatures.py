@@ -3,11 +3,12 @@
 from attrs import evolve
 
 from ....dsl.diagnostics import Report
+from ....dsl.english.inflect import spaced
 from ....dsl.ir.rules import Rules
 from ....interpreter.queries import Piece, Position
 from .. import geometry
 from ..components.blanks import Blank
-from ..components.looks import Look, spoken
+from ..components.looks import Look
 from ..drawing import FAINT, INK, PAPER, Drawing, Mark, Outline, Placed, Shape, ink_on
 from ..text.fitting import Paragraph, centred, label, room_in
 
@@ -43,9 +44,9 @@ def face_up(
     ink = ink_on(colours[0])
     # In play, what a piece cost matters less than what has happened to it.
     in_play = position.zone_of(piece).declared.in_play
-    figures = [] if in_play else [str(badge) for badge in look.corners()[:2] if badge]
+    figures = [] if in_play else _figures(look)
     words = [
-        Paragraph(look.type_line(), 2.2, colour=ink),
+        Paragraph(", ".join(map(spaced, look.tags_and_kind())), 2.2, colour=ink),
         Paragraph(look.component.name, 3.1, True, ink),
         Paragraph(" · ".join(figures), 2.3, colour=ink),
         Paragraph(", ".join(_counters(position, piece)).upper(), 2.3, True, ink),
@@ -55,12 +56,23 @@ def face_up(
     return _lettered(outline, [*Blank(outline, False).painted(colours), edge], words)
 
 
+def _figures(look: Look) -> list[str]:
+    """The first of its upper corners, and then the numbers that have icons."""
+    corners = [name for names in look.corners()[:2] for name in names[:1]]
+    numbers = [
+        name
+        for name in look.shown_fields()
+        if name in look.rules.icons and type(look.component.printed(name)) is int
+    ]
+    return [str(x) for x in map(look.badge, dict.fromkeys([*corners, *numbers])) if x][:2]
+
+
 def face_down(look: Look, outline: Outline, place: str) -> Drawing:
     """Only what its printed back gives away."""
     _, badges, tags = look.back()
     words = [
         Paragraph("face down", 2.8, True, PAPER),
-        Paragraph(" · ".join([*map(str, badges), *map(spoken, tags)]), 2.3, colour=PAPER),
+        Paragraph(" · ".join([*map(str, badges), *map(spaced, tags)]), 2.3, colour=PAPER),
         Paragraph(place, 2.8, colour=PAPER, gap=0.15),
     ]
     return _lettered(outline, [Shape(outline, _FACE_DOWN, INK, 0.25)], words)
@@ -94,12 +106,12 @@ def vacancy(outline: Outline, place: str) -> Drawing:
 
 def _lettered(outline: Outline, shapes: list[Shape], words: list[Paragraph]) -> Drawing:
     box, room = geometry.bounds(outline), room_in(outline, 1.1)
-    lines = centred(words, room, room.top, room.bottom).lines
+    lines = centred(words, room, room.top, room.bottom).marks
     return Drawing(box.width, box.height, (*shapes, *lines))
 
 
 def _counters(position: Position, piece: Piece) -> list[str]:
-    held = {spoken(name): value for name, value in position.counters(piece).items()}
+    held = {spaced(name): value for name, value in position.counters(piece).items()}
     return [
         name if value is True else f"{name} {position.show(value)}"
         for name, value in held.items()

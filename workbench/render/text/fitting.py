@@ -8,28 +8,37 @@ from functools import lru_cache
 
 from attrs import evolve, frozen
 
-from ..drawing import INK, Outline, Text
+from ..drawing import INK, Drawing, Mark, Outline, Placed, Text, letters_in
 from ..geometry import Box, bounds, crossings
-from .shaping import one_line, width_of
+from .shaping import one_line, reads_backwards, width_of
 
 # About 4.3 points: the least that a home printer keeps legible.
 SMALLEST = 1.5
+# The least that a player reads across a table without picking the piece up.
+LEGIBLE = 2.0
 _LEADING = 1.22
 _FINEST_ROW, _MOST_ROWS = 0.25, 600
 _STARTS = 24
+_ENDLESS = 1e6
 _SPLIT_BELOW = 0.55
 # More letters than the largest face holds, so that a huge text costs no more than a long one.
-_MOST_LETTERS = 4_000
+MOST_LETTERS = 4_000
 # Chinese and Japanese break between any two letters, but not before their punctuation.
 _WIDE = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
 _IDEOGRAPH = f"[{_WIDE}][\u3001\u3002\u30fc\uff01-\uff1f]*"
 # An amount stays on one line with what it counts, and a last number with the word before.
 _WORD = re.compile(f"(?:{_IDEOGRAPH}|(?:[-+]?[0-9]+ )?[^ {_WIDE}]+(?: [-+]?[0-9]+[.]$)?) ?")
+# While a paragraph is broken into lines, a letter of private use stands for each drawing.
+_FIRST_STAND_IN = 0x100000
+_STAND_IN = re.compile("([\U00100000-\U0010ffff])")
+
+# A drawing among the words is measured in ems.
+Parts = tuple[str | Drawing, ...]
 
 
 @frozen
 class Paragraph:
-    text: str
+    text: str | Parts
     size: float
     bold: bool = False
     colour: str = INK
@@ -39,11 +48,68 @@ class Paragraph:
 
 @frozen
 class Block:
-    lines: tuple[Text, ...]
+    marks: tuple[Mark, ...]
     bottom: float
     # Its size, as a part of the size that was asked for.
     scale: float = 1
     whole: bool = True
+
+    @property
+    def least(self) -> float:
+        """The size of its smallest letters."""
+        return min((size for _, size in letters_in(self.marks)), default=math.inf)
+
+
+@frozen
+class _Copy:
+    """A paragraph as one string, ready to be measured."""
+
+    style: Paragraph
+    text: str
+    drawings: tuple[Drawing, ...]
+
+    @classmethod
+    def of(cls, paragraph: Paragraph) -> "_Copy":
+        parts = [paragraph.text] if isinstance(paragraph.text, str) else paragraph.text
+        text, drawings = "", list[Drawing]()
+        for part in parts[:MOST_LETTERS]:
+            if isinstance(part, str):
+                text += _STAND_IN.sub("\ufffd", part[:MOST_LETTERS])
+            else:
+                text += chr(_FIRST_STAND_IN + len(drawings))
+                drawings.append(part)
+        return cls(paragraph, one_line(text[:MOST_LETTERS]), tuple(drawings))
+
+    def parts(self, text: str) -> list[str | Drawing]:
+        if not self.drawings:
+            return [text]
+        return [
+            self.drawings[ord(part) - _FIRST_STAND_IN] if place % 2 else part
+            for place, part in enumerate(_STAND_IN.split(text))
+            if part
+        ]
+
+    def width(self, text: str) -> float:
+        bold = self.style.bold
+        return sum(width_of(x, bold) if isinstance(x, str) else x.width for x in self.parts(text))
+
+    def leading(self, text: str) -> float:
+        heights = (part.height + 0.15 for part in self.parts(text) if isinstance(part, Drawing))
+        return max([_LEADING, *heights])
+
+    def set(self, text: str, x: float, middle: float, size: float) -> Iterator[Mark]:
+        style = self.style
+        for part in self.parts(text)[:: -1 if reads_backwards(_STAND_IN.sub("", text)) else 1]:
+            if isinstance(part, Drawing):
+                yield Placed(part, x, middle - size * part.height / 2, scale=size)
+                x += size * part.width
+                continue
+            # SVG would stretch a line over the spaces at its ends.
+            spaces = (part.endswith if reads_backwards(part) else part.startswith)(" ")
+            left = x + spaces * size * width_of(" ", style.bold)
+            if words := part.strip():
+                yield Text(left, middle + 0.34 * size, words, size, style.bold, style.colour)
+            x += size * width_of(part, style.bold)
 
 
 @frozen(eq=False)
@@ -85,21 +151,29 @@ def centred(paragraphs: Sequence[Paragraph], room: Room, top: float, bottom: flo
 
     A long word is split before it gets tiny. What does not fit at the least size is cut off.
     """
-    paragraphs = [evolve(p, text=one_line(p.text[:_MOST_LETTERS])) for p in paragraphs]
-    largest, scale = max((paragraph.size for paragraph in paragraphs), default=0), 1.0
+    copies = [copy for copy in map(_Copy.of, paragraphs) if copy.text]
+    largest, scale = max((copy.style.size for copy in copies), default=0), 1.0
     # Where the outline is not square, a line's width depends on where it starts.
     starts = [top + (bottom - top) * step / _STARTS for step in range(_STARTS // 2 + 1)]
     while largest * scale > SMALLEST:
         split = scale < _SPLIT_BELOW
-        blocks = {y: _poured(paragraphs, room, y, bottom, scale, split) for y in starts}
+        blocks = {y: _poured(copies, room, y, bottom, scale, split) for y in starts}
         if fitting := [(y, block) for y, block in blocks.items() if block.whole]:
             return min(fitting, key=lambda fit: abs(fit[0] - top - (bottom - fit[1].bottom)))[1]
         scale *= 0.93
-    block = _poured(paragraphs, room, top, bottom, scale, split=True)
-    if block.whole or not block.lines:
+    block = _poured(copies, room, top, bottom, scale, split=True)
+    if block.whole or not (block.marks and isinstance(last := block.marks[-1], Text)):
         return block
-    *lines, last = block.lines
-    return evolve(block, lines=(*lines, evolve(last, text=last.text[:-3] + "…")))
+    return evolve(block, marks=(*block.marks[:-1], evolve(last, text=last.text[:-3] + "…")))
+
+
+def ragged(paragraph: Paragraph, width: float) -> Drawing:
+    """A paragraph of a page: at its own size, flush with the side that it is read from."""
+    room = Room(((0, width),), _ENDLESS, 0, _ENDLESS)
+    copy = _Copy.of(paragraph)
+    side = float(reads_backwards(_STAND_IN.sub("", copy.text)))
+    block = _poured([copy], room, 0, _ENDLESS, 1, split=True, side=side)
+    return Drawing(width, block.bottom, block.marks)
 
 
 def label(
@@ -112,41 +186,48 @@ def label(
 
 
 def _poured(
-    paragraphs: Sequence[Paragraph], room: Room, y: float, bottom: float, scale: float, split: bool
+    copies: Sequence[_Copy],
+    room: Room,
+    y: float,
+    bottom: float,
+    scale: float,
+    split: bool,
+    side: float = 0.5,
 ) -> Block:
-    lines: list[Text] = []
-    for paragraph in paragraphs:
-        size, bold = max(SMALLEST, paragraph.size * scale), paragraph.bold
-        words = _WORD.findall(paragraph.text)
-        y += paragraph.gap * size if lines else 0
+    marks: list[Mark] = []
+    # Small print stays legible for as long as the large does.
+    least = max(SMALLEST, min(LEGIBLE, scale * max((x.style.size for x in copies), default=0)))
+    for copy in copies:
+        size, words = max(least, copy.style.size * scale), _WORD.findall(copy.text)
+        y += copy.style.gap * size if marks else 0
         while words:
-            if y + _LEADING * size > bottom:
-                return Block(tuple(lines), y, scale, whole=False)
-            left, right = room.across(y, y + _LEADING * size)
+            height = size * copy.leading("".join(words))
+            left, right = room.across(y, y + height)
             ems = (right - left) / size
-            if split and width_of(words[0].rstrip(), bold) > ems:
+            if split and copy.width(words[0].rstrip()) > ems:
                 words[:1] = _letters(words[0])
-            count = _how_many_fit(words, bold, ems)
+            count = _how_many_fit(words, copy, ems)
             # A short last word is given company, unless the line ends well as it is.
-            if count == len(words) - 1 > 2 and words[-2].rstrip()[-1] not in ":;":
-                count -= _how_many_fit(words[-2:], bold, 0.7 * ems) == 2
-            if count == 0 and not split:
-                return Block(tuple(lines), y, scale, whole=False)
+            if side and count == len(words) - 1 > 2 and words[-2].rstrip()[-1] not in ":;":
+                count -= _how_many_fit(words[-2:], copy, 0.7 * ems) == 2
+            text = "".join(words[:count]).rstrip()
+            height = size * copy.leading(text)
+            if y + height > bottom or (count == 0 and not split):
+                return Block(tuple(marks), y, scale, whole=False)
             if count == 0:
                 y += 2 * room.step
                 continue
-            text, words = "".join(words[:count]).rstrip(), words[count:]
-            x = (left + right - size * width_of(text, bold)) / 2
-            lines.append(Text(x, y + 0.95 * size, text, size, bold, paragraph.colour))
-            y += _LEADING * size
-    return Block(tuple(lines), y, scale)
+            x = left + side * (right - left - size * copy.width(text))
+            marks += copy.set(text, x, y + height / 2, size)
+            y, words = y + height, words[count:]
+    return Block(tuple(marks), y, scale)
 
 
-def _how_many_fit(words: Sequence[str], bold: bool, ems: float) -> int:
+def _how_many_fit(words: Sequence[str], copy: _Copy, ems: float) -> int:
     for count, word in enumerate(words):
-        if width_of(word.rstrip(), bold) > ems:
+        if copy.width(word.rstrip()) > ems:
             return count
-        ems -= width_of(word, bold)
+        ems -= copy.width(word)
     return len(words)
 
 

@@ -1,0 +1,164 @@
+"""Fills the middle of a face: its picture, its rows of icons, its sentences and its note."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from attrs import evolve
+
+from ....dsl.diagnostics import Diagnostic
+from ....dsl.english.lines import Line
+from ..drawing import FAINT, INK, Bitmap, Drawing, Mark, Picture, Placed, mixed
+from ..geometry import Box
+from ..icons import SIDE, watermark
+from ..text.fitting import LEGIBLE, Block, Paragraph, Parts, Room, centred
+from .blanks import Blank
+from .contents import Contents
+from .looks import Look
+from .pictograms import Glyph, Row
+from .stamps import Stamps, is_simple
+
+_WORDS, _ICONS = 3.2, 4.6
+# A row on a plate, beside a plain amount.
+_PLATE = 0.8
+# The text takes room from the picture to stay this part of its size.
+_COMFORTABLE = 0.7
+
+
+def body_of(
+    look: Look,
+    blank: Blank,
+    contents: Contents,
+    taken: Sequence[Box],
+    top: float,
+    bottom: float,
+    ground: str | None = None,
+) -> Block:
+    """With the `ground` that it lies on, a body that has nothing to say shows its tag's shape."""
+    unit, width, bitmap = blank.unit, blank.box.width, look.picture()
+    # Icons that have a whole card to themselves are drawn larger.
+    is_roomy = not (contents.lines or contents.facts or bitmap or (taken and not blank.square))
+    paragraphs = [Paragraph(fact, _WORDS * unit, True, gap=0.3) for fact in contents.facts]
+    for is_words, alike in groupby(contents.body, lambda each: isinstance(each, Line)):
+        run = evolve(contents, body=list(alike))
+        if is_words:
+            parts = (_parts(line, look.stamps) for line in run.lines)
+            paragraphs += (Paragraph(each, _WORDS * unit, gap=0.45) for each in parts)
+        else:
+            size = _ICONS * unit * (1.5 if is_roomy else 1)
+            paragraphs += _rows(look, run.rows, size, 0.52 * width)
+    if ground and not (paragraphs or bitmap or contents.note):
+        return Block(tuple(_watermark(look, blank, top, bottom, ground)), bottom)
+    note = Paragraph(contents.note, max(LEGIBLE, 2.1 * unit), False, FAINT, 0.8)
+    block = _with_picture([*paragraphs, note], bitmap, blank, taken, top, bottom)
+    if not contents.note or (block.whole and block.least >= LEGIBLE):
+        return block
+    held, name = look.component.fields["note"], look.component.name
+    message = f'the note of "{name}" does not fit on its face, and is left off'
+    help = "give it a larger print_size, shorten the note, or make it a # comment"
+    span = look.component.span if isinstance(held, tuple) else held.span
+    look.report.add(Diagnostic("does-not-fit", message, span, help, "warning"))
+    return _with_picture(paragraphs, bitmap, blank, taken, top, bottom)
+
+
+def band_of(look: Look, rows: Sequence[Row], size: float, width: float) -> Paragraph:
+    """Rows for a band of colour, side by side as far as there is room."""
+    stamps, widest = look.stamps, width / (size * _PLATE * _COMFORTABLE)
+    drawn = (stamps.on_colour(x) if is_simple(x) else stamps.row(x, _PLATE, widest) for x in rows)
+    return Paragraph(spaced_out(drawn), size)
+
+
+def _rows(look: Look, rows: Sequence[Row], size: float, width: float) -> Iterator[Paragraph]:
+    """Plain amounts stand side by side, and each plate has a line to itself."""
+    for simple, alike in groupby(rows, is_simple):
+        widest = width / (size * _PLATE * _COMFORTABLE)
+        drawn = [look.stamps.row(row, 1 if simple else _PLATE, widest) for row in alike]
+        for line in [drawn] if simple else [[each] for each in drawn]:
+            yield Paragraph(spaced_out(line), size, gap=0.1)
+
+
+def spaced_out(drawings: Iterable[Drawing]) -> Parts:
+    return tuple(part for drawing in drawings for part in (" ", drawing))[1:]
+
+
+def _parts(line: Line, stamps: Stamps) -> Parts:
+    def drawn(name: str, word: str) -> str | Drawing:
+        icon = stamps.rules.icons.get(name)
+        return stamps.row((Glyph(icon),), 0.85) if icon and icon.is_drawn else word
+
+    return tuple(x if isinstance(x, str) else drawn(x.name, x.word) for x in line.parts)
+
+
+def _with_picture(
+    paragraphs: list[Paragraph],
+    bitmap: Bitmap | None,
+    blank: Blank,
+    taken: Sequence[Box],
+    top: float,
+    bottom: float,
+) -> Block:
+    blocks: list[Block] = []
+    for share in (0.5, 0.3):
+        room, start, pictures = blank.room(*taken), top, list[Picture]()
+        # Text squeezes between a square piece's bottom corners only as a last resort.
+        is_last = share < 0.5 or not blank.square
+        end = min([bottom, *(box.top for box in taken if box.top > top and not is_last)])
+        if bitmap:
+            is_alone = not any(paragraph.text for paragraph in paragraphs)
+            box, beside = _picture_box(room, top, end, 1 if is_alone else share)
+            pictures = [_contained(bitmap, box)]
+            room, start = (blank.room(*taken, box), top) if beside else (room, box.bottom + 1)
+        block = _set_out(paragraphs, room, start, end)
+        blocks.append(evolve(block, marks=(*pictures, *block.marks)))
+        if block.whole and block.scale >= _COMFORTABLE:
+            break
+    return blocks[-1]
+
+
+def _set_out(paragraphs: list[Paragraph], room: Room, top: float, bottom: float) -> Block:
+    """A long, low piece has few lines, so its rows and its sentences run on rather than shrink."""
+    block = centred(paragraphs, room, top, bottom)
+    if (block.whole and block.scale == 1) or not _is_long_and_low(room, top, bottom):
+        return block
+    styles = groupby(paragraphs, lambda paragraph: evolve(paragraph, text=""))
+    run_on = [
+        evolve(style, text=tuple(_joined(alike, "; " if style.bold else " ")))
+        for style, alike in styles
+    ]
+    return max(block, centred(run_on, room, top, bottom), key=lambda b: (b.whole, b.scale))
+
+
+def _joined(paragraphs: Iterable[Paragraph], between: str) -> Iterator[str | Drawing]:
+    for index, paragraph in enumerate(paragraphs):
+        yield from [between] if index else ()
+        yield from [paragraph.text] if isinstance(paragraph.text, str) else paragraph.text
+
+
+def _is_long_and_low(room: Room, top: float, bottom: float) -> bool:
+    left, right = room.across(top, bottom)
+    return right - left > 4 * (bottom - top)
+
+
+def _picture_box(room: Room, top: float, bottom: float, share: float) -> tuple[Box, bool]:
+    """Above the text; but on a long, low piece, beside it."""
+    left, right = room.across(top, bottom)
+    if _is_long_and_low(room, top, bottom) and share < 1:
+        return Box(left, top, left + 0.4 * share * (right - left), bottom), True
+    bottom = top + share * (bottom - top)
+    left, right = room.across(top, bottom)
+    return Box(left, top, max(left, right), max(top, bottom)), False
+
+
+def _contained(bitmap: Bitmap, box: Box) -> Picture:
+    width = max(0.1, min(box.width, box.height * bitmap.aspect))
+    height = width / bitmap.aspect
+    x, y = box.left + (box.width - width) / 2, box.top + (box.height - height) / 2
+    return Picture(x, y, width, height, bitmap)
+
+
+def _watermark(look: Look, blank: Blank, top: float, bottom: float, ground: str) -> Iterator[Mark]:
+    icons = (look.rules.icons.get(word) for word in (*look.tags(), look.component.kind))
+    side = min(0.85 * (bottom - top), 0.45 * blank.box.width)
+    if side > 0 and (shape := next((icon.shape for icon in icons if icon and icon.shape), None)):
+        drawing = watermark(shape, mixed(ground, INK, 0.1), ground)
+        x, y = (blank.box.width - side) / 2, (top + bottom - side) / 2
+        yield Placed(drawing, x, y, scale=side / SIDE)

@@ -1,0 +1,115 @@
+"""What a face says, and how: each field and rule goes to a corner, to icons or to words."""
+
+from collections.abc import Iterator
+
+from attrs import evolve, frozen
+
+from ....dsl.english.lines import Line
+from ....dsl.ir import nodes as c
+from ....dsl.ir import rules as r
+from ....dsl.modules.index import is_shipped
+from ....dsl.translation import face_lines, unplain, untranslated
+from .looks import Badge, Look, capitalised
+from .pictograms import Row
+
+Corner = list[Row | Badge]
+
+
+@frozen
+class Contents:
+    corners: list[Corner]
+    # Plain values that have no icon, such as "Reach: 2".
+    facts: list[str]
+    # The other fields and then the rules, each as rows of icons or as a sentence.
+    body: list[Row | Line]
+    note: str
+
+    @property
+    def rows(self) -> list[Row]:
+        return [each for each in self.body if not isinstance(each, Line)]
+
+    @property
+    def lines(self) -> list[Line]:
+        return [each for each in self.body if isinstance(each, Line)]
+
+
+def contents_of(look: Look) -> Contents:
+    """The designer's own words stand for the rules and formulas. Plain values are still shown."""
+    component, language = look.component, look.language
+    has_text = bool(component.text and component.text.value.strip())
+    made = face_lines(look.rules, evolve(component, text=None), language)
+    worded = {line.source: line for line in made if isinstance(line.source, str)}
+    names = look.corners()
+    corners: list[Corner] = [[] for _ in names]
+    body, plain, shown = list[Row | Line](), dict[str, Badge](), set[str]()
+    for name in dict.fromkeys([*look.shown_fields(), *worded]):
+        places = [corner for corner, held in zip(corners, names, strict=True) if name in held]
+        badge, line = look.badge(name), worded.get(name)
+        if badge and (places or badge.rows):
+            shown.add(name)
+            for place in places:
+                place += badge.rows or [badge]
+            body += () if places else badge.rows or ()
+        elif line and (places or not has_text):
+            body += look.pictograms.of_field(name) or [line]
+        elif badge and not line:
+            plain[name] = badge
+
+    if has_text:
+        body += face_lines(look.rules, component, language)
+    else:
+        restating = set(_restating(look, shown))
+        for line in made:
+            if not (isinstance(line.source, str) or line.source in restating):
+                body += look.pictograms.of_rule(line.source) or [line]
+                # The figure of a kind's rule such as `glow +light` is not said twice.
+                for name in line.figures & _amounts_of(line.source):
+                    plain.pop(name, None)
+    facts = [f"{capitalised(each.caption)}: {each.value}" for each in plain.values()]
+    contents = Contents(corners, facts, body, _note(look))
+    _ask_for_words(look, contents.lines)
+    return contents
+
+
+def _note(look: Look) -> str:
+    """A shipped note is about the sources of the numbers, and goes on the page of rules."""
+    note = look.component.fields.get("note")
+    if isinstance(note, c.Constant) and not is_shipped(note.span.source):
+        return look.language.text(note.value)
+    return ""
+
+
+def _restating(look: Look, shown: set[str]) -> Iterator[r.Rule]:
+    """A kind's first rule such as `glow +self.glow` is what the field on the face means."""
+    unexplained = set(shown)
+    for rule in look.rules_of_its_kind():
+        match rule:
+            case r.Trigger(effects=(c.Change(target=c.Track(name=name)),)) if name in unexplained:
+                if _amounts_of(rule) == {name} and _asks_only_of(rule.condition, name):
+                    unexplained.remove(name)
+                    yield rule
+            case _:
+                pass
+
+
+def _asks_only_of(condition: c.Expression | None, field: str) -> bool:
+    match condition:
+        case c.Builtin(name="!=" | ">", arguments=(c.Field(name=name), c.Constant(value=0))):
+            return name == field
+        case _:
+            return condition is None or isinstance(condition, c.Constant)
+
+
+def _amounts_of(rule: r.Rule) -> set[str]:
+    """The piece's own fields by which a rule moves a track."""
+    effects = rule.effects if isinstance(rule, r.Trigger) else ()
+    amounts = (effect.amount for effect in effects if isinstance(effect, c.Change))
+    return {x.name for x in amounts if isinstance(x, c.Field) and c.is_variable(x.piece, c.SELF)}
+
+
+def _ask_for_words(look: Look, lines: list[Line]) -> None:
+    for line in lines:
+        if not line.is_plain:
+            look.report.add(unplain(look.component, line))
+        elif not line.is_translated:
+            look.report.add(untranslated(look.component, line, look.language))
