@@ -53,6 +53,11 @@ class Dependencies:
         """Whether it may come out differently when it is worked out twice."""
         return _DIE in self._reached(_words(c.walk(node)))
 
+    def fields_read(self, *nodes: c.Node) -> list[str]:
+        """In the order in which they are met."""
+        words, _ = _depth_first(_words(c.walk(*nodes)), self._used_by)
+        return [name for sort, name in words if sort == "field"]
+
     def order_of_starts(self) -> tuple[list[r.Setting | r.Track], list[Word]]:
         """Settings, then tracks, each after those that it reads; and a circle, if there is one."""
         starts: dict[Word, r.Setting | r.Track] = {

@@ -105,14 +105,14 @@ API(takings) {
 }
 
 /* Plays games from the number `in[0]` on, with the list of seeds that follows, until one faults or
-   there is no more room. `out` has what those before it came to. */
+   half the room is used. `out` has what those before it came to. */
 API(trials) {
   enum { DEALS = 1, FINISHED, GAMES, DECISIONS, PAIR_NUMBERS, OFFERED, TAKEN = OFFERED + COMPONENTS, ROWS = TAKEN + COMPONENTS };
   Playtest *p = m->playtest;
   V count = in[1], width = 6 + 2 * p->players + SETTINGS, *pairs = out + ROWS + count * width;
   memset(out, 0, sizeof(V) * ROWS);
-  Output made = {0, 0, out + ROWS, pairs};
-  for (V n = 0; n < count && made.differences + 4 * COMPONENTS <= out + room; n++) {
+  Output made = {0, 0, out + ROWS, pairs, out + room};
+  for (V n = 0; n < count && made.differences - pairs < made.end - made.differences; n++) {
     int has_ended = play_trial(m, in[0] + n, in[2 + n], &made);
     for (V each = 0; has_ended && each < COMPONENTS; each++)
       out[OFFERED + each] += p->seen[each].offered, out[TAKEN + each] += p->seen[each].taken;

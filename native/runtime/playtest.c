@@ -1,18 +1,24 @@
 /* Whole games with their paired reruns, as `workbench/playtest` plays them on the interpreter. */
 
 enum { CHOSEN, GIVEN, SHARED };
-enum { WHOLE = 2520, MOST_DEALS = 5000, TRIES = 5, MOST_MOMENTS = 1 << 14, MOST_CHANCES = 1 << 18 };
+/* What a row of differences is: a pair, or a clue with its `Topic`. */
+enum { OF_PAIR, OF_STAGE, OF_COMPANY, OF_RULE, OF_TAKING };
+enum { WHOLE = 2520, MOST_DEALS = 5000, ENOUGH_DEALS = 50, TRIES = 5, MOST_MOMENTS = 1 << 14, MOST_CHANCES = 1 << 18 };
 
 /* What one game has shown of a component. `dealt` is one more than the moment before it first was. */
-typedef struct { int32_t offered, taken, chances, gifts, dealt; } Seen;
+typedef struct { int32_t offered, taken, taken_at, chances, gifts, dealt; } Seen;
 /* A moment at which a component could come to a player, or did. Moment 0 is the set-up. */
 typedef struct { int32_t moment; Id component, piece, player; } Chance;
 typedef struct { V decisions, is_stuck, winners, scores[SEATS], results[SEATS]; } Ending;
 
 struct Playtest {
-  V players, seed, settings[SOME(SETTINGS)], bots, budget, limit, focus, dealt_by, has_reruns;
+  V players, seed, settings[SOME(SETTINGS)], bots, budget, limit, insists, has_reruns;
+  /* The foci, and the decisions within which each must be dealt. */
+  V foci, dealt_by;
   /* For each component: its way, its share of reruns out of 2^53, and its blank. */
   V ways[COMPONENTS], rates[COMPONENTS], blanks[COMPONENTS];
+  /* Its share of reruns for each rule, or -1 if it is not studied; and how many variants follow its blank. */
+  V studies[COMPONENTS], variants[COMPONENTS];
   /* Whether an argument of an action takes a piece of a kind, and how often that has been tried. */
   uint8_t takes[ACTIONS][ARGUMENTS][WORDS], tries[ACTIONS][ARGUMENTS][WORDS];
 
@@ -20,7 +26,7 @@ struct Playtest {
   Seen seen[COMPONENTS];
   int32_t named_at[PIECES], moves[MOST_MOMENTS];
   Id unboxed[PIECES];
-  uint8_t is_unboxed[PIECES];
+  uint8_t is_unboxed[PIECES], is_company[COMPONENTS];
   Chance chances[MOST_CHANCES];
   V ways_to_take[MOST_MOMENTS];
   Snapshot fork;
@@ -101,7 +107,10 @@ FN void play_watched(Machine *m, V index) {
   require(m, p->moment < MOST_MOMENTS);
   p->moves[p->moment] = (int32_t)index;
   play(m, index);
-  while (count--) p->seen[m->box.printed[taken[count]]].taken |= comes_to(m, player, taken[count]);
+  while (count--) {
+    Seen *seen = &p->seen[m->box.printed[taken[count]]];
+    if (!seen->taken_at && comes_to(m, player, taken[count])) seen->taken = 1, seen->taken_at = (int32_t)p->moment;
+  }
   note_deals(m);
 }
 
@@ -158,10 +167,13 @@ FN Ending ending_after(Machine *m, V decisions) {
 /* Passing deals over, unlike stacking them, leaves the piece wherever chance puts it. */
 FN V seed_of(Machine *m, V number) {
   Playtest *p = m->playtest;
+  uint64_t luck = mixed((uint64_t)p->seed, (uint64_t)number), drawn = luck % (uint64_t)LENGTH(p->foci);
   for (uint64_t attempt = 0;; attempt++) {
     require(m, attempt < MOST_DEALS);
-    V seed = (V)(mixed(mixed((uint64_t)p->seed, (uint64_t)number), attempt) % MOST_NUMBER);
-    if (!p->focus || (play_course(m, UNSET, seed, p->dealt_by), p->seen[p->focus].dealt)) return seed;
+    V seed = (V)(mixed(luck, attempt) % MOST_NUMBER), focus = ITEMS(p->foci)[drawn];
+    if (!focus || (attempt == ENOUGH_DEALS && !p->insists)) return seed;
+    play_course(m, UNSET, seed, ITEMS(p->dealt_by)[drawn]);
+    if (p->seen[focus].dealt) return seed;
   }
 }
 
@@ -209,19 +221,58 @@ FN V share_of(const Ending *ending, V player) {
   return ending->winners >> player & 1 ? WHOLE / __builtin_popcountll((uint64_t)ending->winners) : 0;
 }
 
-typedef struct { V games, decisions, *results, *differences; } Output;
+typedef struct { V games, decisions, *results, *differences, *end; } Output;
+typedef struct { V number, component, topic, detail, points, wins; } Difference;
 
-FN void note_difference(Output *out, V number, V component, V points, V wins) {
-  V row[] = {number, component, points, wins};
-  memcpy(out->differences, row, sizeof row);
+FN void note_difference(Machine *m, Output *out, Difference row) {
+  require(m, out->differences + sizeof row / sizeof(V) <= out->end);
+  memcpy(out->differences, &row, sizeof row);
   out->differences += sizeof row / sizeof(V);
 }
 
 /* Counts a game, or the real rerun with a component. One that is stuck has UNSET for its points. */
-FN int is_finished(Output *out, const Ending *ending, V number, V component) {
+FN int is_finished(Machine *m, Output *out, const Ending *ending, V number, V component) {
   out->games++, out->decisions += ending->decisions;
-  if (ending->is_stuck) note_difference(out, number, component, UNSET, 0);
+  if (ending->is_stuck) note_difference(m, out, (Difference){number, component, OF_PAIR, 0, UNSET, 0});
   return !ending->is_stuck;
+}
+
+/* Where the reruns of a pair part from their game, and how the real one ended. */
+typedef struct { V number, component, piece, player, first; Luck luck; Ending real; } Fork;
+
+INLINE int is_drawn(Luck luck, uint64_t purpose, V rate) { return (V)(mixed(luck, purpose) % ((uint64_t)1 << 53)) < rate; }
+
+FN void note_company(Machine *m, V player) {
+  for (V piece = 1; piece < PIECES; piece++)
+    if (PLACED(piece).owner ? PLACED(piece).owner == player : PLACED(piece).arrival != 0)
+      m->playtest->is_company[PLACED(piece).component] |= COMPONENT(piece).copies != 0;
+}
+
+/* Plays the rerun with a control in the component's place. Unless that is stuck, gives how the real one differs. */
+FN int differs_from(Machine *m, const Fork *fork, V control, Output *out, Difference *found) {
+  restore(m, &m->playtest->fork), refuel(m);
+  const Component *printed = &m->box.components[fork->component];
+  for (V each = printed->first; !fork->piece && each < printed->first + printed->copies; each++)
+    if (!PLACED(each).owner) turn_over(m, each, control);
+  turn_over(m, fork->piece, control);
+  play_first(m, fork->first);
+  Ending other = play_out(m, fork->number, fork->luck, fork->first);
+  out->games++, out->decisions += other.decisions;
+  found->points = lead_of(m, &fork->real, fork->player) - lead_of(m, &other, fork->player);
+  found->wins = share_of(&fork->real, fork->player) - share_of(&other, fork->player);
+  return !other.is_stuck;
+}
+
+/* The machine is at the end of the pair's blank rerun. */
+FN void study(Machine *m, const Fork *fork, Difference row, V stage, Output *out) {
+  Playtest *p = m->playtest;
+  note_company(m, fork->player);
+  row.topic = OF_STAGE, row.detail = stage, note_difference(m, out, row);
+  for (row.topic = OF_COMPANY, row.detail = 1; row.detail < COMPONENTS; row.detail++)
+    if (p->is_company[row.detail] && row.detail != row.component) note_difference(m, out, row);
+  if (!is_drawn(fork->luck, 2, p->studies[row.component])) return;
+  for (row.topic = OF_RULE, row.detail = 0; row.detail < p->variants[row.component]; row.detail++)
+    if (differs_from(m, fork, p->blanks[row.component] + 1 + row.detail, out, &row)) note_difference(m, out, row);
 }
 
 /* A piece on offer is taken whether or not the bot would have, so its taste plays no part. */
@@ -231,31 +282,25 @@ FN void play_pair(Machine *m, V number, V seed, V component, Luck luck, Output *
   for (V skip = (V)(luck % (uint64_t)p->seen[component].chances); chance->component != component || skip--;) chance++;
   go_back_to(m, seed, chance->moment);
   Luck taste = luck + 1;
-  V piece = chance->piece, player = piece ? m->s.player : chance->player;
+  V piece = chance->piece, player = piece ? m->s.player : chance->player, is_studied = p->studies[component] >= 0;
   V first = piece ? bots_move(m, number, ways_to_take(m, piece), &taste) : chance->moment ? p->moves[chance->moment] : -1;
   save(m, &p->fork);
   play_first(m, first);
   int has_come = !piece || comes_to(m, player, piece);
-  Ending real = play_out(m, number, luck, first);
-  if (!is_finished(out, &real, number, component) || !has_come) return;
-  restore(m, &p->fork), refuel(m);
-  const Component *printed = &m->box.components[component];
-  for (V each = printed->first; !piece && each < printed->first + printed->copies; each++)
-    if (!PLACED(each).owner) turn_over(m, each, p->blanks[component]);
-  turn_over(m, piece, p->blanks[component]);
-  play_first(m, first);
-  Ending blank = play_out(m, number, luck, first);
-  out->games++, out->decisions += blank.decisions;
-  if (blank.is_stuck) return;
-  note_difference(out, number, component, lead_of(m, &real, player) - lead_of(m, &blank, player),
-                  share_of(&real, player) - share_of(&blank, player));
+  Fork fork = {number, component, piece, player, first, luck, play_out(m, number, luck, first)};
+  if (!is_finished(m, out, &fork.real, number, component) || !has_come) return;
+  if (is_studied) memset(p->is_company, 0, sizeof p->is_company), note_company(m, player);
+  Difference pair = {.number = number, .component = component, .topic = OF_PAIR};
+  if (!differs_from(m, &fork, p->blanks[component], out, &pair)) return;
+  note_difference(m, out, pair);
+  if (is_studied) study(m, &fork, pair, 10 * chance->moment / (p->moment + 1), out);
 }
 
 /* Gives whether the game came to an end. */
 FN int play_trial(Machine *m, V number, V seed, Output *out) {
   Playtest *p = m->playtest;
   Ending ending = ending_after(m, play_course(m, number, seed, p->limit));
-  if (!is_finished(out, &ending, number, 0)) return 0;
+  if (!is_finished(m, out, &ending, number, 0)) return 0;
   V automatic = 0, players = automatic_players(m), *row = out->results;
   EACH(player, players) automatic |= ((V)1 << *player) & ~1;
   *row++ = number, *row++ = seed, *row++ = ending.decisions, *row++ = m->s.ending;
@@ -265,9 +310,12 @@ FN int play_trial(Machine *m, V number, V seed, Output *out) {
   for (int setting = 0; setting < SETTINGS; setting++) *row++ = m->s.settings[setting];
   out->results = row;
   for (V component = 1; p->has_reruns && component < COMPONENTS; component++) {
-    Luck luck = p->seen[component].chances ? mixed((uint64_t)seed, (uint64_t)m->box.components[component].hash) : 0;
-    if (p->seen[component].chances && (V)(mixed(luck, 1) % ((uint64_t)1 << 53)) < p->rates[component])
-      play_pair(m, number, seed, component, luck, out);
+    const Seen *seen = &p->seen[component];
+    if (seen->taken_at && p->studies[component] >= 0)
+      note_difference(m, out, (Difference){number, component, OF_TAKING, seen->taken_at, 0, 0});
+    if (!seen->chances) continue;
+    Luck luck = mixed((uint64_t)seed, (uint64_t)m->box.components[component].hash);
+    if (is_drawn(luck, 1, p->rates[component])) play_pair(m, number, seed, component, luck, out);
   }
   return 1;
 }

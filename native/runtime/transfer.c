@@ -171,13 +171,15 @@ FN void write_position(Machine *m, V *out, V room, int with_moves) {
 /* See `CompiledRunner`. */
 FN void read_plan(Machine *m, const V **in) {
   Playtest *p = m->playtest;
-  V *numbers[] = {&p->players, &p->seed, &p->budget, &p->limit, &p->focus, &p->dealt_by};
+  V *numbers[] = {&p->players, &p->seed, &p->budget, &p->limit, &p->insists};
   for (size_t each = 0; each < sizeof numbers / sizeof *numbers; each++) *numbers[each] = NEXT_NUMBER;
-  p->bots = read_lasting(m, in, 1), p->has_reruns = 0;
+  p->bots = read_lasting(m, in, 1), p->foci = read_lasting(m, in, 1), p->dealt_by = read_lasting(m, in, 1);
+  p->has_reruns = 0;
   for (int setting = 0; setting < SETTINGS; setting++) p->settings[setting] = NEXT_NUMBER;
   for (int n = 0; n < COMPONENTS; n++) {
     p->ways[n] = NEXT_NUMBER, p->rates[n] = NEXT_NUMBER, p->blanks[n] = NEXT_NUMBER;
-    p->has_reruns |= p->rates[n] != 0;
+    p->studies[n] = NEXT_NUMBER, p->variants[n] = NEXT_NUMBER;
+    p->has_reruns |= p->rates[n] != 0 || p->studies[n] >= 0;
   }
   memset(p->takes, 0, sizeof p->takes), memset(p->tries, 0, sizeof p->tries);
   for (V count = NEXT_NUMBER; count; count--, *in += 3) p->takes[(*in)[0]][(*in)[1]][(*in)[2]] = 1;

@@ -17,6 +17,8 @@ from ludex.native.engine import Engine
 
 SOURCE = '__attribute__((visibility("default"))) int answer(void) { return 42; }'
 
+RANDOM = ("--bots", "random")
+
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
@@ -108,7 +110,7 @@ def test_rules_that_are_too_large_play_on_the_interpreter(cache, lanterns, monke
 
 def test_a_short_run_and_a_check_compile_nothing(cache, lanterns):
     assert ludex("check", lanterns)[0] == 0
-    _, report = ludex_json("simulate", lanterns, "--games", "1", "--pairs", "0")
+    _, report = ludex_json("simulate", lanterns, "--games", "1", "--pairs", "0", *RANDOM)
     assert report["engine"] == "interpreter" and not cache.exists()
 
 
@@ -116,7 +118,7 @@ def test_a_sweep_compiles_once_even_if_it_replaces_a_formula(cache, lanterns):
     text = LANTERNS.replace("light: 0", "light: count(own) / 2")
     assert text != LANTERNS
     Path(lanterns).write_text(text, encoding="utf-8")
-    sweep = ["--name", "Dragon", "--field", "light", "--range", "1..4", "--games", "5"]
+    sweep = ["--name", "Dragon", "--field", "light", "--range", "1..4", "--games", "5", *RANDOM]
     _, report = ludex_json("tune", lanterns, *sweep, "--jobs", "1", "--engine", "compiled")
     assert report["engine"] == "compiled" and len(list(cache.iterdir())) == 1
 
@@ -130,7 +132,7 @@ def test_a_game_that_goes_wrong_gets_the_interpreters_error(lanterns):
     with Path(lanterns).open("a", encoding="utf-8") as file:
         file.write("\non hung: if glow > 3: glow +1 / (glow - glow)\n")
     reports = [
-        ludex_json("simulate", lanterns, "--games", "8", "--jobs", "1", "--engine", engine)[1]
+        ludex_json("simulate", lanterns, "--games", "8", *RANDOM, "--engine", engine)[1]
         for engine in ("compiled", "interpreter")
     ]
     assert reports[0]["troubles"] == reports[1]["troubles"] != []
@@ -141,7 +143,7 @@ def test_a_game_that_goes_wrong_gets_the_interpreters_error(lanterns):
 def test_ctrl_c_stops_a_game_that_would_take_days(lanterns):
     script = "from ludex.cli import main; main()"
     flags = ["--bots", "search", "--budget", str(10**12), "--engine", "compiled", "--jobs", "1"]
-    assert ludex("simulate", lanterns, "--games", "1", "--engine", "compiled")[0] == 0
+    assert ludex("simulate", lanterns, "--games", "1", *RANDOM, "--engine", "compiled")[0] == 0
     with subprocess.Popen(
         [sys.executable, "-c", script, "simulate", lanterns, *flags], stdout=subprocess.PIPE
     ) as process:

@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import sys
+import time
 from collections.abc import Generator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
@@ -17,7 +18,7 @@ from .common import AT_FAULT, Format, Players, Seed, Settings, existing, fail, o
 
 if TYPE_CHECKING:
     from ...dsl.ir.rules import Rules
-    from ..playtest.stats.findings import Findings
+    from ..playtest.findings import Findings
     from ..playtest.tune import Tuning
 
 app = typer.Typer()
@@ -55,15 +56,18 @@ def _file(*flags: str, help: str) -> object:
 
 
 Targets = Annotated[list[str], typer.Argument(help="Modules or files.", metavar="RULES...")]
-Games = Annotated[int, typer.Option(min=1, metavar="N", help="How many, reruns aside.")]
+Games = Annotated[
+    int | None,
+    typer.Option(min=1, metavar="N", help="How many, reruns aside; by default, until it can tell."),
+]
 Bots = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="NAMES", help="random (the default), greedy or search; or a list of them."
+        metavar="NAMES", help="expert (the default), search, greedy or random; or a list."
     ),
 ]
 Budget = Annotated[
-    int | None, typer.Option(min=1, metavar="N", help="The moves that search may try a decision.")
+    int | None, typer.Option(min=1, metavar="N", help="The moves that a bot may try a decision.")
 ]
 Limit = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="The decisions after which a game is stuck.")
@@ -89,7 +93,7 @@ Out = Annotated[Path | None, _file("-o", "--output", help="Write here instead of
 @app.command()
 def simulate(
     targets: Targets,
-    games: Games = 1000,
+    games: Games = None,
     bots: Bots = None,
     focus: Annotated[
         str | None, typer.Option(metavar="NAME", help="A component to have in every deal.")
@@ -116,11 +120,12 @@ def simulate(
     seed: Seed = None,
     settings: Settings = None,
 ) -> None:
-    """Have bots play many games, and report on balance."""
+    """Have bots play many games, and say whether your components are fair."""
+    began = time.perf_counter()
     from ...dsl.pipeline import load_rules
     from ..playtest import replay as replaying
     from ..playtest import simulate as simulating
-    from ..playtest.report import text
+    from ..playtest.report.bars import progress_bar
     from ..playtest.workers.batches import Effort
     from ..playtest.workers.garbage import seldom_collecting
 
@@ -133,16 +138,17 @@ def simulate(
             given, _names(bots), budget, limit, pairs, measure, focus, engine
         )
         if replay is not None:
-            if engine == Engine.AUTO:
-                method = method.settled([rules, *filter(None, [other])], 1, Effort(1))[0]
+            replaying.check_name(replay, has_against=other is not None)
+            with progress_bar() as watcher:
+                effort = Effort(games, jobs, None, watcher)
+                plans = simulating.prepare(rules, method, effort, other, share=0).plans
             used = against if against and replaying.is_against(replay) else targets
             folder = out.resolve().parent if out else Path.cwd()
-            _emit(replaying.replay(method.plans(rules, other), replay, used, folder), out)
+            _emit(replaying.replay(plans, replay, used, folder), out)
             return
-        with text.progress_bar(games) as progress:
-            found = simulating.play_test(
-                rules, method, Effort(games, jobs, cluster, progress, _compiling), other
-            )
+        with progress_bar() as watcher:
+            effort = Effort(games, jobs, cluster, watcher, began)
+            found = simulating.play_test(rules, method, effort, other)
         _publish(found, output, out, report, csv)
 
 
@@ -153,7 +159,7 @@ def tune(
     field: Annotated[str, typer.Option("--field", metavar="FIELD", help="One of its numbers.")],
     sweep: Annotated[str, typer.Option("--range", metavar="4..12", help="The values to try.")],
     step: Annotated[int, typer.Option(min=1, metavar="N", help="From value to value.")] = 1,
-    games: Games = 300,
+    games: Games = None,
     bots: Bots = None,
     pairs: Pairs = None,
     measure: MeasureOption = None,
@@ -171,10 +177,11 @@ def tune(
     settings: Settings = None,
 ) -> None:
     """Find the values of a number at which a component is as strong as its peers."""
+    began = time.perf_counter()
     from ...dsl.pipeline import load_rules
     from ..playtest import simulate as simulating
     from ..playtest import tune as tuning
-    from ..playtest.report import text
+    from ..playtest.report.bars import progress_bar
     from ..playtest.workers.batches import Effort
     from ..playtest.workers.garbage import seldom_collecting
 
@@ -186,14 +193,10 @@ def tune(
         rules = load_rules(*existing(targets))
         _spare([rules], [out, report, csv])
         method = simulating.Method(given, _names(bots), budget, limit, pairs, measure, None, engine)
-        with text.progress_bar(games) as progress:
-            effort = Effort(games, jobs, cluster, progress, _compiling)
+        with progress_bar() as watcher:
+            effort = Effort(games, jobs, cluster, watcher, began)
             found = tuning.tune(rules, name, field, values, method, effort)
         _publish(found, output, out, report, csv)
-
-
-def _compiling() -> None:
-    print("Compiling the rules, once for this version of them...", file=sys.stderr, flush=True)
 
 
 def _spare(games: Sequence["Rules | None"], outputs: Sequence[Path | None]) -> None:
@@ -205,7 +208,7 @@ def _spare(games: Sequence["Rules | None"], outputs: Sequence[Path | None]) -> N
 
 
 def _names(bots: Sequence[str] | None) -> list[str]:
-    return [name.strip() for names in bots or ["random"] for name in names.split(",")]
+    return [name.strip() for names in bots or [] for name in names.split(",")]
 
 
 def _values(sweep: str, step: int) -> range:

@@ -1,7 +1,7 @@
-"""Which engine plays a play-test."""
+"""Which engine plays a play-test, and with that, which bots can."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from statistics import fmean
 from typing import NamedTuple
@@ -12,14 +12,21 @@ from ...dsl.diagnostics import Diagnostic
 from ...interpreter.errors import SetupError
 from ...native.build import HOW_TO_GET_ONE
 from ...native.engine import CannotCompile, TooLarge, engine_of
+from .bots.policies import BUDGET
 from .match import Match
 from .plan import Plan
+from .progress import Progress, Stage, Watcher
 from .runners import CompiledRunner
 
+EXPERT = "expert"
+# The interpreter would take hours over bots that think.
+_WITH_NO_ENGINE = ("random",)
+_WEAK = ("random", "greedy")
 # Rough figures, which decide only how soon the same report comes.
 _SECONDS_TO_COMPILE = 4
 _SECONDS_TO_START_A_WORKER = 1
 _MOVES_GREEDY_TRIES = 50
+_MOVES_EXPERT_TRIES = 150
 _GAMES_OF_A_SURVEY = 100
 _MOVES_TIMED = 100
 _GAMES_TIMED = 10
@@ -33,42 +40,70 @@ class Engine(StrEnum):
 
 class Choice(NamedTuple):
     engine: Engine
+    bots: Sequence[str]
     # Why it is the interpreter, if it had better not be.
     note: str | None = None
     # More workers than this would spend longer starting than they save.
     most_jobs: int | None = None
 
+    @property
+    def bots_note(self) -> str | None:
+        if not set(self.bots) <= set(_WEAK):
+            return None
+        remedy = "needs the rules compiled" if self.note else "plays far better"
+        return f"These figures come from a weak bot, so doubt them. The {EXPERT} bot {remedy}."
 
-def chosen(
-    wanted: str, plans: Sequence[Plan], games: float, announce: Callable[[], None]
-) -> Choice:
-    """Compiles the rules if they are to run so. `games` are all that will be played, reruns too."""
-    if wanted == Engine.INTERPRETER:
-        return Choice(Engine.INTERPRETER)
+
+def chosen(wanted: str, plans: Sequence[Plan], games: float, watcher: Watcher) -> Choice:
+    """Compiles the rules if they are to run so. `games` are all that will be played, reruns too.
+
+    Plans with no bots get the expert, if it can play.
+    """
+    asked = plans[0].bots
+    bots = asked or (EXPERT,)
+    plans = [evolve(plan, bots=bots) for plan in plans]
     try:
-        engines = [engine_of(plan.rules) for plan in plans]
-        to_compile = sum(not engine.is_compiled for engine in engines)
-        if wanted == Engine.AUTO and to_compile:
-            slowly = sum(_work(plan, games) * _interpreters_seconds(plan) for plan in plans)
-            if slowly < to_compile * _SECONDS_TO_COMPILE:
-                return Choice(Engine.INTERPRETER)
-        for engine in engines:
-            engine.compile(announce)
+        # The expert thinks in machine code, whichever engine plays its games.
+        if EXPERT not in bots and not _is_worth_compiling(wanted, plans, games):
+            return Choice(Engine.INTERPRETER, bots)
+        for plan in plans:
+            engine_of(plan.rules).compile(lambda: watcher(Progress(Stage.COMPILING)))
         seconds = sum(_work(plan, games) * _compiled_seconds(plan) for plan in plans)
     except TooLarge as error:
-        return Choice(Engine.INTERPRETER, f"These rules are too large to compile: {error}.")
+        if EXPERT in asked:
+            message = f"the {EXPERT} bot cannot play rules that are too large to compile: {error}"
+            raise SetupError(
+                Diagnostic("bad-setting", message, None, "pick other --bots")
+            ) from None
+        note = f"These rules are too large to compile: {error}."
+        return Choice(Engine.INTERPRETER, asked or _WITH_NO_ENGINE, note)
     except CannotCompile as error:
-        if wanted == Engine.COMPILED:
+        if wanted == Engine.COMPILED or EXPERT in asked:
             message = f"the rules cannot be compiled, since {error}"
+            message += f", and the {EXPERT} bot needs them to be" * (EXPERT in asked)
             raise SetupError(Diagnostic("bad-setting", message, None, HOW_TO_GET_ONE)) from None
-        why = str(error).splitlines()[0]
-        return Choice(Engine.INTERPRETER, f"This was slow, since {why}. {HOW_TO_GET_ONE}.")
-    return Choice(Engine.COMPILED, None, 1 + int(seconds / _SECONDS_TO_START_A_WORKER))
+        note = f"This was slow, since {str(error).splitlines()[0]}. {HOW_TO_GET_ONE}."
+        return Choice(Engine.INTERPRETER, asked or _WITH_NO_ENGINE, note)
+    if wanted == Engine.INTERPRETER:
+        return Choice(Engine.INTERPRETER, bots)
+    return Choice(Engine.COMPILED, bots, None, 1 + int(seconds / _SECONDS_TO_START_A_WORKER))
+
+
+def _is_worth_compiling(wanted: str, plans: Sequence[Plan], games: float) -> bool:
+    if wanted != Engine.AUTO:
+        return wanted == Engine.COMPILED
+    to_compile = sum(not engine_of(plan.rules).is_compiled for plan in plans)
+    slowly = to_compile and sum(_work(plan, games) * _interpreters_seconds(plan) for plan in plans)
+    return slowly >= to_compile * _SECONDS_TO_COMPILE
 
 
 def _work(plan: Plan, games: float) -> float:
     """In games between random bots."""
-    tries = {"greedy": _MOVES_GREEDY_TRIES, "search": plan.budget}
+    tries = {
+        "greedy": _MOVES_GREEDY_TRIES,
+        "search": plan.budget or BUDGET,
+        EXPERT: _MOVES_EXPERT_TRIES + plan.budget,
+    }
     return _GAMES_OF_A_SURVEY + games * fmean(tries.get(bot, 1) for bot in plan.bots)
 
 

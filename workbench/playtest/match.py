@@ -17,6 +17,8 @@ from .bots.policies import Policy, policy, random
 from .plan import Plan, key_of
 
 _MOST_DEALS = 5_000
+# For a plan that does not insist on its focus.
+_ENOUGH_DEALS = 50
 
 
 @define
@@ -63,7 +65,7 @@ class Match:
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self._policies = {name: policy(name, plan.budget) for name in plan.bots}
+        self._policies = {name: policy(name, plan.budget, plan.knowledge) for name in plan.bots}
         self._meter = Meter()
 
     def policies(self, number: int) -> list[Policy]:
@@ -74,19 +76,19 @@ class Match:
 
         Passing deals over, unlike stacking them, leaves the focus wherever chance puts it.
         """
-        plan, deals, work = self.plan, 0, 0
+        plan, focus, deals, work = self.plan, self.plan.focus(number), 0, 0
         anyhow = [random] * plan.setup.players
         while True:
             seed = mixed(mixed(plan.luck, number), deals) % limits.NUMBER
-            if plan.focus is None:
+            if focus is None or (deals == _ENOUGH_DEALS and not plan.insists):
                 return seed
-            course = self._from_the_box(seed, anyhow, plan.dealt_by, finish=False)
+            course = self._from_the_box(seed, anyhow, focus.dealt_by, finish=False)
             out = (key_of(x.component) for position in course.positions for x in position.out())
-            if course.trouble or plan.focus in out:
+            if course.trouble or focus.key in out:
                 return seed
             deals, work = deals + 1, work + course.work
             if deals == _MOST_DEALS or work > most_work:
-                message = f'"{plan.focus.name}" came up in none of {plural(deals, "deal")}'
+                message = f'"{focus.key.name}" came up in none of {plural(deals, "deal")}'
                 help = "look at its copies and its only_if, and at the settings"
                 raise SetupError(Diagnostic("never-dealt", message, None, help))
 

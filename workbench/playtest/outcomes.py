@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from enum import IntEnum
 from math import lcm
 from typing import NamedTuple
 
@@ -53,6 +54,30 @@ class Difference(NamedTuple):
     wins: int
 
 
+class Topic(IntEnum):
+    """What a clue is about, and so what its `detail` is. From 1, as in `playtest.c`."""
+
+    # A pair, by the tenth of the game in which it began, from 0.
+    STAGE = 1
+    # A pair, by a component that the player had, or that was in force, at the end of either rerun.
+    COMPANY = 2
+    # The real rerun less one without a rule, by the index of that rule.
+    RULE = 3
+    # The moment at which a bot first took it of its own accord. It has no figures.
+    TAKING = 4
+
+
+class Clue(NamedTuple):
+    """Something that helps to say why a component is worth what it is."""
+
+    number: int
+    key: Key
+    topic: Topic
+    detail: int | Key
+    points: int = 0
+    wins: int = 0
+
+
 @define
 class Outcomes:
     deals: int = 0
@@ -61,6 +86,7 @@ class Outcomes:
     decisions: int = 0
     results: list[Result] = Factory(list[Result])
     differences: list[Difference] = Factory(list[Difference])
+    clues: list[Clue] = Factory(list[Clue])
     troubles: list[Trouble] = Factory(list[Trouble])
     # In how many games.
     offered: Counter[Key] = Factory(Counter[Key])

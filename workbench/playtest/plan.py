@@ -9,7 +9,8 @@ from attrs import Factory, frozen
 from ...dsl.ir.rules import Component, Rules
 from ...interpreter.game import Setup
 from ...interpreter.queries import stable_hash
-from .bots.policies import BUDGET
+from ...native.engine import Knowledge
+from .bots.luck import mixed
 
 LONGEST_GAME = 2_000
 # A rate is compared with a draw below this.
@@ -46,6 +47,13 @@ class Taking(NamedTuple):
     position: int
 
 
+class Focus(NamedTuple):
+    """Deals that do not bring this out within so many decisions are passed over."""
+
+    key: Key
+    dealt_by: int
+
+
 @frozen
 class Plan:
     rules: Rules
@@ -53,22 +61,31 @@ class Plan:
     setup: Setup
     # They change seats from game to game.
     bots: tuple[str, ...] = ("random",)
-    budget: int = BUDGET
+    # With 0, each bot has its usual one.
+    budget: int = 0
     # The decisions after which a game counts as stuck.
     limit: int = LONGEST_GAME
     ways: Mapping[str, Way] = Factory(dict[str, Way])
     takings: frozenset[Taking] = frozenset()
     # For each component, the share of its chances at which a pair of reruns is played.
     rates: Mapping[Key, float] = Factory(dict[Key, float])
-    # Deals that do not bring this out within `dealt_by` decisions are passed over.
-    focus: Key | None = None
-    dealt_by: int = 0
+    # Those that leave clues, each with the share of its pairs that are rerun for each of its rules.
+    studied: Mapping[Key, float] = Factory(dict[Key, float])
+    # Each game draws one of these. With None, any deal will do.
+    foci: tuple[Focus | None, ...] = (None,)
+    # Whether it is an error, or only a pity, if deal after deal does not bring the focus out.
+    insists: bool = True
+    # What the expert has learnt, if it plays.
+    knowledge: Knowledge | None = None
     # This bears on nothing but how long it takes.
     is_compiled: bool = False
 
     @property
     def luck(self) -> int:
         return stable_hash(self.setup.seed)
+
+    def focus(self, number: int) -> Focus | None:
+        return self.foci[mixed(self.luck, number) % len(self.foci)]
 
     def seating(self, number: int) -> list[str]:
         """The bot in each seat of a game."""

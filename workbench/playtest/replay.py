@@ -14,7 +14,7 @@ from ..scenarios.export import as_scenario
 from .match import Match
 from .plan import Key, Plan
 from .sightings import Sightings
-from .trials import paired
+from .trials import forked
 
 _GAME = re.compile(r"(against/)?([1-9][0-9]{0,11})(?:/([^:]+):(.+))?")
 
@@ -23,11 +23,16 @@ def is_against(game: str) -> bool:
     return game.startswith("against/")
 
 
+def check_name(game: str, has_against: bool) -> re.Match[str]:
+    written = _GAME.fullmatch(game)
+    if not written or (written[1] and not has_against):
+        raise _unknown(game)
+    return written
+
+
 def replay(plans: Sequence[Plan], game: str, targets: Sequence[str], folder: Path) -> str:
     """A scenario for a file in `folder`. If a rule went wrong in the game, it does so again."""
-    written = _GAME.fullmatch(game)
-    if not written or (written[1] and len(plans) < 2):
-        raise _unknown(game)
+    written = check_name(game, has_against=len(plans) > 1)
     number, match = int(written[2]), Match(plans[1 if written[1] else 0])
     seed = Match(plans[0]).seed(number)
     course = match.play(number, seed)
@@ -36,8 +41,8 @@ def replay(plans: Sequence[Plan], game: str, targets: Sequence[str], folder: Pat
         key, seen = Key(written[3], written[4]), Sightings(match, course)
         if course.trouble or key not in seen.chances:
             raise _unknown(game)
-        pair = paired(match, seen, number, key)
-        moves = [*pair.opening, *pair.real.moves]
+        fork = forked(match, seen, number, key)
+        moves = [*fork.opening, *fork.real().moves]
     name, uses = f"Game {game} of a play-test", [_from(folder, target) for target in targets]
     setup = match.plan.setup
     try:

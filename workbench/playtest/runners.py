@@ -10,9 +10,9 @@ from ...dsl import limits
 from ...interpreter.errors import PlayError
 from ...native.engine import BOTS, UNSET, CannotCompile, Fault, TooLarge, engine_of, signed
 from . import sightings
-from .controls import blank_name
+from .controls import blank_name, variant_counts
 from .match import Course, Match, stuck
-from .outcomes import Difference, Outcomes, Result
+from .outcomes import Clue, Difference, Outcomes, Result, Topic
 from .plan import RATE_SCALE, Key, Plan, Taking, Way, key_of, naming_settings
 from .sightings import Seen, Sightings
 from .trials import trial
@@ -65,6 +65,8 @@ class CompiledRunner(Runner):
         super().__init__(plan)
         self._engine = engine_of(plan.rules)
         self._machine = self._engine.machine()
+        if plan.knowledge:
+            self._machine.teach(plan.knowledge)
         self._keys = [Key("", ""), *map(key_of, plan.rules.components)]
         self._out = array("q", bytes(8 * (_ROOM + 10 * len(self._keys))))
         try:
@@ -126,11 +128,14 @@ class CompiledRunner(Runner):
         """As `read_plan` takes it."""
         plan, engine = self.plan, self._engine
         number_of = {key: number for number, key in enumerate(self._keys)}
+        variants = variant_counts(plan.rules)
         components = (
             (
                 list(Way).index(plan.ways.get(key.kind, Way.CHOSEN)),
                 int(plan.rates.get(key, 0) * RATE_SCALE),
                 number_of.get(key._replace(name=blank_name(key.name)), 0),
+                int(plan.studied[key] * RATE_SCALE) if key in plan.studied else -1,
+                variants[key],
             )
             for key in self._keys
         )
@@ -139,10 +144,11 @@ class CompiledRunner(Runner):
             for kind, action, position in plan.takings
         )
         return [
-            plan.setup.players, signed(plan.luck), plan.budget, plan.limit,
-            number_of[plan.focus] if plan.focus else 0, plan.dealt_by,
-            len(plan.bots), *map(BOTS.index, plan.bots), *engine.settings(plan.setup),
-            *chain(*components), len(plan.takings), *chain(*takings),
+            plan.setup.players, signed(plan.luck), plan.budget, plan.limit, plan.insists,
+            len(plan.bots), *map(BOTS.index, plan.bots),
+            len(plan.foci), *(number_of[focus.key] if focus else 0 for focus in plan.foci),
+            len(plan.foci), *(focus.dealt_by if focus else 0 for focus in plan.foci),
+            *engine.settings(plan.setup), *chain(*components), len(plan.takings), *chain(*takings),
         ]  # fmt: skip
 
     def _read(self, seeds: Mapping[int, int], outcomes: Outcomes) -> None:
@@ -169,14 +175,23 @@ class CompiledRunner(Runner):
             zip(*named, strict=True) if named else repeat(()),
         )  # fmt: skip
         start = rows + len(seeds) * width
-        pairs = out[start : start + pair_numbers]
-        components = map(keys.__getitem__, pairs[1::4])
-        for pair in map(Difference, pairs[::4], components, pairs[2::4], pairs[3::4]):
-            if pair.points == UNSET:
-                key = pair.key if pair.key.kind else None
-                outcomes.note(pair.number, key, seeds[pair.number], stuck(self.plan.limit))
+        self._read_differences(out[start : start + pair_numbers], seeds, outcomes)
+
+    def _read_differences(
+        self, numbers: Sequence[int], seeds: Mapping[int, int], outcomes: Outcomes
+    ) -> None:
+        keys = self._keys
+        for start in range(0, len(numbers), 6):
+            number, component, topic, detail, points, wins = numbers[start : start + 6]
+            key = keys[component]
+            if points == UNSET:
+                rerun_with = key if component else None
+                outcomes.note(number, rerun_with, seeds[number], stuck(self.plan.limit))
+            elif topic:
+                about = keys[detail] if topic == Topic.COMPANY else detail
+                outcomes.clues.append(Clue(number, key, Topic(topic), about, points, wins))
             else:
-                outcomes.differences.append(pair)
+                outcomes.differences.append(Difference(number, key, points, wins))
 
     def _by_key(self, counts: Iterable[int]) -> Counter[Key]:
         pairs = zip(self._keys, counts, strict=True)

@@ -57,6 +57,8 @@ class Sightings:
         self.chances: defaultdict[Key, list[Chance]] = defaultdict(list)
         self.offered: set[Key] = set()
         self.taken: set[Key] = set()
+        # The moment at which a move first took each.
+        self.taken_at: dict[Key, int] = {}
         ways = set(match.plan.ways.values())
         self._note_choices()
         if Way.GIVEN in ways:
@@ -103,6 +105,7 @@ class Sightings:
             for piece in self._taken_by(s, move):
                 if comes_to(s.moves.player, piece, positions[moment + 1]):
                     self.taken.add(key_of(piece.component))
+                    self.taken_at.setdefault(key_of(piece.component), moment)
 
     def _note_gifts(self) -> None:
         for key, chance in gifts(self.course):
@@ -124,6 +127,15 @@ def comes_to(player: int, piece: Piece, after: Position) -> bool:
     """Whether the piece is now the player's, as itself."""
     now = after.placement(piece)
     return now.owner == player and now.component is piece.component
+
+
+def company(s: Position, player: int) -> set[Key]:
+    """The components that a player has, and those that are in force for all."""
+    return {
+        key_of(now.component)
+        for now in s.out().values()
+        if now.component.copies and (now.owner == player if now.owner else now.arrival)
+    }
 
 
 def takings(courses: Sequence[Course]) -> frozenset[Taking]:

@@ -7,12 +7,10 @@ from statistics import median
 from attrs import evolve
 
 from ...dsl.diagnostics import Diagnostic, either, suggestion
-from ...dsl.ir import nodes as c
 from ...dsl.ir.rules import Component, Rules, Setting
-from ...dsl.modules.files import SHIPPED
 from ...interpreter.errors import SetupError
-from .controls import with_blanks
-from .plan import Key, Plan, Way, key_of
+from .controls import is_own, with_controls
+from .plan import Focus, Key, Plan, Way, key_of
 from .runners import runner_for
 from .sightings import Seen
 
@@ -34,32 +32,25 @@ class Survey:
             self.seen = _observed(evolve(surveying, takings=self.takings, ways=self.ways), seeds)
         self.games_with = Counter(key for game in self.seen for key in game.possible)
 
-    def planned(
-        self, pairs: float, focus: Key | None = None, only: Collection[Key] | None = None
-    ) -> Plan:
+    def planned(self, pairs: float, focus: Key | None = None) -> Plan:
         """About so many pairs of reruns a game, shared evenly.
 
         The focus, and what a setting names, get one more in every game.
         """
         rules = self.plan.rules
-        measured = [
-            each
-            for each in rules.components
-            if each.copies and (only is None or key_of(each) in only)
-        ]
+        measured = [each for each in rules.components if each.copies]
         named = {key_of(each): 1.0 for each in measured if naming(rules, each.kind)}
         weights = {
             key_of(each): _OWN_WEIGHT if is_own(each) else 1
             for each in measured
             if key_of(each) not in named
         }
-        chances = {key: self.games_with[key] / max(1, len(self.seen)) for key in weights}
         plan = evolve(
             self.plan,
-            rules=with_blanks(rules, self.ways),
+            rules=with_controls(rules, self.ways),
             ways=self.ways,
             takings=self.takings,
-            rates=_rates(weights, chances, pairs) | named if pairs else {},
+            rates=self._shared(weights, pairs) | named if pairs else {},
         )
         if focus is None:
             return plan
@@ -70,10 +61,35 @@ class Survey:
                 raise SetupError(Diagnostic("bad-setting", message, None, "leave the setting out"))
             settings = {**plan.setup.settings, setting.name: focus.name}
             return evolve(plan, setup=evolve(plan.setup, settings=settings))
-        plan = evolve(plan, focus=focus, dealt_by=self._dealt_by(focus.kind))
-        if not any(focus in game.dealt for game in self.seen):
-            runner_for(plan).need_focus()
-        return plan
+        return evolve(plan, foci=(self._focus(plan, focus),))
+
+    def rates(self, keys: Collection[Key], pairs: float) -> dict[Key, float]:
+        """So many pairs a game, shared evenly among just these."""
+        return self._shared(dict.fromkeys(keys, 1), pairs) if pairs else {}
+
+    def focus_on(self, plan: Plan, key: Key) -> Focus | None:
+        """None if no deal brings it out."""
+        try:
+            return self._focus(plan, key)
+        except SetupError:
+            return None
+
+    def _focus(self, plan: Plan, key: Key) -> Focus:
+        focus = Focus(key, self._dealt_by(key.kind))
+        if not any(key in game.dealt for game in self.seen):
+            runner_for(evolve(plan, foci=(focus,), bots=("random",))).need_focus()
+        return focus
+
+    def _shared(self, weights: Mapping[Key, int], pairs: float) -> dict[Key, float]:
+        """Rare components are rerun whenever they come up; the rest share what that leaves."""
+        chances = {key: self.games_with[key] / max(1, len(self.seen)) for key in weights}
+        rates: dict[Key, float] = {}
+        left, weight_left = pairs, sum(weights.values())
+        for key in sorted(weights, key=lambda key: chances[key] / weights[key]):
+            share = min(chances[key], left * weights[key] / weight_left)
+            rates[key] = share / chances[key] if chances[key] else 1
+            left, weight_left = left - share, weight_left - weights[key]
+        return rates
 
     def _ways(self) -> dict[str, Way]:
         rules, seen = self.plan.rules, self.seen
@@ -98,9 +114,9 @@ class Survey:
 
 
 def as_surveyed(plan: Plan) -> Plan:
-    """With blanks already, so that the rules are compiled once for the survey and the games."""
+    """With its controls already, so that one compiling serves the survey and the games."""
     all_chosen = dict.fromkeys(plan.rules.kinds, Way.CHOSEN)
-    return evolve(plan, rules=with_blanks(plan.rules, all_chosen), ways=all_chosen)
+    return evolve(plan, rules=with_controls(plan.rules, all_chosen), ways=all_chosen)
 
 
 def _observed(plan: Plan, seeds: Sequence[int]) -> list[Seen]:
@@ -109,26 +125,6 @@ def _observed(plan: Plan, seeds: Sequence[int]) -> list[Seen]:
 
 def _last_deal(game: Seen, kind: str) -> int:
     return max((at for key, at in game.dealt.items() if key.kind == kind), default=0)
-
-
-def _rates(
-    weights: Mapping[Key, int], chances: Mapping[Key, float], pairs: float
-) -> dict[Key, float]:
-    """Rare components are rerun whenever they come up; the rest share what that leaves."""
-    rates: dict[Key, float] = {}
-    left, weight_left = pairs, sum(weights.values())
-    for key in sorted(weights, key=lambda key: chances[key] / weights[key]):
-        share = min(chances[key], left * weights[key] / weight_left)
-        rates[key] = share / chances[key] if chances[key] else 1
-        left, weight_left = left - share, weight_left - weights[key]
-    return rates
-
-
-def is_own(component: Component) -> bool:
-    """Whether any of it is written in a file that does not come with Ludex."""
-    fields = (held for held in component.fields.values() if isinstance(held, c.Expression))
-    paths = (part.span.source.path for part in (component, *component.rules, *fields))
-    return any(path is None or not path.is_relative_to(SHIPPED) for path in paths)
 
 
 def naming(rules: Rules, kind: str) -> Setting | None:

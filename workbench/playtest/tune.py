@@ -1,5 +1,6 @@
 """Sweeps one number on a component, and finds where it is as strong as its peers."""
 
+import time
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 from statistics import StatisticsError, linear_regression
@@ -7,35 +8,35 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from ...dsl.diagnostics import Diagnostic, suggestion
+from ...dsl.diagnostics import Diagnostic, either, suggestion
 from ...dsl.ir import nodes as c
 from ...dsl.ir import types as t
 from ...dsl.ir.rules import Component, Rules
 from ...interpreter.errors import SetupError
+from .controls import with_value
+from .findings import as_json
 from .outcomes import Outcomes, Trouble
-from .plan import Key, Plan, key_of
+from .plan import Plan, key_of
+from .progress import Pace, Stage
 from .simulate import Method
-from .stats.effects import (
-    FEWEST_PAIRS,
-    TOO_FEW,
-    Band,
-    Judge,
-    Unit,
-    band,
-    effects,
-    families,
-    samples,
-)
-from .stats.findings import as_json
-from .stats.intervals import Interval, Sample
-from .stats.tally import Tally
+from .stats.effects import TOO_FEW, Band, Judge, band, effects, possible
+from .stats.intervals import FEWEST, Interval
+from .stats.peers import FEWEST_PEERS, Standing, Usual
+from .stats.tally import Tally, Unit
 from .survey import component_called
-from .workers.batches import Effort, Run
+from .verdicts.answers import NO_PEERS, OUT_OF_REACH, STRENGTHS, is_out_of_reach
+from .verdicts.inquiry import BUDGET
+from .verdicts.questions import Question, questions
+from .verdicts.readings import Reading, readings
+from .workers.batches import Crew, Effort
 
 FAIR = "as strong as its peers"
-OUT_OF_REACH = "offered, but out of reach"
+_VERDICTS = STRENGTHS | {Standing.WITHIN: FAIR}
 # One run measures all the peers, while the component gets a run for each value.
 _PEER_PAIRS = 4
+# Unless it is told how many games to play, it begins with so many, and may spend so many decisions.
+_FIRST_GAMES, _MOST_GAMES = 100, 10_000
+_BUDGET = 3 * BUDGET
 
 
 @frozen
@@ -48,6 +49,8 @@ class Step:
     # The games in which a bot took it of its own accord.
     taken: int
     verdict: str
+    # The change in the chance of winning, whatever the unit of `effect`.
+    wins: Interval
 
 
 @frozen
@@ -66,7 +69,10 @@ class Tuning:
     field: str
     # None if the field is worked out in play.
     printed: int | None
+    bots: list[str]
+    bots_note: str | None
     unit: Unit
+    has_outright_wins: bool
     games: int
     decisions: int
     seconds: float
@@ -75,11 +81,16 @@ class Tuning:
     deals: int
     interrupted: bool
     peers: Band | None
+    # The worth that counts as fair.
+    usual: Usual | None
     values: list[Step]
+    # The longest run of values that are each shown to be fair.
     fair: Range | None
     # The value of that range which is nearest to the middle of the peers.
     best: int | None
     verdict: str
+    # If no value is shown to be fair, though one may be, the `--games` that should settle it.
+    games_needed: int | None
     troubled: int
     troubles: list[Trouble]
 
@@ -87,37 +98,92 @@ class Tuning:
         return as_json(self)
 
 
+class _Sweep:
+    """A plan for each value, and last one for the peers, all on the same deals."""
+
+    def __init__(self, question: Question, plans: Sequence[Plan], unit: Unit) -> None:
+        self._question, self._plans = question, plans
+        self.tallies = [Tally(plan, unit) for plan in plans]
+        *self.swept, self.of_peers = self.tallies
+
+    @property
+    def decisions(self) -> int:
+        return sum(tally.decisions for tally in self.tallies)
+
+    def run(self, crew: Crew, effort: Effort) -> None:
+        """With no set number, the first games say how many are needed, by their scatter alone."""
+        pace = Pace(effort.watcher, Stage.PLAYING, may_end_early=not effort.games)
+
+        def take(outcomes: list[Outcomes]) -> None:
+            for tally, outcome in zip(self.tallies, outcomes, strict=True):
+                tally.add(outcome)
+            pace(self.of_peers.deals, effort.games or self._affordable)
+
+        crew.play(self._plans, range(1, (effort.games or _FIRST_GAMES) + 1), take)
+        if not effort.games and self.of_peers.finished:
+            shares = (x.count_for(x.aim / 2) / x.count for x in self.readings() if x.worth)
+            games = min(int(_FIRST_GAMES * max(shares, default=0)), self._affordable)
+            crew.play(self._plans, range(_FIRST_GAMES + 1, games + 1), take)
+
+    @property
+    def _affordable(self) -> int:
+        games = self.of_peers.deals * _BUDGET // max(1, self.decisions)
+        return max(self.of_peers.deals, _FIRST_GAMES, min(games, _MOST_GAMES))
+
+    def readings(self) -> list[Reading]:
+        question = self._question
+        [among] = readings([question], self.of_peers)
+
+        def reading(tally: Tally) -> Reading:
+            sample = tally.effects[question.key]
+            worth = self.interval(tally, tally.unit) if sample.count >= FEWEST else None
+            standing = among.peers.standing(worth) if among.peers and worth else Standing.UNKNOWN
+            return evolve(among, worth=worth, count=sample.count, standing=standing)
+
+        return list(map(reading, self.swept))
+
+    def interval(self, tally: Tally, unit: Unit) -> Interval:
+        key = self._question.key
+        if unit == Unit.WINS:
+            judge = Judge([each.win_effects[key] for each in self.swept])
+            return possible(judge.interval(tally.win_effects[key]))
+        judge = Judge([each.point_effects[key] for each in self.swept], tally.lead_variance)
+        return judge.interval(tally.point_effects[key])
+
+    def step(self, value: int, reading: Reading, tally: Tally) -> Step:
+        key, found = self._question.key, self.interval(tally, tally.unit)
+        verdict = _VERDICTS[reading.standing]
+        if is_out_of_reach(reading.count, tally.offered[key]):
+            verdict = OUT_OF_REACH
+        elif verdict == TOO_FEW and reading.worth and not reading.can_settle:
+            verdict = NO_PEERS
+        wins = self.interval(tally, Unit.WINS)
+        figures = found.value, found.low, found.high
+        return Step(value, *figures, reading.count, tally.taken[key], verdict, wins)
+
+
 def tune(
     rules: Rules, name: str, field: str, values: Sequence[int], method: Method, effort: Effort
 ) -> Tuning:
     component, unit = component_called(rules, name), method.unit_for(rules)
     _check_field(rules, component, field)
-    key, family = key_of(component), families(rules)
-    peers = [other for other, back in family.items() if back == family[key] and other != key]
-    games = 2 * effort.games * (len(values) + _PEER_PAIRS)
+    games = 2 * (effort.games or _FIRST_GAMES) * (len(values) + _PEER_PAIRS)
     played = _keeping_formula(rules, component, field)
     method, effort, choice = method.settled([played], games, effort)
     survey = method.survey(played)
-    focused = survey.planned(0, key)
-    pairs = _PEER_PAIRS if method.pairs is None else method.pairs
-    plans = [_with_value(focused, component, field, value) for value in values]
-    plans.append(survey.planned(pairs, only=peers))
-    tallies = [Tally(plan) for plan in plans]
-
-    def take(outcomes: list[Outcomes]) -> None:
-        for tally, outcome in zip(tallies, outcomes, strict=True):
-            tally.add(outcome)
-
-    run = Run(plans, effort, take)
-    *swept, of_peers = tallies
-    usual = band([e for e in effects(rules, plans[-1], of_peers, unit) if e.key in peers])
-    measured = [samples(tally, unit)[key] for tally in swept]
-    judge = Judge(measured)
-    steps = [
-        _step(value, sample, judge.interval(sample), tally, key, usual)
-        for value, sample, tally in zip(values, measured, swept, strict=True)
-    ]
+    focused = method.taught(survey.planned(0, key_of(component)), effort)
+    # Even an opponent is swept by its effect, which is measured far more finely than its wins.
+    question = evolve(questions(rules, focused, [component])[0], setting=None)
+    rates = survey.rates(question.peers, _PEER_PAIRS if method.pairs is None else method.pairs)
+    plans = [with_value(focused, question.key, field, value) for value in values]
+    plans.append(evolve(survey.planned(0), rates=rates, knowledge=focused.knowledge))
+    sweep = _Sweep(question, plans, unit)
+    with Crew(effort) as crew:
+        sweep.run(crew, effort)
+    found, tallies, deals = sweep.readings(), sweep.tallies, sweep.of_peers.deals
+    steps = [sweep.step(*each) for each in zip(values, found, sweep.swept, strict=True)]
     fair, printed = _longest_fair_run(steps), component.printed(field)
+    usual = found[0].peers.usual if found[0].peers else None
     troubles = [t for tally in tallies for some in tally.troubles.values() for t in some]
     return Tuning(
         game=rules.name,
@@ -125,22 +191,44 @@ def tune(
         kind=component.kind,
         field=field,
         printed=printed if isinstance(printed, int) else None,
+        bots=list(dict.fromkeys(choice.bots)),
+        bots_note=choice.bots_note,
         unit=unit,
+        has_outright_wins=rules.final_result is not None,
         games=sum(tally.games for tally in tallies),
-        decisions=sum(tally.decisions for tally in tallies),
-        seconds=run.seconds,
+        decisions=sweep.decisions,
+        seconds=time.perf_counter() - effort.began,
         engine=choice.engine,
         engine_note=choice.note,
-        deals=of_peers.deals,
-        interrupted=run.interrupted,
-        peers=usual,
+        deals=deals,
+        interrupted=crew.interrupted,
+        peers=band([x for x in effects(rules, focused, sweep.of_peers) if x.key in question.peers]),
+        usual=usual,
         values=steps,
         fair=Range(fair[0].value, fair[-1].value) if fair else None,
         best=_best(steps, fair, usual.middle) if fair and usual else None,
-        verdict=_verdict(steps, fair, field, len(peers)),
+        verdict=_verdict(steps, fair, field, len(question.peers)),
+        games_needed=None if fair else _games_needed(found, deals),
         troubled=sum(tally.trouble_counts.total() for tally in tallies),
         troubles=sorted({trouble.text: trouble for trouble in troubles[::-1]}.values()),
     )
+
+
+def _games_needed(found: Sequence[Reading], deals: int) -> int | None:
+    """To settle the open value that is nearest to the peers' middle."""
+    gaps = [
+        (abs(x.worth.value - x.peers.usual.middle), games)
+        for x in found
+        if x.worth
+        and x.peers
+        and (games := x.games_to_settle(x.count / deals, x.peer_count / deals))
+    ]
+    if gaps:
+        return min(gaps)[1]
+    is_early = deals < _FIRST_GAMES and any(
+        x.can_settle and not x.standing.is_settled for x in found
+    )
+    return 3 * _FIRST_GAMES if is_early else None
 
 
 def _check_field(rules: Rules, component: Component, field: str) -> None:
@@ -166,29 +254,6 @@ def _keeping_formula(rules: Rules, component: Component, field: str) -> Rules:
     return evolve(rules, components=(*rules.components[:place], twin, *rules.components[place:]))
 
 
-def _with_value(plan: Plan, component: Component, field: str, value: int) -> Plan:
-    fields = {**component.fields, field: c.Constant(component.span, t.NUMBER, value)}
-    changed = evolve(component, fields=fields)
-    components = tuple(changed if each is component else each for each in plan.rules.components)
-    return evolve(plan, rules=evolve(plan.rules, components=components))
-
-
-def _step(
-    value: int, sample: Sample, found: Interval, tally: Tally, key: Key, peers: Band | None
-) -> Step:
-    if sample.count < FEWEST_PAIRS <= tally.offered[key] / 5:
-        verdict = OUT_OF_REACH
-    elif sample.count < FEWEST_PAIRS or peers is None:
-        verdict = TOO_FEW
-    elif found.low > peers.high:
-        verdict = "too strong"
-    elif found.high < peers.low:
-        verdict = "too weak"
-    else:
-        verdict = FAIR
-    return Step(value, found.value, found.low, found.high, sample.count, tally.taken[key], verdict)
-
-
 def _longest_fair_run(steps: Sequence[Step]) -> list[Step]:
     runs = (list(run) for verdict, run in groupby(steps, lambda s: s.verdict) if verdict == FAIR)
     return max(runs, key=len, default=list[Step]())
@@ -198,7 +263,7 @@ def _best(steps: Sequence[Step], fair: Sequence[Step], middle: float) -> int:
     """Read off a straight line through the range and its two neighbours, which evens out luck."""
     first = steps.index(fair[0])
     near = steps[max(0, first - 1) : first + len(fair) + 1]
-    near = [step for step in near if step.pairs >= FEWEST_PAIRS]
+    near = [step for step in near if step.pairs >= FEWEST]
     try:
         slope, start = linear_regression([s.value for s in near], [s.effect for s in near])
     except StatisticsError:
@@ -207,21 +272,21 @@ def _best(steps: Sequence[Step], fair: Sequence[Step], middle: float) -> int:
 
 
 def _verdict(steps: Sequence[Step], fair: Sequence[Step], field: str, peers: int) -> str:
-    told = [step for step in steps if step.verdict not in (TOO_FEW, OUT_OF_REACH)]
-    if peers < 2:
-        return "it has too few peers to be compared with"
-    if not told:
-        return steps[0].verdict
-    if len(fair) == len(told) > 1:
-        return (
-            f"no {field} that was measured can be told from fair: try more games or a wider range"
-        )
     if fair:
         low, high = fair[0].value, fair[-1].value
         return f"{FAIR} with {field} " + (f"{low}" if low == high else f"from {low} to {high}")
-    for one, next_one in pairwise(told):
-        if one.verdict != next_one.verdict:
-            return (
-                f"{one.verdict} with {field} {one.value}, {next_one.verdict} with {next_one.value}"
-            )
-    return f"{told[0].verdict} with every {field} that could be measured: try another range"
+    measured = [step for step in steps if step.pairs >= FEWEST]
+    wrong = (_VERDICTS[Standing.ABOVE], _VERDICTS[Standing.BELOW])
+    told = [step for step in measured if step.verdict in wrong]
+    if peers < FEWEST_PEERS or (not told and any(step.verdict == NO_PEERS for step in steps)):
+        return "it has too few peers to be compared with"
+    if not told:
+        return f"no {field} is shown to be fair, nor to be unfair" if measured else steps[0].verdict
+    for one, other in pairwise(told):
+        if one.verdict != other.verdict:
+            said = f"{one.verdict} with {field} {one.value}, {other.verdict} with {other.value}"
+            return said + ", and not shown to be fair between" * (other.value > one.value + 1)
+    if len(told) == len(measured):
+        return f"{told[0].verdict} with every {field} that could be measured: try another range"
+    values = either([str(step.value) for step in told])
+    return f"{told[0].verdict} with {field} {values}, and not shown to be fair with any other"

@@ -31,7 +31,7 @@ def by_name(found):
 def planted(tmp_path_factory):
     path = tmp_path_factory.mktemp("planted") / "planted.rules"
     path.write_text(LANTERNS + PLANTED, encoding="utf-8")
-    return run(load_rules(path), 120)
+    return run(load_rules(path), 120, pairs=5)
 
 
 def test_the_strong_one_is_first_and_the_harmful_one_last(planted):
@@ -120,7 +120,7 @@ def test_the_interval_of_pure_luck_covers_zero_about_95_times_in_100(rules_from)
     found = [
         each
         for seed in range(5)
-        for each in run(rules, 60, options=Options(seed=seed)).components
+        for each in run(rules, 60, pairs=5, options=Options(seed=seed)).components
         if each.name.startswith("Die") and each.pairs >= 5
     ]
     assert len(found) > 80

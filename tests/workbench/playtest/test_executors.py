@@ -9,6 +9,7 @@ import pytest
 from running import LANTERNS
 
 from ludex import LudexError, SetupError, load_rules
+from ludex.workbench.playtest.progress import Stage
 from ludex.workbench.playtest.simulate import Method, play_test
 from ludex.workbench.playtest.workers import cluster as clusters
 from ludex.workbench.playtest.workers.batches import Effort
@@ -35,9 +36,9 @@ def rules(tmp_path_factory):
 def once(deed):
     done = []
 
-    def progress(games):
-        if not done:
-            done.append(games)
+    def progress(now):
+        if now.stage == Stage.PLAYING and not done:
+            done.append(now.done)
             deed()
 
     return progress, done
@@ -46,7 +47,7 @@ def once(deed):
 def test_the_result_is_the_same_with_two_workers_even_if_one_dies(rules):
     others = set(multiprocessing.active_children())
     progress, done = once(lambda: (set(multiprocessing.active_children()) - others).pop().kill())
-    assert result(rules, jobs=2, progress=progress) == result(rules, jobs=1)
+    assert result(rules, jobs=2, watcher=progress) == result(rules, jobs=1)
     assert done[0] < GAMES
     assert set(multiprocessing.active_children()) <= others
 
@@ -58,7 +59,7 @@ def test_and_the_same_if_all_of_them_die_at_once(rules):
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()
 
-    assert result(rules, jobs=2, progress=once(kill_all)[0]) == result(rules, jobs=1)
+    assert result(rules, jobs=2, watcher=once(kill_all)[0]) == result(rules, jobs=1)
     assert set(multiprocessing.active_children()) <= others
 
 
@@ -78,7 +79,7 @@ def test_and_the_same_on_a_cluster_even_if_a_worker_dies(rules):
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as cluster:
         progress, done = once(lambda: os.kill(cluster.workers[0].pid, signal.SIGTERM))
-        found = result(rules, cluster=cluster.scheduler_address, progress=progress)
+        found = result(rules, cluster=cluster.scheduler_address, watcher=progress)
     assert found == result(rules, jobs=1)
     assert done[0] < GAMES
 
@@ -98,13 +99,13 @@ def test_losing_the_last_worker_is_an_error(rules, small_cluster, monkeypatch):
         small_cluster.sync(small_cluster.workers[0].close)
 
     with pytest.raises(LudexError, match="has lost all its workers"):
-        result(rules, cluster=small_cluster.scheduler_address, progress=once(desert)[0])
+        result(rules, cluster=small_cluster.scheduler_address, watcher=once(desert)[0])
 
 
 def test_losing_the_scheduler_is_an_error_that_says_so(rules, small_cluster):
     progress, _ = once(small_cluster.close)
     with pytest.raises(LudexError, match="has stopped answering"):
-        result(rules, cluster=small_cluster.scheduler_address, progress=progress)
+        result(rules, cluster=small_cluster.scheduler_address, watcher=progress)
 
 
 def test_a_worker_with_other_code_is_refused(rules, tmp_path, monkeypatch):
@@ -127,14 +128,14 @@ def test_so_is_one_that_joins_later(rules, small_cluster, monkeypatch):
     digests = count()
     progress, _ = once(lambda: monkeypatch.setattr(clusters, "_code_digest", digests.__next__))
     with pytest.raises(SetupError, match="has another version of Ludex"):
-        result(rules, cluster=small_cluster.scheduler_address, progress=progress)
+        result(rules, cluster=small_cluster.scheduler_address, watcher=progress)
 
 
 def test_ctrl_c_reports_the_games_finished_so_far(rules):
-    def progress(games):
-        if games >= 10:
+    def progress(now):
+        if now.done >= 10:
             signal.raise_signal(signal.SIGINT)
 
-    found = result(rules, 100_000, jobs=1, progress=progress)
+    found = result(rules, 100_000, jobs=1, watcher=progress)
     assert found["interrupted"] and 10 <= found["deals"] < 100
     assert {**found, "interrupted": False} == result(rules, found["deals"], jobs=1)

@@ -46,7 +46,7 @@ def test_each_interval_holds_95_times_in_100_and_the_joint_ones_all_at_once():
         samples = [sample_of(round(rng.gauss(0, 20)) for _ in range(20)) for _ in range(100)]
         judge = Judge(samples)
         misses += sum(not (i := judge.interval(s)).low <= 0 <= i.high for s in samples)
-        joint = [judge.interval(s, jointly=True) for s in samples]
+        joint = [judge.interval(s, judge.joint_risk) for s in samples]
         false_alarms += any(not i.low <= 0 <= i.high for i in joint)
     assert 0.03 < misses / 4000 < 0.06
     assert false_alarms <= 4

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from running import LANTERNS, ludex, ludex_json, write
 
-QUICK = ("--games", "20", "--jobs", "1")
+QUICK = ("--games", "20", "--jobs", "1", "--bots", "random")
 
 
 @pytest.fixture(autouse=True)
@@ -35,7 +35,7 @@ def test_several_bots_change_seats():
     rules = mine(
         "change step game { for player in players: as player { choose n in 1..99: glow +n } }"
     )
-    _, found = ludex_json("simulate", rules, *QUICK, "--bots", "greedy,random")
+    _, found = ludex_json("simulate", rules, "--games", "20", "--bots", "greedy,random")
     greedy, random = found["bots"]
     assert (greedy["name"], greedy["games"], random["games"]) == ("greedy", 20, 20)
     assert greedy["rate"] > 0.9 > max(seat["rate"] for seat in found["seats"])
@@ -73,7 +73,10 @@ def test_a_game_of_the_report_replays_as_a_scenario():
     [game] = [each for each in found["notable"] if each["title"] == "biggest lead"]
     Path("kept").mkdir()
     assert (
-        ludex("simulate", "game.rules", "--replay", game["game"], "-o", "kept/a.scenario")[0] == 0
+        ludex("simulate", "game.rules", *QUICK, "--replay", game["game"], "-o", "kept/a.scenario")[
+            0
+        ]
+        == 0
     )
     text = Path("kept/a.scenario").read_text(encoding="utf-8")
     assert f"seed: {game['seed']}" in text and text.count(": hang") == 8
@@ -87,7 +90,7 @@ def test_a_rule_that_goes_wrong_is_reported_and_replays():
     games = [trouble["game"] for trouble in found["troubles"]]
     assert any("/" in game for game in games) and not all("/" in game for game in games)
     for trouble in found["troubles"]:
-        ludex("simulate", rules, "--replay", trouble["game"], "-o", "a.scenario")
+        ludex("simulate", rules, *QUICK, "--replay", trouble["game"], "-o", "a.scenario")
         status, said = ludex("test", "a.scenario")
         assert status == 1 and trouble["message"] in said and "mine.rules:3" in said
 
@@ -96,7 +99,7 @@ def test_a_game_that_goes_wrong_in_its_set_up_replays():
     rules = mine("change step game { deal(upstream, box lantern, 99) }")
     status, said = ludex("simulate", rules, *QUICK, "--report", "r.html")
     assert status == 1 and "20 games went wrong" in said
-    ludex("simulate", rules, "--replay", "1", "-o", "a.scenario")
+    ludex("simulate", rules, *QUICK, "--replay", "1", "-o", "a.scenario")
     assert "needs 99 pieces" in ludex("test", "a.scenario")[1]
 
 
@@ -104,7 +107,7 @@ def test_a_game_that_never_ends_is_stuck_and_replays():
     rules = mine("change step game { while true: choose n in [1, 2]: glow +n }")
     status, found = ludex_json("simulate", rules, *QUICK, "--limit", "30")
     assert (status, found["troubled"], found["troubles"][0]["code"]) == (1, 20, "stuck")
-    _, text = ludex("simulate", rules, "--limit", "30", "--replay", "1")
+    _, text = ludex("simulate", rules, "--limit", "30", *QUICK, "--replay", "1")
     assert text.count("P1: choose") == 30
     assert ludex("test", str(write("a.scenario", text)))[0] == 0
 
@@ -138,13 +141,15 @@ def test_against_and_tune_say_what_they_found():
     ],
 )
 def test_a_wrong_command_line_exits_with_2(arguments, complaint):
-    status, said = ludex(*arguments.split())
+    status, said = ludex(*arguments.split(), "--bots", "random")
     assert status == 2 and complaint in " ".join(said.split())
 
 
 def test_a_report_never_replaces_a_file_of_the_rules():
     kept = write("kept.scenario", 'use "game.rules"\n')
-    status, said = ludex("simulate", "kept.scenario", "--replay", "1", "-o", "kept.scenario")
+    status, said = ludex(
+        "simulate", "kept.scenario", *QUICK, "--replay", "1", "-o", "kept.scenario"
+    )
     assert (status, kept.read_text()) == (2, 'use "game.rules"\n') and "part of the rules" in said
 
 

@@ -26,7 +26,18 @@ action rest {}
 
 def test_a_piece_that_is_offered_again_from_a_hand_is_no_longer_there_to_take(tmp_path):
     (path := tmp_path / "g.rules").write_text(ROW_OR_HAND)
-    arguments = ["simulate", str(path), "--games", "40", "--jobs", "1", "--format", "json"]
+    arguments = [
+        "simulate",
+        "--bots",
+        "random",
+        str(path),
+        "--games",
+        "40",
+        "--jobs",
+        "1",
+        "--format",
+        "json",
+    ]
     result = CliRunner().invoke(app, arguments, catch_exceptions=False)
     assert result.exit_code == 0
     assert "Ace" in json.dumps(json.loads(result.stdout))

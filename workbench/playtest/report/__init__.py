@@ -1,1 +1,1 @@
-"""Findings in words: one `model` of a report, drawn as `text` or as a `page`."""
+"""Progress `bars`, and one `model` of a report, which is drawn as `text` or as a `page`."""

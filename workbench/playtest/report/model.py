@@ -5,15 +5,18 @@ from collections.abc import Iterator, Sequence
 from attrs import frozen
 
 from ....dsl.diagnostics import plural
+from ..findings import Findings, Rate
 from ..outcomes import Trouble
 from ..stats.comparison import Change, Comparison
-from ..stats.effects import FEWEST_PAIRS, Band, Effect, Unit
-from ..stats.findings import Findings, Rate
-from ..stats.intervals import Interval, Spread
+from ..stats.effects import Effect
+from ..stats.intervals import FEWEST, Interval, Spread
+from ..stats.peers import Usual
+from ..stats.tally import Unit
 from ..tune import Step, Tuning
+from ..verdicts.answers import FAIR, Answer
 
 CAUTION = (
-    "Bots are not people: they do not plan, bluff or enjoy themselves. "
+    "Bots are not people: they do not bluff, tire or enjoy themselves. "
     "Take these figures as a guide to what to try at the table."
 )
 _STRONGEST, _WEAKEST, _OWN = 8, 4, 12
@@ -24,6 +27,7 @@ class Row:
     cells: Sequence[str]
     # What a chart shows for this row.
     drawn: Interval | Spread | None = None
+    is_stressed: bool = False
 
 
 @frozen
@@ -35,12 +39,23 @@ class Section:
     note: str = ""
     # What a chart's scale must take in, and what it shades.
     scale: tuple[float, ...] = (0,)
-    band: Band | None = None
+    band: Usual | None = None
     in_percent: bool = False
 
 
 @frozen
+class Lead:
+    """An answer, which comes before all the tables."""
+
+    sentence: str
+    details: Sequence[str] = ()
+    # The component among its peers.
+    chart: Section | None = None
+
+
+@frozen
 class Outline:
+    leads: Sequence[Lead]
     title: str
     summary: str
     sections: Sequence[Section]
@@ -51,19 +66,44 @@ def outline(report: Findings | Tuning, short: bool = False) -> Outline:
         f"{_counted(report.deals, 'game')}, {report.games:,} with reruns, "
         f"in {report.seconds:.1f} seconds."
     )
-    if report.engine_note:
-        summary += f" {report.engine_note}"
+    summary = " ".join(filter(None, [summary, report.engine_note, report.bots_note]))
     if report.interrupted:
         summary = f"Stopped early. {summary}"
     if isinstance(report, Tuning):
-        title, sections = f'{report.game}: the {report.field} of "{report.name}"', _sweep(report)
+        bots = " and ".join(report.bots)
+        title = f'{report.game}: the {report.field} of "{report.name}", {bots} bots'
+        leads, sections = [_best_value(report)], _sweep(report)
     else:
         bots = " and ".join(bot.name for bot in report.bots)
         title = (
             f"{report.game}: {plural(report.players, 'player')}, {bots} bots, seed {report.seed}"
         )
-        sections = _play_test(report, short)
-    return Outline(title, summary, [section for section in sections if section.rows])
+        leads, sections = _answers(report, short), _play_test(report, short)
+    return Outline(leads, title, summary, [section for section in sections if section.rows])
+
+
+def _answers(found: Findings, short: bool) -> list[Lead]:
+    """Of many, a short report gives no reasons, and leaves those that are fair to the last."""
+    if not short or len(found.answers) <= _OWN:
+        return [Lead(x.sentence, x.why, _among_peers(x, found.unit)) for x in found.answers]
+    answers = sorted(found.answers, key=lambda each: each.verdict == FAIR)
+    reasons = Lead("For the reasons, use --report FILE.html or --format json.")
+    return [*(Lead(each.sentence) for each in answers), reasons]
+
+
+def _among_peers(answer: Answer, unit: Unit) -> Section | None:
+    if not (answer.worth and answer.peers):
+        return None
+    in_percent = answer.is_opponent or unit == Unit.WINS
+    worths = [(answer.name, answer.worth), *((peer.name, peer.worth) for peer in answer.peers)]
+    rows = [
+        Row([name, *_figure(worth, in_percent, not answer.is_opponent)], worth, name == answer.name)
+        for name, worth in sorted(worths, key=lambda each: -each[1].value)
+    ]
+    headings = [answer.kind, "beaten in" if answer.is_opponent else "worth", "95% interval"]
+    note = "What is fair is shaded. Luck spreads the peers' figures wider than their true worths."
+    title = f"{answer.name} among its peers"
+    return Section(title, headings, rows, note, band=answer.usual, in_percent=in_percent)
 
 
 def _play_test(found: Findings, short: bool) -> Iterator[Section]:
@@ -73,12 +113,15 @@ def _play_test(found: Findings, short: bool) -> Iterator[Section]:
     for setting in dict.fromkeys(each.setting for each in found.settings):
         rows = [
             Row(
-                [each.name, f"{each.games:,}", *_rate(each.seats[0]), *_figure(each.lead, False)],
+                [
+                    each.name, f"{each.games:,}", *_rate(each.seats[0]),
+                    *_if_enough(each.games, _figure(each.lead, False)),
+                ],
                 _interval(each.seats[0]),
             )
             for each in found.settings
             if each.setting == setting
-        ]
+        ]  # fmt: skip
         headings = [setting, "games", "P1 wins", "95% interval", "P1 leads by", "95% interval"]
         hopeless = all(each.seats[0].rate < 0.02 for each in found.settings)
         note = "These bots hardly ever win: go by the lead, or try stronger --bots." * hopeless
@@ -119,14 +162,15 @@ def _spreads(title: str, spreads: Sequence[tuple[str, Spread]], note: str = "") 
 
 def _components(found: Findings, short: bool) -> Section:
     in_wins = found.unit == Unit.WINS
-    shown = _few(found.components) if short else found.components
+    shown = _few(found) if short else found.components
+    answered = {(each.kind, each.name): each.verdict for each in found.answers}
     rows = [
         Row(
             [
                 each.name, each.kind, f"{each.offered:,}", f"{each.taken:,}", f"{each.pairs:,}",
-                *_estimate(each, each.pairs, in_wins), each.verdict,
+                *_estimate(each, found), answered.get(each.key, each.verdict),
             ],
-            Interval(each.effect, each.low, each.high) if each.pairs >= FEWEST_PAIRS else None,
+            Interval(each.effect, each.low, each.high) if each.pairs >= FEWEST else None,
         )
         for each in shown
     ]  # fmt: skip
@@ -136,23 +180,24 @@ def _components(found: Findings, short: bool) -> Section:
     )
     if len(shown) < len(found.components):
         note += f" For all {len(found.components)}, use --report FILE.html or --format csv."
-    headings = ["name", "kind", "offered", "taken", "pairs", "effect", "95% interval", "verdict"]
+    headings = ["name", "kind", "offered", "taken", "pairs", *_estimates(found), "verdict"]
     return Section("Components", headings, rows, note, in_percent=in_wins)
 
 
-def _few(components: Sequence[Effect]) -> list[Effect]:
-    measured = [each for each in components if each.pairs >= FEWEST_PAIRS]
-    own = [each for each in components if each.own][:_OWN]
-    most_tried = sorted(measured, key=lambda each: each.pairs)[-1:]
-    shown = {*measured[:_STRONGEST], *measured[-_WEAKEST:], *own, *most_tried}
-    return [each for each in components if each in shown] or list(components[:_WEAKEST])
+def _few(found: Findings) -> list[Effect]:
+    components, answered = found.components, [(each.kind, each.name) for each in found.answers]
+    measured = [each for each in components if each.pairs >= FEWEST]
+    own = [each for each in components if each.own or each.key in answered][:_OWN]
+    shown = {*measured[:_STRONGEST], *measured[-_WEAKEST:], *own}
+    return [each for each in components if each in shown]
 
 
 def _comparison(against: Comparison, unit: Unit, short: bool) -> Iterator[Section]:
     def row(change: Change, in_percent: bool, drawn: bool) -> Row:
         found = Interval(change.change, change.low, change.high)
         means = [f"{n:.1%}" if in_percent else f"{n:.1f}" for n in (change.before, change.after)]
-        cells = [change.name, *means, *_figure(found, in_percent), change.verdict]
+        cells = [change.name, *means, *_if_enough(against.deals, _figure(found, in_percent))]
+        cells.append(change.verdict)
         return Row(cells, found if drawn else None)
 
     headings = ["", "before", "after", "change", "95% interval", "verdict"]
@@ -173,48 +218,67 @@ def _troubles(troubles: Sequence[Trouble], count: int, note: str) -> Section:
     return Section(f"{_counted(count, 'game')} went wrong", (), rows, note)
 
 
+def _best_value(found: Tuning) -> Lead:
+    said = f'"{found.name}": {found.verdict}.'
+    if found.best is not None:
+        said += f" The best guess is {found.best}."
+    if games := found.games_needed:
+        said += (
+            f" About {games - found.deals:,} more games should tell: run again with --games {games}"
+        )
+    return Lead(said)
+
+
 def _sweep(found: Tuning) -> Iterator[Section]:
-    in_wins, peers = found.unit == Unit.WINS, found.peers
+    in_wins, usual = found.unit == Unit.WINS, found.usual
     rows = [
         Row(
             [
                 f"{step.value}{' (now)' if step.value == found.printed else ''}",
-                f"{step.taken:,}", f"{step.pairs:,}", *_estimate(step, step.pairs, in_wins),
-                step.verdict,
+                f"{step.taken:,}", f"{step.pairs:,}", *_estimate(step, found), step.verdict,
             ],
-            Interval(step.effect, step.low, step.high) if step.pairs >= FEWEST_PAIRS else None,
+            Interval(step.effect, step.low, step.high) if step.pairs >= FEWEST else None,
         )
         for step in found.values
     ]  # fmt: skip
     note = f"Effects are in {_unit(found.unit)}."
-    if peers:
-        _, middle_half = _figure(Interval(peers.middle, peers.low, peers.high), in_wins)
-        note += f" The middle half of its {peers.count} peers are worth {middle_half}."
-    headings = [found.field, "taken", "pairs", "effect", "95% interval", "verdict"]
-    yield Section("Sweep", headings, rows, note, band=peers, in_percent=in_wins)
-    best = "" if found.best is None else f" The best guess is {found.best}."
-    yield Section("Answer", (), [Row([f'"{found.name}": {found.verdict}.{best}'])])
+    if usual:
+        _, worth = _figure(Interval(usual.middle, usual.low, usual.high), in_wins)
+        note += f" Its {usual.count} peers are worth {worth}."
+    headings = [found.field, "taken", "pairs", *_estimates(found), "verdict"]
+    yield Section("Sweep", headings, rows, note, band=usual, in_percent=in_wins)
     advice = "To replay one, give the component that value and use ludex simulate --focus."
     yield _troubles(found.troubles, found.troubled, advice)
 
 
-def _estimate(found: Effect | Step, pairs: int, in_percent: bool) -> tuple[str, str]:
-    if pairs < FEWEST_PAIRS:
-        return "", ""
-    return _figure(Interval(found.effect, found.low, found.high), in_percent)
+def _estimates(report: Findings | Tuning) -> list[str]:
+    """The headings for `_estimate`."""
+    also_wins = report.has_outright_wins and report.unit == Unit.POINTS
+    return ["effect", "95% interval", *["wins", "95% interval"] * also_wins]
 
 
-def _figure(found: Interval, in_percent: bool) -> tuple[str, str]:
-    form = "+z.1%" if in_percent else "+z.1f"
+def _estimate(found: Effect | Step, report: Findings | Tuning) -> list[str]:
+    effect = _figure(Interval(found.effect, found.low, found.high), report.unit == Unit.WINS)
+    cells = [*effect, *_figure(found.wins, True)] if found.pairs >= FEWEST else [""] * 4
+    return cells[: len(_estimates(report))]
+
+
+def _figure(found: Interval, in_percent: bool, is_signed: bool = True) -> tuple[str, str]:
+    form = "+" * is_signed + ("z.1%" if in_percent else "z.1f")
     return f"{found.value:{form}}", f"{found.low:{form}} to {found.high:{form}}"
 
 
+def _if_enough(games: int, figure: tuple[str, str]) -> tuple[str, str]:
+    """A few games give no interval."""
+    return figure if games >= FEWEST else (figure[0], "")
+
+
 def _rate(rate: Rate) -> tuple[str, str]:
-    return f"{rate.rate:.1%}", f"{rate.low:.1%} to {rate.high:.1%}"
+    return _if_enough(rate.games, _figure(Interval(rate.rate, rate.low, rate.high), True, False))
 
 
-def _interval(rate: Rate) -> Interval:
-    return Interval(rate.rate, rate.low, rate.high)
+def _interval(rate: Rate) -> Interval | None:
+    return Interval(rate.rate, rate.low, rate.high) if rate.games >= FEWEST else None
 
 
 def _unit(unit: Unit) -> str:

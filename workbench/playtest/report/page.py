@@ -3,10 +3,10 @@
 from html import escape
 
 from ....dsl.diagnostics import printable
-from ..stats.findings import Findings
+from ..findings import Findings
 from ..tune import Tuning
 from .charts import Chart
-from .model import CAUTION, Section, outline
+from .model import CAUTION, Lead, Section, outline
 from .text import is_figures
 
 _STYLE = """
@@ -18,6 +18,8 @@ body { font: 15px/1.45 system-ui, sans-serif; color: var(--ink); background: var
   max-width: 76rem; margin: 2rem auto; padding: 0 1rem; }
 h1 { font-size: 1.5rem; margin: 0; } h2 { font-size: 1.1rem; margin: 2.2rem 0 .3rem; }
 p { color: var(--soft); max-width: 48rem; margin: .3rem 0; }
+.answer { color: var(--ink); font-size: 1.15rem; font-weight: 600; margin-top: 2.2rem; }
+ul { max-width: 46rem; margin: .4rem 0 .8rem; } .own { font-weight: 700; }
 section { overflow-x: auto; } pre { white-space: pre-wrap; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { text-align: left; padding: 0 .9rem 0 0; white-space: nowrap; height: 24px; }
@@ -39,9 +41,16 @@ def page(report: Findings | Tuning, command: str = "") -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{_safe(said.title)}</title><style>{_STYLE}</style></head>\n<body>"
         f"<h1>{_safe(said.title)}</h1><p>{_safe(said.summary)}</p>{made_by}<p>{CAUTION}</p>\n"
-        + "\n".join(map(_section, said.sections))
+        + "\n".join([*map(_lead, said.leads), *map(_section, said.sections)])
         + "\n</body></html>\n"
     )
+
+
+def _lead(lead: Lead) -> str:
+    details = "".join(f"<li>{_safe(detail)}</li>" for detail in lead.details)
+    chart = lead.chart and f"{_table(lead.chart)}<p>{_safe(lead.chart.note)}</p>"
+    said = f'<p class="answer">{_safe(lead.sentence)}</p>' + f"<ul>{details}</ul>" * bool(details)
+    return f"<section>{said}{chart or ''}</section>"
 
 
 def _section(section: Section) -> str:
@@ -58,13 +67,19 @@ def _table(section: Section) -> str:
     ]
     chart = Chart(section) if any(row.drawn for row in section.rows) else None
 
-    def line(tag: str, cells: list[str], drawing: str) -> str:
+    def line(tag: str, cells: list[str], drawing: str, is_stressed: bool = False) -> str:
         boxes = [f"<{tag}{look}>{_safe(c)}</{tag}>" for c, look in zip(cells, looks, strict=True)]
-        return f"<tr>{''.join(boxes)}<{tag}>{drawing}</{tag}></tr>\n"
+        opening = '<tr class="own">' if is_stressed else "<tr>"
+        return f"{opening}{''.join(boxes)}<{tag}>{drawing}</{tag}></tr>\n"
 
     head = line("th", [*section.headings], chart.axis() if chart else "")
     rows = (
-        line("td", [*row.cells], chart.draw(row.drawn) if chart and row.drawn else "")
+        line(
+            "td",
+            [*row.cells],
+            chart.draw(row.drawn) if chart and row.drawn else "",
+            row.is_stressed,
+        )
         for row in section.rows
     )
     return f"<table><thead>{head}</thead><tbody>{''.join(rows)}</tbody></table>"

@@ -4,17 +4,14 @@ import csv
 import io
 import re
 import textwrap
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rich.cells import cell_len
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from ..stats.findings import Findings
+from ..findings import Findings
 from ..tune import Tuning
-from .model import CAUTION, Section, outline
+from .model import CAUTION, Lead, Section, outline
 
 _WIDTH = 96
 _FIGURE = re.compile(r"[-+]?[0-9][-+0-9.,% ]*(to [-+0-9.,%]+)?|")
@@ -27,8 +24,23 @@ _SWEEP_COLUMNS = ("value", "effect", "low", "high", "verdict", "pairs", "taken")
 
 def text(report: Findings | Tuning) -> str:
     said = outline(report, short=True)
-    parts = [f"{said.title}\n{said.summary}", *("\n".join(_lines(s)) for s in said.sections)]
-    return "\n\n".join([*parts, textwrap.fill(CAUTION, _WIDTH)]) + "\n"
+    sections = ("\n".join(_lines(section)) for section in said.sections)
+    heading = "\n".join([said.title, *_wrapped(said.summary)])
+    parts = [*map(_lead, said.leads), heading, *sections, "\n".join(_wrapped(CAUTION))]
+    return "\n\n".join(parts) + "\n"
+
+
+def _lead(lead: Lead) -> str:
+    # Options stay on one line, to be copied.
+    sentence, *options = re.split(r"(?<= with) (?=--)", lead.sentence, maxsplit=1)
+    details = (line for detail in lead.details for line in _wrapped(detail, "  - ", "    "))
+    return "\n".join([*_wrapped(sentence), *(f"  {each}" for each in options), *details])
+
+
+def _wrapped(words: str, first: str = "", later: str = "") -> list[str]:
+    return textwrap.wrap(
+        words, _WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False
+    )
 
 
 def _lines(section: Section) -> Iterator[str]:
@@ -37,9 +49,7 @@ def _lines(section: Section) -> Iterator[str]:
         yield from _aligned(section.headings, [row.cells for row in section.rows])
     else:
         yield from (textwrap.indent(row.cells[0], "  ") for row in section.rows)
-    yield from textwrap.wrap(
-        section.note, _WIDTH, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
-    )
+    yield from _wrapped(section.note, "  ", "  ")
 
 
 def _aligned(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
@@ -62,9 +72,10 @@ def table(report: Findings | Tuning) -> str:
     is_sweep = isinstance(report, Tuning)
     columns = _SWEEP_COLUMNS if is_sweep else _COMPONENT_COLUMNS
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow([*columns, "unit"])
+    writer.writerow([*columns, "unit", "wins", "wins_low", "wins_high"])
     for row in data["values" if is_sweep else "components"]:
-        writer.writerow([*(_inert(row[column]) for column in columns), report.unit])
+        cells = (_inert(row[column]) for column in columns)
+        writer.writerow([*cells, report.unit, *row["wins"].values()])
     return out.getvalue()
 
 
@@ -72,22 +83,3 @@ def _inert(cell: Any) -> Any:
     """A spreadsheet would run a name that starts like a formula."""
     runs = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if runs else cell
-
-
-@contextmanager
-def progress_bar(games: int) -> Generator[Callable[[int], None]]:
-    """On standard error. Where that is a log and not a terminal, a line for each tenth."""
-    console, tenths = Console(stderr=True), set[int]()
-
-    def note(done: int) -> None:
-        if (tenth := 10 * done // games) not in tenths:
-            tenths.add(tenth)
-            console.out(f"Played {done:,} of {games:,}", highlight=False)
-
-    if not console.is_terminal:
-        yield note
-        return
-    columns = ("Playing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=console, transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task("", total=games)
-        yield lambda done: bar.update(task, completed=done)

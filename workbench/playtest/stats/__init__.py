@@ -1,1 +1,1 @@
-"""From played games to `findings`: the `tally`, its `intervals`, `effects` and a `comparison`."""
+"""The statistics: a `tally` of games, its `intervals`, `effects`, `peers` and a `comparison`."""

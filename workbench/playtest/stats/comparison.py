@@ -8,9 +8,9 @@ from attrs import frozen
 
 from ..outcomes import WHOLE, Outcomes, Result, lead, share
 from ..plan import Key
-from .effects import FEWEST_PAIRS, TOO_FEW, Judge, Unit
-from .intervals import RISK, Sample
-from .tally import grouped
+from .effects import DOUBT, TOO_FEW, Judge
+from .intervals import FEWEST, RISK, Sample
+from .tally import Unit, grouped
 
 
 @frozen
@@ -80,7 +80,7 @@ class Comparer:
             _change(name, paired, Judge([paired.change]), len(self._measures))
             for name, paired in sorted(self._measures.items())
         ]
-        often = {k: p for k, p in self._components.items() if p.change.count >= FEWEST_PAIRS}
+        often = {k: p for k, p in self._components.items() if p.change.count >= FEWEST}
         judge = Judge([paired.change for paired in often.values()])
         components = [
             _change(key.name, paired, judge, len(often), key.kind)
@@ -103,12 +103,13 @@ def _measures(game: Result) -> Mapping[str, int]:
 
 def _change(name: str, paired: _Paired, judge: Judge, tests: int, kind: str = "") -> Change:
     sample, before = paired.change, paired.before.mean
-    found = sample.interval(RISK, judge.usual, doubt=2)
-    joint = sample.interval(RISK / tests, judge.usual, doubt=2)
+    # A few deals cannot show how far it varies, so it is taken to vary as much as it might.
+    usual = judge.usual if sample.count >= FEWEST else (1 + abs(before) + abs(sample.mean)) ** 2
+    found, joint = (sample.interval(risk, usual, DOUBT) for risk in (RISK, RISK / tests))
     verdict = TOO_FEW
-    if sample.count >= FEWEST_PAIRS and not sample.squares:
+    if sample.count >= FEWEST and not sample.squares:
         verdict = "the same in every deal"
-    elif sample.count >= FEWEST_PAIRS and not joint.low <= 0 <= joint.high:
+    elif sample.count >= FEWEST and not joint.low <= 0 <= joint.high:
         verdict = "up" if found.value > 0 else "down"
     after = before + found.value
     return Change(name, before, after, found.value, found.low, found.high, verdict, kind)

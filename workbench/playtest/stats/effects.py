@@ -1,8 +1,7 @@
 """Turns the differences within pairs into each component's effect, and a verdict on it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from enum import StrEnum
+from collections.abc import Collection, Sequence
 from math import sqrt
 from statistics import fmean, median, quantiles, variance
 
@@ -11,23 +10,16 @@ from attrs import evolve, frozen
 from ....dsl.ir.rules import Rules
 from ....interpreter.game import Game, Setup
 from ....interpreter.queries import Back
+from ..controls import is_own
 from ..plan import Key, Plan, Way, key_of
-from ..survey import is_own
-from .intervals import RISK, Interval, Sample
-from .tally import Tally
+from .intervals import FEWEST, RISK, Interval, Sample
+from .tally import Tally, Unit
 
 TOO_FEW = "too few games to tell"
-# With fewer pairs than this there is no estimate, so that no fluke heads the ranking.
-FEWEST_PAIRS = 5
 # If this many pairs all end alike, it is unlikely that one in ten would not.
 _ALL_ALIKE = 30
-_DOUBT = 2
+DOUBT = 2
 _FEWEST_PEERS = 8
-
-
-class Unit(StrEnum):
-    POINTS = "points"
-    WINS = "wins"
 
 
 @frozen
@@ -76,55 +68,59 @@ class Effect:
 class Judge:
     """Makes intervals for many samples of one sort, in the light of one another."""
 
-    def __init__(self, samples: Sequence[Sample], otherwise: float = 1.0) -> None:
+    def __init__(self, samples: Collection[Sample], otherwise: float = 1.0) -> None:
         """`otherwise` is the variance to go by if none of the samples shows any."""
-        self.tests = max(1, sum(sample.count >= FEWEST_PAIRS for sample in samples))
+        measured = [sample for sample in samples if sample.count >= FEWEST]
+        # The risk for each, if it is split between all of them, as Bonferroni has it.
+        self.joint_risk = RISK / max(1, len(measured))
         # The median, since one wild component must not widen the intervals of all the others.
-        spreads = [sample.variance for sample in samples if sample.variance]
+        spreads = [sample.variance for sample in measured if sample.variance]
         self.usual = median(spreads) if spreads else otherwise or 1.0
 
-    def interval(self, sample: Sample, jointly: bool = False) -> Interval:
-        """Jointly, the risk is split between all the tests, as Bonferroni has it."""
-        found = sample.interval(RISK / self.tests if jointly else RISK, self.usual, _DOUBT)
-        if sample.count >= FEWEST_PAIRS:
+    def interval(self, sample: Sample, risk: float = RISK) -> Interval:
+        found = sample.interval(risk, self.usual, DOUBT)
+        if sample.count >= FEWEST:
             return found
         return Interval.around(0.0, max(-found.low, found.high))
 
 
-def samples(tally: Tally, unit: Unit) -> Mapping[Key, Sample]:
-    return tally.point_effects if unit == Unit.POINTS else tally.win_effects
+def judge_of(tally: Tally, unit: Unit | None = None) -> Judge:
+    """Of its effects, in its own unit unless another is given."""
+    if (unit or tally.unit) == Unit.WINS:
+        return Judge(tally.win_effects.values())
+    return Judge(tally.point_effects.values(), tally.lead_variance)
 
 
-def effects(rules: Rules, plan: Plan, tally: Tally, unit: Unit) -> list[Effect]:
+def slight(tally: Tally) -> float:
+    """A gap that nobody would notice: a tenth of the standard deviation between games."""
+    sample = tally.first_lead if tally.unit == Unit.POINTS else tally.wins.get(1, Sample())
+    return sqrt(sample.variance) / 10
+
+
+def effects(rules: Rules, plan: Plan, tally: Tally) -> list[Effect]:
     """Strongest first."""
-    keys = [key_of(component) for component in rules.components if component.copies]
-    measured = [samples(tally, unit)[key] for key in keys]
-    of_wins = Judge([tally.win_effects[key] for key in keys])
-    judge = Judge(measured, tally.first_lead.variance) if unit == Unit.POINTS else of_wins
-    own = {key_of(component) for component in rules.components if is_own(component)}
-    # A tenth of the standard deviation between games.
-    slight = (
-        sqrt((tally.first_lead if unit == Unit.POINTS else tally.wins.get(1, Sample())).variance)
-        / 10
-    )
+    judge, of_wins, little = judge_of(tally), judge_of(tally, Unit.WINS), slight(tally)
     found: list[Effect] = []
-    for key, sample in zip(keys, measured, strict=True):
-        alone, joint = judge.interval(sample), judge.interval(sample, jointly=True)
-        wins = _possible(of_wins.interval(tally.win_effects[key]))
-        if unit == Unit.WINS:
-            alone, joint = wins, _possible(joint)
+    for component in (each for each in rules.components if each.copies):
+        sample, risk = tally.effects[key := key_of(component)], tally.risk(key)
+        alone = judge.interval(sample, risk)
+        joint = judge.interval(sample, judge.joint_risk * risk / RISK)
+        wins = possible(of_wins.interval(tally.win_effects[key], risk))
+        if tally.unit == Unit.WINS:
+            alone, joint = wins, possible(joint)
         found.append(
             Effect(
                 key.name, key.kind, alone.value, alone.low, alone.high, alone.value, joint.low,
-                joint.high, _verdict(sample, joint, slight), sample.count, tally.offered[key],
-                tally.taken[key], plan.ways[key.kind], key in own, wins,
+                joint.high, _verdict(sample, joint, little), sample.count, tally.offered[key],
+                tally.taken[key], plan.ways[key.kind], is_own(component), wins,
             )
         )  # fmt: skip
-    alike = {key for key, sample in zip(keys, measured, strict=True) if not sample.scatter}
-    return sorted(_beside_peers(rules, found, alike), key=lambda each: (-each.effect, each.key))
+    # Pairs that all agree leave no luck to discount, and a subject was not picked for its luck.
+    plain = {each.key for each in found if not tally.effects[each.key].scatter} | set(plan.studied)
+    return sorted(_beside_peers(rules, found, plain), key=lambda each: (-each.effect, each.key))
 
 
-def _possible(wins: Interval) -> Interval:
+def possible(wins: Interval) -> Interval:
     return Interval(wins.value, max(-1.0, wins.low), min(1.0, wins.high))
 
 
@@ -147,7 +143,7 @@ def families(rules: Rules) -> dict[Key, Back]:
 
 def band(peers: Sequence[Effect]) -> Band | None:
     """Luck spreads the estimates wider than the truth, so they are drawn in by its share."""
-    peers = [peer for peer in peers if peer.pairs >= FEWEST_PAIRS]
+    peers = [peer for peer in peers if peer.pairs >= FEWEST]
     if len(peers) < 2:
         return None
     values = [peer.mean for peer in peers]
@@ -160,8 +156,8 @@ def band(peers: Sequence[Effect]) -> Band | None:
     return Band(middle - below, middle, middle + above, len(peers))
 
 
-def _beside_peers(rules: Rules, found: Sequence[Effect], alike: Collection[Key]) -> list[Effect]:
-    """`alike` are those whose pairs all agree, which leaves no luck to discount."""
+def _beside_peers(rules: Rules, found: Sequence[Effect], plain: Collection[Key]) -> list[Effect]:
+    """The effects of the `plain` ones are left at their means."""
     family, members = families(rules), defaultdict[Back, list[Effect]](list)
     for effect in found:
         members[family[effect.key]].append(effect)
@@ -169,9 +165,9 @@ def _beside_peers(rules: Rules, found: Sequence[Effect], alike: Collection[Key])
 
     def placed(effect: Effect) -> Effect:
         peers = bands[family[effect.key]]
-        if peers is None or effect.pairs < FEWEST_PAIRS:
+        if peers is None or effect.pairs < FEWEST:
             return effect
-        if peers.count >= _FEWEST_PEERS and effect.key not in alike:
+        if peers.count >= _FEWEST_PEERS and effect.key not in plain:
             effect = evolve(effect, effect=_discounted(effect, peers))
         if effect.joint_low > max(0, peers.high):
             return evolve(effect, verdict="stronger than its peers")

@@ -12,6 +12,8 @@ from statistics import NormalDist
 from attrs import define, frozen
 
 RISK = 0.05
+# With fewer values than this there is no estimate, so that no fluke passes for a finding.
+FEWEST = 5
 # Past this many degrees of freedom, Student's t hardly narrows.
 _MANY = 200
 
@@ -25,6 +27,11 @@ class Interval:
     @property
     def reach(self) -> float:
         return (self.high - self.low) / 2
+
+    @property
+    def error(self) -> float:
+        """About the standard error, if it is a 95% interval."""
+        return self.reach / normal(RISK)
 
     @classmethod
     def around(cls, value: float, reach: float) -> "Interval":
@@ -42,6 +49,13 @@ class Sample:
         self.count += times * len(parts)
         self.total += Fraction(times * sum(parts), whole)
         self.squares += Fraction(times * sum(map(mul, parts, parts)), whole * whole)
+
+    def __add__(self, other: "Sample") -> "Sample":
+        sums = self.total + other.total, self.squares + other.squares
+        return Sample(self.count + other.count, *sums)
+
+    def __sub__(self, part: "Sample") -> "Sample":
+        return Sample(self.count - part.count, self.total - part.total, self.squares - part.squares)
 
     @property
     def mean(self) -> float:
@@ -68,16 +82,22 @@ class Sample:
         return Interval.around(self.mean, student(risk, min(freedom, _MANY)) * error)
 
 
-def proportion(hits: Fraction | int, count: int) -> Interval:
+def proportion(hits: Fraction | int, count: int, risk: float = RISK) -> Interval:
     """Wilson's interval, which stays honest near 0 and 1."""
     if not count:
         return Interval(0.0, 0.0, 1.0)
-    z, share = NormalDist().inv_cdf(1 - RISK / 2), float(hits / count)
+    z, share = normal(risk), float(hits / count)
     middle = (share + z * z / (2 * count)) / (1 + z * z / count)
     reach = z * sqrt(share * (1 - share) / count + (z / (2 * count)) ** 2) / (1 + z * z / count)
     return Interval(
         share, max(0.0, min(share, middle - reach)), min(1.0, max(share, middle + reach))
     )
+
+
+@cache
+def normal(risk: float) -> float:
+    """The z that is exceeded, on either side, with this chance."""
+    return NormalDist().inv_cdf(1 - risk / 2)
 
 
 @cache

@@ -38,7 +38,7 @@ class ClusterLost(LudexError):
 
 
 class Cluster:
-    def __init__(self, plans: Sequence[Plan], address: str) -> None:
+    def __init__(self, address: str) -> None:
         if not address.strip():
             raise ClusterError("--cluster needs a scheduler's address, as tcp://HOST:PORT")
         self._dask, self._address = _dask(), address
@@ -51,12 +51,15 @@ class Cluster:
                 self._wait_for_a_worker()
                 self._compare_code()
                 self.appetite = 2 * max(1, self._threads())
-                # As a task's result, unlike scattered data, it outlives the workers that hold it.
-                self._parcel = self._client.submit(bytes, pack(plans))
         except BaseException:
             self.close()
             raise
         self._last_staffed = time.monotonic()
+
+    def load(self, plans: Sequence[Plan]) -> None:
+        with self._explained():
+            # As a task's result, unlike scattered data, it outlives the workers that hold it.
+            self._parcel = self._client.submit(bytes, pack(plans))
 
     def submit(self, numbers: range) -> Future[Batch]:
         # Dask's own executor never finishes a future whose worker dies as it is being fetched.

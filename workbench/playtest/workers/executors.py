@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from typing import Protocol
 
 from ..plan import Plan
-from ..runners import runner_for
+from ..runners import Runner, runner_for
 from .cluster import Cluster
 from .messages import Batch, pack, play_batch
 from .worker import Worker, WorkerLost
@@ -19,6 +19,9 @@ from .worker import Worker, WorkerLost
 class Executor(Protocol):
     # How many batches to have under way at once.
     appetite: int
+
+    def load(self, plans: Sequence[Plan]) -> None:
+        """For the batches that follow."""
 
     def submit(self, numbers: range) -> Future[Batch]: ...
     def result(self, future: Future[Batch]) -> Batch | None:
@@ -36,16 +39,19 @@ def cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
-def executor_for(plans: Sequence[Plan], jobs: int, cluster: str | None) -> Executor:
+def executor_for(jobs: int, cluster: str | None) -> Executor:
     if cluster is not None:
-        return Cluster(plans, cluster)
-    return Alone(plans) if jobs == 1 else Cores(plans, jobs)
+        return Cluster(cluster)
+    return Alone() if jobs == 1 else Cores(jobs)
 
 
 class Alone:
     appetite = 1
 
-    def __init__(self, plans: Sequence[Plan]) -> None:
+    def __init__(self) -> None:
+        self._runners: list[Runner] = []
+
+    def load(self, plans: Sequence[Plan]) -> None:
         self._runners = [runner_for(plan) for plan in plans]
 
     def submit(self, numbers: range) -> Future[Batch]:
@@ -70,12 +76,15 @@ class Cores:
     worker in mid-game, and loses them all when one dies.
     """
 
-    def __init__(self, plans: Sequence[Plan], jobs: int) -> None:
+    def __init__(self, jobs: int) -> None:
         self.appetite = 2 * jobs
-        self._vacancies, self._parcel = jobs, pack(plans)
+        self._vacancies, self._parcel = jobs, b""
         self._threads = ThreadPoolExecutor(jobs)
         self._workers: list[Worker] = []
         self._idle = SimpleQueue[Worker]()
+
+    def load(self, plans: Sequence[Plan]) -> None:
+        self._parcel = pack(plans)
 
     def submit(self, numbers: range) -> Future[Batch]:
         # Workers must not hear a Ctrl-C before they are ready to ignore it.

@@ -5,10 +5,14 @@ import pickle
 import threading
 import time
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
+
+from attrs import evolve
 
 from ....dsl.diagnostics import Diagnostic, LudexError
 from ....dsl.ir import nodes as c
+from ....dsl.ir.rules import Rules
 from ..outcomes import Outcomes
 from ..plan import Plan
 from ..runners import Runner, runner_for
@@ -37,16 +41,25 @@ class _Unpacker(pickle.Unpickler):
         return _SHARED[pid]
 
 
-def pack(plans: Sequence[Plan]) -> bytes:
+@lru_cache(maxsize=8)
+def _packed(rules: Rules) -> bytes:
     message = io.BytesIO()
-    _Packer(message).dump(plans)
+    _Packer(message).dump(rules)
     return message.getvalue()
+
+
+def pack(plans: Sequence[Plan]) -> bytes:
+    """The rules are packed apart, so that a worker that has them need not prepare them again."""
+    return pickle.dumps([(_packed(plan.rules), evolve(plan, rules=None)) for plan in plans])
 
 
 def unpack(message: bytes) -> list[Runner]:
     if getattr(_at_hand, "message", None) != message:
-        _at_hand.runners = [runner_for(plan) for plan in _Unpacker(io.BytesIO(message)).load()]
-        _at_hand.message = message
+        parts: list[tuple[bytes, Plan]] = pickle.loads(message)
+        known: dict[bytes, Rules] = getattr(_at_hand, "rules", {})
+        rules = {text: known.get(text) or _Unpacker(io.BytesIO(text)).load() for text, _ in parts}
+        _at_hand.runners = [runner_for(evolve(plan, rules=rules[text])) for text, plan in parts]
+        _at_hand.message, _at_hand.rules = message, rules
     return _at_hand.runners
 
 

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import asdict, frozen
+from attrs import asdict, evolve, frozen
 
-from ....dsl.ir.rules import Rules
-from ..engines import Choice
-from ..outcomes import Trouble
-from ..plan import Plan
-from ..workers.batches import Run
-from .comparison import Comparison
-from .effects import Effect, Unit, effects
-from .intervals import Interval, Sample, Spread, proportion, spread
-from .tally import Tally
+from ...dsl.ir.rules import Rules
+from .engines import Choice
+from .outcomes import Trouble
+from .plan import Key, Plan
+from .stats.comparison import Comparison
+from .stats.effects import DOUBT, TOO_FEW, Effect, effects
+from .stats.intervals import RISK, Interval, Sample, Spread, proportion, spread
+from .stats.tally import Tally, Unit
+from .verdicts.answers import Answer
 
 
 @frozen
@@ -57,7 +57,13 @@ class Findings:
     players: int
     seed: int
     bots: list[Rate]
+    # That the bots are weak, if they are.
+    bots_note: str | None
     unit: Unit
+    # Whether it can be won whatever the points, so that effects are told in wins as well.
+    has_outright_wins: bool
+    # One for each of the designer's own components, or for the focus.
+    answers: list[Answer]
     # All that were played, reruns included.
     games: int
     decisions: int
@@ -93,7 +99,13 @@ def as_json(report: Any) -> dict[str, Any]:
 
 
 def conclude(
-    rules: Rules, plan: Plan, tally: Tally, run: Run, unit: Unit, choice: Choice
+    rules: Rules,
+    plan: Plan,
+    tally: Tally,
+    answers: list[Answer],
+    choice: Choice,
+    seconds: float,
+    interrupted: bool,
 ) -> Findings:
     scores = {seat: spread(counts) for seat, counts in sorted(tally.scores.items()) if rules.score}
     endings = sorted(tally.endings.items(), key=lambda ending: (-ending[1], ending[0]))
@@ -102,21 +114,24 @@ def conclude(
         players=plan.setup.players,
         seed=plan.setup.seed,
         bots=[_wins(name, tally.bots[name]) for name in dict.fromkeys(plan.bots)],
-        unit=unit,
+        bots_note=choice.bots_note,
+        unit=tally.unit,
+        has_outright_wins=rules.final_result is not None,
+        answers=answers,
         games=tally.games,
         decisions=tally.decisions,
-        seconds=run.seconds,
+        seconds=seconds,
         engine=choice.engine,
         engine_note=choice.note,
         deals=tally.deals,
         finished=tally.finished,
-        interrupted=run.interrupted,
+        interrupted=interrupted,
         seats=[_wins(f"P{seat}", wins) for seat, wins in sorted(tally.wins.items())],
         settings=_settings(tally, range(1, plan.setup.players + 1)),
         endings=[_rate(name or "usual", n, proportion(n, tally.finished)) for name, n in endings],
         length=spread(tally.lengths),
         scores=[Score(f"P{seat}", found) for seat, found in scores.items() if found],
-        components=effects(rules, plan, tally, unit),
+        components=_with_answers(effects(rules, plan, tally), answers),
         troubled=tally.trouble_counts.total(),
         troubles=sorted(trouble for some in tally.troubles.values() for trouble in some),
         notable=[
@@ -124,6 +139,15 @@ def conclude(
             for title, (_, number, seed) in sorted(tally.notable.items())
         ],
     )
+
+
+def _with_answers(found: Sequence[Effect], answers: Sequence[Answer]) -> list[Effect]:
+    """An effect that cannot be told from nothing may still be told to be fair."""
+    told = {Key(each.kind, each.name): each.verdict for each in answers if each.worth}
+    return [
+        evolve(each, verdict=told.get(each.key, TOO_FEW)) if each.verdict == TOO_FEW else each
+        for each in found
+    ]
 
 
 def _rate(name: str, games: int, found: Interval) -> Rate:
@@ -142,7 +166,7 @@ def _settings(tally: Tally, seats: Sequence[int]) -> list[Against]:
             value,
             tally.wins_with[setting, value, 1].count,
             [_wins(f"P{seat}", tally.wins_with[setting, value, seat]) for seat in seats],
-            tally.leads_with[setting, value].interval(),
+            tally.leads_with[setting, value].interval(RISK, tally.lead_variance, DOUBT),
         )
         for setting, value in sorted({key[:2] for key in tally.wins_with if key[1]})
     ]

@@ -1,0 +1,108 @@
+"""The answer to each question, as data. The field names here are those of its JSON."""
+
+from attrs import frozen
+
+from ..plan import Plan, Way
+from ..stats.effects import TOO_FEW, judge_of, possible
+from ..stats.intervals import FEWEST, Interval
+from ..stats.peers import Standing, Usual
+from ..stats.tally import Tally, Unit
+from .pricing import Advice
+from .readings import Reading, round_up
+from .reasons import Reasons, reasons
+
+FAIR = "fair"
+NO_PEERS = "too few peers to compare with"
+NEVER_CAME_UP = "never came up"
+OUT_OF_REACH = "offered, but out of reach"
+STRENGTHS = {
+    Standing.ABOVE: "too strong", Standing.HIGH: "on the strong side", Standing.WITHIN: FAIR,
+    Standing.LOW: "on the weak side", Standing.BELOW: "too weak", Standing.UNKNOWN: TOO_FEW,
+}  # fmt: skip
+_DIFFICULTIES = {
+    Standing.ABOVE: "too easy", Standing.HIGH: "on the easy side", Standing.WITHIN: FAIR,
+    Standing.LOW: "on the hard side", Standing.BELOW: "too hard", Standing.UNKNOWN: TOO_FEW,
+}  # fmt: skip
+# After so many games, that a component could not be measured is news.
+_ENOUGH_TO_MISS_IT = 25
+# What to play when nothing is known yet.
+_A_FAIR_TRY = 1_000
+
+
+@frozen
+class Peer:
+    name: str
+    worth: Interval
+
+
+@frozen
+class Answer:
+    name: str
+    kind: str
+    verdict: str
+    # Whether `worth` is the first player's chance of beating it, and not its effect.
+    is_opponent: bool
+    worth: Interval | None
+    # Its effect on the chance of winning, where the game can be won outright.
+    wins: Interval | None
+    # The pairs that `worth` rests on; of an opponent, the games.
+    count: int
+    usual: Usual | None
+    # The greatest worth first.
+    peers: list[Peer]
+    advice: Advice | None
+    # If it is not settled, the `--games` that should settle it.
+    games_needed: int | None
+    reasons: Reasons | None
+    # All that in words: the verdict, and then a line for each reason.
+    sentence: str = ""
+    why: tuple[str, ...] = ()
+
+
+def answer(reading: Reading, plan: Plan, tally: Tally, advice: Advice | None) -> Answer:
+    question, key = reading.question, reading.question.key
+    verdict, wins = _verdict(reading, tally), tally.win_effects[key]
+    tells_wins = plan.rules.final_result and tally.unit == Unit.POINTS and not question.setting
+    peers = [Peer(peer.name, worth) for peer, worth in reading.peer_worths.items()]
+    is_studied = key in plan.studied and reading.worth
+    return Answer(
+        name=key.name,
+        kind=key.kind,
+        verdict=verdict,
+        is_opponent=question.setting is not None,
+        worth=reading.worth,
+        wins=possible(judge_of(tally, Unit.WINS).interval(wins, tally.risk(key)))
+        if tells_wins and wins.count >= FEWEST and question.way != Way.SHARED
+        else None,
+        count=reading.count,
+        usual=reading.peers.usual if reading.peers else None,
+        peers=sorted(peers, key=lambda peer: -peer.worth.value),
+        advice=advice,
+        games_needed=_games_needed(reading, tally, verdict),
+        reasons=reasons(question, plan, tally, question.way == Way.CHOSEN) if is_studied else None,
+    )
+
+
+def _verdict(reading: Reading, tally: Tally) -> str:
+    question, offered = reading.question, tally.offered[reading.question.key]
+    if reading.standing != Standing.UNKNOWN:
+        return (_DIFFICULTIES if question.setting else STRENGTHS)[reading.standing]
+    if not offered and tally.finished >= 4 * _ENOUGH_TO_MISS_IT:
+        return NEVER_CAME_UP
+    if is_out_of_reach(reading.count, offered) and not tally.taken[question.key]:
+        return OUT_OF_REACH
+    is_alone = tally.finished >= 4 * _ENOUGH_TO_MISS_IT and not reading.peer_count
+    return NO_PEERS if reading.worth and (is_alone or not reading.can_settle) else TOO_FEW
+
+
+def is_out_of_reach(pairs: int, offered: int) -> bool:
+    return pairs < FEWEST and offered >= _ENOUGH_TO_MISS_IT
+
+
+def _games_needed(reading: Reading, tally: Tally, verdict: str) -> int | None:
+    """For a run with it as the focus; or for an opponent, which has no peers then, with none."""
+    if reading.standing.is_settled or verdict in (NO_PEERS, NEVER_CAME_UP, OUT_OF_REACH):
+        return None
+    share = 1 / (len(reading.question.peers) + 1)
+    games = reading.games_to_settle(*((share, 1 - share) if reading.question.setting else (1, 1)))
+    return max(games or _A_FAIR_TRY, round_up(1.5 * tally.deals))

@@ -1,0 +1,207 @@
+"""Puts an answer into words that a designer can act on."""
+
+from collections.abc import Iterator
+from math import hypot
+
+from attrs import evolve, frozen
+
+from ....dsl.diagnostics import a_or_an, either
+from ..plan import Plan, Way
+from ..stats.effects import TOO_FEW
+from ..stats.intervals import RISK, Interval, normal
+from ..stats.peers import Standing
+from ..stats.tally import Tally, Unit
+from .answers import FAIR, NEVER_CAME_UP, NO_PEERS, OUT_OF_REACH, Answer, Peer
+from .pricing import can_be_priced
+from .readings import Reading
+from .reasons import Earning, Reasons, Timing
+
+_LONGEST_RULE = 60
+_LEAST_RANGE = 8
+
+
+@frozen
+class _Figures:
+    """Writes figures no more finely than a table of players could feel."""
+
+    unit: Unit
+    decimals: int
+
+    def number(self, value: float) -> str:
+        if self.unit == Unit.WINS:
+            return f"{value:+z.0%}"
+        return f"{value:z,.{self.decimals}f}"
+
+    def span(self, low: float, high: float) -> str:
+        return f"{self.number(low)} to {self.number(high)}"
+
+    def short(self, found: Interval, unit: str = "") -> str:
+        number, low, high = map(self.number, (found.value, found.low, found.high))
+        return number + unit + (f" ({low} to {high})" if low != high else "")
+
+    def long(self, found: Interval) -> str:
+        if self.unit == Unit.WINS:
+            return self.short(found, " in chance of winning")
+        return self.short(found, " point" if self.number(abs(found.value)) == "1" else " points")
+
+
+def worded(answer: Answer, reading: Reading, plan: Plan, tally: Tally) -> Answer:
+    usual, worth = answer.usual, answer.worth
+    # Rounding must not make an interval seem to touch a range that it is clear of.
+    is_fine = worth and worth.reach < 1.5 and not answer.is_opponent
+    is_near = worth and usual and min(abs(worth.low - usual.high), abs(worth.high - usual.low)) < 1
+    figures = _Figures(tally.unit, int(bool(is_fine or (is_near and not answer.is_opponent))))
+    if answer.verdict in (NEVER_CAME_UP, OUT_OF_REACH) or not worth:
+        said = [_unmeasured(answer, reading, tally)]
+    elif answer.is_opponent:
+        said = [_difficulty(answer, reading, plan, worth), _placing(answer, worth)]
+    else:
+        said = [_strength(answer, reading, figures, worth), _advice(answer, reading)]
+    sentence = " ".join(filter(None, [*said, _more_games(answer, reading, tally)]))
+    why = _why(answer.reasons, reading, figures) if answer.reasons else ()
+    return evolve(answer, sentence=sentence, why=tuple(why))
+
+
+def _unmeasured(answer: Answer, reading: Reading, tally: Tally) -> str:
+    if answer.verdict == NEVER_CAME_UP:
+        return (
+            f"{answer.name} never came up in {tally.finished:,} games: no player could take it. "
+            "Look at its price, its needs and its only_if, and at the settings."
+        )
+    if answer.verdict == OUT_OF_REACH:
+        offered = tally.offered[reading.question.key]
+        return (
+            f"{answer.name} is out of reach: it was on offer in {offered:,} games, "
+            "but players could hardly ever take it. Look at its price and its needs."
+        )
+    return f"It is too soon to judge {answer.name}: it has hardly been played."
+
+
+def _opening(answer: Answer, reading: Reading) -> str:
+    family = f" for {reading.question.family}" if reading.question.family else ""
+    if answer.verdict == TOO_FEW:
+        return f"It is too soon to say whether {answer.name} is fair{family}"
+    if answer.verdict == NO_PEERS:
+        return f"{answer.name} has {NO_PEERS}"
+    return f"{answer.name} is {answer.verdict}{family}"
+
+
+def _strength(answer: Answer, reading: Reading, figures: _Figures, worth: Interval) -> str:
+    said = f"{_opening(answer, reading)}: worth {figures.long(worth)}"
+    said += {Way.SHARED: " to each player", Way.GIVEN: " to its holder"}.get(
+        reading.question.way, ""
+    )
+    if answer.usual and answer.verdict != NO_PEERS:
+        said += f", where its peers are worth {figures.span(answer.usual.low, answer.usual.high)}"
+    if answer.wins:
+        said += f". That is {_Figures(Unit.WINS, 0).long(answer.wins)}"
+    return f"{said}."
+
+
+def _difficulty(answer: Answer, reading: Reading, plan: Plan, worth: Interval) -> str:
+    bots = either(list(dict.fromkeys(plan.bots)), "and")
+    who = f"the {bots} bots beat" if len(set(plan.bots)) > 1 else f"the {bots} bot beats"
+    chance = f"{worth.value:.0%} of games ({worth.low:.0%} to {worth.high:.0%})"
+    return f"{_opening(answer, reading)}: {who} it in {chance}."
+
+
+def _placing(answer: Answer, worth: Interval) -> str:
+    def side(peer: Peer) -> str:
+        gap = (peer.worth.value - worth.value) / hypot(peer.worth.error, worth.error)
+        if abs(gap) < normal(RISK):
+            return "cannot be told from"
+        return "is harder than" if gap > 0 else "is easier than"
+
+    sides: dict[str, list[str]] = {}
+    for peer in answer.peers:
+        sides.setdefault(side(peer), []).append(f"{peer.name} ({peer.worth.value:.0%})")
+    parts = [f"{words} {either(names, 'and')}" for words, names in sides.items()]
+    return f"It {'; it '.join(parts)}." if parts else ""
+
+
+def _advice(answer: Answer, reading: Reading) -> str:
+    advice, dial = answer.advice, reading.question.dial
+    if not dial or reading.standing not in (Standing.ABOVE, Standing.BELOW):
+        return ""
+    field = dial.field.replace("_", " ")
+    a_value = f"{field} of" if field.endswith("s") else f"{a_or_an(field)} of"
+    if advice and advice.low is not None:
+        high = f" to {advice.high}" if advice.high != advice.low else ""
+        return f"Try {a_value} {advice.low}{high}."
+    if advice and advice.even_at is not None:
+        beyond = ", and players can seldom pay more" * any(not x.worth for x in advice.tried)
+        return f"It is so even with {a_value} {advice.even_at}{beyond}: change something else."
+    printed = dial.printed if can_be_priced(reading) and dial.printed is not None else 0
+    is_up = dial.is_price == (reading.standing == Standing.ABOVE) or printed <= 0
+    last = printed + max(abs(printed), _LEAST_RANGE) if is_up else printed
+    first = printed if is_up else 0
+    step = f" --step {(last - first) // _LEAST_RANGE}" * (last - first >= 2 * _LEAST_RANGE)
+    options = f"--name {quoted(answer.name)} --field {dial.field} --range {first}..{last}{step}"
+    return f"To look for a better {field}, run ludex tune with {options}"
+
+
+def _more_games(answer: Answer, reading: Reading, tally: Tally) -> str:
+    if (games := answer.games_needed) is None:
+        return ""
+    options = "--pairs 0" if answer.is_opponent else f"--focus {quoted(answer.name)}"
+    more = f"{games - tally.deals:,.0f}" if tally.deals < 10 else _roughly(games - tally.deals)
+    what = "tell" if answer.verdict == TOO_FEW else f"tell whether it is still {FAIR}"
+    return f"About {more} more games should {what}: run again with {options} --games {games}"
+
+
+def _roughly(number: int) -> str:
+    return f"{float(f'{number:.2g}'):,.0f}"
+
+
+def quoted(name: str) -> str:
+    """As every shell takes it, unless it holds a quotation mark itself."""
+    return f'"{name}"'
+
+
+def _why(reasons: Reasons, reading: Reading, figures: _Figures) -> Iterator[str]:
+    if timing := reasons.timing:
+        yield _when(timing)
+    if reasons.margin:
+        margin = evolve(figures, decimals=1).long(reasons.margin)
+        yield f"When it does, the expert expects {margin} more than from its next best move."
+    if reasons.rules:
+        yield _rules(reasons.rules, figures)
+    if turning := reasons.turning:
+        when = "late" if turning.after.value > turning.before.value else "early"
+        before, after = figures.short(turning.before), figures.short(turning.after)
+        yield (
+            f"It is stronger {when}: worth {before} if it comes in the first {turning.at:.0%} "
+            f"of the game, and {after} after that."
+        )
+    if partner := reasons.partner:
+        yield (
+            f"It is strongest with {partner.name}: worth {figures.short(partner.together)} "
+            f"in games with both, and {figures.short(partner.apart)} in the rest."
+        )
+
+
+def _when(timing: Timing) -> str:
+    if not timing.taken:
+        return f"No bot chose it, in the {timing.offered:,} games in which it was on offer."
+    share = timing.taken / max(timing.offered, timing.taken)
+    said = f"A bot takes it in {max(share, 0.01):.0%} of the games in which it is on offer"
+    if timing.early is None or timing.late is None:
+        return f"{said}."
+    ends = dict.fromkeys(f"{end:.0%}" for end in (timing.early, timing.late))
+    return f"{said}, mostly {' to '.join(ends)} of the way through."
+
+
+def _rules(earnings: list[Earning], figures: _Figures) -> str:
+    def rule(earning: Earning) -> str:
+        text = earning.rule
+        return f"`{text if len(text) <= _LONGEST_RULE else text[: _LONGEST_RULE - 3] + '...'}`"
+
+    first, *others = earnings
+    if not others:
+        return f"Its rule {rule(first)} earns {figures.long(first.worth)}."
+    rest = "; ".join(f"{rule(each)} earns {figures.short(each.worth)}" for each in others)
+    if first.is_clearly_most:
+        return f"Its rule {rule(first)} earns the most, {figures.long(first.worth)}; {rest}."
+    return (
+        f"No rule clearly earns the most: {rule(first)} earns {figures.long(first.worth)}; {rest}."
+    )
