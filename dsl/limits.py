@@ -9,6 +9,9 @@ TOKENS = 350_000
 REREAD_TOKENS = 100_000
 REPAIR_TOKENS = 60_000
 FILES = 200
+# A zip of a folder, packed or unpacked, and the files in it. They may be pictures.
+ZIP_BYTES = 100_000_000
+ZIP_FILES = 5_000
 LINES = 200_000
 # A line counts together with those that continue it.
 LINE_CHARACTERS = 20_000

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..dsl.diagnostics import Diagnostic, LudexError
-from ..dsl.modules.files import SUFFIXES
+from ..dsl.modules.files import SUFFIXES, walk, zip_around
 
 _NOT_A_DESIGNERS = ("node_modules", "__pycache__", "site-packages")
 
 
 def rules_files(folder: Path) -> Iterator[Path]:
     """Every .rules and .scenario file under a folder, in a fixed order."""
-    for parent, folders, files in os.walk(folder):
+    for parent, folders, files in walk(folder):
         folders[:] = sorted(
             f for f in folders if not f.startswith(".") and f not in _NOT_A_DESIGNERS
         )
@@ -25,6 +25,9 @@ def rules_files(folder: Path) -> Iterator[Path]:
 def write_whole(path: Path, content: str | bytes) -> None:
     """A reader, or a crash, sees the old file or the new one and nothing between."""
     target = Path(os.path.realpath(path))
+    if zip_around(target.parent):
+        message = f'cannot write "{path}": it lies in a zip file'
+        raise LudexError(Diagnostic("unwritable-file", message, help="unpack the zip first"))
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)

@@ -1,13 +1,23 @@
-"""All that rules can reach on a disk: rules files and tables, to read."""
+"""All that rules can reach on a disk: rules files and tables, to read.
+
+A zip file counts as a folder, so `winter.zip/tiles.rules` is a path like any other.
+"""
 
 import os
 import stat
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .. import limits
 from ..encoding.decoding import Decoded, decoded
+from .faults import TooLarge as TooLarge
+from .faults import Unreadable as Unreadable
+
+if TYPE_CHECKING:
+    from .zips import Name, Zip
 
 SHIPPED = Path(__file__).resolve().parents[2] / "rules"
 # A folder is used through the one of these that it holds, which names the folder's other files.
@@ -18,14 +28,8 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".ods")
 _decoded = lru_cache(maxsize=64)(decoded)
 
 
-class Unreadable(ValueError):
-    """Its text completes `cannot read "lanterns.csv": ...`."""
-
-    code = "unreadable-file"
-
-
-class TooLarge(Unreadable):
-    code = "limit"
+# When a file last changed, its size and its number on the disk.
+Stamp = tuple[int, int, int]
 
 
 @lru_cache(maxsize=1)
@@ -47,7 +51,10 @@ def entry_of(folder: Path) -> Path | None:
 def real(path: str | Path) -> Path:
     """Without links, so that a file has one name and its suffix is its own."""
     # Path.resolve raises on a loop of links before Python 3.13.
-    return Path(os.path.realpath(path))
+    path = Path(os.path.realpath(path))
+    if (place := _in_a_zip(path)) and (name := place[1].find(place[2])):
+        return place[0].joinpath(*name)
+    return path
 
 
 def named(folder: Path, written: str) -> Path:
@@ -68,6 +75,10 @@ def is_table(path: Path) -> bool:
     return path.suffix.lower() in TABLE_SUFFIXES
 
 
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip"
+
+
 def exists(path: Path) -> bool:
     return _mode(path) != 0
 
@@ -81,19 +92,75 @@ def is_folder(path: Path) -> bool:
 
 
 def _mode(path: Path) -> int:
+    """A zip that cannot be opened stays a file, so that reading it says why."""
+    if place := _in_a_zip(path):
+        _, archive, inner = place
+        name = archive.find(inner)
+        return 0 if name is None else stat.S_IFREG if name in archive.files else stat.S_IFDIR
+    return status.st_mode if (status := _status(path)) else 0
+
+
+def _status(path: Path) -> os.stat_result | None:
     # Path.exists and its kin raise on a name that is too long, and rules may give any name.
     try:
-        return path.stat().st_mode
+        return path.stat()
     except (OSError, ValueError):
-        return 0
+        return None
+
+
+def stamp(path: Path) -> Stamp | None:
+    """It changes whenever the file does, or the zip that holds it."""
+    status = _status(zip_around(path) or path)
+    return status and (status.st_mtime_ns, status.st_size, status.st_ino)
+
+
+def zip_around(path: Path) -> Path | None:
+    """The zip file on the disk that a path is, or leads into."""
+    if ".zip" not in str(path).lower():
+        return None
+    named = ((each, _status(each)) for each in (path, *path.parents) if is_zip(each))
+    return next((each for each, status in named if status and stat.S_ISREG(status.st_mode)), None)
+
+
+def _in_a_zip(path: Path) -> "tuple[Path, Zip, Name] | None":
+    if (file := zip_around(path)) is None:
+        return None
+    archive = _opened(file, stamp(file))
+    return (
+        None if isinstance(archive, Unreadable) else (file, archive, path.relative_to(file).parts)
+    )
+
+
+@lru_cache(maxsize=8)
+def _opened(file: Path, _stamp: Stamp | None) -> "Zip | Unreadable":
+    # Most games have no zip, and every command would wait for this import.
+    from .zips import opened
+
+    try:
+        return opened(_from_the_disk(file, limits.ZIP_BYTES))
+    except Unreadable as error:
+        return error
+
+
+def walk(folder: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
+    """As `os.walk`, from the top down. It enters no zip but one that it starts in."""
+    if (place := _in_a_zip(folder)) is None:
+        yield from ((Path(parent), folders, files) for parent, folders, files in os.walk(folder))
+    elif (home := place[1].find(place[2])) is not None:
+        inside = [name[len(home) :] for name in place[1].files if name[: len(home)] == home]
+        folders = sorted({name[0] for name in inside if name[1:]})
+        yield folder, folders, [name[0] for name in inside if len(name) == 1]
+        for name in folders:
+            yield from walk(folder / name)
 
 
 def usable_in(folder: Path) -> list[str]:
     """The names of the files there that `use` can load."""
     try:
-        return sorted(path.name for path in folder.iterdir() if is_rules(path) or is_table(path))
-    except (OSError, ValueError):
+        paths = map(Path, next(walk(folder), (folder, [], []))[2])
+    except ValueError:
         return []
+    return sorted(path.name for path in paths if is_rules(path) or is_table(path) or is_zip(path))
 
 
 def display_name(path: Path) -> str:
@@ -104,6 +171,17 @@ def display_name(path: Path) -> str:
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """Raises Unreadable."""
+    if (file := zip_around(path)) is None:
+        return _from_the_disk(path, limit)
+    if isinstance(archive := _opened(file, stamp(file)), Unreadable):
+        raise type(archive)(*archive.args)
+    name = archive.find(path.relative_to(file).parts)
+    if name is None or name not in archive.files:
+        raise Unreadable("the zip holds no such file")
+    return archive.read(name, limit)
+
+
+def _from_the_disk(path: Path, limit: int) -> bytes:
     try:
         # Opening a pipe would wait for ever.
         if not stat.S_ISREG((status := path.stat()).st_mode):

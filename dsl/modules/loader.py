@@ -27,6 +27,7 @@ from .files import (
     is_folder,
     is_rules,
     is_table,
+    is_zip,
     named,
     read_text,
     real,
@@ -168,9 +169,11 @@ class Loader:
     def _usable(self, path: Path, span: Span | None) -> Path | None:
         """Rules reach nothing but rules files and tables."""
         if is_folder(path):
-            message = f'the folder "{path.name}" has no expansion.rules'
+            what = "zip" if is_zip(path) else "folder"
+            message = f'the {what} "{path.name}" has no expansion.rules'
             return entry_of(path) or self._fail("unknown-module", message, span)
-        if is_rules(path) or is_table(path):
+        # A zip that is no folder is damaged, and reading it will say so.
+        if is_rules(path) or is_table(path) or is_zip(path):
             return path
         help = "save it as .xlsx or .csv" if path.suffix.lower() in _OTHER_SPREADSHEETS else None
         message = f'"{path.name}" is not a .rules, .csv or .xlsx file'

@@ -1,6 +1,5 @@
 """`--watch`: runs a command again whenever a file that it reads is saved."""
 
-import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -8,14 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...dsl.diagnostics import LudexError, Report
+from ...dsl.modules.files import Stamp, is_folder, stamp
 from ...dsl.modules.loader import Loader
 from ..files import rules_files
 from ..scenarios.golden import golden_path
 
 # Polling works the same on network drives and in synced folders, where notifications do not.
 _SECONDS_BETWEEN_LOOKS = 0.2
-
-_Stamp = tuple[int, int, int] | None
 
 
 def watch(
@@ -42,7 +40,7 @@ def watch(
 
 def _named(paths: Sequence[str]) -> Iterator[Path]:
     for path in paths:
-        yield from rules_files(Path(path)) if os.path.isdir(path) else [Path(path)]  # noqa: PTH112
+        yield from rules_files(Path(path)) if is_folder(Path(path)) else [Path(path)]
 
 
 def _used(paths: Sequence[str]) -> tuple[set[Path], set[Path]]:
@@ -57,16 +55,8 @@ def _used(paths: Sequence[str]) -> tuple[set[Path], set[Path]]:
     return used, missing
 
 
-def _look(paths: Sequence[str], used: set[Path], missing: set[Path]) -> dict[Path, _Stamp]:
+def _look(paths: Sequence[str], used: set[Path], missing: set[Path]) -> dict[Path, Stamp | None]:
     named = list(_named(paths))
     goldens = (golden_path(path) for path in named if path.name)
     nearby = (file for folder in missing for file in (folder, *rules_files(folder)))
-    return {path: _stamp(path) for path in (*named, *goldens, *used, *nearby)}
-
-
-def _stamp(path: Path) -> _Stamp:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
+    return {path: stamp(path) for path in (*named, *goldens, *used, *nearby)}

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from ...dsl.diagnostics import Diagnostic, LudexError
 from ...dsl.encoding.decoding import decode
-from ...dsl.modules.files import display_name
+from ...dsl.modules.files import Unreadable, display_name, exists, is_file, read_bytes
 from ..files import write_whole
 
 _HEADING = "== "
+_MOST_BYTES = 1_000_000_000
 _MOST_LINES_OF_DIFFERENCE = 40
 
 
@@ -19,12 +20,12 @@ def golden_path(file: Path) -> Path:
 
 def read_golden(path: Path) -> dict[str, list[str]] | None:
     """Each scenario's lines, by its name. None if there is no such file."""
-    if not path.exists():
+    if not exists(path):
         return None
     try:
-        text = decode(path.read_bytes()) if path.is_file() else ""
-    except OSError as error:
-        message = f'cannot read "{display_name(path)}": {error.strerror}'
+        text = decode(read_bytes(path, _MOST_BYTES)) if is_file(path) else ""
+    except Unreadable as error:
+        message = f'cannot read "{display_name(path)}": {error}'
         raise LudexError(Diagnostic("unreadable-file", message)) from None
     sections: dict[str, list[str]] = {}
     lines: list[str] = []

@@ -1,6 +1,5 @@
 """`ludex test`: finds scenarios, plays them, and holds them to their golden transcripts."""
 
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from attrs import frozen
 from ...dsl.diagnostics import Diagnostic, LudexError
 from ...dsl.ir import scenario as script
 from ...dsl.ir.rules import Rules
-from ...dsl.modules.files import SUFFIXES, display_name
+from ...dsl.modules.files import SUFFIXES, display_name, is_folder
 from ...dsl.pipeline import check_rules
 from ...dsl.source import tidy
 from ..files import rules_files
@@ -129,7 +128,7 @@ def scenario_files(targets: Sequence[str]) -> list[Path]:
     found = (
         file
         for target in targets
-        for file in (rules_files(Path(target)) if os.path.isdir(target) else [Path(target)])  # noqa: PTH112
+        for file in (rules_files(Path(target)) if is_folder(Path(target)) else [Path(target)])
     )
     return list(dict.fromkeys(found))
 

@@ -1,7 +1,6 @@
 """Reads a component's picture. Rules may be a stranger's, so little is trusted."""
 
 import io
-import os
 import struct
 import warnings
 from functools import lru_cache
@@ -10,6 +9,7 @@ from pathlib import Path
 from PIL import Image, ImageOps
 
 from ....dsl.diagnostics import Report, suggestion
+from ....dsl.modules import files
 from ....dsl.source import Span
 from ..drawing import Bitmap
 
@@ -18,6 +18,7 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, struct.error, AttributeError, TypeError)
 # 300 dots to the inch across 100 mm.
 _LONGEST_SIDE = 1200
+_MOST_BYTES = 500_000_000
 
 
 def path_of(written: str, span: Span) -> Path | None:
@@ -25,8 +26,8 @@ def path_of(written: str, span: Span) -> Path | None:
     if span.source.path is None or "\0" in written:
         return None
     folder = span.source.path.parent
-    path = Path(os.path.realpath(folder / written.replace("\\", "/")))
-    return path if path.is_relative_to(os.path.realpath(folder)) else None
+    path = files.named(folder, written)
+    return path if path.is_relative_to(files.real(folder)) else None
 
 
 def read_picture(written: str, span: Span, report: Report) -> Bitmap | None:
@@ -35,17 +36,17 @@ def read_picture(written: str, span: Span, report: Report) -> Bitmap | None:
         message = f'the picture "{written}" is outside the folder of this file'
         report.error("bad-picture", message, span, "copy it into this folder, or one inside it")
         return None
-    if not os.path.isfile(path):  # noqa: PTH113
-        beside = next(os.walk(path.parent), ("", (), ()))[2]
+    if not files.is_file(path):
+        beside = next(files.walk(path.parent), ("", (), ()))[2]
         help = suggestion(path.name, beside, "a picture's path starts from the folder of this file")
         report.error("bad-picture", f'there is no picture "{written}"', span, help)
         return None
     try:
-        return _redrawn(path, path.stat().st_mtime_ns)
+        return _redrawn(path, files.stamp(path))
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         reason, help = "it has too many pixels", "save a smaller copy"
-    except PermissionError as error:
-        reason, help = error.strerror, None
+    except files.Unreadable as error:
+        reason, help = str(error), None
     except _DAMAGE:
         reason, help = "it is damaged, or is no picture", "save it as PNG, JPEG, WebP, GIF or BMP"
     report.error("bad-picture", f'cannot read the picture "{written}": {reason}', span, help)
@@ -53,12 +54,14 @@ def read_picture(written: str, span: Span, report: Report) -> Bitmap | None:
 
 
 @lru_cache(maxsize=64)
-def _redrawn(path: Path, _modified: int) -> Bitmap:
+def _redrawn(path: Path, _stamp: files.Stamp | None) -> Bitmap:
     """Only the pixels are kept, so that nothing else in the file reaches what is printed."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         warnings.simplefilter("error", Image.DecompressionBombWarning)
-        with Image.open(path, formats=_FORMATS) as opened:
+        with Image.open(
+            io.BytesIO(files.read_bytes(path, _MOST_BYTES)), formats=_FORMATS
+        ) as opened:
             photograph = opened.format in ("JPEG", "MPO")
             image = ImageOps.exif_transpose(opened)
     if image.mode.startswith("I"):
