@@ -7,6 +7,7 @@ from typing import Any
 
 from attrs import evolve
 
+from ..diagnostics import Fix
 from ..ir import rules as r
 from ..ir import types as t
 from ..modules.files import SHIPPED
@@ -95,6 +96,12 @@ def _icon(block: s.Icons, vocabulary: Symbols) -> r.Icon:
 
 def _one_of(given: Fields, name: str, known: Collection[str]) -> Any:
     """In quotes, so that no word of a game can hide one."""
+    word = next(iter(given.written[name].values), None) if name in given else None
+    if isinstance(word, s.Name):
+        fix = Fix(word.span, f'"{word.text}"')
+        message, help = f"this {name} goes in quotes", f'write {name}: "{word.text}"'
+        given.scope.vocabulary.report.error("wrong-type", message, word.span, help, fix)
+        return ""
     written = given.wording(name)
     if written and written.value not in known:
         message = f'there is no {"shape" if name == "frame" else name} called "{written.value}"'

@@ -5,6 +5,7 @@ It knows nothing of how the face was made: only the key, and the games' conventi
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -29,6 +30,7 @@ def paths_of(element):
     return tuple(path.get("d") for path in element.iterfind(".//{*}path"))
 
 
+@lru_cache(maxsize=4)
 def key_to(rules):
     """Each icon's name by its curves. Of two words with one icon, the first stands for both."""
     figures = [(name, icon.shape, icon.frame) for name, icon in rules.icons.items()]

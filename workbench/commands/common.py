@@ -1,15 +1,15 @@
 """The options and the output that all commands share."""
 
 import json
-import os
 from collections.abc import Sequence
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ...dsl.diagnostics import LudexError, printable, suggestion
-from ...dsl.modules.files import shipped_modules
+from ...dsl.modules.files import exists, shipped_modules
 from ..options import Options
 
 AT_FAULT = 1
@@ -50,7 +50,7 @@ def options(players: int | None, seed: int | None, settings: Sequence[str] | Non
 def existing(targets: Sequence[str] | None) -> list[str]:
     """Modules, files and folders; with none, the current folder. A wrong one exits with 2."""
     for target in targets or ():
-        if not (os.path.exists(target) or target in shipped_modules()):  # noqa: PTH110
+        if not (exists(Path(target)) or target in shipped_modules()):
             hint = suggestion(target, shipped_modules(), otherwise="")
             raise typer.BadParameter(
                 printable(f'there is no file or module "{target}". {hint}'.strip())

@@ -77,7 +77,7 @@ FORMS: dict[str, tuple[str, ...]] = {
     "until": ("P1: ACTION ARGUMENTS until STEP", "play until STEP"),
     "with": ('use "FILE" with MODULE',),
 }
-_OPENERS = frozenset([*BLOCKS, *ITEMS, *EFFECTS, *SCENARIO_LINES, "else", "put", "remove"])
+_OPENERS = frozenset([*BLOCKS, *ITEMS, *EFFECTS, *SCENARIO_LINES, "else", "icon", "put", "remove"])
 # A kind is no keyword, but its components have a form too.
 _COMPONENT = re.compile(r'(\w+) +"[^"]*"[^{}]*')
 # A clause starts after one of these.

@@ -247,6 +247,7 @@ def test_a_deck_sheet_never_replaces_a_picture(run):
         (TILES, ["-o", "nowhere/out.pdf"], 1, "cannot write"),
         (TILES, ["-o", "mine.rules"], 2, ".pdf, .svg or .png"),
         (TILES, ["--bleed", "nan"], 2, "from 0 to 10"),
+        (TILES, ["--backs-down", "nan"], 2, "from -5 to 5"),
         (TILES, ["--paper", "a3"], 2, "letter"),
     ],
 )
@@ -267,3 +268,12 @@ def test_a_letter_that_no_font_has_is_a_warning(run):
 def test_a_shipped_module_alone_is_printed_without_all(tmp_path):
     status, report = ludex_json("print", "duel.solo", "--kind", "leader", "-o", f"{tmp_path}/a.svg")
     assert (status, report["pieces"]) == (0, 5)
+
+
+def test_an_offset_moves_the_backs_and_leaves_the_faces(run):
+    run(PAINTS % "40, 60", "-o", "true.pdf", "--backs")
+    run(PAINTS % "40, 60", "-o", "out.pdf", "--backs-right", "1.5", "--backs-down", "-2")
+    (front, back, _), (same, moved, _) = pictures_of("true.pdf"), pictures_of("out.pdf")
+    assert extent(same, RED) == extent(front, RED)
+    shifts = [new - old for new, old in zip(extent(moved, RED), extent(back, RED), strict=True)]
+    assert shifts == pytest.approx([1.5, -2, 1.5, -2], abs=0.3)

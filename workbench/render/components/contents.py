@@ -1,9 +1,11 @@
 """What a face says, and how: each field and rule goes to a corner, to icons or to words."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from attrs import evolve, frozen
 
+from ....dsl.diagnostics import Report
 from ....dsl.english.lines import Line
 from ....dsl.ir import nodes as c
 from ....dsl.ir import rules as r
@@ -45,7 +47,8 @@ def contents_of(look: Look) -> Contents:
     for name in dict.fromkeys([*look.shown_fields(), *worded]):
         places = [corner for corner, held in zip(corners, names, strict=True) if name in held]
         badge, line = look.badge(name), worded.get(name)
-        if badge and (places or badge.rows):
+        # Out of its corner, a price would be taken for a gain.
+        if badge and (places or (badge.rows and name not in _in_any_corner(look.rules))):
             shown.add(name)
             for place in places:
                 place += badge.rows or [badge]
@@ -69,6 +72,12 @@ def contents_of(look: Look) -> Contents:
     contents = Contents(corners, facts, body, _note(look))
     _ask_for_words(look, contents.lines)
     return contents
+
+
+@lru_cache(maxsize=8)
+def _in_any_corner(rules: r.Rules) -> frozenset[str]:
+    looks = (Look(rules, each, Report()) for each in {x.kind: x for x in rules.components}.values())
+    return frozenset(name for look in looks for names in look.corners() for name in names)
 
 
 def _note(look: Look) -> str:

@@ -19,6 +19,7 @@ from .contents import Contents, Corner, contents_of
 from .corners import corner_drawing, packed
 from .looks import PLAIN, Look
 from .pictograms import Glyph
+from .stamps import Stamps
 
 # How much white is in the colour behind the rules, on a face and on a back.
 _TINT, _BACK_TINT = 0.85, 0.5
@@ -29,6 +30,14 @@ _BANDS = (0.24, 0.33, 0.45)
 def face_svg(rules: Rules, component: Component, language: Language = ENGLISH) -> str:
     """A component's face at true size. What cannot be drawn, like a lost picture, is left out."""
     return svg_of(draw_face(Look(rules, component, Report(), language)), margin=0.5)
+
+
+def icon_svg(rules: Rules, word: str, language: Language = ENGLISH) -> str | None:
+    """The icon of a track, a tag or any other word, if it has one. A page may give it any size."""
+    icon = rules.icons.get(word)
+    if icon is None or not icon.is_drawn:
+        return None
+    return svg_of(Stamps(rules, Report(), language).icon(icon), margin=0.6)
 
 
 def draw_face(look: Look, bleed: float = 0) -> Drawing:

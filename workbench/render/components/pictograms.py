@@ -124,8 +124,8 @@ class Pictograms:
                 changes = map(self._fixed_change, rule.effects)
                 return [(always, *change, self._times, *counted) for change in changes]
             case r.Trigger(bare=True, once=None, condition=None) if rule.event in self.rules.events:
-                is_arrival = self.rules.events[rule.event].arrival
-                when = () if is_arrival else (self._glyph(rule.event, "event"), ":")
+                arrivals = [name for name, event in self.rules.events.items() if event.arrival]
+                when = () if rule.event in arrivals[:1] else (self._glyph(rule.event, "event"), ":")
                 return [(*when, *row) for row in self._effects(rule.effects)]
             case r.Adjust(bare=True, once=None, operator="=", amount=c.Constant(value=int(figure))):
                 icon = self._glyph(rule.target, "value").icon
@@ -215,7 +215,8 @@ class Pictograms:
                     if (times := self._figure(factor)) is not None:
                         return times, self._measure(other)
             case c.Builtin(name="negate", arguments=(operand,)):
-                return -1, self._measure(operand)
+                times, counted = self._multiple(operand)
+                return -times, counted
             case c.Builtin(name="/", arguments=(operand, c.Constant(value=int(by)))) if by > 0:
                 over = Operator("÷", self.language.phrase("Divided by, rounded down."))
                 return 1, (*self._measure(operand), over, str(by))

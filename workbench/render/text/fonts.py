@@ -30,6 +30,7 @@ class Font:
         self.family: str = face.get_name(harfbuzz.OTNameIdPredefined.FONT_FAMILY) or ""
         self.em: int = face.upem
         self.shaper: Any = harfbuzz.Font(face)
+        self._has: dict[str, bool] = {}
 
     def glyph(self, letter: str) -> int | None:
         return self.shaper.get_nominal_glyph(ord(letter))
@@ -41,9 +42,11 @@ class Font:
         return pen.strokes
 
     def has(self, letter: str) -> bool:
-        # Colour emoji fonts list letters for which they hold only bitmaps.
-        glyph = self.glyph(letter)
-        return bool(glyph and (letter.isspace() or self.strokes(glyph)))
+        if letter not in self._has:
+            # Colour emoji fonts list letters for which they hold only bitmaps.
+            glyph = self.glyph(letter)
+            self._has[letter] = bool(glyph and (letter.isspace() or self.strokes(glyph)))
+        return self._has[letter]
 
 
 class _Pen:
