@@ -20,9 +20,9 @@ RECIPES = DOCS.parent / "examples" / "cookbook"
 # For each page, the recipes that it prints, and some of the game's own components beside them.
 SHEETS = {
     "duel": (
-        "rag_market bazaar museion",
+        "rag_market bazaar",
         "Sawmill, Glassworks, Horse Breeders, Library, Statue, Customs House, Arena, "
-        "Scientists Guild, Decision 6, Decision 7",
+        "Scientists Guild, Laboratory, Garrison, Palace, Tavern, Decision 6, Decision 7",
     ),
     "suburbia": (
         "boat_hire racecourse lottery_office good_neighbour fine_dining",

@@ -95,6 +95,11 @@ class Drawing:
     title: str = ""
 
 
+def scaled(drawing: Drawing, scale: float) -> Drawing:
+    placed = Placed(drawing, 0, 0, scale=scale)
+    return Drawing(scale * drawing.width, scale * drawing.height, (placed,))
+
+
 def letters_in(marks: Iterable[Mark], scale: float = 1) -> Iterator[tuple[str, float]]:
     """Each line of text, with the size at which it is printed."""
     for mark in marks:

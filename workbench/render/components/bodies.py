@@ -1,5 +1,6 @@
 """Fills the middle of a face: its picture, its rows of icons, its sentences and its note."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
@@ -20,6 +21,8 @@ from .stamps import Stamps, is_simple
 _WORDS, _ICONS = 3.2, 4.6
 # A row on a plate, beside a plain amount.
 _PLATE = 0.8
+# In ems, the longest row that is never folded.
+_FOLDED = 9
 # The text takes room from the picture to stay this part of its size.
 _COMFORTABLE = 0.7
 
@@ -34,22 +37,26 @@ def body_of(
     ground: str | None = None,
 ) -> Block:
     """With the `ground` that it lies on, a body that has nothing to say shows its tag's shape."""
-    unit, width, bitmap = blank.unit, blank.box.width, look.picture()
+    bitmap = look.picture()
+    if ground and not (contents.facts or contents.body or contents.note or bitmap):
+        return Block(tuple(_watermark(look, blank, top, bottom, ground)), bottom)
     # Icons that have a whole card to themselves are drawn larger.
     is_roomy = not (contents.lines or contents.facts or bitmap or (taken and not blank.square))
-    paragraphs = [Paragraph(fact, _WORDS * unit, True, gap=0.3) for fact in contents.facts]
-    for is_words, alike in groupby(contents.body, lambda each: isinstance(each, Line)):
-        run = evolve(contents, body=list(alike))
-        if is_words:
-            parts = (_parts(line, look.stamps) for line in run.lines)
-            paragraphs += (Paragraph(each, _WORDS * unit, gap=0.45) for each in parts)
-        else:
-            size = _ICONS * unit * (1.5 if is_roomy else 1)
-            paragraphs += _rows(look, run.rows, size, 0.52 * width)
-    if ground and not (paragraphs or bitmap or contents.note):
-        return Block(tuple(_watermark(look, blank, top, bottom, ground)), bottom)
-    note = Paragraph(contents.note, max(LEGIBLE, 2.1 * unit), False, FAINT, 0.8)
-    block = _with_picture([*paragraphs, note], bitmap, blank, taken, top, bottom)
+    size = _ICONS * blank.unit * (1.5 if is_roomy else 1)
+
+    def poured(widest: float, *more: Paragraph) -> Block:
+        paragraphs = [*_paragraphs(look, contents, blank.unit, size, widest), *more]
+        return _with_picture(paragraphs, bitmap, blank, taken, top, bottom)
+
+    def best(*more: Paragraph) -> Block:
+        """Long rows are folded if that lets them be much larger."""
+        flat = poured(math.inf, *more)
+        if not contents.rows or (flat.whole and flat.scale > 0.9):
+            return flat
+        folded = poured(_FOLDED, *more)
+        return folded if (folded.whole, folded.scale) > (flat.whole, 1.1 * flat.scale) else flat
+
+    block = best(Paragraph(contents.note, max(LEGIBLE, 2.1 * blank.unit), False, FAINT, 0.8))
     if not contents.note or (block.whole and block.least >= LEGIBLE):
         return block
     held, name = look.component.fields["note"], look.component.name
@@ -57,7 +64,7 @@ def body_of(
     help = "give it a larger print_size, shorten the note, or make it a # comment"
     span = look.component.span if isinstance(held, tuple) else held.span
     look.report.add(Diagnostic("does-not-fit", message, span, help, "warning"))
-    return _with_picture(paragraphs, bitmap, blank, taken, top, bottom)
+    return best()
 
 
 def band_of(look: Look, rows: Sequence[Row], size: float, width: float) -> Paragraph:
@@ -67,13 +74,22 @@ def band_of(look: Look, rows: Sequence[Row], size: float, width: float) -> Parag
     return Paragraph(spaced_out(drawn), size)
 
 
-def _rows(look: Look, rows: Sequence[Row], size: float, width: float) -> Iterator[Paragraph]:
+def _paragraphs(
+    look: Look, contents: Contents, unit: float, size: float, widest: float
+) -> Iterator[Paragraph]:
     """Plain amounts stand side by side, and each plate has a line to itself."""
-    for simple, alike in groupby(rows, is_simple):
-        widest = width / (size * _PLATE * _COMFORTABLE)
-        drawn = [look.stamps.row(row, 1 if simple else _PLATE, widest) for row in alike]
-        for line in [drawn] if simple else [[each] for each in drawn]:
-            yield Paragraph(spaced_out(line), size, gap=0.1)
+    stamps = look.stamps
+    yield from (Paragraph(fact, _WORDS * unit, True, gap=0.3) for fact in contents.facts)
+    for are_plain, alike in groupby(contents.body, lambda x: isinstance(x, tuple) and is_simple(x)):
+        run = evolve(contents, body=list(alike))
+        if are_plain:
+            yield Paragraph(spaced_out(map(stamps.row, run.rows)), size, gap=0.1)
+            continue
+        for each in run.body:
+            if isinstance(each, Line):
+                yield Paragraph(_parts(each, stamps), _WORDS * unit, gap=0.45)
+            else:
+                yield Paragraph((stamps.row(each, _PLATE, widest),), size, gap=0.1)
 
 
 def spaced_out(drawings: Iterable[Drawing]) -> Parts:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from .. import geometry
-from ..drawing import INK, PAPER, Drawing, Mark, Placed, Shape
+from ..drawing import INK, PAPER, Drawing, Mark, Placed, Shape, scaled
 from ..text.fitting import LEGIBLE, label
 from ..text.shaping import one_line, width_of
 from .contents import Corner
@@ -21,6 +21,7 @@ def corner_drawing(corner: Corner, stamps: Stamps, size: float, width: float) ->
         drawn = [
             _badge(x, size, width) if isinstance(x, Badge) else stamps.row(x, size) for x in alike
         ]
+        drawn = [scaled(x, width / x.width) if x.width > 1.2 * width else x for x in drawn]
         lines.append(packed(drawn, width if is_plain else 0))
     return packed(filter(None, lines), 0)
 

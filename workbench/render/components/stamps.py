@@ -11,7 +11,7 @@ from ....dsl.ir.rules import Icon, Rules
 from ....dsl.source import Span
 from ....dsl.translation import ENGLISH, Language
 from .. import geometry
-from ..drawing import INK, PAPER, Drawing, Mark, Placed, Shape, Text, ink_on
+from ..drawing import INK, PAPER, Drawing, Mark, Placed, Shape, Text, ink_on, scaled
 from ..icons import SIDE, ground_of, icon_drawing
 from ..text.fitting import label
 from ..text.shaping import one_line, width_of
@@ -23,7 +23,7 @@ ICON = 1.5
 _HOLDING = 1.85
 _GAP, _PADDING = 0.14, 0.3
 # Of a name in a row.
-_WIDEST = 9.0
+_WIDEST = 7.5
 _RULED = "#8a8a8a"
 
 
@@ -68,16 +68,16 @@ class Stamps:
         """One that says more than an amount lies on a plate, which holds it together."""
         line = self._line(row)
         if is_simple(row):
-            return _scaled(line, scale)
+            return scaled(line, scale)
         lines = [line] if line.width <= widest else [*map(self._line, _folded(row))]
-        return _scaled(_on_a_plate(lines), scale)
+        return scaled(_on_a_plate(lines), scale)
 
     def on_colour(self, row: Row, scale: float = 1) -> Drawing:
         """A plain amount on a light ground of its own, so that it stands out from any band."""
         if not isinstance(row[0], Glyph):
-            return _scaled(_on_a_plate([self._line(row)]), 0.85 * scale)
+            return scaled(_on_a_plate([self._line(row)]), 0.85 * scale)
         parts = [self.sign(sign) for sign in row]
-        return _scaled(_side_by_side([x if x.width > ICON else _lit(x) for x in parts]), scale)
+        return scaled(_side_by_side([x if x.width > ICON else _lit(x) for x in parts]), scale)
 
     def _line(self, row: Row) -> Drawing:
         return _side_by_side([self.sign(sign) for sign in row])
@@ -132,11 +132,6 @@ def _lit(icon: Drawing) -> Drawing:
     disc = Shape(geometry.rounded(_HOLDING, _HOLDING, 0.6), PAPER)
     inset = (_HOLDING - icon.width) / 2
     return Drawing(_HOLDING, _HOLDING, (disc, Placed(icon, inset, inset)))
-
-
-def _scaled(drawing: Drawing, scale: float) -> Drawing:
-    placed = Placed(drawing, 0, 0, scale=scale)
-    return Drawing(scale * drawing.width, scale * drawing.height, (placed,))
 
 
 def checked_colour(written: str, name: str, span: Span, report: Report) -> str | None:
