@@ -8,6 +8,7 @@ import stat
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -157,7 +158,7 @@ def walk(folder: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
 def usable_in(folder: Path) -> list[str]:
     """The names of the files there that `use` can load."""
     try:
-        paths = map(Path, next(walk(folder), (folder, [], []))[2])
+        paths = [Path(name) for _, _, names in islice(walk(folder), 1) for name in names]
     except ValueError:
         return []
     return sorted(path.name for path in paths if is_rules(path) or is_table(path) or is_zip(path))

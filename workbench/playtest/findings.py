@@ -6,6 +6,7 @@ from typing import Any
 from attrs import asdict, evolve, frozen
 
 from ...dsl.ir.rules import Rules
+from ..credits import Credit, credits_of
 from .engines import Choice
 from .outcomes import Trouble
 from .plan import Key, Plan
@@ -54,6 +55,7 @@ class Notable:
 @frozen
 class Findings:
     game: str
+    expansions: list[Credit]
     players: int
     seed: int
     bots: list[Rate]
@@ -111,6 +113,7 @@ def conclude(
     endings = sorted(tally.endings.items(), key=lambda ending: (-ending[1], ending[0]))
     return Findings(
         game=rules.name,
+        expansions=credits_of(rules),
         players=plan.setup.players,
         seed=plan.setup.seed,
         bots=[_wins(name, tally.bots[name]) for name in dict.fromkeys(plan.bots)],

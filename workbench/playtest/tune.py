@@ -13,6 +13,7 @@ from ...dsl.ir import nodes as c
 from ...dsl.ir import types as t
 from ...dsl.ir.rules import Component, Rules
 from ...interpreter.errors import SetupError
+from ..credits import Credit, credits_of
 from .controls import with_value
 from .findings import as_json
 from .outcomes import Outcomes, Trouble
@@ -64,6 +65,7 @@ class Tuning:
     """The field names here are those of its JSON."""
 
     game: str
+    expansions: list[Credit]
     name: str
     kind: str
     field: str
@@ -187,6 +189,7 @@ def tune(
     troubles = [t for tally in tallies for some in tally.troubles.values() for t in some]
     return Tuning(
         game=rules.name,
+        expansions=credits_of(rules),
         name=component.name,
         kind=component.kind,
         field=field,

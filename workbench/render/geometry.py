@@ -27,6 +27,10 @@ class Box(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
+    def overlaps(self, other: "Box") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.top < other.bottom and other.top < self.bottom
+
 
 def bounds(outline: Iterable[Ring]) -> Box:
     xs, ys = zip(*(point for ring in outline for point in ring), strict=True)

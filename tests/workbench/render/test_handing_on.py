@@ -5,7 +5,7 @@ from pathlib import Path
 import pypdfium2
 import pytest
 from PIL import Image
-from running import ludex, ludex_json, write
+from running import LANTERNS, ludex, ludex_json, write
 
 WINTER = """use suburbia
 expansion "Winter" { author: "A. Designer", version: "0.3", note: "Best with three." }
@@ -45,6 +45,13 @@ def test_every_sheet_and_the_report_say_whose_it_is():
     assert CREDIT in ludex("print", "mine.rules", "-o", "out.svg")[1]
     report = ludex_json("print", "mine.rules", "-o", "out.pdf")[1]
     assert report["expansions"] == [{"name": "Winter", "author": "A. Designer", "version": "0.3"}]
+
+
+def test_a_play_tests_report_says_whose_it_is():
+    write("mine.rules", LANTERNS + WINTER.splitlines()[1])
+    quick = ("--games", "2", "--bots", "random", "--engine", "interpreter", "--jobs", "1")
+    assert CREDIT in ludex("simulate", "mine.rules", *quick, "--report", "out.html")[1]
+    assert CREDIT in Path("out.html").read_text("utf-8")
 
 
 def test_a_deck_sheet_has_its_credits_in_a_place_that_is_never_dealt():

@@ -146,6 +146,14 @@ def test_a_note_is_printed_or_else_there_is_a_warning(rules_from):
         )
 
 
+def test_a_price_that_runs_into_another_corner_gets_a_warning():
+    write(
+        "mine.rules", f'use duel\ncard "Dear" {{ age: 1, resources: {", ".join(["wood"] * 36)} }}'
+    )
+    [warning] = ludex_json("print", "mine.rules", "-o", "a.svg")[1]["diagnostics"]
+    assert warning["code"] == "does-not-fit"
+
+
 def test_letters_under_two_millimetres_get_a_warning():
     write("mine.rules", tile(f'text: "{"Some more words. " * 22}"'))
     [warning] = ludex_json("print", "mine.rules", "-o", "a.svg")[1]["diagnostics"]

@@ -70,7 +70,7 @@ def test_it_prints_each_copy_of_what_the_designer_added_or_changed(run):
     assert run(TILES, "-o", "out.pdf").exit_code == 0
     text = words("out.pdf")
     assert [text.count(name) for name in ("Bakery", "Orchard", "Farm", "Suburbs")] == [3, 14, 2, 0]
-    assert text.count("Bakery +1") == 3
+    assert text.count("Bakery 7 A +1") == 3
     # Three hexes of 57.7 mm fit across A4, and five of 50 mm down it. The key comes last.
     assert len(pypdfium2.PdfDocument("out.pdf")) == 3
 

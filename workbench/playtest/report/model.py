@@ -66,7 +66,8 @@ def outline(report: Findings | Tuning, short: bool = False) -> Outline:
         f"{_counted(report.deals, 'game')}, {report.games:,} with reruns, "
         f"in {report.seconds:.1f} seconds."
     )
-    summary = " ".join(filter(None, [summary, report.engine_note, report.bots_note]))
+    credits = (f"With {credit}." for credit in report.expansions)
+    summary = " ".join(filter(None, [*credits, summary, report.engine_note, report.bots_note]))
     if report.interrupted:
         summary = f"Stopped early. {summary}"
     if isinstance(report, Tuning):

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import combinations
 
 from attrs import frozen
 
 from .. import geometry
 from ..drawing import Drawing, Mark, Outline, Placed, Shape
 from ..geometry import Box
-from ..text.fitting import Room, room_in
+from ..text.fitting import Block, Room, room_in
 
 
 @frozen
@@ -46,13 +47,13 @@ class Blank:
 
     def in_corners(
         self, drawings: Sequence[Drawing | None], top: float = 0, bottom: float | None = None
-    ) -> tuple[list[Mark], list[Box]]:
+    ) -> tuple[Block, list[Box]]:
         """Two pairs: a square piece's top and bottom, or another's two ends and its foot.
 
         It gives the room that they take too, which is the same on both sides where it can be, so
         that the text between them stays centred.
         """
-        marks, taken = list[Mark](), list[Box]()
+        marks, boxes, taken = list[Mark](), list[Box](), list[Box]()
         bottom = self.box.height if bottom is None else bottom
         for place, drawing in enumerate(drawings):
             if drawing is None:
@@ -63,13 +64,16 @@ class Blank:
             else:
                 x, y = self._at_an_end(place, drawing, top, is_alone=not all(drawings[2:4]))
             marks.append(Placed(drawing, x, y))
+            boxes.append(Box(x, y, x + drawing.width, y + drawing.height))
             gap = 0.5 * self.unit
             box = Box(x - gap, y - gap, x + drawing.width + gap, y + drawing.height + gap)
             taken.append(box)
             if place < 2 and box.width < self.box.width / 4:
                 left = self.box.width - box.right
                 taken.append(box._replace(left=left, right=left + box.width))
-        return marks, taken
+        whole = all(box.top >= 0 and box.bottom <= bottom for box in boxes)
+        whole = whole and not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+        return Block(tuple(marks), bottom, whole=whole), taken
 
     def _at_an_end(
         self, place: int, drawing: Drawing, top: float, is_alone: bool

@@ -113,7 +113,7 @@ def _with_picture(
     bottom: float,
 ) -> Block:
     blocks: list[Block] = []
-    for share in (0.5, 0.3):
+    for share in (0.8, 0.65, 0.5, 0.3) if bitmap else (0.5, 0.3):
         room, start, pictures = blank.room(*taken), top, list[Picture]()
         # Text squeezes between a square piece's bottom corners only as a last resort.
         is_last = share < 0.5 or not blank.square
@@ -125,7 +125,7 @@ def _with_picture(
             room, start = (blank.room(*taken, box), top) if beside else (room, box.bottom + 1)
         block = _set_out(paragraphs, room, start, end)
         blocks.append(evolve(block, marks=(*pictures, *block.marks)))
-        if block.whole and block.scale >= _COMFORTABLE:
+        if block.whole and block.scale >= (1 if share > 0.5 else _COMFORTABLE):
             break
     return blocks[-1]
 

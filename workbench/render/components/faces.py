@@ -94,7 +94,7 @@ def _with_name_on_top(
     heading, band = _heading(look, blank, blank.in_corners(drawings)[1] if blank.square else [])
     corners, taken = blank.in_corners(drawings, 0 if blank.square else band)
     body = body_of(look, blank, contents, taken, band + 1.2 * unit, blank.room().bottom)
-    return [*blank.painted(look.paints(), band), *corners], [*heading, body]
+    return [*blank.painted(look.paints(), band)], [*heading, corners, body]
 
 
 def _heading(look: Look, blank: Blank, taken: Sequence[Box]) -> tuple[list[Block], float]:
@@ -111,7 +111,7 @@ def _heading(look: Look, blank: Blank, taken: Sequence[Box]) -> tuple[list[Block
     if width > 3 * blank.box.height:
         # A long, low piece has one line for them all.
         band = room.top + 7.5 * unit
-        title = f" {look.name} ({', '.join(words)})" if words else f" {look.name}"
+        title = " · ".join([f" {look.name}", *map(str.upper, words)])
         line = evolve(name, text=(*spaced_out(row), title), size=4.4 * unit)
         return [centred([line], room, room.top - unit, band)], band + 0.5 * unit
     above = [box for box in taken if box.top < height / 3]
@@ -159,7 +159,7 @@ def _with_effects_on_top(
     rest = evolve(contents, body=[*contents.lines])
     body = body_of(look, blank, rest, taken, start, foot - unit, ground)
     stripes = [*blank.painted(look.paints(), band), *blank.painted(look.paints(), top=foot)]
-    return [*stripes, *tabs, *corners], [top, body, name]
+    return stripes, [tabs, top, corners, body, name]
 
 
 def _notches(look: Look, blank: Blank, is_back: bool) -> Iterator[Mark]:
