@@ -1,11 +1,13 @@
 """Checked rules -> English, so that what a component says cannot drift from what it does.
 
-`component` lists the lines of a face and `rules` words each, drawing on `effects`, `conditions`,
-`values` and `selections`. `phrases` fills in the built-ins' phrases, `comments` finds the game's
-own, and `inflect` has the grammar.
+`component` lists the lines of a face. It has each rule put more simply by `simplify`, and then said
+by `triggers`, `modifiers`, `actions` or `fields`. Those draw on `effects`, and all on `conditions`,
+`values`, `amounts` and `selections`. `readings` finds the game's own phrases and `phrases` those of
+the built-ins. `voice` knows who "you" is, and `inflect` has the grammar. Where only a formula will
+do, its words are marked `rough`, and the line asks for the designer's `own_words`.
 """
 
-from .comments import meaning
 from .component import describe, describe_rule, describe_word, printed_fields
+from .readings import meaning
 
 __all__ = ["describe", "describe_rule", "describe_word", "meaning", "printed_fields"]

@@ -1,98 +1,150 @@
 """A component's face: which of its fields and rules get a line, and which are only printed."""
 
-import operator
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ..ir import nodes as c
 from ..ir import rules as r
 from ..ir.nodes import SELF
 from ..modules.index import is_shipped
 from ..syntax import ast as s
-from . import conditions, values
-from .comments import reading
+from . import values
+from .actions import action
+from .clauses import strung
 from .context import Context
-from .effects import effects_text
-from .inflect import filled, sentence, spaced
+from .effects import effects_text, for_each
+from .fields import field_text
+from .inflect import is_rough, sentence
 from .lines import Line
-from .rules import rule_text
+from .modifiers import modifier
+from .readings import field_reading, items_of
+from .simplify import folded, simple, simple_effects, simple_rule
+from .triggers import trigger
 
 # These fields say how a component is printed, not what it does.
 _ABOUT_LOOKS = re.compile(r"note|picture|print_\w+")
-_COMPARISONS = {
-    "==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt,
-    ">=": operator.ge,
-}  # fmt: skip
+# Nobody follows a rule that takes more than this to say.
+_MOST_WORDS = 50
+# Nor the this of the that of the other of something else.
+_CHAIN = re.compile(r"(?:\bof\b[^,.:;]*?){4}")
 
 
 def describe(rules: r.Rules, component: r.Component) -> list[str]:
-    """A sentence for each thing that a component does, fit to print on its face."""
+    """A sentence for each thing that a component does, made from its rules."""
     return [line.text for line in made_lines(rules, component, joined=True)]
 
 
-def made_lines(rules: r.Rules, component: r.Component, joined: bool) -> list[Line]:
-    context = Context.of_a_face(rules, component.kind)
-    lines = [
-        Line((sentence(_field(name, held, component, context)),), name)
-        for name, held in _given(rules, component)
-        if not _is_only_printed(name, held, component, rules)
-    ]
-    written = {item.span for item in _items(rules, component.kind, component.name)}
-    for rule in component.rules:
-        if own := (rule if rule.span in written else _as_its_own(rule, component)):
-            read = (x for x in c.walk(*r.parts_of(rule)) if isinstance(x, c.Field))
-            figures = frozenset(x.name for x in read if rule.span not in written)
-            lines.append(Line((sentence(rule_text(own, context)),), rule, figures))
-    return lines
-
-
 def describe_rule(rules: r.Rules, rule: r.Rule) -> str:
-    return sentence(rule_text(rule, Context.of_a_face(rules)))
+    owner = next((each for each in rules.components if rule in each.rules), None)
+    return sentence(str(_said(rule, Context.of_a_face(rules, owner, effects_text))))
 
 
 def describe_word(rules: r.Rules, word: r.Step | r.Value) -> str:
     """What a step does, or what a value comes to."""
-    context = Context.of_a_face(rules)
+    context = Context.of_a_face(rules, None, effects_text)
     if isinstance(word, r.Step):
-        return sentence(effects_text(word.effects, context))
-    return sentence(values.value(word.body, context))
+        return sentence(effects_text(simple_effects(word.effects, rules), context))
+    return sentence(values.value(simple(word.body, rules), context))
 
 
 def printed_fields(rules: r.Rules, component: r.Component) -> dict[str, str]:
-    """The fields that `describe` leaves out because they are plain values, such as a cost."""
+    """The fields that get no line because they are plain values, such as a cost."""
     return {
-        name: values.constant(held.value, held.type)
+        name: _plain_value(held)
         for name, held in _given(rules, component)
         if isinstance(held, c.Constant) and _is_only_printed(name, held, component, rules)
     }
+
+
+def made_lines(rules: r.Rules, component: r.Component, joined: bool = False) -> list[Line]:
+    """With `joined`, rules that act at the same moment share a line."""
+    context = Context.of_a_face(rules, component, effects_text)
+    written = {item.span for item in items_of(rules, component.kind, component.name)}
+    said: list[_Said] = []
+    for rule in component.rules:
+        own, figures = (
+            (rule, frozenset[str]()) if rule.span in written else _as_its_own(rule, component)
+        )
+        if own is None:
+            continue
+        this = evolve(_said(own, context), source=rule, figures=figures)
+        earlier = next((n for n, x in enumerate(said) if joined and x.goes_with(this)), None)
+        if earlier is None:
+            said.append(this)
+        else:
+            said[earlier] = said[earlier].joined(this)
+    figures = {name for each in said for name in each.figures}
+    fields = [
+        _Said(name, "", field_text(name, held, component, context))
+        for name, held in _given(rules, component)
+        if not (name in figures or _is_only_printed(name, held, component, rules))
+    ]
+    return [each.line for each in (*fields, *said)]
+
+
+@frozen
+class _Said:
+    source: r.Rule | str
+    # When a trigger acts.
+    head: str
+    body: str
+    figures: frozenset[str] = frozenset()
+
+    def __str__(self) -> str:
+        return f"{self.head}: {self.body}" if self.head else self.body
+
+    @property
+    def line(self) -> Line:
+        text = str(self)
+        is_plain = not (is_rough(text) or _CHAIN.search(text)) and text.count(" ") < _MOST_WORDS
+        return Line((sentence(text),), self.source, self.figures, is_plain)
+
+    def goes_with(self, later: "_Said") -> bool:
+        """Only a bare gain or loss is sure to be understood after anything else."""
+        is_closed = not re.search(r"[.;:]|\b(?:if|then|for each|gains|loses|but)\b", self.body)
+        is_bare = re.fullmatch(r"[+-]\d+ [\w ]+", later.body) and " for " not in later.body
+        return bool(
+            self.head == later.head != "" and "once" not in self.head and is_closed and is_bare
+        )
+
+    def joined(self, later: "_Said") -> "_Said":
+        return evolve(self, body=f"{self.body}, {later.body}", figures=self.figures | later.figures)
+
+
+def _said(written: r.Rule, context: Context) -> _Said:
+    match rule := simple_rule(written, context.rules):
+        case r.Trigger():
+            return _Said(written, *trigger(rule, context))
+        case r.Per():
+            each = for_each(rule.selection, rule.match, rule.effects, context)
+            return _Said(written, "", strung([each]))
+        case r.Adjust():
+            return _Said(written, "", modifier(rule, context))
+        case r.Action():
+            return _Said(written, "", action(rule, context))
+
+
+def _plain_value(held: c.Constant) -> str:
+    """Beside its field's name, a value is as it was written."""
+    if values.is_nothing(held) and held.type.base not in ("player", "list"):
+        return "none"
+    return str(held.value) if held.type.base == "cell" else values.constant(held.value, held.type)
 
 
 def _given(
     rules: r.Rules, component: r.Component
 ) -> Iterator[tuple[str, c.Expression | c.Effects]]:
     """The fields and counters that the component itself gives, in its own order."""
-    for item in _items(rules, component.kind, component.name):
+    for item in items_of(rules, component.kind, component.name):
         name = item.name.text if isinstance(item, s.Field | s.Counter) else ""
         # Which settings leave a published component out is no part of its face.
         if name == "only_if" and is_shipped(item.span.source):
             continue
         if name in component.fields and not _ABOUT_LOOKS.fullmatch(name):
             yield name, component.fields[name]
-
-
-def _items(rules: r.Rules, sort: str, name: str) -> tuple[s.Item, ...]:
-    definition = rules.definitions.get((sort, name))
-    return definition.items if isinstance(definition, s.Definition) else ()
-
-
-def _phrase(name: str, component: r.Component, rules: r.Rules) -> str | None:
-    for item in _items(rules, "kind", component.kind):
-        if isinstance(item, s.FieldType) and name in (each.text for each in item.names):
-            return reading(item.span)
-    return None
 
 
 def _is_only_printed(
@@ -102,55 +154,48 @@ def _is_only_printed(
         return False
     if name in rules.vocabulary.counters:
         return held.type.base != "number" or not held.value
-    return not (held.value and _phrase(name, component, rules))
+    return not (held.value and field_reading(rules, component.kind, name))
 
 
-def _field(
-    name: str, held: c.Expression | c.Effects, component: r.Component, context: Context
-) -> str:
-    phrase = _phrase(name, component, context.rules)
-    if not isinstance(held, c.Expression):
-        text = effects_text(held, context)
-    elif held.type.base == "truth":
-        text = conditions.clause(held, context)
-    else:
-        text = values.value(held, context) if phrase else values.measure(held, context)
-    if name in context.rules.vocabulary.counters:
-        return f"starts with {text} {spaced(name)}"
-    if name == "only_if":
-        return f"in the game only if {text}"
-    if phrase is None:
-        return f"{spaced(name)}: {text}"
-    slots = {name: text}
-    if isinstance(held, c.Constant) and held.type.item:
-        in_order = (values.constant(item, held.type.item) for item in held.value)
-        slots |= {"either": conditions.alternatives(held), "in_order": ", then ".join(in_order)}
-    return filled(phrase, slots)
+def _as_its_own(rule: r.Rule, component: r.Component) -> tuple[r.Rule | None, frozenset[str]]:
+    """A kind's trigger with this component's figures in it, and the fields that those are from.
 
-
-def _as_its_own(rule: r.Rule, component: r.Component) -> r.Rule | None:
-    """A kind's trigger with this component's figures in it; None if it then does nothing."""
-    if not isinstance(rule, r.Trigger):
-        return rule
+    None if it then does nothing.
+    """
+    figures: set[str] = set()
 
     def settled(node: Any) -> Any:
-        node = c.rewrite(node, settled)
         match node:
+            case c.Builtin(
+                name="!=" | ">", arguments=[c.Field() as field, c.Constant(value=0)]
+            ) if field.name in figures and _is_formula(field, component):
+                # It only keeps a change of nothing from being told.
+                return c.Constant(node.span, node.type, True)
             case c.Field() if c.is_variable(node.piece, SELF):
                 held = component.fields.get(node.name)
-                return held if isinstance(held, c.Constant) else node
-            case c.Builtin(arguments=(c.Constant() as a, c.Constant() as b)) if (
-                node.name in _COMPARISONS
-            ):
-                return c.Constant(node.span, node.type, _COMPARISONS[node.name](a.value, b.value))
+                return held if isinstance(held, c.Expression) else node
             case _:
-                return node
+                node = c.rewrite(node, settled)
+                return folded(node) if isinstance(node, c.Expression) else node
 
+    if not isinstance(rule, r.Trigger):
+        return rule, frozenset()
+    for effect in rule.effects:
+        amount = effect.amount if isinstance(effect, c.Change) else None
+        if isinstance(amount, c.Field) and c.is_variable(amount.piece, SELF):
+            figures.add(amount.name)
     condition = rule.condition and settled(rule.condition)
     effects = tuple(effect for effect in map(settled, rule.effects) if not _is_idle(effect))
     if isinstance(condition, c.Constant):
         effects, condition = effects if condition.value else (), None
-    return evolve(rule, condition=condition, effects=effects) if effects else None
+    return evolve(rule, condition=condition, effects=effects) if effects else None, frozenset(
+        figures
+    )
+
+
+def _is_formula(field: c.Field, component: r.Component) -> bool:
+    held = component.fields.get(field.name)
+    return c.is_variable(field.piece, SELF) and not isinstance(held, c.Constant | None)
 
 
 def _is_idle(effect: c.Effect) -> bool:

@@ -2,19 +2,31 @@
 
 from __future__ import annotations
 
+import re
+
 from attrs import evolve
 
 from ..ir import nodes as c
 from ..ir.builtins import OPPOSITE, row_of
 from ..ir.types import TRUTH
-from . import effects, phrases, selections, values
+from . import amounts, phrases, selections, values
 from .context import Context
-from .inflect import does, listed, negated, spaced
+from .inflect import does, in_the_past, is_or_are, listed, negated, rough, spaced
+from .noun_phrase import Things
+from .simplify import denied, where
 
 _COUNTS = {
-    "==": "exactly", "!=": "not exactly", "<": "fewer than", "<=": "at most", ">": "more than",
+    "==": "exactly", "!=": "not exactly", "<": "{less} than", "<=": "at most", ">": "more than",
     ">=": "at least",
 }  # fmt: skip
+_AGAINST = {
+    "==": "as {much} {} as", "!=": "either more or {less} {} than", "<": "{less} {} than",
+    "<=": "no more {} than", ">": "more {} than", ">=": "at least as {much} {} as",
+}  # fmt: skip
+_SUBJECT = re.compile(r"(you |that \w+ )(?:have|has|own|owns) ")
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+# Before a condition's name in a context, this says that it was so when the name was given.
+EARLIER = "earlier: "
 
 
 def clause(node: c.Expression, context: Context, holds: bool = True) -> str:
@@ -26,23 +38,13 @@ def clause(node: c.Expression, context: Context, holds: bool = True) -> str:
         case c.Constant():
             return "always" if node.value == holds else "never"
         case c.Tagged():
-            sort = selections.tagged(
-                selections.Selection(context.noun(node.piece.type)), node, context
-            )
+            sort = selections.tagged(Things(context.noun(node.piece.type)), node, context)
             return f"{values.value(node.piece, context)} {is_} {sort.any}"
         case c.Each(function="any" | "all", bodies=(body,)):
-            among = selections.selection_of(node.source, context)
-            which = "every" if (node.function == "all") == holds else "some"
-            inner = context.meeting(node.variable, among.short)
-            text, that = part_of("for", body, inner, holds), inner.names[node.variable]
-            if text.startswith(f"{that} ") and text.count(that) == 1:
-                return f"{which} {among.one}{text.removeprefix(that)}"
-            return f"for {which} {among.one}, {text}"
+            return _quantified(node, body, context, holds)
         case c.Each() if row_of(node).result == TRUTH:
             return phrases.text(node, context) if holds else phrases.denial(node, context)
         case c.Value():
-            if body := context.spelt_out(node):
-                return part_of("value", body, context, holds)
             phrase = values.phrase_of(node, context)
             return phrase if holds else negated(phrase)
         case c.Field(name="needs"):
@@ -51,37 +53,74 @@ def clause(node: c.Expression, context: Context, holds: bool = True) -> str:
         case c.Counter() | c.Field():
             return f"{values.value(node.piece, context)} {is_} {marked(node.name)}"
         case c.Try():
-            supposing = effects.effects_text((node.effect,), context)
-            return f"after ({supposing}), {clause(node.measure, context, holds)}"
+            supposing = context.effects_text((node.effect,), context)
+            return rough(f"{clause(node.measure, context, holds)} after this: {supposing}")
         case c.Local():
-            return f"{values.value(node, context)} {is_} true"
+            return _noted(values.value(node, context), holds)
         case _:
             return f"{values.noun_for(node, context)} {'is on' if holds else 'is off'}"
 
 
+def _noted(name: str, holds: bool) -> str:
+    if not name.startswith(EARLIER):
+        return rough(f"{name} {'is' if holds else 'is not'} true")
+    was = name.removeprefix(EARLIER)
+    said = was if holds else negated(was)
+    return in_the_past(said) or rough(f"at first {said}")
+
+
 def marked(name: str) -> str:
     """A counter that is true or false, as an adjective."""
-    return spaced(name) if name.endswith("ed") else f'marked "{spaced(name)}"'
+    return spaced(name) if name.endswith("ed") else f"marked as {spaced(name)}"
 
 
 def all_of(conditions: list[c.Expression], context: Context) -> str:
     if len(conditions) == 1:
         return clause(conditions[0], context)
-    return " and ".join(part_of("and", condition, context) for condition in conditions)
+    return _joined([part_of("and", condition, context) for condition in conditions], "and")
+
+
+def _joined(parts: list[str], joiner: str) -> str:
+    """A subject is not said again. An "either" comes last, where it can take in nothing else."""
+    first, *others = sorted(parts, key=lambda part: part.startswith("either "))
+    found = _SUBJECT.match(first)
+    for start in (found[0], found[1]) if found and f" {joiner} " not in first else ():
+        # A "no" must not seem to reach the parts that have none.
+        is_clear = " no " not in first or all(" no " in part for part in others)
+        if is_clear and all(part.startswith(start) for part in others):
+            others = [part.removeprefix(start) for part in others]
+            break
+    has_pairs = joiner == "or" and any(" and " in part for part in parts)
+    return f"{',' * has_pairs} {joiner} ".join([first, *others])
 
 
 def part_of(joiner: str, node: c.Expression, context: Context, holds: bool = True) -> str:
-    """In brackets where "and" meets "or"."""
+    """With "either" where an "or" is inside an "and"."""
     while isinstance(node, c.Builtin) and node.name == "not":
         node, holds = node.arguments[0], not holds
     text = clause(node, context, holds)
-    is_joined = isinstance(node, c.Builtin) and node.name in ("and", "or")
-    return f"({text})" if is_joined and _joiner(node, holds) != joiner else text
+    if not (isinstance(node, c.Builtin) and node.name in ("and", "or")):
+        return text
+    if (own := _joiner(node, holds)) == joiner:
+        return text
+    led = text if own == "and" else f"either {text}"
+    return rough(led) if "either " in text or ", or " in text else led
 
 
-def _joiner(node: c.Expression, holds: bool) -> str:
-    is_and = isinstance(node, c.Builtin) and node.name == "and"
-    return "and" if is_and == holds else "or"
+def _joiner(node: c.Builtin, holds: bool) -> str:
+    return "and" if (node.name == "and") == holds else "or"
+
+
+def _quantified(node: c.Each, body: c.Expression, context: Context, holds: bool) -> str:
+    if node.function == "all":
+        among = selections.selection_of(node.source, context)
+        inner = context.meeting(node.variable, among.short)
+        text, that = clause(body, inner), inner.names[node.variable]
+        if holds and text.startswith(f"{that} ") and text.count(that) == 1 and " not " not in text:
+            return (among.name or f"every {among.one}") + text.removeprefix(that)
+        body, holds = denied(body), not holds
+    found = selections.selection_of(where(node.source, node.variable, body), context)
+    return _count(found, ">" if holds else "==", 0)
 
 
 def _built_in(node: c.Builtin, context: Context, holds: bool) -> str:
@@ -90,54 +129,116 @@ def _built_in(node: c.Builtin, context: Context, holds: bool) -> str:
             return clause(condition, context, not holds)
         case "and" | "or", sides:
             joiner = _joiner(node, holds)
-            return f" {joiner} ".join(part_of(joiner, side, context, holds) for side in sides)
+            return _joined([part_of(joiner, x, context, holds) for x in sides], joiner)
         case "if", [condition, *sides]:
             then, otherwise = (part_of("if", side, context, holds) for side in sides)
-            return f"({then} if {clause(condition, context)}, otherwise {otherwise})"
+            return rough(f"{then} if {clause(condition, context)}, and otherwise {otherwise}")
         case name, _ if name in OPPOSITE:
             return _comparison(node if holds else evolve(node, name=OPPOSITE[name]), context)
         case "in", [item, among] if text := _membership(item, among, context, holds):
             return text
         case _ if row_of(node).result != TRUTH:
-            return f"{values.noun_for(node, context)} {'is' if holds else 'is not'} true"
+            return rough(f"{values.noun_for(node, context)} {'is' if holds else 'is not'} true")
         case _:
             return phrases.text(node, context) if holds else phrases.denial(node, context)
 
 
 def _comparison(node: c.Builtin, context: Context) -> str:
     operator, (left, right) = node.name, node.arguments
+    if isinstance(left, c.Constant) or _is_it(right, context) > _is_it(left, context):
+        operator, left, right = _MIRRORED[operator], right, left
+        node = evolve(node, name=operator, arguments=(left, right))
+    if left.type.base == "number" and (text := _of_amounts(left, operator, right, context)):
+        return text
+    is_same = operator == "=="
     match left, right:
-        case c.Builtin(name="count", arguments=(counted,)), c.Constant(value=number):
-            return _count(selections.selection_of(counted, context), operator, number)
         case c.Builtin(name="%", arguments=(number, c.Constant(value=2))), c.Constant(
             value=0 | 1 as left_over
         ) if operator in ("==", "!="):
-            is_even = (left_over == 0) == (operator == "==")
+            is_even = (left_over == 0) == is_same
             return f"{phrases.Slot(number, context):is} {'even' if is_even else 'odd'}"
+        case c.Builtin(name="%", arguments=(number, size)), c.Constant(value=0) if operator in (
+            "==",
+            "!=",
+        ):
+            multiple = f"a multiple of {values.operand(size, context)}"
+            return f"{phrases.Slot(number, context):is} {'not ' * (not is_same)}{multiple}"
         case c.Builtin(name=".arrival"), c.Builtin(name=".arrival") if operator in "<>":
             one, other = (values.value(side.arguments[0], context) for side in (left, right))
             return f"{one} came into play {'after' if operator == '>' else 'before'} {other}"
         case c.Builtin(name=".owner", arguments=(piece,)), _ if operator in ("==", "!="):
-            belongs = "belongs" if operator == "==" else "does not belong"
+            belongs = "belongs" if is_same else "does not belong"
             return f"{values.value(piece, context)} {belongs} to {values.value(right, context)}"
+        case _ if values.is_nothing(right):
+            return _exists(left, not is_same, context)
         case c.Builtin(name=".name", arguments=(piece,)), c.Constant():
             return phrases.text(evolve(node, arguments=(piece, right)), context)
         case _, c.Constant(value=bool() as wanted):
-            return clause(left, context, wanted == (operator == "=="))
+            return clause(left, context, wanted == is_same)
         case _:
             return phrases.text(node, context)
 
 
-def _count(counted: selections.Selection, operator: str, number: int) -> str:
-    one, several = "there is", "there are"
-    if counted.after and counted.after[0].endswith((" own", " owns")) and "or" not in counted.after:
-        one = several = counted.after[0].replace("an opponent owns", "your opponents own")
-        counted = evolve(counted, after=counted.after[1:])
+def _is_it(node: c.Expression, context: Context) -> bool:
+    """What is said of the candidate of a selection has to start with it."""
+    return any(context.names.get(variable) == "it" for variable in c.variables(node))
+
+
+def _of_amounts(
+    left: c.Expression, operator: str, right: c.Expression, context: Context
+) -> str | None:
+    found = amounts.counted(left, context)
+    if found is None or not (
+        found.holder or (isinstance(left, c.Builtin) and left.name == "count")
+    ):
+        return None
+    if isinstance(right, c.Constant):
+        track = context.rules.tracks[left.name] if isinstance(left, c.Track) else None
+        may_be_negative = track is not None and track.min != 0
+        if right.value < 0 or (right.value == 0 and operator == "<"):
+            return None
+        return (
+            None if may_be_negative and right.value == 0 else _count(found, operator, right.value)
+        )
+    other = amounts.counted(right, context)
+    if found.holder and other and other.holder and found.unheld == other.unheld:
+        much, less = ("much", "less") if found.is_mass else ("many", "fewer")
+        against = _AGAINST[operator].format(found.unheld.many, much=much, less=less)
+        return f"{found.holder.has} {against} {other.holder.name}"
+    return None
+
+
+def _count(found: Things, operator: str, number: int) -> str:
+    one, several = (found.holder.has,) * 2 if found.holder else ("there is", "there are")
+    things = found.unheld
     if (operator, number) in (("==", 0), ("<=", 0), ("<", 1)):
-        return f"{one} no {counted.one}"
+        return f"{several} no {things.many}" if found.holder else f"{one} no {things.one}"
     if (operator, number) in (("!=", 0), (">", 0), (">=", 1)):
-        return f"{one} {counted.any}"
-    return f"{one if number == 1 else several} {_COUNTS[operator]} {counted.counted(str(number))}"
+        return f"{one} {things.any}"
+    limit = _COUNTS[operator].format(less="less" if found.is_mass else "fewer")
+    return f"{one if number == 1 else several} {limit} {things.counted(number)}"
+
+
+def _exists(node: c.Expression, is_there: bool, context: Context) -> str:
+    match node:
+        case c.Field() | c.Counter():
+            holder = values.value(node.piece, context)
+            return f"{does(holder, 'has')} {values.some(node, is_there, context)}"
+        case (
+            c.Builtin(name="first" | "last" | "random", arguments=[among])
+            | c.Each(function="best" | "worst", source=among)
+        ):
+            found = selections.selection_of(among, context)
+        case _ if node.type.item:
+            found = selections.selection_of(node, context)
+        case _:
+            name = values.value(node, context)
+            if name.startswith("the "):
+                found = Things(name.removeprefix("the "))
+            else:
+                noun = context.noun(node.type)
+                return f"there is such a {noun}" if is_there else f"there is no such {noun}"
+    return _count(found, ">" if is_there else "==", 0)
 
 
 def _membership(
@@ -150,11 +251,24 @@ def _membership(
         case c.Builtin(name="[]"):
             return f"{start} {listed((values.value(x, context) for x in among.arguments), 'or')}"
         case c.Builtin(name="contents", arguments=(zone,)):
-            return f"{start} in {values.value(zone, context)}"
+            return f"{start} {selections.inside(zone, context)}"
+        case c.Builtin(name="neighbours" | "beside", arguments=(piece,)):
+            return f"{start} next to {values.value(piece, context)}"
+        case c.Field() | c.Counter() | c.Track() if item.type.base != "number":
+            held = values.noun_for(among, context)
+            verbs = (
+                ("includes", "does not include")
+                if is_or_are(held) == "is"
+                else ("include", "do not include")
+            )
+            return f"{held} {verbs[not holds]} {values.value(item, context)}"
         case _ if item.type.base == "word":
             return None
         case _:
-            found = selections.known(among, selections.Selection(context.noun(item.type)), context)
+            found = selections.known(among, Things(context.noun(item.type)), context)
+            if found and found.holder and found.holder.verb and found.unheld == Things(found.noun):
+                has = found.holder.has
+                return f"{has if holds else negated(has)} {values.value(item, context)}"
             inside = "in" if isinstance(among, c.Local) else "among"
             return f"{start} {found.any if found else f'{inside} {values.value(among, context)}'}"
 

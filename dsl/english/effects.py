@@ -1,302 +1,270 @@
-"""Effects as instructions: "+2 glow for each jade lantern you own"."""
+"""Effects as instructions: "choose a lantern in the river, then move it to the box"."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from attrs import evolve
 
 from ..ir import nodes as c
 from ..ir.equality import structure
-from . import conditions, phrases, selections, values
-from .comments import step_reading
-from .context import Context, substituted
-from .inflect import YOU, does, filled, listed, plural, quoted, singular, spaced
-
-_HOW_MANY = "the number of "
-# The plural noun at the head of a phrase, and what follows it.
-_COUNTED = re.compile(r"((?:\w+ )*?\w+s)( .*|)")
-_MOST_WORDS_REPEATED = 3
-_YOURS = re.compile(r"^(?:[+-](?=\d)|gain |lose )")
-_SAID_TO_YOU = {"+": "you gain ", "-": "you lose ", "gain ": "you gain ", "lose ": "you lose "}
-_COMPOUND = (c.If, c.For, c.While, c.Choose, c.Let)
+from . import amounts, conditions, phrases, selections, values
+from .changes import assignment, at_a_rate, change
+from .clauses import Clause, strung
+from .context import Context
+from .events import event_phrase
+from .inflect import YOU, filled, listed, rough, spaced
+from .lets import told
+from .noun_phrase import Things
+from .readings import step_reading
+from .simplify import both, denied, mentions
 
 
 def effects_text(effects: c.Effects, context: Context) -> str:
-    """Semicolons part the effects wherever one of them has commas of its own."""
-    parts = list(_parts(effects, context))
-    for place, above in enumerate(parts[:-1], 1):
-        # After another player's gain or loss, a bare "+3" would seem to be theirs too.
-        if re.search(r" (?:gains|loses) ", above):
-            parts[place] = _YOURS.sub(lambda found: _SAID_TO_YOU[found[0]], parts[place])
-    return ("; " if any(map(_has_parts, parts)) else ", ").join(parts) or "do nothing"
+    return strung(list(clauses(effects, context)))
 
 
-def _has_parts(text: str) -> bool:
-    return any(mark in text for mark in (", ", "; ", ": "))
+def inner_text(effects: c.Effects, context: Context) -> str:
+    """Of those inside another."""
+    return strung(list(clauses(effects, context)), is_inner=True)
 
 
-def _inner(effects: c.Effects, context: Context) -> str:
-    """The effects inside another, in brackets unless it is plain where they end."""
-    text = effects_text(effects, context)
-    return f"({text})" if "; " in text else text
-
-
-def _parts(effects: c.Effects, context: Context) -> Iterator[str]:
-    waiting = _as_written(effects, context)
-    while waiting:
-        effect = waiting.pop(0)
-        if isinstance(effect, c.RunStep) and (inside := context.steps_of(effect)):
-            waiting[:0] = _as_written(inside, context)
-        elif not isinstance(effect, c.Let):
+def clauses(effects: c.Effects, context: Context) -> Iterator[Clause]:
+    while effects:
+        effect, effects = effects[0], effects[1:]
+        if not isinstance(effect, c.Let):
             yield _effect(effect, context)
-        elif effect.variable.name == "owner":
-            player = values.value(effect.value, context)
-            if player.count(" ") < _MOST_WORDS_REPEATED:
-                context = context.calling(effect.variable, player)
-            else:
-                yield f"turn to {player}"
-                context = context.meeting(effect.variable, "player")
-        elif _is_used_once_and_at_once(effect, waiting):
-            waiting[0] = substituted(waiting[0], {effect.variable: effect.value})
-        else:
-            name = quoted(spaced(effect.variable.name))
-            yield f"let {name} be {values.value(effect.value, context)}"
-            context = context.calling(effect.variable, name)
+            continue
+        way = told(effect, effects, context)
+        yield from filter(None, [way.opening, way.first and _effect(way.first, context)])
+        effects, context = way.effects, way.context
 
 
-def _as_written(effects: c.Effects, context: Context) -> list[c.Effect]:
-    """Without what the checker has put in for hooks."""
-    events = context.rules.events
-    return [
-        effect
-        for effect in effects
-        if not isinstance(effect, c.Wait)
-        and not (isinstance(effect, c.Emit) and events[effect.event].is_hook)
-    ]
-
-
-def _is_used_once_and_at_once(let: c.Let, later: list[c.Effect]) -> bool:
-    """Only then is the value sure to be the same where it is used."""
-    uses = [n for n in c.walk(*later) if isinstance(n, c.Local) and n.variable is let.variable]
-    return (
-        len(uses) == 1
-        and not isinstance(later[0], _COMPOUND)
-        and let.variable in c.variables(later[0])
-    )
-
-
-def _effect(node: c.Effect, context: Context) -> str:
+def _effect(node: c.Effect, context: Context) -> Clause:
     match node:
         case c.Change():
             return change(node, context)
         case c.Assign():
-            return _assign(node, context)
-        case c.Do(name="deal", arguments=(zone, pieces, c.Builtin(name="min") as least)) if (
-            size := _up_to(least, pieces)
-        ):
-            what, where = selections.selection_of(pieces, context), values.value(zone, context)
-            to = "as" if where.endswith(f" {plural(what.short)}") else "to"
-            source = what.many.replace(" in ", " from ", 1)
-            return f"deal up to {size} random {source} {to} {where}"
+            return assignment(node, context)
         case c.Do():
-            return phrases.text(node, context)
+            return _built_in(node, context)
         case c.Emit():
-            words = [values.value(argument, context) for argument in node.arguments]
-            about = f" for {listed(words)}" if words else ""
-            return f"set off {quoted(spaced(node.event))}{about}"
+            return _emit(node, context)
         case c.RunStep():
             return _step(node, context)
         case c.RunField():
-            return f"apply {values.noun_for(node.field, context)}"
+            return _by(
+                node.field.player,
+                f"take {values.noun_for(evolve(node.field, named=False), context)}",
+                context,
+            )
         case c.If():
-            then = f"if {conditions.clause(node.condition, context)}, {_branch(node.then, context)}"
-            return then + _otherwise(node.otherwise, ", otherwise", context)
+            return Clause(_if(node, context), is_open=True)
         case c.For():
-            return _for(node, context)
+            return for_each(node.source, node.variable, node.effects, context)
         case c.While():
             condition = conditions.clause(node.condition, context)
-            return f"as long as {condition}, {_inner(node.effects, context)}"
+            text = f"repeat as long as {condition}: {inner_text(node.effects, context)}"
+            return Clause(text, is_open=True)
         case c.Choose():
-            unless = "; if none is chosen," if node.up_to else "; if there is none,"
-            return _choose(node, context) + _otherwise(node.otherwise, unless, context)
+            chosen = _choose(node, context)
+            return _unless(
+                chosen,
+                "nothing is chosen" if node.up_to else "there is nothing to choose",
+                node.otherwise,
+                context,
+            )
         case c.ChooseAction():
             taking = _by(node.player, "take an action", context)
-            return taking + _otherwise(node.otherwise, "; if there is none,", context)
+            return _unless(taking, "there is nothing to do", node.otherwise, context)
         case _:
             raise NotImplementedError(f"the English has no case for {type(node).__name__}")
 
 
-def _up_to(least: c.Builtin, pieces: c.Expression) -> int | None:
+def _built_in(node: c.Do, context: Context) -> Clause:
+    match node.name, node.arguments:
+        case "deal", [zone, pieces, count]:
+            what, where = selections.selection_of(pieces, context), values.value(zone, context)
+            some = what.taken.being("random")
+            if most := _up_to(count, pieces):
+                dealt = f"up to {some.counted(most)}"
+            elif isinstance(count, c.Constant):
+                dealt = some.counted(count.value)
+            else:
+                dealt = f"as many {some.many} as {values.value(count, context)}"
+            return Clause(f"deal {dealt} to {where}")
+        case "reveal", [pieces, c.Builtin(name="as_list", arguments=[player])]:
+            return _by(player, "look at {}", context, values.value(pieces, context))
+        case "repeat", [piece, player]:
+            effects = values.attribute("effects", values.value(piece, context), context)
+            return _by(player, "repeat {}", context, effects)
+        case _:
+            return Clause(phrases.text(node, context))
+
+
+def _up_to(count: c.Expression, pieces: c.Expression) -> int | None:
     """The 3 of `min(3, count(pieces))`."""
-    match c.children(least.arguments[0]):
-        case [c.Constant(value=size), c.Builtin(name="count", arguments=(counted,))]:
-            return size if structure(counted) == structure(pieces) else None
+    match amounts.bounded(count):
+        case c.Builtin(name="count", arguments=[counted]), most:
+            return most if structure(counted) == structure(pieces) else None
         case _:
             return None
 
 
-def _for(node: c.For, context: Context) -> str:
-    among = selections.selection_of(node.source, context)
-    match node.effects:
-        case [c.Change(target=c.Track(player=c.Local() as who), amount=c.Constant()) as only] if (
-            who.variable is node.variable
-        ):
-            return change(only, context.calling(node.variable, among.each))
-        case _:
-            inner = context.meeting(node.variable, among.short)
-            is_written_out = isinstance(node.source, c.Constant)
-            each = f"each of {values.value(node.source, context)}" if is_written_out else among.each
-            return f"for {each}, {_inner(node.effects, inner)}"
-
-
-def _branch(effects: c.Effects, context: Context) -> str:
-    """An "otherwise" must not seem to belong to an inner "if"."""
-    text = effects_text(effects, context)
-    return f"({text})" if "; " in text or text.startswith("if ") else text
-
-
-def _otherwise(effects: c.Effects, joiner: str, context: Context) -> str:
-    return f"{joiner} {_inner(effects, context)}" if effects else ""
-
-
-def _by(player: c.Expression, instruction: str, context: Context) -> str:
+def _by(player: c.Expression, instruction: str, context: Context, *given: str) -> Clause:
+    """What a player does. The words that are `given` fill its braces as they are."""
     who = values.value(player, context)
-    return instruction if who == YOU else f"{who} must {instruction}"
+    text = context.voice.done_by(who, instruction)
+    for words in given:
+        text = text.replace("{}", words, 1)
+    return Clause(text, who, context.voice.is_reader(who))
 
 
-def _step(node: c.RunStep, context: Context) -> str:
+def _emit(node: c.Emit, context: Context) -> Clause:
+    event = context.rules.events[node.event]
+    words = [values.value(argument, context) for argument in node.arguments]
+    slots = dict(zip((each.name for each in event.parameters), words, strict=True))
+    phrase, is_a_time = event_phrase(event)
+    text = filled(phrase, slots)
+    return Clause(f"do all that happens {text}" if is_a_time else text)
+
+
+def _step(node: c.RunStep, context: Context) -> Clause:
     step = context.rules.steps[node.step]
     words = [values.value(argument, context) for argument in node.arguments]
-    # The phrase may go on after a slot, and then must not seem to be more of it.
-    words = [f"({word})" if " with " in word else word for word in words]
     slots = {parameter.name: word for parameter, word in zip(step.parameters, words, strict=True)}
     given = f" with {listed(f'{{{slot}}}' for slot in slots)}" if slots else ""
-    phrase = step_reading(step.span, is_heard=False) or f"do {quoted(spaced(node.step))}{given}"
-    if not values.is_you(node.player, context):
-        phrase = phrase.replace("your ", "their ")
-    return _by(node.player, filled(phrase, slots), context)
+    phrase = step_reading(step, is_heard=False) or rough(
+        f"carry out the {spaced(node.step)}{given}"
+    )
+    if free := step_reading(step, is_heard=True):
+        # Words that follow a long slot would seem to be more of it.
+        is_long = phrase != free and any(word.count(" ") > 2 for word in words)
+        phrase = f"{free},{phrase.removeprefix(free)}" if is_long else phrase
+    done = _by(node.player, phrase, context)
+    return evolve(done, text=filled(done.text, slots))
 
 
-def _choose(node: c.Choose, context: Context) -> str:
+def _if(node: c.If, context: Context) -> str:
+    if not node.then and node.otherwise:
+        return _if(
+            evolve(node, condition=denied(node.condition), then=node.otherwise, otherwise=()),
+            context,
+        )
+    match node.then:
+        case [c.If(otherwise=()) as only] if not node.otherwise:
+            return _if(evolve(only, condition=both(node.condition, only.condition)), context)
+        case _:
+            pass
+    then = inner_text(node.then, context)
+    text = f"if {conditions.clause(node.condition, context)}, {then}"
+    if not node.otherwise:
+        return text
+    otherwise = inner_text(node.otherwise, context)
+    # An "otherwise" would seem to belong to an inner "if".
+    is_in_doubt = any(isinstance(part, c.If) for part in c.walk(*node.then))
+    text = f"{text}; otherwise{',' * (not otherwise.startswith('if '))} {otherwise}"
+    return rough(text) if is_in_doubt else text
+
+
+def for_each(
+    source: c.Expression, variable: c.Variable, effects: c.Effects, context: Context
+) -> Clause:
+    among = selections.selection_of(source, context)
+    match source:
+        case c.Builtin(name="..", arguments=[c.Constant(value=1), last]) if not mentions(
+            variable, *effects
+        ):
+            times = values.value(last, context)
+            often = f"{times} times" if times.isdigit() else f"as many times as {times}"
+            return Clause(f"do this {often}: {inner_text(effects, context)}", is_open=True)
+        case c.Constant() if among.after:
+            each = f"each of {values.value(source, context)}"
+        case c.Builtin(name="first" | "random", arguments=[_, _]):
+            each = f"each of {values.value(source, context)}"
+        case _:
+            each = among.each
+    if among.name:
+        said = list(clauses(effects, context.calling(variable, among.name)))
+        return (
+            said[0]
+            if len(said) == 1
+            else Clause(strung(said, True), is_open=any(x.is_open for x in said))
+        )
+    if rated := at_a_rate(effects, variable, each, context):
+        return rated
+    match effects:
+        case [c.Do(arguments=[first, *_]) | c.RunStep(arguments=[first, *_])] if (
+            mentions(variable, *effects) == 1 == mentions(variable, first) and c.size(first) <= 2
+        ):
+            return _effect(effects[0], context.calling(variable, each))
+        case _:
+            inner = context.meeting(variable, among.short)
+            said = list(clauses(effects, inner))
+            if {clause.subject for clause in said} == {inner.names[variable]}:
+                text = strung([evolve(clause, subject="") for clause in said], is_inner=True)
+                return Clause(text, each, is_open=any(clause.is_open for clause in said))
+            return Clause(f"for {each}, {strung(said, is_inner=True)}", is_open=True)
+
+
+def _unless(done: Clause, lack: str, otherwise: c.Effects, context: Context) -> Clause:
+    if not otherwise:
+        return done
+    instead = f"; if {lack}, {inner_text(otherwise, context)}"
+    return evolve(done, text=done.text + instead, is_open=True)
+
+
+def _choose(node: c.Choose, context: Context) -> Clause:
     count = values.operand(node.count, context) if node.count else "1"
     if node.source.span == node.span:
         return _choose_effects(node, count, context)
     among = selections.selection_of(node.source, context)
-    what = (
-        conditions.alternatives(node.source) if isinstance(node.source, c.Constant) else among.any
-    )
-    then = _inner(node.effects, context.meeting(node.variable, among.short))
+    if among.name and not node.up_to:
+        return for_each(node.source, node.variable, node.effects, context)
+    who = values.value(node.player, context)
+    is_automatic = context.voice.is_automatic(who)
+    then = inner_text(node.effects, context.picking(node.variable, among.short))
+    then = then.removeprefix(f"{who} ") if who != YOU and count == "1" and not node.up_to else then
     if count != "1":
-        what = f"of {values.value(node.source, context)}"
-        is_plain = count.isdigit() and not isinstance(node.source, c.Constant)
-        what = "up to " * node.up_to + (among.counted(count) if is_plain else f"{count} {what}")
-        return f"{_by(node.player, f'choose {what}', context)}, and for each, {then}"
-    if node.up_to:
-        return f"{values.value(node.player, context)} may choose {what}, then {then}"
-    return f"{_by(node.player, f'choose {what}', context)}, then {then}"
-
-
-def _choose_effects(node: c.Choose, count: str, context: Context) -> str:
-    """`choose { a: ..., b: ... }` is checked into a choice of label, with an `if` for each."""
-    options = [_inner(option.then, context) for option in node.effects if isinstance(option, c.If)]
-    if count != "1":
-        how_many = f"choose {'up to ' * node.up_to}{count} of these"
-        return _by(node.player, f"{how_many}: {'; '.join(options)}", context)
-    what = f"choose {'one' if options[1:] else 'this'}: {'; or '.join(options)}"
-    if node.up_to:
-        return f"{values.value(node.player, context)} may {what}"
-    return _by(node.player, what, context)
-
-
-def _assign(node: c.Assign, context: Context) -> str:
-    target, value = node.target, node.value
-    match target, value:
-        case c.Counter(), c.Constant(value=bool() as on):
-            becomes = "becomes" if on else "is no longer"
-            return (
-                f"{values.value(target.piece, context)} {becomes} {conditions.marked(target.name)}"
-            )
-        case _, c.Builtin(name="joined" | "without", arguments=(old, part)) if (
-            old.span == target.span
-        ):
-            verb, to = ("add", "to") if value.name == "joined" else ("take", "from")
-            return f"{verb} {values.value(part, context)} {to} {values.noun_for(target, context)}"
-        case _:
-            return f"set {values.noun_for(target, context)} to {values.value(value, context)}"
-
-
-def change(node: c.Change, context: Context) -> str:
-    target = node.target
-    match node.amount:
-        case c.Builtin(name="-", arguments=(total, c.Current())):
-            return _assign(c.Assign(node.span, target, total, node.actor), context)
-        case _:
-            pass
-    size, rest = _factors(node.amount, context)
-    if isinstance(target, c.Track):
-        unit, who = values.name_of(target, context), target.player
-    else:
-        unit, who = spaced(target.name), None
-    on = f" on {values.value(target.piece, context)}" if isinstance(target, c.Counter) else ""
-    subject = values.value(who, context) if who else YOU
-    verb = "loses" if size < 0 else "gains"
-    rate = "" if rest is None else _rate(rest, context)
-    if rate is None:
-        assert rest is not None
-        total = (
-            values.value(rest, context)
-            if abs(size) == 1
-            else f"{abs(size)} times {values.operand(rest, context)}"
+        is_plain = count.isdigit() and not (isinstance(node.source, c.Constant) and among.after)
+        what = (
+            among.counted(count) if is_plain else f"{count} of {values.value(node.source, context)}"
         )
-        start = verb[:-1] if subject == YOU else does(subject, verb)
-        return f"{start} {unit}{on} equal to {total}"
-    unit = singular(unit) if abs(size) == 1 else unit
-    start = f"{size:+}" if subject == YOU else f"{does(subject, verb)} {abs(size)}"
-    return f"{start} {unit}{on}{rate}"
+        what = f"the first {what}" if is_automatic else "up to " * node.up_to + what
+        return evolve(
+            _by(node.player, "choose {}", context, f"{what}, and for each, {then}"), is_open=True
+        )
+    what = f"the first {among.one}" if is_automatic else one_of(node.source, among)
+    what = context.voice.recalled(what, who)
+    may = node.up_to and not is_automatic
+    chosen = _by(
+        node.player,
+        "may " * may + "choose {}",
+        context,
+        f"{what}{'; if so,' if may else ', then'} {then}",
+    )
+    return evolve(chosen, is_order=chosen.is_order and not may, is_open=True)
 
 
-def _factors(amount: c.Expression, context: Context) -> tuple[int, c.Expression | None]:
-    """An amount as a whole number times the rest of it."""
-    match amount:
-        case c.Constant(value=size):
-            return size, None
-        case c.Value() if isinstance(body := context.spelt_out(amount), c.Constant):
-            return body.value, None
-        case c.Builtin(name="+" | "-", arguments=(c.Constant(value=a), c.Constant(value=b))):
-            return (a + b if amount.name == "+" else a - b), None
-        case c.Builtin(name="negate", arguments=(inner,)):
-            size, rest = _factors(inner, context)
-            return -size, rest
-        case c.Builtin(name="*", arguments=(left, right)):
-            (a, first), (b, second) = _factors(left, context), _factors(right, context)
-            both = evolve(amount, arguments=(first, second)) if first and second else None
-            return a * b, both or first or second
-        case _:
-            return 1, amount
+def one_of(source: c.Expression, among: Things) -> str:
+    """What is picked from a list."""
+    if isinstance(source, c.Constant) and (among.after or among.noun in ("type", "option")):
+        return conditions.alternatives(source)
+    if isinstance(source, c.Builtin) and source.name == "[]":
+        return among.after[0].removeprefix("among ").replace(" and ", " or ")
+    return among.any
 
 
-def _rate(amount: c.Expression, context: Context) -> str | None:
-    if lead := selections.lead_in(amount, context):
-        return f" for each {lead.one}"
-    match amount:
-        case c.Builtin(name="count", arguments=(counted,)):
-            return f" for {selections.selection_of(counted, context).each}"
-        case c.Builtin(name="/", arguments=(total, c.Constant(value=size))) if size > 1:
-            if isinstance(total, c.Builtin) and total.name == "count":
-                return f" for every {size} {values.measure(total, context)}"
-            if lead := selections.lead_in(total, context):
-                return f" for every {size} {lead.many}"
-            return f" for every {size} of {values.operand(total, context)}"
-        case c.Each(function="sum", bodies=(body,)):
-            among = selections.selection_of(amount.source, context)
-            inner = _rate(body, context.meeting(amount.variable, among.short))
-            return inner and f", for {among.each},{inner}"
-        case c.Value() if body := context.spelt_out(amount):
-            return _rate(body, context)
-        case c.Value() if (phrase := values.phrase_of(amount, context)).startswith(_HOW_MANY):
-            found = _COUNTED.fullmatch(phrase.removeprefix(_HOW_MANY))
-            return found and f" for each {singular(found[1])}{found[2]}"
-        case _:
-            return None
+def _choose_effects(node: c.Choose, count: str, context: Context) -> Clause:
+    """`choose { a: ..., b: ... }` is checked into a choice of label, with an `if` for each."""
+    who = values.value(node.player, context)
+    bodies = (option.then for option in node.effects if isinstance(option, c.If))
+    options = [context.voice.recalled(inner_text(body, context), who) for body in bodies]
+    if count != "1":
+        what = f"{'up to ' * node.up_to}{count} of these: {'; '.join(options)}"
+    else:
+        what = f"{'one' if options[1:] else 'this'}: {'; or '.join(options)}"
+    may = node.up_to and count == "1"
+    verb = "choose" if options[1:] else "do"
+    chosen = _by(node.player, "may " * may + verb + " {}", context, what)
+    return evolve(chosen, is_order=chosen.is_order and not may, is_open=True)

@@ -7,9 +7,24 @@ from ..diagnostics import either
 
 YOU = "you"
 _AFTER_YOU = {"is": "are", "has": "have", "was": "were", "does": "do", "goes": "go"}
-_POSSESSIVES = {YOU: "your", "it": "its", "they": "their", "this": "this piece's"}
+_AFTER_ANOTHER = {plain: third for third, plain in _AFTER_YOU.items()}
+_MODALS = ("may", "must", "can", "cannot", "would", "will", "could", "should")
+_POSSESSIVES = {YOU: "your", "it": "its", "they": "their", "this": "its"}
+_IRREGULAR = {"person": "people", "die": "dice", "child": "children", "thief": "thieves"}
 _AUXILIARY = re.compile(r"\b(?:may|must|is|are|would|will|could)\b")
 _SLOT = re.compile(r"\{(\w+)\}('s| \w+)?")
+_PAST = {"is": "was", "are": "were", "has": "had", "have": "had", "own": "owned", "owns": "owned"}
+# No rules file holds this character, since reading one takes it out.
+_ROUGH = "\u2060"
+
+
+def rough(text: str) -> str:
+    """Marks words that are true, but no player's. Whatever they become a part of is so marked."""
+    return text + _ROUGH
+
+
+def is_rough(text: str) -> bool:
+    return _ROUGH in text
 
 
 def spaced(name: str) -> str:
@@ -23,6 +38,8 @@ def quoted(name: str) -> str:
 def plural(noun: str) -> str:
     if not noun.isascii():
         return noun
+    if noun in _IRREGULAR:
+        return _IRREGULAR[noun]
     if re.search(r"(?:s|x|z|ch|sh)$", noun):
         return noun + "es"
     return noun[:-1] + "ies" if re.search(r"[^aeiou]y$", noun) else noun + "s"
@@ -30,15 +47,16 @@ def plural(noun: str) -> str:
 
 def singular(word: str) -> str:
     """Of a plural noun; or the bare form of a verb in -s."""
-    if re.search(r"(?:ss|x|zz|ch|sh)es$", word):
+    if re.search(r"(?:ss|x|zz|ch|sh|[^aeiou]us)es$", word):
         return word[:-2]
     if re.search(r"\w[^aeiou]ies$", word):
         return word[:-3] + "y"
-    return word[:-1] if is_plural(word) else word
+    irregular = (one for one, several in _IRREGULAR.items() if several == word)
+    return next(irregular, word[:-1] if is_plural(word) else word)
 
 
 def is_plural(phrase: str) -> bool:
-    return re.search(r"[^sui']s$", phrase) is not None
+    return re.search(r"[^sui']s$", phrase) is not None or phrase in _IRREGULAR.values()
 
 
 def a(noun: str) -> str:
@@ -53,9 +71,27 @@ def possessive(owner: str) -> str:
 
 def does(subject: str, verb: str) -> str:
     """`verb` is in the third person: ("you", "owns") gives "you own"."""
-    if subject == YOU:
-        verb = _AFTER_YOU.get(verb) or singular(verb)
-    return f"{subject} {verb}"
+    return f"{subject} {plain_verb(verb) if subject in (YOU, 'they') else verb}"
+
+
+def plain_verb(verb: str) -> str:
+    return _AFTER_YOU.get(verb) or singular(verb)
+
+
+def third_person(verb: str) -> str:
+    is_unchanged = verb in _MODALS or (verb.endswith(("ed", "ly")) and not verb.endswith("eed"))
+    return verb if is_unchanged else _AFTER_ANOTHER.get(verb) or plural(verb)
+
+
+def is_or_are(subject: str) -> str:
+    """Going by the noun before the first "of", "for" or "that"."""
+    head = re.split(r" (?:of|for|in|on|to|from|that|who|you)\b", subject)[0]
+    return "are" if is_plural(head) and not subject.startswith("what ") else "is"
+
+
+def in_the_past(clause: str) -> str | None:
+    changed, count = re.subn(rf"\b(?:{'|'.join(_PAST)})\b", lambda verb: _PAST[verb[0]], clause)
+    return changed if count else None
 
 
 def listed(parts: Iterable[str], conjunction: str = "and") -> str:
@@ -66,7 +102,11 @@ def listed(parts: Iterable[str], conjunction: str = "and") -> str:
 def negated(clause: str) -> str:
     if _AUXILIARY.search(clause):
         return _AUXILIARY.sub(r"\g<0> not", clause, count=1)
-    return f"it is not so that {clause}"
+    if found := re.match(r"(you|they) (\w+)", clause):
+        return f"{found[1]} do not {clause[found.start(2) :]}"
+    if found := re.match(r"((?:the|that|your) \w+|this|it) (\w+s)\b(?!')(.*)", clause):
+        return f"{found[1]} does not {plain_verb(found[2])}{found[3]}"
+    return rough(f"it is not so that {clause}")
 
 
 def filled(phrase: str, slots: dict[str, str]) -> str:
@@ -75,7 +115,7 @@ def filled(phrase: str, slots: dict[str, str]) -> str:
     def fill(found: re.Match[str]) -> str:
         text, after = slots.get(found[1]), found[2] or ""
         if text is None:
-            return found[0]
+            return rough(spaced(found[1])) + after
         if after == "'s":
             stands_alone = text == YOU and phrase[: found.start()].endswith(" of ")
             return (
@@ -91,5 +131,9 @@ def _is_a_verb(rest: str) -> bool:
     return not rest or _AUXILIARY.match(rest.lstrip()) is not None
 
 
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + "."
+    return capital(text.replace(_ROUGH, "")) + "."

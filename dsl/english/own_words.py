@@ -37,8 +37,11 @@ def own_lines(
 
 
 def icon_names(rules: r.Rules) -> list[str]:
-    words = rules.vocabulary
-    return [*rules.tracks, *words.words, *rules.groups, *rules.zones, *words.counters]
+    return [*_bare_words(rules), *rules.vocabulary.counters, *rules.icons]
+
+
+def _bare_words(rules: r.Rules) -> list[str]:
+    return [*rules.tracks, *rules.vocabulary.words, *rules.groups, *rules.zones]
 
 
 def meant(slot: str, rules: r.Rules, component: r.Component) -> str | c.Constant | None:
@@ -46,7 +49,7 @@ def meant(slot: str, rules: r.Rules, component: r.Component) -> str | c.Constant
     either is not the field."""
     name, icons = slot.replace(" ", "_"), icon_names(rules)
     held = component.fields.get(name.removeprefix(_OWN))
-    if name in icons:
+    if name in (icons if held is None else _bare_words(rules)):
         return name
     if isinstance(held, c.Constant):
         return held

@@ -18,8 +18,10 @@ from ..ir import builtins
 from ..ir import nodes as c
 from ..ir.types import Type
 from . import conditions, selections, values
-from .context import Context
-from .inflect import does, is_plural, negated, spaced
+from .context import THAT_NUMBER, Context
+from .inflect import does, is_or_are, negated, plain_verb, rough, spaced
+from .noun_phrase import Things
+from .readings import reading
 
 Use = c.Builtin | c.Do | c.Each
 _NOUN = re.compile(r"(.*?) ?<(.*)> ?(.*)")
@@ -34,9 +36,7 @@ def denial(node: Use, context: Context) -> str:
     return _filled(builtins.row_of(node).negation or negated(_phrase(node)), node, context)
 
 
-def selection(
-    node: Use, plain: selections.Selection, context: Context
-) -> selections.Selection | None:
+def selection(node: Use, plain: Things, context: Context) -> Things | None:
     """None if its phrase marks no noun."""
     parts = _NOUN.fullmatch(builtins.row_of(node).phrase or "")
     if parts is None:
@@ -45,7 +45,7 @@ def selection(
     if parts[2].isdigit():
         plain = selections.selection_of(_slots(node, context)[int(noun)].node, context)
     elif noun:
-        plain = selections.Selection(noun)
+        plain = Things(noun)
     found = plain.being(before) if before else plain
     return found.that(after) if after else found
 
@@ -81,26 +81,21 @@ class Slot:
 
     def __format__(self, more: str) -> str:
         if more.startswith("'s "):
-            return values.attribute(more.removeprefix("'s "), values.value(self.node, self.context))
+            return values.attribute(more.removeprefix("'s "), format(self), self.context)
         if not more:
             return values.value(self.node, self.context)
-        node = self.node
-        is_several = isinstance(node, c.Track | c.Field | c.Counter) and is_plural(node.name)
-        return f"{self.side} are" if is_several and more == "is" else does(self.side, more)
+        is_several = is_or_are(self.side) == "are"
+        return f"{self.side} {plain_verb(more)}" if is_several else does(self.side, more)
 
     @property
     def operand(self) -> str:
         return values.operand(self.node, self.context)
 
     @property
-    def term(self) -> str:
-        """Words are read from left to right, so a run of plus and minus needs no brackets."""
-        return format(self) if self._is("+", "-") else self.operand
-
-    @property
     def side(self) -> str:
-        """Beside a verb, which shows where a sum ends, only an "if" needs brackets."""
-        return self.operand if self._is("if") else format(self)
+        """Beside a verb, which shows where a sum ends, only an "if" is in doubt."""
+        is_if = isinstance(self.node, c.Builtin) and self.node.name == "if"
+        return self.operand if is_if else format(self)
 
     @property
     def clause(self) -> str:
@@ -128,15 +123,27 @@ class Slot:
         return self.context.noun(Type("piece", self.node.type.options))
 
     @property
-    def tag(self) -> str:
-        return f"the tag {self}" if isinstance(self.node, c.Constant) else format(self)
+    def taken(self) -> str:
+        return selections.selection_of(self.node, self.context).taken.one
+
+    @property
+    def inside(self) -> str:
+        return selections.inside(self.node, self.context)
+
+    @property
+    def place(self) -> str:
+        """A number or a cell, as a place in a zone."""
+        text = self.operand
+        if text == THAT_NUMBER:
+            return "that place"
+        if self.node.type.base == "cell" or text.endswith(" place"):
+            return text
+        return f"place {text}" if text.isdigit() else rough(f"the place that is {text}")
 
     @property
     def track(self) -> str:
-        return spaced(format(self))
-
-    def _is(self, *names: str) -> bool:
-        return isinstance(self.node, c.Builtin) and self.node.name in names
+        track = self.context.rules.tracks.get(format(self))
+        return (track and reading(track)) or spaced(format(self))
 
 
 @frozen

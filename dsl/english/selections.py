@@ -1,113 +1,75 @@
-"""Selections and other lists, as noun phrases that can be counted, picked from or gone through."""
+"""Selections and other lists, as noun phrases."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from ..ir import nodes as c
+from ..ir.equality import structure
 from ..ir.nodes import Variable
+from ..ir.types import Type
 from ..syntax import ast as s
-from . import conditions, phrases, values
+from . import conditions, nouns, phrases, values
 from .context import IT, THIS, Context, remembered
-from .inflect import YOU, a, does, listed, plural, singular, spaced
+from .inflect import YOU, does, plural, rough, spaced, third_person
+from .noun_phrase import IN_PLAY, Holder, Things
+from .readings import NOUN
+from .simplify import mentions, substituted
 
-# In a value's phrase, where the noun goes: `Reads: open ...`
-NOUN = "..."
-_OF_THE_LEADER = "of the player with the most"
-_SOMEBODY = "somebody"
-_SINGULAR_VERB = re.compile(r"(?<= that )(?:is|has|does|belongs|lacks|raises|lowers)\b")
-
-
-@frozen
-class Selection:
-    """before + sorts + noun + after: "adjacent", "amber" or "jade", "lantern", "you own"."""
-
-    noun: str
-    before: tuple[str, ...] = ()
-    sorts: tuple[str, ...] = ()
-    after: tuple[str, ...] = ()
-    # Sorts that are nouns themselves, such as kinds, need no other.
-    sorts_are_nouns: bool = False
-
-    @property
-    def one(self) -> str:
-        return self._phrase(self.sorts if self.sorts_are_nouns else self._sorted(self.noun))
-
-    @property
-    def many(self) -> str:
-        nouns = map(plural, self.sorts) if self.sorts_are_nouns else self._sorted(plural(self.noun))
-        return _SINGULAR_VERB.sub(lambda verb: does(YOU, verb[0])[4:], self._phrase(nouns))
-
-    @property
-    def each(self) -> str:
-        # "Each adjacent jade" reads well, as "each jade" alone does not.
-        return "each " + (self._phrase(self.sorts) if self.before and self.sorts else self.one)
-
-    @property
-    def any(self) -> str:
-        return a(self.one)
-
-    @property
-    def all(self) -> str:
-        return "the " + self.many
-
-    @property
-    def short(self) -> str:
-        """The noun by which one of them is recalled."""
-        return self.sorts[0] if self.sorts_are_nouns and len(self.sorts) == 1 else self.noun
-
-    def counted(self, number: str) -> str:
-        return f"{number} {self.one if number == '1' else self.many}"
-
-    def that(self, qualifier: str) -> Selection:
-        return evolve(self, after=(*self.after, qualifier))
-
-    def being(self, adjective: str) -> Selection:
-        return evolve(self, before=(adjective, *self.before))
-
-    def _sorted(self, noun: str) -> list[str]:
-        return [f"{listed(self.sorts, 'or')} {noun}" if self.sorts else noun]
-
-    def _phrase(self, nouns: Iterable[str]) -> str:
-        return " ".join([*self.before, listed(nouns, "or"), *self.after])
+_HELD = re.compile(r"(\w+(?: \w+)?) (owns?|have|has)(?: |$)(with .*|$)")
+_SURFACE = re.compile(r"\b(?:board|table|track|map|mat|display)$")
 
 
-def selection_of(node: c.Expression, context: Context) -> Selection:
-    plain = Selection(context.noun(node.type.item or node.type))
-    if isinstance(node, c.Each) and node.function == "sorted":
-        plain = Selection(selection_of(node.source, context).short)
-    among = "in" if isinstance(node, c.Local | c.Field) else "among"
-    return known(node, plain, context) or plain.that(f"{among} {values.value(node, context)}")
+def selection_of(node: c.Expression, context: Context) -> Things:
+    plain = Things(context.noun(node.type.item or node.type))
+    if found := known(node, plain, context):
+        return found
+    match node:
+        case c.Builtin(name="as_list", arguments=[only]):
+            return evolve(plain, name=values.value(only, context))
+        case c.Each(function="sorted"):
+            plain = Things(selection_of(node.source, context).short)
+        case _:
+            pass
+    name = values.value(node, context)
+    is_a_whole = isinstance(node, c.Local | c.Field) and not name.startswith("those ")
+    qualifier = f"{'in' if is_a_whole else 'among'} {name}"
+    is_worked_out = isinstance(node, c.Each) or (isinstance(node, c.Builtin) and node.name != "[]")
+    return plain.that(rough(qualifier) if is_worked_out and name.count(" ") > 8 else qualifier)
 
 
 @remembered
-def known(node: c.Expression, plain: Selection, context: Context) -> Selection | None:
+def known(node: c.Expression, plain: Things, context: Context) -> Things | None:
     """None for a list that has no better description than its own name."""
     match node:
+        case c.Constant() if any(node.value == words for words in context.rules.groups.values()):
+            return plain
         case c.Each(function="where", bodies=(test,)):
             found, rest = narrowed(selection_of(node.source, context), node.variable, test, context)
-            return _such_that(found, node.variable, rest, context)
+            return such_that(found, node.variable, rest, context)
         case c.Each(function="list", bodies=(body,)) if _only_converts(body, node.variable):
             return selection_of(node.source, context)
-        case c.Each(function="joined", bodies=(body,)) if _mentions(body, node.variable) == 1:
+        case c.Each(function="list", bodies=(c.Field() as field,)) if c.is_variable(
+            field.piece, node.variable
+        ):
+            among = selection_of(node.source, context)
+            return Things(nouns.of_field(context.rules, field.name)).that(f"on {among.all}")
+        case c.Each(function="joined", bodies=(body,)) if mentions(node.variable, body) == 1:
             # Said in its place, or "that piece" would come before the piece that it means.
-            any_one = f"any {selection_of(node.source, context).one}"
-            found = known(body, plain, context.calling(node.variable, any_one))
-            return found and found.that("(repeats included)")
+            return known(
+                body, plain, context.calling(node.variable, selection_of(node.source, context).each)
+            )
         case c.Field() if node.name == plural(plain.noun):
             return plain.that(f"on {values.value(node.piece, context)}")
         case c.Value():
-            if body := context.spelt_out(node):
-                return known(body, plain, context)
             before, noun, after = values.phrase_of(node, context).partition(NOUN)
             if not noun:
                 return None
             # The value's type may say only "piece" where its body knows of which kind.
             body = context.rules.values[node.name].body
-            held = selection_of(body, context).short if plain.noun == "piece" else plain.noun
+            held = selection_of(body, context).short if plain.noun == nouns.PIECE else plain.noun
             return _between(before.strip(), held, after.strip(" ,"))
         case c.Builtin():
             return _built_in(node, plain, context)
@@ -117,47 +79,83 @@ def known(node: c.Expression, plain: Selection, context: Context) -> Selection |
             return None
 
 
-def _mentions(node: c.Expression, variable: c.Variable) -> int:
-    return sum(isinstance(part, c.Local) and part.variable is variable for part in c.walk(node))
+def inside(zone: c.Expression, context: Context) -> str:
+    name = values.value(zone, context)
+    return f"{'on' if _SURFACE.search(name) else 'in'} {name}"
 
 
-def _between(before: str, noun: str, after: str) -> Selection:
-    return Selection(noun, (before,) if before else (), after=(after,) if after else ())
+def _between(before: str, noun: str, after: str) -> Things:
+    holder = None
+    if held := _HELD.match(after):
+        holder, after = (
+            Holder(held[1], third_person(held[2]) if held[1] == YOU else held[2]),
+            held[3],
+        )
+    return Things(noun, (before,) if before else (), holder=holder, after=(after,) if after else ())
 
 
-def _built_in(node: c.Builtin, plain: Selection, context: Context) -> Selection | None:
+def _built_in(node: c.Builtin, plain: Things, context: Context) -> Things | None:
     def word() -> str:
         return values.value(node.arguments[0], context)
 
     match node.name:
-        case "rival" if word() == YOU:
-            return plain.that("an opponent owns")
+        case "own":
+            return plain.held_by(word(), "owns")
+        case "rival":
+            return _not_owned_by(word(), evolve(plain, is_owned=True), context)
+        case "every":
+            return evolve(plain.that(IN_PLAY), is_owned=True)
         case "neighbours" if word() == THIS:
             return plain.being("adjacent")
-        case "contents" if word().startswith("the ") and word().endswith(f" {plural(plain.noun)}"):
-            # A zone called "the lit lanterns" says what it holds.
-            return _between(" ".join(word().split()[1:-1]), plain.noun, "")
-        case "joined" if all(map(_is_a_zones_contents, node.arguments)):
-            zones = (values.value(c.children(side)[0], context) for side in node.arguments)
-            return plain.that(" or ".join(f"in {zone}" for zone in zones))
+        case "contents":
+            return _contents(node.arguments[0], plain, context)
+        case "spaces":
+            return (
+                plain.being("free")
+                .that(inside(node.arguments[0], context))
+                .that(f"that {values.value(node.arguments[1], context)} can fill")
+            )
         case "joined":
-            left, right = (selection_of(side, context) for side in node.arguments)
-            # Of two piles of one kind, it hardly matters that only one has copies left out.
-            right = evolve(right, before=tuple(x for x in right.before if x != "different"))
-            if evolve(left, after=()) == evolve(right, after=()) and left.after and right.after:
-                return evolve(left, after=(*left.after, "or", *right.after))
-            return None
+            return _either(*(selection_of(side, context) for side in node.arguments))
         case _:
             return phrases.selection(node, plain, context)
 
 
-def _is_a_zones_contents(node: c.Expression) -> bool:
-    return isinstance(node, c.Builtin) and node.name == "contents"
+def _contents(zone: c.Expression, plain: Things, context: Context) -> Things:
+    if plain.noun == nouns.PIECE and zone.type.options:
+        plain = evolve(plain, noun=context.noun(Type("piece", zone.type.options)))
+    if isinstance(zone, c.Zone):
+        *adjectives, held = values.name_of(zone, context).split()
+        *more, noun = plain.noun.split()
+        # A zone called "lit lanterns" says what it holds.
+        if held == plural(noun):
+            found = _between(" ".join(x for x in adjectives if x not in more), plain.noun, "")
+            return (
+                found.held_by(values.value(zone.player, context), "has") if zone.player else found
+            )
+    return plain.that(inside(zone, context))
+
+
+def _either(left: Things, right: Things) -> Things | None:
+    # Of two piles of one kind, it hardly matters that only one has copies left out.
+    right = evolve(right, before=tuple(x for x in right.before if x != "different"))
+    if evolve(left, after=()) == evolve(right, after=()) and left.after and right.after:
+        return evolve(left, after=(*left.after, "or", *right.after))
+    if left.sorts and right.sorts and evolve(left, sorts=()) == evolve(right, sorts=()):
+        return evolve(left, sorts=left.sorts + right.sorts)
+    return None
+
+
+def _not_owned_by(player: str, found: Things, context: Context) -> Things:
+    other = context.voice.opponent_of(player) or ("an opponent" if player == YOU else None)
+    if other and found.is_owned:
+        return found.held_by(other, "owns")
+    return found.that(f"{does(player, 'does')} not own")
 
 
 def narrowed(
-    found: Selection, variable: Variable, test: c.Expression | None, context: Context
-) -> tuple[Selection, list[c.Expression]]:
+    found: Things, variable: Variable, test: c.Expression | None, context: Context
+) -> tuple[Things, list[c.Expression]]:
     """The things for which the test holds, and the parts of it that no adjective could say."""
     rest: list[c.Expression] = []
     for part in c.conjuncts(test):
@@ -169,48 +167,109 @@ def narrowed(
 
 
 def _narrowed_by(
-    test: c.Expression, found: Selection, variable: Variable, context: Context
-) -> Selection | None:
-    if isinstance(test, c.Tagged) and c.is_variable(test.piece, variable) and not found.sorts:
-        return tagged(found, test, context)
-    if not (isinstance(test, c.Builtin) and len(test.arguments) == 2):
-        return None
-    left, right = test.arguments
-    if variable in c.variables(right) or not context.can_say(right):
-        return None
-    match test.name, left:
-        case "has_tag", _ if c.is_variable(left, variable) and isinstance(right, c.Constant):
-            bearers = context.bearers([right.value]) or found.noun
-            return None if found.sorts else _sorts(found, [right.value], bearers, context)
-        case "!=", _ if c.is_variable(left, variable) and values.value(right, context) in (
-            THIS,
-            YOU,
-        ):
-            return found.being("other")
-        case "in", _ if c.is_variable(left, variable) and not found.before + found.after:
-            among = known(right, Selection(found.noun), context)
-            if among and found.sorts:
-                return (
-                    None if among.sorts else evolve(found, before=among.before, after=among.after)
-                )
-            return among
-        case "==" | "!=", c.Builtin(name=".name", arguments=(piece,)) if c.is_variable(
-            piece, variable
-        ):
-            if isinstance(right, c.Builtin) and right.name == ".name":
-                like = "named like" if test.name == "==" else "not named like"
-                return found.that(f"{like} {values.value(right.arguments[0], context)}")
-            called = "called" if test.name == "==" else "other than"
-            return found.that(f"{called} {values.value(right, context)}")
-        case "==", c.Builtin(name=".owner", arguments=(piece,)) if c.is_variable(piece, variable):
-            return found.that(does(values.value(right, context), "owns"))
-        case "!=", c.Builtin(name=".owner", arguments=(piece,)) if c.is_variable(piece, variable):
-            return found.that(f"{does(values.value(right, context), 'does')} not own")
+    test: c.Expression, found: Things, variable: Variable, context: Context
+) -> Things | None:
+    match test:
+        case c.Tagged() if c.is_variable(test.piece, variable):
+            return None if found.sorts else tagged(found, test, context)
+        case c.Counter() if c.is_variable(test.piece, variable) and test.name.endswith("ed"):
+            return found.being(spaced(test.name))
+        case c.Builtin(name=".face_down", arguments=[piece]) if c.is_variable(piece, variable):
+            return found.being("face-down")
+        case c.Builtin(name="not", arguments=[c.Builtin(name=".face_down", arguments=[piece])]):
+            return found.being("face-up") if c.is_variable(piece, variable) else None
+        case c.Builtin(arguments=[left, right]):
+            if leading := _leading(test, found, variable, context):
+                return leading
+            if test.name in ("==", "!=") and variable not in c.variables(left):
+                left, right = right, left
+            if variable in c.variables(right) or not context.can_say(right):
+                return None
+            if c.is_variable(left, variable):
+                return _itself(test.name, right, found, context)
+            is_its = c.variables(*c.children(left)[:1]) == {variable} and _is_direct(left)
+            return _its(left, test.name, right, found, context) if is_its else None
         case _:
             return None
 
 
-def tagged(found: Selection, test: c.Tagged, context: Context) -> Selection:
+def _is_direct(own: c.Expression) -> bool:
+    """Whether it is asked of a variable, or of the variable's cell."""
+    holder = c.children(own)[0]
+    return isinstance(holder, c.Local) or (isinstance(holder, c.Builtin) and holder.name == ".cell")
+
+
+def _leading(test: c.Builtin, found: Things, variable: Variable, context: Context) -> Things | None:
+    """`it.glow == max(x.glow for x in players)`, where the players are those in question."""
+    match test.name, test.arguments:
+        case "==", [own, c.Each(function="max" | "min", bodies=[body]) as top] if (
+            selection_of(top.source, context) == found
+        ):
+            alike = substituted(body, {top.variable: c.Local(own.span, variable.type, variable)})
+            if structure(alike) == structure(own):
+                most = values.extreme(own, top.function == "min", context.looking_at(variable))
+                return found.that(f"with {most}")
+            return None
+        case _:
+            return None
+
+
+def _itself(operator: str, other: c.Expression, found: Things, context: Context) -> Things | None:
+    """The candidate is compared with something."""
+    name = values.value(other, context)
+    match operator:
+        case "has_tag" if isinstance(other, c.Constant):
+            bearers = nouns.of_bearers(context.rules, [other.value]) or found.noun
+            return None if found.sorts else _sorts(found, [other.value], bearers, context)
+        case "has_tag":
+            return evolve(found, after=(f"of {name}", *found.after))
+        case "!=" if values.is_nothing(other):
+            return found
+        case "!=" if found == Things("player") and context.voice.opponent_of(name):
+            return evolve(found, name=context.voice.opponent_of(name))
+        case "!=" if name in (THIS, context.voice.owner):
+            return found.being("other")
+        case "in" if not (found.before or found.after or found.holder):
+            among = known(other, Things(found.noun), context)
+            if among and found.sorts:
+                sorts = {"noun": found.noun, "sorts_are_nouns": found.sorts_are_nouns}
+                return None if among.sorts else evolve(among, sorts=found.sorts, **sorts)
+            return among
+        case _:
+            return None
+
+
+def _its(
+    own: c.Expression, operator: str, other: c.Expression, found: Things, context: Context
+) -> Things | None:
+    """Something of the candidate's is compared with something."""
+    is_same, name = operator == "==", values.value(other, context)
+    match own, other:
+        case c.Builtin(name="distance", arguments=[_, to]), c.Constant(value=most) if operator in (
+            "<=",
+            "<",
+        ) and context.can_say(to):
+            steps = Things("space").counted(most - (operator == "<"))
+            return found.that(f"within {steps} of {values.value(to, context)}")
+        case _ if operator not in ("==", "!="):
+            return None
+        case c.Builtin(name=".name"), c.Builtin(name=".name", arguments=[piece]):
+            like = "the same name as" if is_same else "a different name from"
+            return found.that(f"with {like} {values.value(piece, context)}")
+        case c.Builtin(name=".name"), _:
+            return found.that(f"{'called' if is_same else 'other than'} {name}")
+        case c.Builtin(name=".owner"), _ if not found.holder:
+            return found.held_by(name, "owns") if is_same else _not_owned_by(name, found, context)
+        case c.Field(), _ if values.is_nothing(other):
+            kinds = nouns.kinds_with(context.rules, [own.name])
+            if found.noun == nouns.PIECE and len(kinds) == 1 and not is_same:
+                found = evolve(found, noun=nouns.of_kind(context.rules, kinds[0]))
+            return found.that(f"with {values.some(own, not is_same, context)}")
+        case _:
+            return None
+
+
+def tagged(found: Things, test: c.Tagged, context: Context) -> Things:
     """Tags are named as they were written: a group by its own name, and in the author's order."""
     match s.expression_at(test.span, context.rules.files):
         case s.Selection(tags=words) | s.Is(tags=tuple() as words):
@@ -224,27 +283,44 @@ def tagged(found: Selection, test: c.Tagged, context: Context) -> Selection:
         if members and members <= tags:
             tags -= members
             names.insert(0, word)
-    return _sorts(found, [*names, *sorted(tags)], context.bearers(test.tags) or found.noun, context)
+    noun = nouns.of_bearers(context.rules, test.tags) or found.noun
+    return _sorts(found, [*names, *sorted(tags)], noun, context)
 
 
-def _sorts(found: Selection, names: list[str], noun: str, context: Context) -> Selection:
-    are_nouns = any(name in context.rules.kinds or name in context.rules.groups for name in names)
-    return evolve(found, noun=noun, sorts=tuple(map(spaced, names)), sorts_are_nouns=are_nouns)
+def _sorts(found: Things, names: list[str], noun: str, context: Context) -> Things:
+    rules = context.rules
+    are_nouns = [name in rules.kinds or name in rules.groups for name in names]
+    sorts = (
+        nouns.of_kind(rules, name) if is_noun else spaced(name) + f" {noun}" * any(are_nouns)
+        for name, is_noun in zip(names, are_nouns, strict=True)
+    )
+    return evolve(found, noun=noun, sorts=tuple(sorts), sorts_are_nouns=any(are_nouns))
 
 
-def _such_that(
-    found: Selection, variable: Variable, tests: list[c.Expression], context: Context
-) -> Selection:
+def such_that(
+    found: Things, variable: Variable, tests: list[c.Expression], context: Context
+) -> Things:
     inner = context.looking_at(variable)
-    clauses = [_relative(conditions.part_of("and", test, inner)) for test in tests]
+    who = "who" if variable.type.base == "player" else "that"
+    clauses = [_relative(conditions.part_of("and", test, inner), who) for test in tests]
     return found.that(" and ".join(clauses)) if clauses else found
 
 
-def _relative(clause: str) -> str:
-    first, _, rest = clause.partition(" ")
-    if " or it" in rest:
-        return f"where {clause}"
-    return {IT: f"that {rest}", "its": f"whose {rest}"}.get(first, f"where {clause}")
+def _relative(clause: str, who: str) -> str:
+    """A clause about "it", as what follows the noun."""
+    its = re.findall(r"\bits?\b", clause)
+    if beside := re.fullmatch(r"there is (an? [^,]*) next to it", clause):
+        return f"next to {beside[1]}"
+    if around := re.fullmatch(r"there (?:is|are) ([^,]* next to it)", clause):
+        return f"with {around[1]}"
+    if on := re.fullmatch(r"there is (an? [^,]*) of it\b([^,]*)", clause):
+        return f"found on {on[1]}{on[2]}"
+    if IT not in its[1:] and (found := re.match(r"(it has|its|it) (?!not )", clause)):
+        start = {"it has": "with", "its": "whose", IT: who}[found[1]]
+        return f"{start} {clause[found.end() :]}"
+    if its == [IT] and (found := re.fullmatch(r"(this is|.* is) in it", clause)):
+        return f"that {found[1]} in"
+    return f"for which {clause}" if its else rough(f"if {clause}")
 
 
 def _only_converts(body: c.Expression, variable: Variable) -> bool:
@@ -252,44 +328,3 @@ def _only_converts(body: c.Expression, variable: Variable) -> bool:
     return c.is_variable(
         body.arguments[0] if converts and isinstance(body, c.Builtin) else body, variable
     )
-
-
-# The highest of all the players' amounts: "the jade lanterns of the player with the most"
-
-
-def lead_in(amount: c.Expression, context: Context) -> Selection | None:
-    """What is counted, if the amount is the most that any player has of one thing."""
-    match amount:
-        case c.Each(function="max", source=c.Builtin(name="players"), bodies=(body,)):
-            return _held(body, amount.variable, context)
-        case c.Builtin(name="max", arguments=(c.Builtin(name="[]") as amounts,)):
-            return _everybodys(amounts, context)
-        case _:
-            return None
-
-
-def _held(amount: c.Expression, player: c.Variable, context: Context) -> Selection | None:
-    match amount:
-        case c.Track(player=c.Local() as holder) if holder.variable is player:
-            return _units(amount, context)
-        case c.Builtin(name="count", arguments=(counted,)):
-            owned = selection_of(counted, context.calling(player, _SOMEBODY))
-            is_plain = owned.after == (f"{_SOMEBODY} owns",)
-            return evolve(owned, after=(_OF_THE_LEADER,)) if is_plain else None
-        case _:
-            return None
-
-
-def _everybodys(amounts: c.Builtin, context: Context) -> Selection | None:
-    tracks = [each for each in amounts.arguments if isinstance(each, c.Track)]
-    holders = {each.player.value for each in tracks if isinstance(each.player, c.Constant)}
-    is_one_track = len({each.name for each in tracks}) == 1
-    covers_all = len(amounts.arguments) == len(holders) == max(context.rules.seats)
-    return _units(tracks[0], context) if is_one_track and covers_all else None
-
-
-def _units(track: c.Track, context: Context) -> Selection | None:
-    """None for a track such as "glow", which is not counted in ones."""
-    name = values.name_of(track, context)
-    one = singular(name)
-    return Selection(one, after=(_OF_THE_LEADER,)) if one != name else None

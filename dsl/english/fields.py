@@ -1,0 +1,56 @@
+"""A field that needs a line on the face: a formula, effects, or a value that has a phrase."""
+
+import re
+
+from ..ir import nodes as c
+from ..ir import rules as r
+from ..ir.types import Type
+from . import conditions, values
+from .context import Context
+from .effects import effects_text
+from .inflect import filled, possessive, spaced
+from .noun_phrase import Things
+from .readings import EITHER, IN_ORDER, field_reading, reading
+from .simplify import simple, simple_effects
+
+# Whether a field of such a name asks for the least of what it measures.
+_SUPERLATIVES = {"most": False, "highest": False, "fewest": True, "least": True, "lowest": True}
+
+
+def field_text(
+    name: str, held: c.Expression | c.Effects, component: r.Component, context: Context
+) -> str:
+    rules = context.rules
+    phrase = field_reading(rules, component.kind, name)
+    if not isinstance(held, c.Expression):
+        text = effects_text(simple_effects(held, rules), context)
+    elif (held := simple(held, rules)).type.base == "truth":
+        text = conditions.clause(held, context)
+    elif name in _SUPERLATIVES and phrase is None and held.type.base == "number":
+        most = values.extreme(held, _SUPERLATIVES[name], context)
+        return "have " + re.sub(r"(?:(?<= of )the ([\w ]+))? you own\b", r"\1", most)
+    else:
+        text = values.value(held, context) if phrase else values.measure(held, context)
+    if name in rules.vocabulary.counters:
+        units = Things.measured_in(spaced(name), None)
+        some = units.counted(text) if text.isdigit() else f"{units.many} equal to {text}"
+        return f"starts with {some} on it"
+    if name == "only_if":
+        return f"in the game only if {text}"
+    if phrase is None:
+        return f"{spaced(name)}: {text}"
+    slots = {name: text}
+    if isinstance(held, c.Constant) and (item := held.type.item):
+        in_order = (_item(each, component, name, item, context) for each in held.value)
+        slots |= {EITHER: conditions.alternatives(held), IN_ORDER: ", then ".join(in_order)}
+    return filled(context.voice.turned(phrase, context.voice.owner), slots)
+
+
+def _item(item: object, component: r.Component, field: str, type: Type, context: Context) -> str:
+    """A word that names a setting stands for something of that: "the host's colour"."""
+    setting = context.rules.settings.get(item) if isinstance(item, str) else None
+    if setting and type.base == "word" and (phrase := reading(setting)):
+        declared = context.rules.kinds[component.kind].fields[field]
+        whose = "its own" if phrase == context.voice.owner else possessive(phrase)
+        return f"{whose} {context.noun(declared.item or declared)}"
+    return values.constant(item, type)

@@ -1,0 +1,96 @@
+"""The nouns for a game's pieces, words and fields."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from ..ir import nodes as c
+from ..ir import rules as r
+from ..ir.types import Type
+from .inflect import spaced
+from .readings import field_reading, reading
+
+PIECE = "piece"
+# A kind that players do not call by its name gives their word for it in this field.
+NOUN_FIELD = "print_noun"
+_OF_OTHER_TYPES = {
+    "list": "group", "truth": "answer", "cell": "space", "zone": "pile", "unknown": "thing",
+    "none": "thing",
+}  # fmt: skip
+
+
+def of_type(rules: r.Rules, type: Type) -> str:
+    if type.base in ("piece", "name"):
+        kinds = type.options or _usual_kinds(rules)
+        return of_kind(rules, kinds[0]) if len(kinds) == 1 else PIECE
+    if type.base == "word":
+        return _of_words(rules, type.options)
+    return _OF_OTHER_TYPES.get(type.base, type.base)
+
+
+def of_kind(rules: r.Rules, kind: str) -> str:
+    return _kinds_nouns(rules).get(kind) or spaced(kind)
+
+
+def of_field(rules: r.Rules, field: str) -> str:
+    """A phrase such as "rare colour: {hue}" says what the field is called."""
+    phrases = (field_reading(rules, kind, field) or "" for kind in rules.kinds)
+    labels = (phrase.removesuffix(f": {{{field}}}") for phrase in phrases if ": " in phrase)
+    return next((label for label in labels if label.count(" ") < 2), spaced(field))
+
+
+def of_step(rules: r.Rules, step: str) -> str:
+    """One that shares its name with a track, which counts it, shares its noun too."""
+    track = rules.tracks.get(step)
+    return (track and reading(track)) or spaced(step)
+
+
+def of_bearers(rules: r.Rules, tags: Iterable[str]) -> str | None:
+    """The kind of the components that carry these tags, if it is the same for all."""
+    kinds = {_bearers(rules).get(tag) for tag in tags} - {None}
+    return of_kind(rules, kind) if len(kinds) == 1 and (kind := kinds.pop()) else None
+
+
+def kinds_with(rules: r.Rules, fields: Iterable[str]) -> list[str]:
+    wanted = set(fields)
+    return [name for name, kind in rules.kinds.items() if wanted <= kind.fields.keys()]
+
+
+def kinds_measured(rules: r.Rules, value: r.Value, parameter: c.Variable) -> list[str]:
+    """The kinds that a value is meant for, going by the fields that it reads. None if any."""
+    fields = (each for each in c.walk(value.body) if isinstance(each, c.Field))
+    read = [field.name for field in fields if c.is_variable(field.piece, parameter)]
+    return kinds_with(rules, read) if read and not parameter.type.options else []
+
+
+def _of_words(rules: r.Rules, words: tuple[str, ...]) -> str:
+    """A group of tags also names the pieces that have them, so its words are types of those."""
+    groups = [name for name, held in rules.groups.items() if held and {*held} <= {*words}]
+    group = max(groups, key=lambda name: len(rules.groups[name]), default=None)
+    are_tags = bool(words) and all(map(rules.vocabulary.is_tag, words))
+    if group is None:
+        return "type" if are_tags else "option"
+    return group.rpartition("_")[2] if "_" in group or not are_tags else "type"
+
+
+@lru_cache(maxsize=8)
+def _kinds_nouns(rules: r.Rules) -> dict[str, str]:
+    field = rules.vocabulary.spelling(NOUN_FIELD)
+    given = ((each.kind, each.printed(field)) for each in reversed(rules.components))
+    return {kind: noun for kind, noun in given if isinstance(noun, str)}
+
+
+@lru_cache(maxsize=8)
+def _bearers(rules: r.Rules) -> dict[str, str]:
+    """Each tag's commonest kind."""
+    counts = Counter((tag, each.kind) for each in rules.components for tag in sorted(each.tags))
+    return dict(pair for pair, _ in reversed(counts.most_common()))
+
+
+@lru_cache(maxsize=8)
+def _usual_kinds(rules: r.Rules) -> tuple[str, ...]:
+    """What the players' zones in play are said to hold; or else the kinds that have rules."""
+    zones = [zone for zone in rules.zones.values() if zone.in_play and not zone.shared]
+    if all(zone.holds for zone in zones):
+        return tuple(dict.fromkeys(kind for zone in zones for kind in zone.holds))
+    return tuple(dict.fromkeys(each.kind for each in rules.components if each.rules))
