@@ -14,6 +14,7 @@ from . import limits, lint
 from .budget import OverBudget
 from .checker import effects, expressions
 from .checker.game import GameChecker
+from .checker.phrases import check_phrases
 from .checker.scenarios import ScenarioChecker
 from .checker.scope import Scope
 from .checker.symbols import Symbols, symbols_of
@@ -132,6 +133,7 @@ def _check_loaded(loader: Loader, report: Report, warnings: bool) -> Checked:
         return Checked(report.diagnostics)
     checker = GameChecker(definitions, loader.blocks, loader.sees, loader.newcomers, report)
     rules = checker.check(tuple(loader.files.values()))
+    check_phrases(rules, report)
     scenarios = _check_scenarios(rules, checker.vocabulary, loader.asked)
     if warnings and not report.errors and not report.failed:
         lint.warn(rules, report, cache(partial(_concerns, loader.asked)))

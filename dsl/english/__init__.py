@@ -7,7 +7,15 @@ the built-ins. `voice` knows who "you" is, and `inflect` has the grammar. Where 
 do, its words are marked `rough`, and the line asks for the designer's `own_words`.
 """
 
-from .component import describe, describe_rule, describe_word, printed_fields
+from .component import describe, describe_rule, describe_word, printed_fields, rule_line, word_line
 from .readings import meaning
 
-__all__ = ["describe", "describe_rule", "describe_word", "meaning", "printed_fields"]
+__all__ = [
+    "describe",
+    "describe_rule",
+    "describe_word",
+    "meaning",
+    "printed_fields",
+    "rule_line",
+    "word_line",
+]

@@ -38,16 +38,24 @@ def describe(rules: r.Rules, component: r.Component) -> list[str]:
 
 
 def describe_rule(rules: r.Rules, rule: r.Rule) -> str:
-    owner = next((each for each in rules.components if rule in each.rules), None)
-    return sentence(str(_said(rule, Context.of_a_face(rules, owner, effects_text))))
+    return rule_line(rules, rule).text
 
 
 def describe_word(rules: r.Rules, word: r.Step | r.Value) -> str:
+    return word_line(rules, word).text
+
+
+def rule_line(rules: r.Rules, rule: r.Rule) -> Line:
+    owner = next((each for each in rules.components if rule in each.rules), None)
+    return _said(rule, Context.of_a_face(rules, owner, effects_text)).line
+
+
+def word_line(rules: r.Rules, word: r.Step | r.Value) -> Line:
     """What a step does, or what a value comes to."""
     context = Context.of_a_face(rules, None, effects_text)
     if isinstance(word, r.Step):
-        return sentence(effects_text(simple_effects(word.effects, rules), context))
-    return sentence(values.value(simple(word.body, rules), context))
+        return _Said(word.name, "", effects_text(simple_effects(word.effects, rules), context)).line
+    return _Said(word.name, "", values.value(simple(word.body, rules), context)).line
 
 
 def printed_fields(rules: r.Rules, component: r.Component) -> dict[str, str]:
@@ -62,14 +70,8 @@ def printed_fields(rules: r.Rules, component: r.Component) -> dict[str, str]:
 def made_lines(rules: r.Rules, component: r.Component, joined: bool = False) -> list[Line]:
     """With `joined`, rules that act at the same moment share a line."""
     context = Context.of_a_face(rules, component, effects_text)
-    written = {item.span for item in items_of(rules, component.kind, component.name)}
     said: list[_Said] = []
-    for rule in component.rules:
-        own, figures = (
-            (rule, frozenset[str]()) if rule.span in written else _as_its_own(rule, component)
-        )
-        if own is None:
-            continue
+    for rule, own, figures in _own_rules(rules, component):
         this = evolve(_said(own, context), source=rule, figures=figures)
         earlier = next((n for n, x in enumerate(said) if joined and x.goes_with(this)), None)
         if earlier is None:
@@ -83,6 +85,30 @@ def made_lines(rules: r.Rules, component: r.Component, joined: bool = False) -> 
         if not (name in figures or _is_only_printed(name, held, component, rules))
     ]
     return [each.line for each in (*fields, *said)]
+
+
+def spoken_parts(rules: r.Rules, component: r.Component) -> list[c.Node]:
+    """The formulas and effects that its lines are made from."""
+    parts: list[c.Node] = []
+    for _, own, _ in _own_rules(rules, component):
+        parts += r.parts_of(simple_rule(own, rules))
+    for _, held in _given(rules, component):
+        if not isinstance(held, c.Constant):
+            parts += (
+                simple_effects(held, rules) if isinstance(held, tuple) else [simple(held, rules)]
+            )
+    return parts
+
+
+def _own_rules(
+    rules: r.Rules, component: r.Component
+) -> Iterator[tuple[r.Rule, r.Rule, frozenset[str]]]:
+    """Each rule that does anything; the same with this component's figures; and their fields."""
+    written = {item.span for item in items_of(rules, component.kind, component.name)}
+    for rule in component.rules:
+        own, figures = (rule, ()) if rule.span in written else _as_its_own(rule, component)
+        if own:
+            yield rule, own, frozenset(figures)
 
 
 @frozen

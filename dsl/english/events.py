@@ -3,11 +3,10 @@
 import re
 
 from ..ir import rules as r
+from ..ir.phrases import OR
 from .inflect import rough, spaced
 from .readings import reading
 
-OWNER_SLOT = "owner"
-_OR = " | "
 _PARTICIPLE = re.compile(r"(?:ed|lt|wn|en|ung|ght|aid|old|ost)$")
 # A phrase that starts with one of these needs no "when".
 _TIMES = ("at ", "on ", "before ", "after ", "when ", "whenever ")
@@ -15,13 +14,13 @@ _TIMES = ("at ", "on ", "before ", "after ", "when ", "whenever ")
 
 def event_phrase(event: r.Event) -> tuple[str, bool]:
     """The phrase, and whether it is a time. If not, it is a clause."""
-    phrase = (reading(event) or _from_its_name(event)).partition(_OR)[0]
+    phrase = (reading(event) or _from_its_name(event)).partition(OR)[0]
     return phrase, is_a_time(phrase)
 
 
 def owners_phrase(event: r.Event) -> str:
-    """A second phrase may say whose doing it is: "{lantern} is hung | {owner} hangs {lantern}"."""
-    return (reading(event) or "").partition(_OR)[2]
+    """The second phrase, which says whose doing it is. Empty if there is none."""
+    return (reading(event) or "").partition(OR)[2]
 
 
 def is_a_time(phrase: str) -> bool:

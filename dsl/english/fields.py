@@ -4,13 +4,14 @@ import re
 
 from ..ir import nodes as c
 from ..ir import rules as r
+from ..ir.phrases import EITHER, IN_ORDER
 from ..ir.types import Type
 from . import conditions, values
 from .context import Context
 from .effects import effects_text
 from .inflect import filled, possessive, spaced
 from .noun_phrase import Things
-from .readings import EITHER, IN_ORDER, field_reading, reading
+from .readings import field_reading, reading
 from .simplify import simple, simple_effects
 
 # Whether a field of such a name asks for the least of what it measures.
@@ -39,7 +40,9 @@ def field_text(
         return f"in the game only if {text}"
     if phrase is None:
         return f"{spaced(name)}: {text}"
-    slots = {name: text}
+    # Of `most|fewest`, the phrase may have either name.
+    fields = rules.kinds[component.kind].fields
+    slots = {x: text for x in fields if field_reading(rules, component.kind, x) == phrase}
     if isinstance(held, c.Constant) and (item := held.type.item):
         in_order = (_item(each, component, name, item, context) for each in held.value)
         slots |= {EITHER: conditions.alternatives(held), IN_ORDER: ", then ".join(in_order)}

@@ -4,12 +4,12 @@ from attrs import evolve
 
 from ..ir import nodes as c
 from ..ir import rules as r
+from ..ir.phrases import NOUN
 from . import amounts, conditions, nouns, values
 from .clauses import strung
 from .context import Context
 from .effects import clauses
 from .inflect import YOU, does, is_or_are, is_plural, negated, plural
-from .readings import NOUN
 from .simplify import negative
 from .subjects import LOSS, Subjects, as_sizes, once
 

@@ -10,6 +10,8 @@ from typing import Any, Protocol
 from ..ir import nodes as c
 from ..ir import rules as r
 from ..ir.types import Type
+from ..modules.index import is_shipped
+from ..syntax import ast as s
 from .inflect import singular
 from .lines import Icon, Parts
 
@@ -25,8 +27,25 @@ class Dictionary(Protocol):
     def sentence(self, english: str) -> str: ...
 
 
-def own_text(component: r.Component) -> str:
-    return component.text.value.strip() if component.text else ""
+def own_text(rules: r.Rules, component: r.Component) -> str:
+    """A published text gives way to the made one when a house rule changes what the piece does."""
+    text = component.text
+    if text is None or (is_shipped(text.span.source) and _is_house_ruled(rules, component)):
+        return ""
+    return text.value.strip()
+
+
+def _is_house_ruled(rules: r.Rules, component: r.Component) -> bool:
+    own = (block for file in rules.files if not is_shipped(file.source) for block in file.blocks)
+    changes = (block.definition for block in own if isinstance(block, s.Change))
+    return any(
+        not isinstance(item, s.Field)
+        or not isinstance(component.fields.get(item.name.text), c.Constant | None)
+        for each in changes
+        if isinstance(each, s.Definition) and each.name
+        if (each.sort.text, each.name.text) == (component.kind, component.name)
+        for item in each.items
+    )
 
 
 def own_lines(

@@ -14,10 +14,6 @@ from ..source import Span
 from ..syntax import ast as s
 
 Declared = r.Kind | r.Track | r.Zone | r.Setting | r.Event | r.Value | r.Step
-# In the phrase of a list, where the noun goes: "open ...".
-NOUN = "..."
-# Besides its own name, what the phrase of a field that is a list may hold.
-LIST_SLOTS = EITHER, IN_ORDER = "either", "in_order"
 _READS = "Reads:"
 
 

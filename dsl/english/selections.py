@@ -9,13 +9,13 @@ from attrs import evolve
 from ..ir import nodes as c
 from ..ir.equality import structure
 from ..ir.nodes import Variable
+from ..ir.phrases import NOUN
 from ..ir.types import Type
 from ..syntax import ast as s
 from . import conditions, nouns, phrases, values
 from .context import IT, THIS, Context, remembered
 from .inflect import YOU, does, plural, rough, spaced, third_person
 from .noun_phrase import IN_PLAY, Holder, Things
-from .readings import NOUN
 from .simplify import mentions, substituted
 
 _HELD = re.compile(r"(\w+(?: \w+)?) (owns?|have|has)(?: |$)(with .*|$)")

@@ -86,13 +86,13 @@ def folded(node: c.Expression) -> c.Expression:
 
 
 def substituted(node: N, given: Mapping[Variable, c.Expression]) -> N:
-    def replace(part: c.Node) -> c.Node:
-        if isinstance(part, c.Local):
-            return given.get(part.variable, part)
-        part = c.rewrite(part, replace)
+    """With whatever that leaves to be worked out, worked out."""
+
+    def refolded(part: Any) -> Any:
+        part = c.rewrite(part, refolded)
         return folded(part) if isinstance(part, c.Expression) else part
 
-    return replace(node)  # pyright: ignore[reportReturnType]
+    return refolded(c.substituted(node, given))
 
 
 def both(first: c.Expression | None, second: c.Expression) -> c.Expression:

@@ -1,10 +1,11 @@
 """An `on` rule: when it acts, and what it does."""
 
+from ..ir import phrases
 from ..ir import rules as r
 from . import nouns
 from .context import THAT_NUMBER, THIS, Context
 from .effects import effects_text
-from .events import OWNER_SLOT, event_phrase, is_a_time, owners_phrase
+from .events import event_phrase, is_a_time, owners_phrase
 from .inflect import does, filled, is_plural, listed, possessive, rough, spaced
 from .readings import reading, step_reading
 from .subjects import Subjects, as_sizes, once
@@ -68,7 +69,7 @@ def _event(rule: r.Trigger, event: r.Event, subjects: Subjects) -> str:
             slots[declared.name] = "any number of"
         elif is_mentioned or is_subject:
             if is_subject and active and (owner := subjects.owner_of(variable)):
-                phrase, slots[OWNER_SLOT] = active, owner
+                phrase, slots[phrases.OWNER] = active, owner
             slots[declared.name] = subjects.any(variable, is_owned=event.arrival)
             phrase += "" if is_mentioned else f", for {{{declared.name}}}"
         else:

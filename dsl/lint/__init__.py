@@ -2,7 +2,8 @@
 
 `piece_flow` and `ranges` work out what an expression may be in any game, erring towards "anything".
 So a warning says only what is certain, and a rule that earns none may still be dead.
-`dead_rules`, `idle_effects` and `cycles` draw the conclusions.
+`dead_rules`, `idle_effects` and `cycles` draw the conclusions. `own_words` holds a `text:` against
+its rules.
 """
 
 from collections.abc import Callable
@@ -30,3 +31,10 @@ def warn(rules: Rules, report: Report, concerns: Callable[[Source], bool]) -> No
         )
         for warning in found:
             report.warn(warning.code, warning.message, warning.span, warning.help)
+    for component in rules.components:
+        if component.text and concerns(component.text.span.source):
+            # Most files have no text, and need not wait for the English to be imported.
+            from .own_words import text_warnings
+
+            for warning in text_warnings(rules, component, component.text):
+                report.warn(warning.code, warning.message, warning.span, warning.help)

@@ -12,6 +12,7 @@ from ..source import tidy
 from ..syntax.lines import ALWAYS_CONTINUES
 from ..syntax.typography import TEXT
 from .grid import BadCell
+from .kinds import TEXT as FACE_TEXT
 from .kinds import Field
 from .numerals import number_text
 
@@ -27,6 +28,8 @@ _DASH_AFTER = re.compile(r"([0-9]+)[.,]? ?[-\u2013\u2212]")
 _TEXT_OR_COMMENT = re.compile(rf"({TEXT})|#.*")
 # A spreadsheet would run what starts like this. An apostrophe before it keeps it text.
 _FORMULA = re.compile(r"'*[=+\-@]")
+# How a face's text starts a new line.
+_LINE_BREAK = "\\n"
 
 
 def guarded(text: str) -> str:
@@ -82,7 +85,8 @@ def value_text(field: Field, cell: str) -> str:
     _refuse_spreadsheet_error(cell)
     match field.holds:
         case "text":
-            return quoted(" ".join(filter(None, map(str.strip, cell.split("\n")))))
+            between = _LINE_BREAK if field is FACE_TEXT else " "
+            return quoted(between.join(filter(None, map(str.strip, cell.split("\n")))))
         case "name" if cell != "none" and not re.match('["\u201c\u201e]', cell):
             return ", ".join(map(quoted, _items(cell) if field.is_list else [joined(cell)]))
         case "word" if re.fullmatch(r"[\w\s,;]+", cell):
@@ -121,7 +125,8 @@ def amount_text(cell: str) -> str | None:
 
 def cell_text(field: Field, written: str, names: list[str] | None) -> str:
     """The plainest cell that reads back as `written`. `names`: its values, if all are in quotes."""
-    for cell in filter(None, (", ".join(names or ()), written)):
+    bare = ", ".join(names or ())
+    for cell in filter(None, (bare.replace(_LINE_BREAK, "\n"), bare, written)):
         try:
             if cell == tidy(cell).strip() and value_text(field, cell) == written:
                 return cell

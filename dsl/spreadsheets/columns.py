@@ -12,7 +12,7 @@ from .everyday import Sharing
 from .grid import Cell, Row, Sheet
 from .headings import plain
 from .hints import NOTHING, Hints
-from .kinds import Kind, Schema
+from .kinds import TEXT, Kind, Schema
 from .likeness import is_slip
 
 Role = Literal["name", "kind", "change", "rules", "english", "field", "effects", "track"]
@@ -20,6 +20,8 @@ KnownBy = Literal["heading", "hint", "usual"]
 # The columns that are no field.
 _SPECIAL: tuple[Role, ...] = ("name", "kind", "change", "rules", "english")
 _ROWS_ABOVE_THE_HEADER = 100
+# What `export --language` adds. Like `english`, these are never read.
+TRANSLATED = {each: f"translated {each}" for each in ("name", "kind", "tags", "text", "note")}
 
 
 @frozen
@@ -180,6 +182,8 @@ def _job(text: str, schema: Schema) -> tuple[Role, str] | None:
     heading = plain(unhinted(text))
     if job := _known(schema).get(heading):
         return job
+    if heading in map(plain, TRANSLATED.values()):
+        return "english", heading
     if numbered := re.fullmatch(r"rules?_?([0-9]*)", heading):
         return "rules", f"rules{numbered[1]}"
     return ("effects", opening) if (opening := _opening(text, schema)) else None
@@ -229,7 +233,8 @@ def misspelt(header: Header, known: list[str]) -> Iterator[tuple[Cell, str]]:
     present = {plain(column.name) for column in header.columns}
     for cell in header.others:
         heading = plain(cell.text)
-        for word in known:
+        # A column of `Test` or `Next` is no slip.
+        for word in (each for each in known if each != TEXT.name):
             # Beside `note`, a column of `notes` is meant to be something else.
             beside = plain(word) in present and heading.startswith(plain(word))
             if not beside and heading != plain(word) and is_slip(heading, plain(word)):

@@ -33,6 +33,13 @@ class Field:
     default: str | None = None
 
 
+# The designer's own words for a face. It is newer than the release, but a column of that name
+# was always meant for them.
+TEXT = Field("text", "text", default='""')
+# Fields that any list may have, and so show nothing of what a sheet holds.
+REMARKS = frozenset(["note", TEXT.name])
+
+
 @frozen(eq=False)
 class Kind:
     name: str
@@ -97,7 +104,7 @@ def schema_of(definitions: Mapping[Key, Definition], blocks: Sequence[s.Block]) 
     )
     fields = {field.name for kind in kinds for field in kind.fields}
     names = frozenset([*(name for _, name in definitions), *fields, *counters])
-    new_fields = frozenset(fields - _old_fields(written.values(), blocks))
+    new_fields = frozenset(fields - _old_fields(written.values(), blocks) - {TEXT.name})
     return Schema(kinds, _openings(definitions), tracks, names, new_fields)
 
 
@@ -149,6 +156,7 @@ def _kind(
         Field("tags", "word", is_list=True, options=groups["tag"], default="none"),
         *own,
         Field("only_if", "condition", default="true"),
+        *([] if any(field.name == TEXT.name for field in own) else [TEXT]),
         Field("note", "text", default='""'),
     )
     required = [tuple(n.text for n in item.names) for item in declared if item.default is None]

@@ -11,7 +11,7 @@ from .everyday import sharing
 from .grid import Row, Sheet
 from .headings import plain
 from .hints import NOTHING, Hints
-from .kinds import Kind, Schema
+from .kinds import REMARKS, Kind, Schema
 from .source_map import Draft
 from .usual import SOME_FIELD, Reader
 
@@ -67,7 +67,7 @@ class Survey:
         reader = Reader(header, _below(sheet, header), self.schema.kinds, self.schema)
         suspected = [reader.suspicion(cell) for cell in header.others]
         signs = {column.meaning for column in header.having("field", "rules", "effects")}
-        signs = (signs | set(filter(None, suspected))) - {"note"}
+        signs = (signs | set(filter(None, suspected))) - REMARKS
         has_rules = any(sign == "rules" or sign.startswith("on ") for sign in suspected if sign)
         # Under headings in another language, nothing tells one column of numbers from the next.
         has_numbers = suspected.count(SOME_FIELD) > 1 and any(
@@ -79,7 +79,7 @@ class Survey:
         """Whether the headings run down its first column, with a component in each other one."""
         firsts = [row.first for row in sheet.rows if len(row.cells) > 1]
         columns = (column_for(cell, cell.text, self.schema, "heading") for cell in firsts)
-        jobs = {column.job for column in columns if column and column.name != "note"}
+        jobs = {column.job for column in columns if column and column.name not in REMARKS}
         return ("name", "name") in jobs and len(jobs) > 2
 
     def names_in(self, sheet: Sheet) -> Column | None:
@@ -88,7 +88,14 @@ class Survey:
 
     @cached_property
     def _headers(self) -> dict[Sheet, Header | None]:
-        return {sheet: find_header(sheet, self.schema, self.hints) for sheet in self.sheets}
+        found = {sheet: find_header(sheet, self.schema, self.hints) for sheet in self.sheets}
+        return {
+            sheet: header
+            and Reader(
+                header, _below(sheet, header), self.schema.kinds, self.schema
+            ).without_rules_as_text()
+            for sheet, header in found.items()
+        }
 
     @cached_property
     def _candidates(self) -> list[Sheet]:
@@ -209,7 +216,7 @@ def _bare_header(sheet: Sheet) -> Header:
 
 def _has_more_than_names(header: Header) -> bool:
     # A list of playtesters has names too, and perhaps a `note`.
-    return bool(header.having("kind", "rules", "effects", "track") or set(header.fields) - {"note"})
+    return bool(header.having("kind", "rules", "effects", "track") or set(header.fields) - REMARKS)
 
 
 def _only(kinds: list[Kind]) -> Kind | None:

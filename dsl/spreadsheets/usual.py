@@ -10,7 +10,7 @@ from .cells import is_no, is_yes
 from .columns import Column, Header, column_for, unhinted
 from .grid import Cell, Row
 from .headings import plain, singulars
-from .kinds import Field, Kind, Schema
+from .kinds import REMARKS, TEXT, Field, Kind, Schema
 
 # What is offered for a column whose field only the designer knows.
 SOME_FIELD = "FIELD"
@@ -40,6 +40,20 @@ class Reader:
             if self.texts(cell) and (column := next(fitting, None)):
                 offered.append(column)
         return [column for column in offered if not self.rival(column.cell, offered)]
+
+    def without_rules_as_text(self) -> Header:
+        """A column headed `Text` holds the words of a face, unless it is where the rules are."""
+        header = self.header
+        for column in header.fields.get(TEXT.name, ()) if TEXT in self._fields() else ():
+            texts = self.texts(column.cell)
+            has_rules = header.having("rules", "effects", "track")
+            are_rules = _mostly(texts, self._is_rule) or (
+                _mostly(texts, self._is_change) and not has_rules
+            )
+            if are_rules and column.known_by == "heading":
+                columns = tuple(each for each in header.columns if each is not column)
+                return Header(header.row, columns, (*header.others, column.cell))
+        return header
 
     def rival(self, cell: Cell, offered: Sequence[Column]) -> str | None:
         """The field that a track's column may as well mean: what is paid, not what is gained."""
@@ -101,7 +115,7 @@ class Reader:
         heading = plain(unhinted(cell.text))
         bare = (heading.removeprefix(f"{plain(kind.name)}_") for kind in self.kinds)
         # A column of `Notes` is the designer's own.
-        words = [f.name for f in self._fields() if f.name != "note"] + ["rules", "kind"]
+        words = [f.name for f in self._fields() if f.name not in REMARKS] + ["rules", "kind"]
         for each in dict.fromkeys([heading, *bare]):
             forms = set(singulars(each))
             yield from (word for word in words if forms.intersection(singulars(word)))

@@ -20,7 +20,7 @@ def face_lines(
 
     With `joined`, rules that act at the same moment share a line.
     """
-    if text := own_text(component):
+    if text := own_text(rules, component):
         is_translated = language.is_english or language.entry(entries.TEXT, text) is not None
         said = own_lines(language.text(text), rules, component, language)
         return [Line(parts, TEXT, is_translated=is_translated) for parts in said]

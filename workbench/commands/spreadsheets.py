@@ -12,8 +12,8 @@ from ...dsl.encoding.decoding import is_encoding
 from ...dsl.source import tidy
 from ...dsl.spreadsheets.headings import plain
 from ...dsl.spreadsheets.hints import Hint, Sort, no_such_encoding
-from .common import Format, FormatOption, existing, fail, say, say_json
-from .loading import load_telling_doubts
+from .common import Format, FormatOption, LanguageOption, existing, fail, say, say_json
+from .loading import language_of, load_telling_doubts
 
 app = typer.Typer()
 
@@ -33,13 +33,15 @@ def export(
     ] = False,
     force: Force = False,
     output: FormatOption = Format.TEXT,
+    code: LanguageOption = None,
 ) -> None:
     """Write components to a spreadsheet, a row for each."""
     from ..spreadsheets.transfer import export_table
 
     _require_suffix(file, ".csv", ".tsv", ".xlsx")
     with _reporting(output):
-        count = export_table(load_telling_doubts(existing(targets)), kind, file, force, own)
+        rules = load_telling_doubts(existing(targets))
+        count = export_table(rules, kind, file, force, own, language_of(rules, code, output))
     if output == Format.JSON:
         say_json({"file": str(file), "components": count})
     else:

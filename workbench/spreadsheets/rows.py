@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from ...dsl.english import describe
 from ...dsl.format.unparse import quoted, text_of, values_text
 from ...dsl.ir.rules import Component, Rules
 from ...dsl.spreadsheets import cells
-from ...dsl.spreadsheets.columns import heading_of
-from ...dsl.spreadsheets.kinds import Field, Kind, Schema
+from ...dsl.spreadsheets.columns import TRANSLATED, heading_of
+from ...dsl.spreadsheets.kinds import TEXT, Field, Kind, Schema
 from ...dsl.syntax import ast as s
+from ...dsl.translation import ENGLISH, Language, face_lines
 
 Value = str | int
 
@@ -24,10 +24,14 @@ class Page:
 
 
 def page(
-    rules: Rules, schema: Schema, kinds: Sequence[Kind], components: Sequence[Component]
+    rules: Rules,
+    schema: Schema,
+    kinds: Sequence[Kind],
+    components: Sequence[Component],
+    language: Language = ENGLISH,
 ) -> Page:
     records = [
-        _record(rules, schema, kind, component)
+        _record(rules, schema, kind, component) | _translated(rules, component, language)
         for kind in kinds
         for component in components
         if component.kind == kind.name
@@ -40,14 +44,18 @@ def page(
     ]
     first = [heading_of(role, schema) for role in ("name", "kind")]
     last = [heading_of(role, schema) for role in ("rules", "english", "change")]
-    header = list(dict.fromkeys([*first, *fields, *last]))
+    header = list(
+        dict.fromkeys(
+            [*first, *fields, *last, *(() if language is ENGLISH else TRANSLATED.values())]
+        )
+    )
     rows = [[record.get(heading, "") for heading in header] for record in records]
     return Page(", ".join(kind.name for kind in kinds), [[*map(schema.heading_for, header)], *rows])
 
 
 def _is_rare(field: Field) -> bool:
     """Its column would be empty in most sheets, and is left out of them."""
-    return field.name == "only_if" or field.name.startswith("print_")
+    return field is TEXT or field.name == "only_if" or field.name.startswith("print_")
 
 
 def _record(rules: Rules, schema: Schema, kind: Kind, component: Component) -> dict[str, Value]:
@@ -63,10 +71,26 @@ def _record(rules: Rules, schema: Schema, kind: Kind, component: Component) -> d
         "copies": component.copies,
         **{f.name: _cell(f, written[f.name].values) for f in kind.fields if f.name in written},
         heading_of("rules", schema): "\n".join(map(text_of, others)),
-        heading_of("english", schema): "\n".join(describe(rules, component)),
+        heading_of("english", schema): _face(rules, component, ENGLISH),
         # So that the sheet can be used as it is, beside the files that it came from.
         heading_of("change", schema): "yes",
     }
+
+
+def _translated(rules: Rules, component: Component, language: Language) -> dict[str, Value]:
+    """The other columns keep the names of the rules, so that the sheet can still be used."""
+    said = {
+        "name": language.name(component.name),
+        "kind": language.word(component.kind),
+        "tags": ", ".join(language.word(tag) for tag in rules.tags if tag in component.tags),
+        "text": _face(rules, component, language),
+        "note": language.text(str(component.printed("note") or "")),
+    }
+    return {TRANSLATED[what]: text for what, text in said.items()}
+
+
+def _face(rules: Rules, component: Component, language: Language) -> str:
+    return "\n".join(line.text for line in face_lines(rules, component, language, joined=True))
 
 
 def _cell(field: Field, values: s.Effects) -> Value:

@@ -17,6 +17,7 @@ from ...dsl.spreadsheets.hints import Hint, Hints, Part, Table
 from ...dsl.spreadsheets.kinds import Kind, Schema, schema_of
 from ...dsl.spreadsheets.source_map import SpreadsheetSource
 from ...dsl.syntax import ast as s
+from ...dsl.translation import ENGLISH, Language
 from ..authoring.authorship import added_or_changed
 from ..files import write_whole
 from .formats import as_csv, as_workbook
@@ -36,7 +37,12 @@ class Imported:
 
 
 def export_table(
-    rules: Rules, kind: str | None, output: Path, force: bool, own: bool = False
+    rules: Rules,
+    kind: str | None,
+    output: Path,
+    force: bool,
+    own: bool = False,
+    language: Language = ENGLISH,
 ) -> int:
     """Writes the components of a kind, or of all kinds, and says how many. Raises LudexError.
 
@@ -56,10 +62,14 @@ def export_table(
     suffix = output.suffix.lower()
     if suffix == ".xlsx":
         groups = [[each] for each in kinds] or [[]]
-        content = as_workbook([page(rules, schema, group, components) for group in groups])
+        content = as_workbook(
+            [page(rules, schema, group, components, language) for group in groups]
+        )
     else:
         separator = "\t" if suffix == ".tsv" else ","
-        content = as_csv(page(rules, schema, kinds, components), separator, for_programs=own)
+        content = as_csv(
+            page(rules, schema, kinds, components, language), separator, for_programs=own
+        )
     _write(output, content, force)
     return len(components)
 

@@ -115,7 +115,7 @@ def test_show_one_component():
         'tile "Fast Food Restaurant"\n'
         "  stack: A; cost: 7; tags: commercial, restaurant; copies: 2\n"
         "  When this is built: +1 income.\n"
-        "  +3 population for each adjacent residential.\n",
+        "  +3 population for each adjacent residential tile.\n",
     )
 
 
@@ -136,7 +136,7 @@ def test_show_has_the_designers_rules_that_stand_on_no_component():
     write("house.rules", f"use suburbia\n{house}")
     _, report = ludex_json("show", "house.rules")
     assert [(each["line"], each["text"]) for each in report["rules"]] == [
-        (2, "At the start of the game: P1 gains 5 money."),
+        (2, "At the start of the game: player 1 gains 5 money."),
         (3, "+2 money."),
         (4, "3."),
     ]
@@ -158,7 +158,10 @@ def test_show_keeps_to_the_designers_own_work_if_there_is_any(text, flags, count
 
 def test_show_takes_the_name_of_any_word():
     status, output = ludex("show", "suburbia", "--name", "collect")
-    assert (status, output.startswith("step collect {\n  money +income\n}")) == (0, True)
+    assert (
+        status,
+        output.startswith('step collect {\n  reads: "collect your income"\n  money +income\n}'),
+    ) == (0, True)
     assert ludex("show", "suburbia", "--name", "money") == (0, "Tracks\n  money  Your cash.\n")
 
 

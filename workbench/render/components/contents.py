@@ -7,6 +7,7 @@ from attrs import evolve, frozen
 
 from ....dsl.diagnostics import Report
 from ....dsl.english.lines import Line
+from ....dsl.english.own_words import own_text
 from ....dsl.ir import nodes as c
 from ....dsl.ir import rules as r
 from ....dsl.modules.index import is_shipped
@@ -38,7 +39,7 @@ class Contents:
 def contents_of(look: Look) -> Contents:
     """The designer's own words stand for the rules and formulas. Plain values are still shown."""
     component, language = look.component, look.language
-    has_text = bool(component.text and component.text.value.strip())
+    has_text = bool(own_text(look.rules, component))
     made = face_lines(look.rules, evolve(component, text=None), language)
     worded = {line.source: line for line in made if isinstance(line.source, str)}
     names = look.corners()
