@@ -11,7 +11,7 @@ from running import ludex_json, write
 from ludex.dsl.checker.icons import shapes
 from ludex.dsl.diagnostics import Report
 from ludex.dsl.pipeline import check_rules
-from ludex.workbench.render.components.faces import draw_face, face_svg, icon_svg
+from ludex.workbench.render.components.faces import back_svg, draw_face, face_svg, icon_svg
 from ludex.workbench.render.components.looks import Look
 from ludex.workbench.render.drawing import Drawing, Placed, letters_in
 from ludex.workbench.render.icons import SIDE, icon_drawing
@@ -225,6 +225,14 @@ def test_every_shape_keeps_to_its_square_and_looks_like_no_other():
         assert min(left, top) >= 3 and max(right, bottom) <= SIDE + 5, name
         assert max(right - left, bottom - top) > 0.8 * SIDE, name
         assert seen.setdefault(cell.tobytes(), name) == name
+
+
+def test_a_page_can_ask_for_a_placed_piece_and_for_a_back(shipped):
+    rules = shipped("suburbia")
+    [suburbs] = [each for each in rules.components if each.name == "Suburbs"]
+    placed = seen_in(face_svg(rules, suburbs, is_placed=True), key_to(rules))
+    assert [row for row, _ in placed.rows] == [["residential"], ["+2", "population"]]
+    assert seen_in(back_svg(rules, suburbs), key_to(rules)).words == "Lake"
 
 
 def test_a_page_can_ask_for_one_icon(shipped):

@@ -74,6 +74,10 @@ def band_of(look: Look, rows: Sequence[Row], size: float, width: float) -> Parag
     return Paragraph(spaced_out(drawn), size)
 
 
+def sentences_of(look: Look, lines: Iterable[Line], unit: float) -> list[Paragraph]:
+    return [Paragraph(_parts(line, look.stamps), _WORDS * unit, gap=0.45) for line in lines]
+
+
 def _paragraphs(
     look: Look, contents: Contents, unit: float, size: float, widest: float
 ) -> Iterator[Paragraph]:
@@ -87,7 +91,7 @@ def _paragraphs(
             continue
         for each in run.body:
             if isinstance(each, Line):
-                yield Paragraph(_parts(each, stamps), _WORDS * unit, gap=0.45)
+                yield from sentences_of(look, [each], unit)
             else:
                 yield Paragraph((stamps.row(each, _PLATE, widest),), size, gap=0.1)
 

@@ -11,10 +11,10 @@ from .. import geometry
 from ..drawing import FAINT, INK, PAPER, Curve, Drawing, Mark, Shape, ink_on, letters_in, mixed
 from ..geometry import Box
 from ..svg import svg_of
-from ..text.fitting import LEGIBLE, Block, Paragraph, centred
+from ..text.fitting import LEGIBLE, Block, Paragraph, Room, centred
 from ..text.shaping import missing_from
 from .blanks import Blank
-from .bodies import band_of, body_of, spaced_out
+from .bodies import band_of, body_of, sentences_of, spaced_out
 from .contents import Contents, Corner, contents_of
 from .corners import corner_drawing, packed
 from .looks import PLAIN, Look
@@ -27,9 +27,19 @@ _TINT, _BACK_TINT = 0.85, 0.5
 _BANDS = (0.24, 0.33, 0.45)
 
 
-def face_svg(rules: Rules, component: Component, language: Language = ENGLISH) -> str:
-    """A component's face at true size. What cannot be drawn, like a lost picture, is left out."""
-    return svg_of(draw_face(Look(rules, component, Report(), language)), margin=0.5)
+def face_svg(
+    rules: Rules, component: Component, language: Language = ENGLISH, is_placed: bool = False
+) -> str:
+    """A component's face at true size. What cannot be drawn, like a lost picture, is left out.
+
+    A placed piece is seen small, so it gives the room of its corners and its note to its rules.
+    """
+    look = Look(rules, component, Report(), language)
+    return svg_of(draw_face(look, is_placed=is_placed), margin=0.5)
+
+
+def back_svg(rules: Rules, component: Component, language: Language = ENGLISH) -> str:
+    return svg_of(draw_back(Look(rules, component, Report(), language)), margin=0.5)
 
 
 def icon_svg(rules: Rules, word: str, language: Language = ENGLISH) -> str | None:
@@ -40,9 +50,12 @@ def icon_svg(rules: Rules, word: str, language: Language = ENGLISH) -> str | Non
     return svg_of(Stamps(rules, Report(), language).icon(icon), margin=0.6)
 
 
-def draw_face(look: Look, bleed: float = 0) -> Drawing:
+def draw_face(look: Look, bleed: float = 0, is_placed: bool = False) -> Drawing:
     blank = Blank(look.outline(), look.shape == "rectangle", bleed)
-    marks = [*_face(look, blank, contents_of(look), _TINT), *_notches(look, blank, is_back=False)]
+    contents = contents_of(look)
+    if is_placed:
+        contents = evolve(contents, corners=[], note="")
+    marks = [*_face(look, blank, contents, _TINT), *_notches(look, blank, is_back=False)]
     # With a bleed, the cut marks alone guide a straight cut, and no line is left on the piece.
     if not (bleed and blank.square):
         marks.append(Shape(blank.outline, stroke=FAINT))
@@ -141,9 +154,7 @@ def _with_effects_on_top(
         for own in (False, True)
     )
     tabs, taken = blank.in_corners([packed(end, 0) for end in ends], -0.3 * unit)
-    room, effects = blank.room(*taken), band_of(look, contents.rows, 5.6 * unit, blank.box.width)
-    bands = [(centred([effects], room, unit, x * height - unit), x * height) for x in _BANDS]
-    top, band = next((x for x in bands if x[0].whole and x[0].scale > 0.72), bands[-1])
+    top, band, rest = _band(look, blank, contents, blank.room(*taken))
 
     foot, ink = height - 10.5 * unit, ink_on(look.paints()[0])
     title = [
@@ -152,14 +163,34 @@ def _with_effects_on_top(
     ]
     name = centred(title, blank.room(), foot + 0.4 * unit, height - 1.2 * unit)
     widest = blank.box.width - 2 * blank.inset
-    widest /= 2 if any(all(contents.corners[n : n + 2]) and n % 2 == 0 for n in (0, 2)) else 1
+    widest /= max(1, *(sum(map(bool, contents.corners[n : n + 2])) for n in (0, 2)))
     drawings = [corner_drawing(x, stamps, 4 * unit, widest) for x in contents.corners]
     corners, taken = blank.in_corners(drawings, band, foot)
     start = max([band, *(box.bottom for box in taken if box.top < band + blank.inset)]) + unit
-    rest = evolve(contents, body=[*contents.lines])
     body = body_of(look, blank, rest, taken, start, foot - unit, ground)
     stripes = [*blank.painted(look.paints(), band), *blank.painted(look.paints(), top=foot)]
     return stripes, [tabs, top, corners, body, name]
+
+
+def _band(
+    look: Look, blank: Blank, contents: Contents, room: Room
+) -> tuple[Block, float, Contents]:
+    """The icons, or else a few words. It gives the band's foot, and what is left for the body."""
+    unit = blank.unit
+
+    def tried(paragraphs: list[Paragraph]) -> list[tuple[Block, float]]:
+        feet = (share * blank.box.height for share in _BANDS)
+        return [(centred(paragraphs, room, unit, foot - unit), foot) for foot in feet]
+
+    if contents.lines and not contents.rows:
+        ink = ink_on(look.paints()[0])
+        words = [evolve(x, colour=ink, bold=True) for x in sentences_of(look, contents.lines, unit)]
+        for block, foot in tried(words)[:2]:
+            if block.whole and block.scale > 0.85:
+                return block, foot, evolve(contents, body=[])
+    bands = tried([band_of(look, contents.rows, 5.6 * unit, blank.box.width)])
+    block, foot = next((x for x in bands if x[0].whole and x[0].scale > 0.72), bands[-1])
+    return block, foot, evolve(contents, body=[*contents.lines])
 
 
 def _notches(look: Look, blank: Blank, is_back: bool) -> Iterator[Mark]:
