@@ -13,7 +13,7 @@ from ludex.workbench.render.icons import icon_drawing
 from ludex.workbench.render.svg import svg_of
 
 SIGNS = {
-    "flag": "own", "swords": "rival", "world": "every", "table": "players", "crown": "max",
+    "flag": "own", "struck": "rival", "world": "every", "table": "players", "crown": "max",
     "endless": "per",
 }  # fmt: skip
 # The fields of Duel's solo cards, by the words that they hold.

@@ -115,7 +115,7 @@ def mixed(colour: str, other: str, share: float) -> str:
     return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
 
 
-def ink_on(colour: str) -> str:
-    """Black or white, whichever has more contrast with a `#rrggbb` colour."""
+def ink_on(colour: str, dark_below: float = 0.28) -> str:
+    """Black or white, whichever stands out from a `#rrggbb` colour, also when printed in grey."""
     red, green, blue = ((part / 255) ** 2.2 for part in bytes.fromhex(colour[1:]))
-    return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.2 else PAPER
+    return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > dark_below else PAPER

@@ -11,7 +11,9 @@ from .drawing import INK, PAPER, Bitmap, Curve, Drawing, Mark, Picture, Placed, 
 SIDE = 24
 _THIN, _THICK = 1.15, 2.1
 # The part of a frame that the shape on it takes.
-_FRAMED = 0.6
+_FRAMED = 0.63
+# A small dark figure is lost sooner than a letter is.
+_DARK = 0.38
 _CIRCLE = re.compile(r"O(\S+) (\S+) (\S+)")
 
 
@@ -27,7 +29,7 @@ def icon_drawing(
     else:
         inner = [
             *(
-                _silhouette(shape, ink_on(colour), colour)
+                _silhouette(shape, ink_on(colour, _DARK), colour)
                 if frame
                 else _layers(shape, colour, is_bare)
             )

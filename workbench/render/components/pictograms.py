@@ -358,7 +358,7 @@ class Pictograms:
             return self._shown(name)
         shape, means = {
             "own": ("flag", self.language.phrase("Your own.")),
-            "rival": ("swords", self.language.phrase("Those of the other players.")),
+            "rival": ("struck", self.language.phrase("Those of the other players.")),
             "every": ("world", self.language.phrase("Those of all players, yours included.")),
             "players": ("table", self.language.phrase("The players.")),
         }[name]
