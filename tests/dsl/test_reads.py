@@ -14,7 +14,9 @@ PLACES = {
     'step fog {\n  reads: "mist"\n  glow +1\n}': lambda rules: rules.steps["fog"].reads,
     'kind fog { reads: "mist" }': lambda rules: rules.kinds["fog"].reads,
     'change kind lantern { reads: "mist" }': lambda rules: rules.kinds["lantern"].reads,
-    'kind fog { a|b: condition { reads: "mist" } }': lambda rules: rules.kinds["fog"].fields_read["b"],
+    'kind fog { a|b: condition { reads: "mist" } }': lambda rules: rules.kinds["fog"].fields_read[
+        "b"
+    ],
     'kind fog { a: condition = true { reads: "mist" } }': lambda r: r.kinds["fog"].fields_read["a"],
 }
 

@@ -71,6 +71,15 @@ def test_the_last_page_has_every_rule_that_stands_on_no_component():
     assert "Wood Store" not in page and "red line" not in page
 
 
+def test_a_rule_with_no_plain_sentence_needs_a_comment():
+    rule = "on turn_end: money +(income + 1) * (reputation + 2) / (population % 7 + 3)"
+    write("mine.rules", f"use suburbia\n{rule}")
+    [warning] = ludex_json("print", "mine.rules", "-o", "out.pdf")[1]["diagnostics"]
+    assert (warning["code"], warning["line"]) == ("needs-text", 2)
+    [page] = pages(f"use suburbia\n# Collect the rates.\n{rule}")
+    assert "Collect the rates." in page and "7" not in page
+
+
 def test_the_key_has_the_icons_that_were_printed_and_no_others():
     key = pages(WINTER)[-1].partition("Key to the icons")[2]
     assert "Fuel: Your stored fuel." in key and "Cost" in key

@@ -124,6 +124,14 @@ def test_a_rule_that_a_designer_adds_to_a_kind_is_not_taken_for_its_field(rules_
     assert ["3", "points"] in rows and ["scoring", ":", "3", "points"] in rows
 
 
+def test_a_rivals_piece_says_in_words_who_is_meant(rules_from):
+    rules = rules_from(
+        'use duel.solo\nleader "Mine" { on built: opponent.coins -2\non scoring: points +4 }'
+    )
+    rows, words = read(rules, "Mine")
+    assert rows == ["scoring : 4 points"] and "you lose 2 coins" in words
+
+
 def test_a_text_stands_for_the_rules_and_may_hold_icons(rules_from):
     text = tile("on built: income +1", 'text: "Lose {cost} {smog} or {noise}"')
     assert seen(rules_from, text) == (["smog"], "Lose 4 or noise")

@@ -122,10 +122,10 @@ def test_nine_in_ten_of_the_base_games_pieces_have_no_sentence(printed, shipped)
 
 def test_every_face_is_whole_legible_and_inside_its_outline(printed):
     _, _, stamps, faces = printed
-    assert [x for x in stamps.report.diagnostics if "Planner" not in x.message] == []
+    assert stamps.report.diagnostics == []
     for component, (look, face, seen) in faces.items():
         assert squeezed(component.name) in squeezed(seen.words)
-        assert min(size for _, size in letters_in(face.marks)) >= 2 or "Planner" in component.name
+        assert min(size for _, size in letters_in(face.marks)) >= 2, component.name
         outline = look.outline()
         for left, top, right, bottom in boxes_of(face):
             for y in (top, bottom):
@@ -153,7 +153,7 @@ def test_the_key_has_every_icon_and_they_differ_in_shape(printed):
     explained = {name for paths, name in key.items() if all(f'"{d}"' in svgs for d in paths)}
     assert drawn & set(key.values()) <= explained
     assert all(each.text for each in entries)
-    assert [x for x in stamps.report.diagnostics if "Planner" not in x.message] == []
+    assert stamps.report.diagnostics == []
 
 
 def test_every_shipped_icon_is_for_something(printed):

@@ -65,7 +65,7 @@ class Blank:
                 x, y = self._at_an_end(place, drawing, top, is_alone=not all(drawings[2:4]))
             marks.append(Placed(drawing, x, y))
             boxes.append(Box(x, y, x + drawing.width, y + drawing.height))
-            gap = 0.5 * self.unit
+            gap = self.unit
             box = Box(x - gap, y - gap, x + drawing.width + gap, y + drawing.height + gap)
             taken.append(box)
             if place < 2 and box.width < self.box.width / 4:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ....dsl.diagnostics import Diagnostic, LudexError, suggestion
+from ....dsl.diagnostics import Diagnostic, LudexError, Report, suggestion
 from ....dsl.ir.rules import Component, Rules
 from ....dsl.translation import ENGLISH
 from ...authoring.authorship import added_or_changed, is_all_shipped
@@ -40,7 +40,7 @@ def chosen_components(
     wanted = boxed if everything or is_all_shipped(rules) else own_components(rules)
     if chosen := [one for one in wanted if not kinds or one.kind in kinds]:
         return chosen
-    if not kinds and Rulebook(rules, ENGLISH).sections():
+    if not kinds and Rulebook(rules, ENGLISH, Report()).sections():
         return []
     what = " or ".join(kinds) or "component"
     message = f"there is no {what} {'of your own ' if boxed else ''}to print"

@@ -28,7 +28,7 @@ def leaflet_of(
     """`stamps` has drawn these components. There is no page if there is nothing to say."""
     rules, language = stamps.rules, stamps.language
     width, height = PAPERS[paper]
-    across, book = width - 2 * _MARGIN, Rulebook(rules, language)
+    across, book = width - 2 * _MARGIN, Rulebook(rules, language, stamps.report)
     parts = [
         (section.title, [x for entry in section.entries for x in _entry(entry, stamps, across)])
         for section in book.sections()

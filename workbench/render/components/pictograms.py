@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 
 from attrs import frozen
 
+from ....dsl.english.inflect import YOU
+from ....dsl.english.voice import Voice
 from ....dsl.ir import nodes as c
 from ....dsl.ir import rules as r
 from ....dsl.ir.nodes import OWNER, SELF
@@ -54,9 +56,12 @@ class Pictograms:
 
     def of_rule(self, rule: r.Rule) -> list[Row] | None:
         try:
-            return _if_short(self._rule(rule))
+            rows = self._rule(rule)
         except _NeedsWords:
             return None
+        # The key says "your" and "your opponent", which on a rival's piece would be turned round.
+        is_yours = Voice.of(self.rules, self.component).owner == YOU
+        return _if_short(rows) if is_yours or all(map(_names_nobody, rows)) else None
 
     def of_field(self, name: str) -> list[Row] | None:
         held = self.component.fields[name]
@@ -388,6 +393,11 @@ class Pictograms:
 def _is_mine(player: c.Expression | None) -> bool:
     """What is shared is everybody's."""
     return player is None or c.is_variable(player, OWNER)
+
+
+def _names_nobody(row: Row) -> bool:
+    signs = (sign for sign in row if not isinstance(sign, str))
+    return all(isinstance(x, Glyph) and x.icon.sort in ("track", "event") for x in signs)
 
 
 def _plain(number: int) -> str:

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from ....dsl.english import describe_rule, describe_word, meaning
+from ....dsl.diagnostics import Report
+from ....dsl.english import meaning, rule_line, word_line
+from ....dsl.english.lines import Line
 from ....dsl.ir import nodes as c
 from ....dsl.ir import rules as r
 from ....dsl.modules.index import is_shipped
@@ -30,6 +32,7 @@ class Section(NamedTuple):
 class Rulebook:
     rules: r.Rules
     language: Language
+    report: Report
 
     def sections(self) -> list[Section]:
         rules, phrase = self.rules, self.language.phrase
@@ -71,9 +74,25 @@ class Rulebook:
     def _meaning(self, span: Span) -> str:
         return self.language.text(meaning(span))
 
+    def _made(self, line: Line, span: Span) -> str:
+        """The designer's comment stands for a sentence that would read like a formula."""
+        if not line.is_plain and meaning(span):
+            return ""
+        if not line.is_plain:
+            message = "no plain sentence could be made of this for the page of rules"
+            help = f'it reads "{line.text}"\nsay it in your own words, in a # comment above it'
+            self.report.warn("needs-text", message, span, help)
+        elif not self.language.can_say(line.text):
+            message = f'the page of rules has a line that is not translated: "{line.text}"'
+            help = (
+                f"`ludex translate RULES --language {self.language.code}` adds the rows to fill in"
+            )
+            self.report.warn("missing-translation", message, span, help)
+        return self.language.sentence(line.text)
+
     def _amount(self, node: c.Expression) -> str:
         value = r.Value(node.span, "", (), node, False, None, None)
-        return self.language.sentence(describe_word(self.rules, value)).removesuffix(".")
+        return self.language.sentence(word_line(self.rules, value).text).removesuffix(".")
 
     def _limits(self, low: int | None, high: int | None) -> Iterator[str]:
         if low is not None:
@@ -125,7 +144,7 @@ class Rulebook:
                 yield Entry("", (phrase("Score: {value}.", value=self._amount(rules.score)),))
 
     def _rule(self, rule: r.Rule) -> Entry:
-        made = self.language.sentence(describe_rule(self.rules, rule))
+        made = self._made(rule_line(self.rules, rule), rule.span)
         return Entry(self._meaning(rule.span), (made,))
 
     def _of_kinds(self) -> Iterator[Entry]:
@@ -147,7 +166,7 @@ class Rulebook:
         ]
         for word in words:
             limits = self._limits(word.min, word.max) if isinstance(word, r.Value) else ()
-            made = self.language.sentence(describe_word(rules, word))
+            made = self._made(word_line(rules, word), word.span)
             yield self._entry(word.name, word.span, made, *limits)
         for name in self._own("event", rules.events):
             if meaning(rules.events[name].span):
