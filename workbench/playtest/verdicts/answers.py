@@ -13,6 +13,7 @@ from .reasons import Reasons, reasons
 
 FAIR = "fair"
 NO_PEERS = "too few peers to compare with"
+NOT_COMPARED = "not compared with its peers"
 NEVER_CAME_UP = "never came up"
 OUT_OF_REACH = "offered, but out of reach"
 STRENGTHS = {
@@ -63,7 +64,7 @@ def answer(reading: Reading, plan: Plan, tally: Tally, advice: Advice | None) ->
     question, key = reading.question, reading.question.key
     verdict, wins = _verdict(reading, tally), tally.win_effects[key]
     tells_wins = plan.rules.final_result and tally.unit == Unit.POINTS and not question.setting
-    peers = [Peer(peer.name, worth) for peer, worth in reading.peer_worths.items()]
+    peers = [Peer(peer.name, worth) for peer, worth in reading.peer_worths.items() if peer != key]
     is_studied = key in plan.studied and reading.worth
     return Answer(
         name=key.name,
@@ -91,8 +92,10 @@ def _verdict(reading: Reading, tally: Tally) -> str:
         return NEVER_CAME_UP
     if is_out_of_reach(reading.count, offered) and not tally.taken[question.key]:
         return OUT_OF_REACH
-    is_alone = tally.finished >= 4 * _ENOUGH_TO_MISS_IT and not reading.peer_count
-    return NO_PEERS if reading.worth and (is_alone or not reading.can_settle) else TOO_FEW
+    if reading.worth and not reading.can_settle:
+        return NO_PEERS
+    is_alone = reading.count >= _ENOUGH_TO_MISS_IT and not reading.peer_count
+    return NOT_COMPARED if is_alone else TOO_FEW
 
 
 def is_out_of_reach(pairs: int, offered: int) -> bool:
@@ -101,7 +104,7 @@ def is_out_of_reach(pairs: int, offered: int) -> bool:
 
 def _games_needed(reading: Reading, tally: Tally, verdict: str) -> int | None:
     """For a run with it as the focus; or for an opponent, which has no peers then, with none."""
-    if reading.standing.is_settled or verdict in (NO_PEERS, NEVER_CAME_UP, OUT_OF_REACH):
+    if reading.standing.is_settled or (reading.standing == Standing.UNKNOWN and verdict != TOO_FEW):
         return None
     share = 1 / (len(reading.question.peers) + 1)
     games = reading.games_to_settle(*((share, 1 - share) if reading.question.setting else (1, 1)))

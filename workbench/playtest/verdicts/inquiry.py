@@ -42,6 +42,8 @@ _SUBJECTS_PAIRS = 4
 _PEERS_SETTLED, _PEERS_USUAL, _PEERS_MOST = 0.2, 1.0, 1.5
 # Reruns for a component's rules, and pairs of an opponent, for each one that its verdict needs.
 _RULE_RERUNS, _OPPONENTS_PAIRS = 0.4, 0.2
+# Deals left to chance, for each that is steered to an opponent.
+_FREE_DEALS = 3
 # To outweigh luck in the scatter, so that a further round is seldom needed.
 _MARGIN = 1.03
 
@@ -65,7 +67,7 @@ def steered(survey: Survey, plan: Plan, questions: Sequence[Question]) -> Plan:
         if each.setting not in plan.setup.settings and (focus := survey.focus_on(plan, each.key))
     ]
     # An opponent's peers are met only in games without it.
-    free = max((len(each.peers) for each in questions if each.setting), default=0)
+    free = _FREE_DEALS * any(each.setting for each in questions)
     return evolve(plan, foci=(*foci, *[None] * free) or (None,), insists=False)
 
 
@@ -102,7 +104,9 @@ class Inquiry:
 
     def _look_again(self, found: Sequence[Reading]) -> None:
         tally = self._tally
-        unsettled = [x for x in found if x.worth and x.can_settle and not x.standing.is_settled]
+        unsettled = [
+            x for x in found if x.worth and x.peers and x.can_settle and not x.standing.is_settled
+        ]
         keys = {x.question.key for x in unsettled}
         peers = {x.question.key: _PEERS_MOST * (x in unsettled) for x in found}
         games = min(self._affordable(keys, peers), _GROWTH**2 * tally.deals)

@@ -137,7 +137,7 @@ def advise(reading: Reading, plan: Plan, tally: Tally, crew: Crew, watcher: Watc
     key, dial, peers = reading.question.key, reading.question.dial, reading.peers
     assert dial and dial.printed is not None and reading.worth and peers
     pricing = Pricing(dial.printed, reading.worth, peers.usual, dial.is_price)
-    games = min(max(reading.count_for(peers.usual.reach / 2), _FEWEST_GAMES), _MOST_GAMES)
+    games = min(max(reading.count_for(peers.usual.reach / 4), _FEWEST_GAMES), _MOST_GAMES)
     foci = tuple(focus for focus in plan.foci if focus and focus.key == key)
     plan = evolve(plan, rates={key: 1}, foci=foci or (None,))
     pace, start = Pace(watcher, Stage.PRICING, may_end_early=True), tally.decisions

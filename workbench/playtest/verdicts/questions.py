@@ -15,6 +15,8 @@ from ..stats.effects import families
 from ..stats.peers import FEWEST_FOR_FAIR
 from ..survey import naming
 
+_MANY = 20
+
 
 @frozen
 class Dial:
@@ -53,7 +55,7 @@ def subjects(rules: Rules) -> list[Component]:
 
 def questions(rules: Rules, plan: Plan, components: Sequence[Component]) -> list[Question]:
     family, reads = families(rules), Dependencies(rules)
-    asked = set(map(key_of, components))
+    asked = set(map(key_of, [*components, *subjects(rules)]))
     on_the_back = reads.fields_read(rules.back_of.body) if rules.back_of else []
 
     def question(component: Component) -> Question:
@@ -61,10 +63,13 @@ def questions(rules: Rules, plan: Plan, components: Sequence[Component]) -> list
         others = [other for other in family if family[other] == family[key] and other != key]
         # One component that is far too strong must not make another look fair.
         trusted = [other for other in others if other not in asked]
+        if len(trusted) < FEWEST_FOR_FAIR:
+            # Among many, itself makes no difference, and with it one range serves them all.
+            trusted = sorted([*others, key]) if len(others) >= _MANY else others
         setting = naming(rules, key.kind) if rules.automatic and way == Way.GIVEN else None
         return Question(
             component,
-            trusted if len(trusted) >= FEWEST_FOR_FAIR else others,
+            trusted,
             _family_name(component, family[key][1], on_the_back),
             way,
             setting.name if setting else None,

@@ -11,8 +11,7 @@ from ..stats.effects import TOO_FEW
 from ..stats.intervals import RISK, Interval, normal
 from ..stats.peers import Standing
 from ..stats.tally import Tally, Unit
-from .answers import FAIR, NEVER_CAME_UP, NO_PEERS, OUT_OF_REACH, Answer, Peer
-from .pricing import can_be_priced
+from .answers import FAIR, NEVER_CAME_UP, NO_PEERS, NOT_COMPARED, OUT_OF_REACH, Answer, Peer
 from .readings import Reading
 from .reasons import Earning, Reasons, Timing
 
@@ -81,6 +80,8 @@ def _opening(answer: Answer, reading: Reading) -> str:
     family = f" for {reading.question.family}" if reading.question.family else ""
     if answer.verdict == TOO_FEW:
         return f"It is too soon to say whether {answer.name} is fair{family}"
+    if answer.verdict == NOT_COMPARED:
+        return f"With these options {answer.name} is {NOT_COMPARED}"
     if answer.verdict == NO_PEERS:
         return f"{answer.name} has {NO_PEERS}"
     return f"{answer.name} is {answer.verdict}{family}"
@@ -131,10 +132,15 @@ def _advice(answer: Answer, reading: Reading) -> str:
     if advice and advice.even_at is not None:
         beyond = ", and players can seldom pay more" * any(not x.worth for x in advice.tried)
         return f"It is so even with {a_value} {advice.even_at}{beyond}: change something else."
-    printed = dial.printed if can_be_priced(reading) and dial.printed is not None else 0
-    is_up = dial.is_price == (reading.standing == Standing.ABOVE) or printed <= 0
-    last = printed + max(abs(printed), _LEAST_RANGE) if is_up else printed
-    first = printed if is_up else 0
+    printed, is_up = dial.printed, dial.is_price == (reading.standing == Standing.ABOVE)
+    if printed is None:
+        first, last = 0, 3 * _LEAST_RANGE
+    elif is_up:
+        first, last = printed, printed + max(abs(printed), _LEAST_RANGE)
+    elif printed > 0:
+        first, last = 0, printed
+    else:
+        return f"It is so even with {a_value} {printed}: change something else."
     step = f" --step {(last - first) // _LEAST_RANGE}" * (last - first >= 2 * _LEAST_RANGE)
     options = f"--name {quoted(answer.name)} --field {dial.field} --range {first}..{last}{step}"
     return f"To look for a better {field}, run ludex tune with {options}"
