@@ -13,7 +13,7 @@ from ludex.workbench.render.icons import icon_drawing
 from ludex.workbench.render.svg import svg_of
 
 SIGNS = {
-    "flag": "own", "struck": "rival", "world": "every", "table": "players", "crown": "max",
+    "flag": "own", "world": "every", "table": "players", "crown": "max",
     "endless": "per",
 }  # fmt: skip
 # The fields of Duel's solo cards, by the words that they hold.
@@ -172,6 +172,7 @@ class Reader:
 
     def _selection(self, row):
         source, *tags = ["own", *row] if self.is_duel else row
+        source = "rival" if source == "opponents" and tags else source
         return (
             f"{source} where invested"
             if tags == ["invested"]

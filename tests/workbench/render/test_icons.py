@@ -55,7 +55,7 @@ def read(rules, name):
 DRAWN = [
     ("on built: smog -2, income +1", ["-2 smog", "+1 income"]),
     ("on built: smog +cost", ["+4 smog"]),
-    ("on built: smog -count(rival port)", [f"-1 smog {TIMES} rival port"]),
+    ("on built: smog -count(rival port)", [f"-1 smog {TIMES} opponents port"]),
     ("on built: smog -2 * count(own port)", [f"-2 smog {TIMES} own port"]),
     ("on storm: smog +income / 2", [f"storm : +1 smog {TIMES} income ÷ 2"]),
     ("per own port|lake: smog +1", [f"per +1 smog {TIMES} own lake / port"]),
@@ -133,8 +133,8 @@ def test_a_rivals_piece_says_in_words_who_is_meant(rules_from):
 
 
 def test_a_text_stands_for_the_rules_and_may_hold_icons(rules_from):
-    text = tile("on built: income +1", 'text: "Lose {cost} {smog} or {noise}"')
-    assert seen(rules_from, text) == (["smog"], "Lose 4 or noise")
+    text = tile("on built: income +1", 'text: "Lose {cost} {smog} or {noise}\\n+1 {income}"')
+    assert seen(rules_from, text) == (["smog", "+1 income"], "Lose 4 or noise")
 
 
 def test_a_chain_to_a_card_with_no_icon_names_it(rules_from):

@@ -60,7 +60,8 @@ def contents_of(look: Look) -> Contents:
             plain[name] = badge
 
     if has_text:
-        body += face_lines(look.rules, component, language)
+        for line in face_lines(look.rules, component, language):
+            body += look.pictograms.of_text(line) or [line]
     else:
         restating = set(_restating(look, shown))
         for line in made:

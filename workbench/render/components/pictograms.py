@@ -8,12 +8,14 @@ Each effect makes one row, so that no row can be read in two ways:
     [per] +2 [glow] x [own] [amber]     per own amber: glow +2
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from attrs import frozen
 
 from ....dsl.english.inflect import YOU
+from ....dsl.english.lines import Icon, Line
 from ....dsl.english.voice import Voice
 from ....dsl.ir import nodes as c
 from ....dsl.ir import rules as r
@@ -81,6 +83,15 @@ class Pictograms:
             return _if_short(self._value(self._icon(field), value, type))
         except _NeedsWords:
             return None
+
+    def of_text(self, line: Line) -> list[Row] | None:
+        """A line of the designer's own that is just an amount, such as "+2 {glow}"."""
+        match line.parts:
+            case (str(number), Icon(name=name)) if re.fullmatch(r"[-+][0-9]{1,9} ?", number):
+                icon = self.rules.icons.get(name)
+                return [self._amount(icon, int(number), True)] if icon and icon.is_drawn else None
+            case _:
+                return None
 
     # Fields
 
@@ -363,7 +374,7 @@ class Pictograms:
             return self._shown(name)
         shape, means = {
             "own": ("flag", self.language.phrase("Your own.")),
-            "rival": ("struck", self.language.phrase("Those of the other players.")),
+            "rival": ("people", self.language.phrase("Those of the other players.")),
             "every": ("world", self.language.phrase("Those of all players, yours included.")),
             "players": ("table", self.language.phrase("The players.")),
         }[name]
