@@ -222,6 +222,12 @@ def test_a_users_word_does_not_take_a_cards_layout_from_it(rules_from, shipped):
     assert face_svg(theirs, theirs.components[0]) == face_svg(plain, plain.components[0])
 
 
+def test_a_users_own_field_called_print_band_still_prints():
+    write("mine.rules", 'use duel\nkind sash { print_band: number = 2 }\nsash "Red" {}')
+    status, report = ludex_json("print", "mine.rules", "-o", "a.svg")
+    assert (status, report["diagnostics"]) == (0, [])
+
+
 def test_every_shape_keeps_to_its_square_and_looks_like_no_other():
     step, seen = SIDE + 8, {}
     icons = (icon_drawing(name, "", "#808080", name) for name in shapes())

@@ -10,7 +10,7 @@ from ....dsl.diagnostics import Diagnostic, Report, a_or_an, suggestion
 from ....dsl.english.own_words import value_text
 from ....dsl.ir import nodes as c
 from ....dsl.ir.rules import Component, Icon, Rule, Rules
-from ....dsl.ir.types import WORD, Type
+from ....dsl.ir.types import TEXT, WORD, Type
 from ....dsl.source import Span
 from ....dsl.syntax import ast
 from ....dsl.translation import ENGLISH, Language
@@ -62,7 +62,8 @@ class Look:
         # The field came after the first release, so a user's word may have moved it aside.
         name = "print_band"
         name = name if name in self._fields else self.rules.vocabulary.spelling(name)
-        written = next(iter(self._items(name, str)), "name")
+        written = self.component.printed(name) if self._fields.get(name) == TEXT else None
+        written = str(written or "name")
         if written not in _BANDS:
             self._warn(name, f'a band cannot show "{written}"', suggestion(written, _BANDS))
         return written == "effects" and self.shape == "rectangle"
