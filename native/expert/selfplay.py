@@ -21,7 +21,7 @@ from .layout import BESIDE, FIXED_POINT, LEAD
 T = TypeVar("T")
 # Games are played in rounds. While one is played, the network learns from the few before it.
 ROUND = 50
-_ROUNDS_KEPT = 16
+_ROUNDS_KEPT = 4
 # How often an example is learnt from, on average.
 _REPEATS = 3
 # With nothing learnt, the first games go by the game's own estimate.

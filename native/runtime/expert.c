@@ -16,6 +16,8 @@ typedef struct {
   int32_t placing;
   V piece;
   double worth;
+  /* The reading that is its player's fad, after the move. */
+  V fad;
 } Candidate;
 
 typedef struct Tree Tree;
@@ -36,9 +38,14 @@ struct Expert {
   Tree *tree;
   /* Only while it plays to learn. */
   Pupil *pupil;
+  int fads[SEATS];
 };
 
+FN float whim(Machine *m, Mind *mind);
 FN void study_places(Machine *m, Mind *mind, Candidate *candidate, int other, double worth);
+
+/* From 0 up to 1. */
+INLINE float some_of(Luck *luck) { return (float)luck_below(luck, 1024) / 1024; }
 
 /* Judging a position */
 
@@ -161,8 +168,6 @@ FN int is_among(Choices choices, V index) {
   return !choices.indices || (low < choices.count && choices.indices[low] == index);
 }
 
-FN float whim(Machine *m, Mind *mind);
-
 /* The moves from `first` on, `stride` apart, one for each of the cells. */
 FN Candidate candidate_of(Machine *m, Mind *mind, Choices choices, V first, V stride, V cells) {
   Expert *x = m->expert;
@@ -176,7 +181,7 @@ FN Candidate candidate_of(Machine *m, Mind *mind, Choices choices, V first, V st
   for (V each = 0; each < count; each++) {
     V n = each + offset < count ? each + offset : each + offset - count, cell = ITEMS(cells)[n];
     if (!is_among(choices, first + n * stride)) continue;
-    float chance = noise == 0 ? 0 : noise * (float)luck_below(&mind->luck, 1000) / 1000;
+    float chance = noise == 0 ? 0 : noise * some_of(&mind->luck);
     keep_place(&candidate, first + n * stride, cell, MAPS && count > 1 ? leaning(m, x, &candidate, cell) + chance : 0);
   }
   return candidate;
@@ -242,7 +247,10 @@ FN void weigh_moves(Machine *m, Mind *mind, Choices choices) {
   save(m, &mind->real), imagine(m, mind), begin_afresh(m);
   list_candidates(m, mind, choices);
   mind->has_follow_up = x->view.is_lucky = 0;
-  for (int n = 0; n < x->count; n++) x->candidates[n].worth = tried(m, mind, x->candidates[n].indices[0]);
+  for (Candidate *each = x->candidates; each < x->candidates + x->count; each++) {
+    each->worth = tried(m, mind, each->indices[0]);
+    each->fad = x->view.readings[x->view.player][x->fads[x->view.player]];
+  }
   rank_candidates(x->candidates, x->count);
   for (int n = 0; n < x->count && n < SECOND_LOOKS; n++) try_other_places(m, mind, &x->candidates[n]);
   rank_candidates(x->candidates, x->count);

@@ -156,8 +156,8 @@ INLINE void note_piece(Machine *m, const Network *net, View *view, V zone, V pie
   note(&view->now, feature_at(net, site + LYING, component), share);
   if (ZONE[zone].shape != PILE) note(&view->now, feature_at(net, site + EXPOSED, component), share * exposure(m, zone, piece));
   for (V n = 0; component && n < LENGTH(view->counters); n++) {
-    V count = m->s.counters[ITEMS(view->counters)[n]][piece];
-    if (count != UNSET) note(&view->now, feature_at(net, site + ZONE_SITES + n, component), share * (knot_of(count) - LAST_KNOT));
+    V count = counter_of(m, piece, (int)ITEMS(view->counters)[n]);
+    if (count) note(&view->now, feature_at(net, site + ZONE_SITES + n, component), share * (knot_of(count) - LAST_KNOT));
   }
   if (LENGTH(view->formulas[component]) && !now->owner != !now->arrival) note_formulas(m, net, view, piece);
 }

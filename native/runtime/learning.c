@@ -1,9 +1,9 @@
 /* The expert plays itself, and makes examples of its games by temporal differences. This has what
    `expert/` calls, in the manner of `api.c`. */
 
-enum { LONGEST_LESSON = 2000, EXPERIMENTS_IN_1000 = 40, WHIMS_IN_1000 = 300 };
+enum { LONGEST_LESSON = 2000, EXPERIMENTS_IN_1000 = 20, WHIMS_IN_1000 = 300 };
 /* How much of a target is what happened later, and not the next forecast. */
-static const float LAMBDA = 0.7f, PLACING_GAIN = 20, FIXED_POINT = 65536;
+static const float LAMBDA = 0.7f, GREATEST_ZEAL = 0.3f, PLACING_GAIN = 20, FIXED_POINT = 65536;
 
 typedef struct { Example *example; V player; Forecast forecast; int is_experiment; } Turn;
 
@@ -11,6 +11,7 @@ struct Pupil {
   /* Examples are written from `next` on. Those for which there is no room are left out. */
   V *next, *end;
   int is_novice;
+  float zeal[SEATS];
   Turn turns[LONGEST_LESSON];
   Trainer *trainer;
 };
@@ -55,13 +56,31 @@ FN Example *example_of_position(Pupil *pupil, Features *features) {
   return example;
 }
 
+/* A plan that pays only if it is kept to is never found by single experiments. So a player
+   may have a fad for a whole game: one of its own readings, which it raises even at some cost. */
+FN void take_up_fads(Machine *m, Mind *mind) {
+  for (V player = 1; player <= m->s.players; player++) {
+    int fad = m->expert->fads[player] = (int)luck_below(&mind->luck, READINGS);
+    m->expert->pupil->zeal[player] = READING[fad].is_personal ? GREATEST_ZEAL * some_of(&mind->luck) : 0;
+  }
+}
+
+FN V rank_to_try(Expert *x, Luck *luck) {
+  if (luck_below(luck, 1000) < EXPERIMENTS_IN_1000) return luck_below(luck, x->count);
+  double zeal = x->pupil->zeal[x->view.player] / x->view.units[x->fads[x->view.player]].spread;
+  const Candidate *best = x->candidates;
+  for (const Candidate *each = best; each < x->candidates + x->count; each++)
+    if (each->worth - best->worth > zeal * (double)(best->fad - each->fad)) best = each;
+  return best - x->candidates;
+}
+
 FN Turn take_turn(Machine *m, Mind *mind) {
   Expert *x = m->expert;
   Turn turn = {.player = m->s.player};
   V index = 0;
   if (m->s.moves > 1) {
     weigh_moves(m, mind, (Choices){m->s.moves, NULL});
-    V rank = luck_below(&mind->luck, 1000) < EXPERIMENTS_IN_1000 ? luck_below(&mind->luck, x->count) : 0;
+    V rank = rank_to_try(x, &mind->luck);
     index = x->candidates[rank].indices[0], turn.is_experiment = rank != 0;
   } else {
     begin_afresh(m);
@@ -182,7 +201,8 @@ API(practise) {
   Mind *mind = &m->playtest->mind;
   Turn *turn = pupil->turns;
   pupil->next = out + 2, pupil->end = out + room, pupil->is_novice = (int)in[0], mind->steps = 0;
-  for (begin_game(m, mind, in + 1, pupil->is_novice); m->s.moves && turn < pupil->turns + LONGEST_LESSON;) *turn++ = take_turn(m, mind);
+  begin_game(m, mind, in + 1, pupil->is_novice), take_up_fads(m, mind);
+  while (m->s.moves && turn < pupil->turns + LONGEST_LESSON) *turn++ = take_turn(m, mind);
   require(m, !m->s.stack);
   set_targets(m, pupil, turn);
   out[0] = pupil->next - out - 1, out[1] = mind->steps;

@@ -28,6 +28,8 @@ typedef struct {
 
 typedef struct { Row first, second; Term active[WIDTH + 1]; int count; float outputs[OUTPUTS]; } Activity;
 
+static const float SHORTCUT = 0.1f;
+
 #define UNROLLED _Pragma("GCC unroll 16")
 
 /* A half at a time, which is what the registers hold. */
@@ -105,6 +107,6 @@ FN void run_network(const Network *net, Activity *now) {
   now->second = (Row){0};
   add_rows(&now->second, net->weights, now->active, now->count);
   pass_where(&now->second, &now->second);
-  for (int n = 0; n < OUTPUTS; n++) now->outputs[n] = now->first.units[n] + dot(&net->weights[n], &now->second);
+  for (int n = 0; n < OUTPUTS; n++) now->outputs[n] = SHORTCUT * now->first.units[n] + dot(&net->weights[n], &now->second);
   now->outputs[WINS] = logistic(now->outputs[WINS]);
 }

@@ -1,7 +1,7 @@
 /* Fits the network to examples, by Adam. Only the rows that a batch has used are moved. */
 
 enum { BATCH = 128 };
-static const float MOMENTUM = 0.8f, MEMORY = 200, DECAY = 0.02f;
+static const float MOMENTUM = 0.8f, MEMORY = 200, DECAY = 0.15f;
 
 /* A position with how its game went on; or a piece, what lies beside one cell less what lies beside
    another, and how much better the first cell proved. Its features follow it. */
@@ -21,13 +21,13 @@ FN void blame_features(Trainer *t, const Term *features, int count, const Row *s
 }
 
 FN void learn_position(Network *net, Trainer *t, const Example *example) {
-  static const float IMPORTANCE[OUTPUTS] = {1, 1};
   Activity now = {.count = 0};
   Row first = {0}, second = {0};
   add_features(net, &now.first, example->features, example->count);
   run_network(net, &now);
   for (int n = 0; n < OUTPUTS; n++) {
-    float error = first.units[n] = IMPORTANCE[n] * clamped(now.outputs[n] - example->targets[n], 3);
+    float error = clamped(now.outputs[n] - example->targets[n], 3);
+    first.units[n] = SHORTCUT * error;
     add_row(slope_of(&t->weights, n), &now.second, error), add_row(&second, &net->weights[n], error);
   }
   pass_where(&second, &now.second);
