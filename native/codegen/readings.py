@@ -21,7 +21,7 @@ class Reading(NamedTuple):
 
 
 def readings_of(unit: Unit) -> Iterator[Reading]:
-    """The tracks on show, the size of each zone, the estimate and the values that it uses."""
+    """Tracks on show, rounds left, the sizes of zones, the estimate and the values it uses."""
     rules = unit.rules
 
     def reading(name: str, is_personal: bool, number: str, f: Function | None = None) -> Reading:
@@ -30,9 +30,16 @@ def readings_of(unit: Unit) -> Iterator[Reading]:
         return Reading(name, unit.define(definitions.FORMULA, f, None), is_personal)
 
     for name, track in rules.tracks.items():
+        held = f"m->s.tracks[{unit.numbering.tracks[name]}][{0 if track.shared else 'owner'}]"
         if track.shown and (form := _AS_NUMBER.get(track.type.base)):
-            held = f"m->s.tracks[{unit.numbering.tracks[name]}][{0 if track.shared else 'owner'}]"
             yield reading(f"track {name}", not track.shared, form.format(held))
+        for word in track.type.options if track.shown and track.type.base == "word" else ():
+            is_it = f"{held} == {unit.numbering.strings[word]}"
+            yield reading(f"track {name} {word}", not track.shared, is_it)
+    for name, routine in unit.step_routines.items():
+        for n, slot in enumerate(routine.slots):
+            if isinstance(slot, tuple) and slot[1] == "items" and _counts_rounds(unit, slot[0]):
+                yield reading(f"loop {name} {n}", False, f"rounds_left(m, {routine.number}, {n})")
     for name, zone in rules.zones.items():
         first = unit.program.catalog.zone_numbers[name]
         count = f"m->s.count[{first}{'' if zone.shared else ' + owner - 1'}]"
@@ -51,6 +58,14 @@ def readings_of(unit: Unit) -> Iterator[Reading]:
             )
             number = _AS_NUMBER[node.type.base].format(value)
             yield reading(f"value {node.name}", _is_personal(rules, node.name), number, f)
+
+
+def _counts_rounds(unit: Unit, node: c.Effect) -> bool:
+    match node:
+        case c.For(source=c.Constant() | c.Builtin(name="..")):
+            return unit.analysis.may_stop(*node.effects)
+        case _:
+            return False
 
 
 def _values_in(rules: r.Rules, formula: c.Expression) -> dict[str, c.Value]:

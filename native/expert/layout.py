@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
 from ...dsl.ir import nodes as c
-from ...dsl.ir.rules import Component
+from ...dsl.ir.rules import Component, Zone
 from ..box import listed
 from ..codegen.numbering import Numbers, TooLarge
 from ..codegen.source import Source
@@ -21,7 +21,7 @@ _SIDES = ("my", "their")
 _KNOTS, _MARGINS = range(-20, 21), range(-4, 5)
 # The most that one trait weighs, in its units.
 _FARTHEST = 6
-_MOST_ROWS = 400_000
+_MOST_PLACES, _MOST_ROWS = 100, 400_000
 
 
 class Layout:
@@ -84,11 +84,12 @@ class Layout:
     def numbers(self, units: Mapping[str, Unit]) -> list[int]:
         """As `lay_out` in `learning.c` takes them."""
         counters = self._source.unit.numbering.counters
+        zones = self._source.unit.program.catalog.zones
         numbers = [
             len(self.plain), len(self.sites), len(self.traits),
             *chain(*(units.get(name, _ONE) for name in (LEAD, *self.readings))),
-            *self._zone_sites, self.sites[BESIDE],
-            len(self._source.unit.action_names), *self._action_sites,
+            *self._zone_sites, *(_fixed_places(zone.declared) for zone in zones),
+            self.sites[BESIDE], len(self._source.unit.action_names), *self._action_sites,
             *listed(counters[name] for name in self._counters),
         ]  # fmt: skip
         most = _FARTHEST * FIXED_POINT
@@ -112,9 +113,9 @@ class Layout:
         for zone in self._source.unit.program.catalog.zones:
             for side in _SIDES:
                 where = f"{side} {zone.name}" if zone.owner else f"the {zone.name}"
-                yield self._first(
-                    f"{how} in {where}" for how in ("lying", "exposed", *self._counters)
-                )
+                places = (f"at {n + 1}" for n in range(_fixed_places(zone.declared)))
+                ways = ("lying", "exposed", *self._counters, *places)
+                yield self._first(f"{how} in {where}" for how in ways)
 
     def _formulas_on(self, component: Component) -> list[int]:
         """The number of each formula that can be read, and its first site."""
@@ -129,3 +130,11 @@ class Layout:
 
     def _first(self, sites: Iterable[str]) -> int:
         return min(self.sites[site] for site in sites)
+
+
+def _fixed_places(zone: Zone) -> int:
+    """Only if they are the same in every game is it worth learning what each is good for."""
+    if not isinstance(zone.plan, c.Constant) or zone.shape == "hex":
+        return 0
+    places: int = zone.plan.value if zone.shape == "row" else sum(map(len, zone.plan.value))
+    return places if 0 < places <= _MOST_PLACES else 0

@@ -70,6 +70,13 @@ FN V players_in(Machine *m, V bits) {
   return list;
 }
 
+/* How many more times a `for` that is under way will go round. It keeps its count after its list. */
+FN V rounds_left(Machine *m, V routine, int list) {
+  for (const V *frame = m->s.stack; frame; frame = LIST(frame[BELOW]))
+    if (frame[ROUTINE_OF] == routine && frame[VARIABLES + list]) return LENGTH(frame[VARIABLES + list]) - frame[VARIABLES + list + 1];
+  return 0;
+}
+
 /* What `try` runs, after `suppose`. A rule that comes to a choice just stops there. */
 FN __attribute__((noinline)) void attempt(Machine *m, Routine *routine, const V *in) {
   jmp_buf here, *outer = m->on_end;

@@ -1,7 +1,7 @@
 /* The expert's judgement of a decision: it tries the moves, and asks its network how each game
    would end. See docs/bots.md. */
 
-enum { MOST_CANDIDATES = 80, PLACES_KEPT = 4, SECOND_LOOKS = 3, MORE_DEALS = 3, LUCKY_CANDIDATES = 6, USUAL_MOVE = 10000 };
+enum { MOST_CANDIDATES = 80, PLACES_KEPT = 4, SECOND_LOOKS = 3, LUCKY_TRIES = 18, LUCKY_CANDIDATES = 6, USUAL_MOVE = 10000 };
 /* A lead that is greater by its usual spread is worth as much as this share of a win. */
 static const float POINTS_WEIGHT = 0.25f, BROKEN = -1e9f;
 
@@ -62,6 +62,8 @@ FN float final_lead(Machine *m, V player) {
 FN Forecast outcome(Machine *m, V player) {
   const Unit *unit = &m->expert->lead;
   float wins = m->s.winners >> player & 1 ? 1 / (float)__builtin_popcountll((uint64_t)m->s.winners) : 0;
+  /* A game that nobody wins is better than one that another does, and worse than one that all do. */
+  if (!m->s.winners && m->s.players > 1) wins = 0.5f / (float)m->s.players;
   return (Forecast){{(final_lead(m, player) - unit->mean) / unit->spread, wins}};
 }
 
@@ -231,9 +233,9 @@ FN void try_other_places(Machine *m, Mind *mind, Candidate *candidate) {
 }
 
 /* One deal may flatter a move, so the best are tried in more, all in the same ones. */
-FN void try_other_deals(Machine *m, Mind *mind, int count, int deals) {
+FN void try_other_deals(Machine *m, Mind *mind, int count) {
   Candidate *candidates = m->expert->candidates;
-  for (int deal = 0; deal < deals; deal++) {
+  for (int deal = 0; deal < LUCKY_TRIES / count; deal++) {
     imagine(m, mind);
     for (Candidate *each = candidates; each < candidates + count; each++)
       each->worth += (tried(m, mind, each->indices[0]) - each->worth) / (++each->deals + 1);
@@ -255,8 +257,8 @@ FN void weigh_moves(Machine *m, Mind *mind, Choices choices) {
   for (int n = 0; n < x->count && n < SECOND_LOOKS; n++) try_other_places(m, mind, &x->candidates[n]);
   rank_candidates(x->candidates, x->count);
   if (x->view.is_lucky && x->count > 1) {
-    try_other_deals(m, mind, (int)least(x->count, LUCKY_CANDIDATES), MORE_DEALS);
-    try_other_deals(m, mind, (int)least(x->count, LUCKY_CANDIDATES / 2), MORE_DEALS);
+    try_other_deals(m, mind, (int)least(x->count, LUCKY_CANDIDATES));
+    try_other_deals(m, mind, (int)least(x->count, LUCKY_CANDIDATES / 2));
   }
   restore(m, &mind->real);
 }

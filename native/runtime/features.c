@@ -5,7 +5,7 @@ enum { MINE, THEIRS, SIDES };
 /* A reading is one feature in proportion, and a share of the two knots that it lies between. */
 enum { EXACT_KNOTS = 8, LAST_KNOT = 20, READING_FEATURES = 2 + 2 * LAST_KNOT };
 enum { ALWAYS = FIRST_PLAIN, TO_DECIDE, IN_SEAT, FIRST_READING = IN_SEAT + SEATS };
-/* The sites of one side of a zone. Then comes one for each counter. */
+/* The sites of one side of a zone. Then come one for each counter, and one for each fixed place. */
 enum { LYING, EXPOSED, ZONE_SITES };
 /* The sites of a formula: by how much one is ahead of the highest of the others, and of the lowest. */
 enum { WIDEST_MARGIN = 4, MARGINS = 2 * WIDEST_MARGIN + 1, HOLDS = 2 * MARGINS };
@@ -15,8 +15,8 @@ typedef struct { Term *terms; int count; float *amounts; } Features;
 
 typedef struct {
   Unit units[SOME(READINGS)];
-  /* The first site of each; -1 if it has none. */
-  int32_t zone_sites[ZONES][SIDES], offer_sites[ACTIONS][SIDES], placing_sites[ACTIONS], beside_site;
+  /* The first site of each; and how many places of a zone have sites of their own. */
+  int32_t zone_sites[ZONES][SIDES], fixed_places[ZONES], offer_sites[ACTIONS][SIDES], placing_sites[ACTIONS], beside_site;
   V counters;
   /* For each component, pairs of a formula that is printed on it and its first site. */
   V formulas[COMPONENTS];
@@ -37,6 +37,8 @@ INLINE void note(Features *features, int32_t feature, float amount) {
   features->terms[features->count].index = feature, features->count += features->amounts[feature] == 0;
   features->amounts[feature] += amount;
 }
+
+INLINE void note_once(Features *features, int32_t feature) { note(features, feature, features->amounts[feature] == 0); }
 
 FN void clear_features(Features *features) {
   while (features->count) features->amounts[features->terms[--features->count].index] = 0;
@@ -152,13 +154,15 @@ INLINE void note_piece(Machine *m, const Network *net, View *view, V zone, V pie
   int is_shown = view->is_known[piece] || (now->arrival && sees(m, view->player, piece));
   V component = is_shown ? now->component : 0;
   float share = share_for(m, side);
-  view->is_lucky |= is_shown && !view->is_known[piece];
+  view->is_lucky |= !view->is_known[piece] && (is_shown || (ZONE[zone].shape == PILE && sees(m, view->player, piece)));
   note(&view->now, feature_at(net, site + LYING, component), share);
   if (ZONE[zone].shape != PILE) note(&view->now, feature_at(net, site + EXPOSED, component), share * exposure(m, zone, piece));
   for (V n = 0; component && n < LENGTH(view->counters); n++) {
     V count = counter_of(m, piece, (int)ITEMS(view->counters)[n]);
     if (count) note(&view->now, feature_at(net, site + ZONE_SITES + n, component), share * (knot_of(count) - LAST_KNOT));
   }
+  if (view->fixed_places[zone] && lies_in(m, piece, TABLEAU))
+    note(&view->now, feature_at(net, site + ZONE_SITES + LENGTH(view->counters) + now->place - 1, component), share);
   if (LENGTH(view->formulas[component]) && !now->owner != !now->arrival) note_formulas(m, net, view, piece);
 }
 
@@ -175,10 +179,12 @@ FN void note_pieces(Machine *m, const Network *net, View *view) {
 FN void note_options(Machine *m, const Network *net, View *view) {
   EACH_GROUP(group) {
     const Action *action = &ACTION[group[ACTION_OF]];
-    EACH_PIECE_ARGUMENT(position, action) EACH(piece, group[OPTIONS + position]) {
-      int32_t feature = feature_at(net, view->offer_sites[action->name][side_of(view, m->s.player)], PLACED(*piece).component);
-      if (view->is_known[*piece] && view->now.amounts[feature] == 0) note(&view->now, feature, 1);
+    int32_t first = feature_at(net, view->offer_sites[action->name][side_of(view, m->s.player)], 0), names_pieces = 0;
+    EACH_PIECE_ARGUMENT(position, action) {
+      names_pieces = 1;
+      EACH(piece, group[OPTIONS + position]) if (view->is_known[*piece]) note_once(&view->now, first + PLACED(*piece).component);
     }
+    if (!names_pieces) note_once(&view->now, first);
   }
 }
 

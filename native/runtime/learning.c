@@ -137,7 +137,8 @@ API(lay_out) {
   require(m, net->plain == FIRST_READING + SIDES * READINGS * READING_FEATURES);
   x->lead = read_unit(&in);
   for (int n = 0; n < READINGS; n++) view->units[n] = read_unit(&in);
-  read_sites(&in, view->zone_sites[0], sizeof view->zone_sites), read_sites(&in, &view->beside_site, sizeof view->beside_site);
+  read_sites(&in, view->zone_sites[0], sizeof view->zone_sites), read_sites(&in, view->fixed_places, sizeof view->fixed_places);
+  read_sites(&in, &view->beside_site, sizeof view->beside_site);
   for (V action = 0, actions = *in++; action < actions; action++)
     read_sites(&in, view->offer_sites[action], sizeof *view->offer_sites), read_sites(&in, &view->placing_sites[action], sizeof(int32_t));
   view->counters = read_lasting(m, &in, 1);

@@ -18,8 +18,8 @@ from .lessons import nearest_lesson
 
 Progress = Callable[[int, int], None]
 # Games, the rate, and the most moves to try. What is known already is only adjusted.
-_NEW_GAME = 12_000, 1_000, 16_000_000
-_NEW_GAME_AT_THE_TABLE = 1_500, 1_000, 2_000_000
+_NEW_GAME = 40_000, 600, 12_000_000
+_NEW_GAME_AT_THE_TABLE = 10_000, 600, 1_500_000
 _ADDITIONS = 400, 150, 8_000_000
 _GAMES_FOR_A_NEW_COMPONENT, _MOST_NEW_COMPONENTS = 100, 40
 _SUFFIX = ".expert"
