@@ -29,7 +29,7 @@ _NOVICE_ROUNDS = 4
 _GAMES_MEASURED = 20
 _ROOM = 1 << 19
 # The most that a weight starts from. The rest start from nothing.
-_FIRST_WEIGHTS = {"output": 0.1, "inner": 0.25, "always": 0.2, "reading": 0.15, BESIDE: 0.15}
+_FIRST_WEIGHTS = {"output": 0.1, "inner": 0.25, "always": 0.2, "reading": 0.15, "at": 0.4, BESIDE: 0.15}
 
 
 class Lesson(NamedTuple):
@@ -40,6 +40,8 @@ class Lesson(NamedTuple):
     rate: int
     # It ends early once so many moves have been tried, so that long games do not take hours.
     most_moves: int = 2**62
+    # Of 1,000 moves, how many are picked at random. The games take these in turn.
+    experiments: Sequence[int] = (20,)
 
 
 def learn(
@@ -135,8 +137,9 @@ class _SelfPlay:
     def _practise(self, number: int, is_novice: bool) -> "array[int] | None":
         """The moves that were tried, then the examples. None if the game went wrong."""
         machine, out = idle = self._idle.get()
+        experiments = self._lesson.experiments[number % len(self._lesson.experiments)]
         try:
-            is_sound = machine.fill("practise", [is_novice, *self._game(number)], out)
+            is_sound = machine.fill("practise", [is_novice, experiments, *self._game(number)], out)
             return out[1 : 1 + out[0]] if is_sound else None
         finally:
             self._idle.put(idle)
@@ -157,7 +160,7 @@ class _SelfPlay:
             part = "reading" if site in readings else site.split()[0]
             if (most := _FIRST_WEIGHTS.get(part)) and not trait.startswith("is "):
                 # The first two units of a feature go straight to the outputs.
-                first = 2 * (part in ("always", "reading"))
+                first = 2 * (part in ("always", "reading", "at"))
                 for unit in range(first, WIDTH):
                     weights[WIDTH * row + unit] = most * (2 * chance.random() - 1)
 

@@ -1,7 +1,7 @@
 /* The expert plays itself, and makes examples of its games by temporal differences. This has what
    `expert/` calls, in the manner of `api.c`. */
 
-enum { LONGEST_LESSON = 2000, EXPERIMENTS_IN_1000 = 20, WHIMS_IN_1000 = 300 };
+enum { LONGEST_LESSON = 2000, WHIMS_IN_1000 = 300 };
 /* How much of a target is what happened later, and not the next forecast. */
 static const float LAMBDA = 0.7f, GREATEST_ZEAL = 0.3f, PLACING_GAIN = 20, FIXED_POINT = 65536;
 
@@ -11,6 +11,8 @@ struct Pupil {
   /* Examples are written from `next` on. Those for which there is no room are left out. */
   V *next, *end;
   int is_novice;
+  /* Of 1,000 moves, how many are picked at random. */
+  V experiments;
   float zeal[SEATS];
   Turn turns[LONGEST_LESSON];
   Trainer *trainer;
@@ -66,7 +68,7 @@ FN void take_up_fads(Machine *m, Mind *mind) {
 }
 
 FN V rank_to_try(Expert *x, Luck *luck) {
-  if (luck_below(luck, 1000) < EXPERIMENTS_IN_1000) return luck_below(luck, x->count);
+  if (luck_below(luck, 1000) < x->pupil->experiments) return luck_below(luck, x->count);
   double zeal = x->pupil->zeal[x->view.player] / x->view.units[x->fads[x->view.player]].spread;
   const Candidate *best = x->candidates;
   for (const Candidate *each = best; each < x->candidates + x->count; each++)
@@ -196,13 +198,14 @@ API(measure) {
 
 FN Pupil *pupil_of(Machine *m) { return m->expert->pupil = m->expert->pupil ? m->expert->pupil : allocate(m, sizeof(Pupil)); }
 
-/* `in` has whether it is a novice, then a game. Gives the moves that it tried, then the examples. */
+/* `in` has whether it is a novice, its experiments, then a game. Gives the moves that it tried, then
+   the examples. */
 API(practise) {
   Pupil *pupil = pupil_of(m);
   Mind *mind = &m->playtest->mind;
   Turn *turn = pupil->turns;
-  pupil->next = out + 2, pupil->end = out + room, pupil->is_novice = (int)in[0], mind->steps = 0;
-  begin_game(m, mind, in + 1, pupil->is_novice), take_up_fads(m, mind);
+  pupil->next = out + 2, pupil->end = out + room, pupil->is_novice = (int)in[0], pupil->experiments = in[1], mind->steps = 0;
+  begin_game(m, mind, in + 2, pupil->is_novice), take_up_fads(m, mind);
   while (m->s.moves && turn < pupil->turns + LONGEST_LESSON) *turn++ = take_turn(m, mind);
   require(m, !m->s.stack);
   set_targets(m, pupil, turn);

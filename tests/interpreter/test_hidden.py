@@ -7,6 +7,8 @@ from ludex import Game
 from ludex.dsl.ir.types import Player
 from ludex.interpreter.evaluate.machine import Machine
 from ludex.interpreter.hidden import unseen
+from ludex.native.engine import engine_of
+from ludex.workbench.playtest.bots.lessons import nearest_lesson
 from ludex.workbench.playtest.bots.luck import Luck
 from ludex.workbench.playtest.bots.policies import policy
 from ludex.workbench.playtest.bots.table import BOTS
@@ -60,10 +62,18 @@ def test_changing_hidden_information_changes_no_bots_move(shipped, twins):
     for seed in range(3):
         a, b = (game.position.imagined(one.player, Random(seed)) for game in (one, other))
         assert (lying(a), a.state.seed) == (lying(b), b.state.seed)
-    for name in BOTS:
-        choose = policy(name, budget=250)
+    knowledge = nearest_lesson(one.rules).knowledge()
+    for name, budget in (*((name, 250) for name in BOTS), ("expert", 0)):
+        choose = policy(name, budget, knowledge)
         a, b = (choose(game, game.legal_moves(), Luck(1)) for game in (one, other))
         assert one.describe(a) == other.describe(b)
+    # Not only its move: all that it thinks of every move.
+    machine, thoughts = engine_of(one.rules).machine(), []
+    machine.teach(knowledge)
+    for game in (one, other):
+        machine.hand_over(game.position)
+        thoughts.append(machine.appraise(1))
+    assert thoughts[0] == thoughts[1] and len({each.points for each in thoughts[0]}) > 1
 
 
 @pytest.mark.parametrize("module", ["suburbia.borders", "duel", "duel.solo"])

@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from ludex import Game
+from ludex.workbench.playtest.bots.lessons import nearest_lesson
 from ludex.workbench.playtest.bots.luck import Luck
 from ludex.workbench.playtest.bots.policies import policy
 from ludex.workbench.playtest.bots.table import BOTS
@@ -43,7 +44,7 @@ def test_a_bot_avoids_a_move_that_makes_a_rule_go_wrong(rules_from):
 @pytest.mark.parametrize("name", BOTS)
 def test_a_seed_gives_one_move_and_the_game_is_left_alone(shipped, name):
     game = Game(shipped("duel"), seed=1)
-    before, choose = game.save(), policy(name, budget=60)
+    before, choose = game.save(), policy(name, 60, nearest_lesson(game.rules).knowledge())
     assert len({choose(game, game.legal_moves(), Luck(5)) for _ in range(3)}) == 1
     assert game.save() == before
 

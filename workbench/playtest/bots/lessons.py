@@ -11,6 +11,7 @@ from attrs import frozen
 
 from ....dsl.ir.rules import Rules
 from ....dsl.modules.files import SHIPPED, shipped_modules
+from ....dsl.modules.index import is_shipped
 from ....dsl.pipeline import load_rules
 from ....interpreter.game import Setup, checked_setup
 from ....native.engine import Knowledge, engine_of
@@ -38,9 +39,8 @@ class ShippedLesson:
 
     def is_for(self, rules: Rules, setup: Setup) -> bool:
         """Whether it was learnt from just these games. A setting may pick a component."""
-        paths = [file.source.path for file in rules.files]
         return (
-            all(path and path.is_relative_to(SHIPPED) for path in paths)
+            all(is_shipped(file.source) for file in rules.files)
             and setup.players in self.players
             and all(rules.settings[name].type.base == "name" for name in setup.settings)
             and _modules_in(rules) == set(self.modules)
