@@ -12,6 +12,7 @@ import statistics
 import tempfile
 import time
 from collections import Counter
+from fractions import Fraction
 from math import sqrt
 from pathlib import Path
 from random import Random
@@ -21,7 +22,7 @@ from playtest import simulate
 from ludex import Game, load_rules
 from ludex.native.engine import engine_of
 from ludex.workbench.playtest.bots.lessons import nearest_lesson
-from ludex.workbench.playtest.stats.intervals import wilson
+from ludex.workbench.playtest.stats.intervals import proportion
 
 HERE = Path(__file__).parent
 
@@ -60,21 +61,22 @@ def matches(games: int) -> None:
 
 def budget(games: int) -> None:
     for module in ("duel", "suburbia"):
-        (rules, machine), wins = taught(module), 0.0
+        (rules, machine), wins = taught(module), Fraction()
         for number in range(games):
             game, luck, seat = Game(rules, seed=number // 2), Random(number), 1 + number % 2
             while not game.over:
                 machine.hand_over(game.position)
                 moves = 2_000 * (game.player == seat)
                 game.play(game.legal_moves()[machine.choose("expert", moves, luck.getrandbits(63))])
-            wins += (seat in game.winners) / len(game.winners)
-        rate = dict(zip(("rate", "low", "high"), (wins / games, *wilson(wins, games)), strict=True))
+            wins += Fraction(seat in game.winners, len(game.winners))
+        won = proportion(wins, games)
+        rate = {"rate": won.value, "low": won.low, "high": won.high}
         print(f"{module}: a budget of 2,000 beats none in {share(rate)} of {games}")
 
 
 def style(games: int) -> None:
     scores = report("suburbia.lone_architect", "expert", games)["scores"]
-    ranked = sorted(int(score) for score, count in scores["counts"].items() for _ in range(count))
+    ranked = sorted(score for score, count in scores["counts"] for _ in range(count))
     low, high = (ranked[round(games / 2 + side * 0.98 * sqrt(games))] for side in (-1, 1))
     print(f"the Lone Architect's median is {statistics.median(ranked):g} ({low} to {high})")
     duel = report("duel", "expert", games)

@@ -93,6 +93,8 @@ def reports():
         ("duel.solo", "greedy", 2, 1),
         ("suburbia suburbia.inc suburbia.five_star suburbia.con", "random", 6, 2),
         ("suburbia.dale", "random,greedy", 1, 0),
+        ("duel.solo", "expert", 2, 1),
+        ("suburbia", "expert,random", 2, 1),
     ]
     return [partial(same_report, *run) for run in runs]
 
