@@ -147,12 +147,12 @@ class Machine:
     def teach(self, knowledge: Knowledge) -> None:
         """Before the expert can move. Raises TooLarge."""
         self.call("lay_out", self.engine.layout.numbers(knowledge.units))
-        self.use(self.engine.layout.weights(knowledge))
+        self.use(self.engine.layout.weights(knowledge), is_untaught=not knowledge.rows)
 
-    def use(self, weights: "array[float]") -> None:
+    def use(self, weights: "array[float]", is_untaught: bool = False) -> None:
         """They are not copied."""
         self._weights = weights
-        self.call("use_weights", [weights.buffer_info()[0]])
+        self.call("use_weights", [weights.buffer_info()[0], is_untaught])
 
     def appraise(self, luck: int) -> list[Appraisal]:
         """The expert's choice first. Of moves that differ only in their cell, it gives the best."""

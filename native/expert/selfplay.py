@@ -26,10 +26,19 @@ _ROUNDS_KEPT = 4
 _REPEATS = 3
 # With nothing learnt, the first games go by the game's own estimate.
 _NOVICE_ROUNDS = 4
-_GAMES_MEASURED = 20
+_GAMES_MEASURED, _HOPELESS = 20, 4
+# Training is on one thread, which more than these would only wait for.
+_MOST_JOBS = 8
 _ROOM = 1 << 19
 # The most that a weight starts from. The rest start from nothing.
-_FIRST_WEIGHTS = {"output": 0.1, "inner": 0.25, "always": 0.2, "reading": 0.15, "at": 0.4, BESIDE: 0.15}
+_FIRST_WEIGHTS = {
+    "output": 0.1,
+    "inner": 0.25,
+    "always": 0.2,
+    "reading": 0.15,
+    "at": 0.4,
+    BESIDE: 0.15,
+}
 
 
 class Lesson(NamedTuple):
@@ -51,10 +60,10 @@ def learn(
     jobs: int,
     progress: Callable[[int, int], None],
 ) -> Knowledge:
-    """Raises CannotCompile or TooLarge."""
-    with _SelfPlay(engine, lesson, jobs).open() as self_play:
-        knowledge = evolve(start, units={**self_play.units(start), **start.units})
-        return self_play.teach(knowledge, progress)
+    """Gives `start` back if no game comes to an end. Raises CannotCompile or TooLarge."""
+    with _SelfPlay(engine, lesson, min(jobs, _MOST_JOBS)).open() as self_play:
+        units = self_play.units(start)
+        return self_play.teach(evolve(start, units=units), progress) if units else start
 
 
 def fingerprint(engine: Engine, start: Knowledge, lesson: Lesson) -> bytes:
@@ -85,28 +94,30 @@ class _SelfPlay:
                 machine.stop()
             self._threads.shutdown(cancel_futures=True)
 
-    def units(self, start: Knowledge) -> dict[str, Unit]:
-        """What is usual for each number, as a few games show."""
-        names, units = self._layout.readings, self._layout.trait_units()
-        if start.units.keys() >= {LEAD, *names}:
-            return units
+    def units(self, start: Knowledge) -> dict[str, Unit] | None:
+        """What is usual for each number, as a few games show. None if they do not end."""
+        names, leads, readings = self._layout.readings, list[int](), list[int]()
         self._trainer.teach(start)
-        leads, readings = list[int](), list[int]()
+        is_known = start.units.keys() >= {LEAD, *names}
         for number in range(_GAMES_MEASURED):
             setup = self._game(number)
             with suppress(Fault):
-                numbers = self._trainer.call("measure", setup)
+                [numbers] = _results([self._threads.submit(self._trainer.call, "measure", setup)])
                 readings += numbers[: -setup[1]]
                 leads += numbers[-setup[1] :]
+            if is_known if leads else number == _HOPELESS:
+                break
         measured = {name: _unit(readings[n :: len(names)]) for n, name in enumerate(names)}
-        return {**units, **measured, LEAD: _unit(leads)}
+        units = {**self._layout.trait_units(), **measured, LEAD: _unit(leads), **start.units}
+        return units if leads else None
 
     def teach(self, knowledge: Knowledge, progress: Callable[[int, int], None]) -> Knowledge:
         lesson, is_new = self._lesson, not knowledge.rows
         weights = self._layout.weights(knowledge)
         self._scatter(weights, knowledge)
+        numbers = self._layout.numbers(knowledge.units)
         for machine in (self._trainer, *self._players):
-            machine.call("lay_out", self._layout.numbers(knowledge.units))
+            machine.call("lay_out", numbers)
         self._trainer.use(weights)
         kept = deque[list["array[int]"]](maxlen=_ROUNDS_KEPT)
         rounds, done, moves = max(1, lesson.games // ROUND), 0, 0
@@ -117,14 +128,13 @@ class _SelfPlay:
                 machine.use(copy)
             rate = lesson.rate * (20 * (rounds - done) + rounds) // (21 * rounds)
             training = self._threads.submit(self._train, list(kept), done, rate)
-            numbers = range(done * ROUND, (done + 1) * ROUND)
+            turn = range(done * ROUND, (done + 1) * ROUND)
             is_novice = is_new and done < _NOVICE_ROUNDS
-            games = [self._threads.submit(self._practise, n, is_novice) for n in numbers]
-            kept.append([game for game in _results(games) if game])
+            games = [self._threads.submit(self._practise, n, is_novice) for n in turn]
+            kept.append(_results(games))
             _results([training])
             done, moves = done + 1, moves + sum(game[0] for game in kept[-1])
-            # If no game comes to an end, there is nothing to learn from.
-            rounds = min(rounds, lesson.most_moves * done // moves) if moves else 0
+            rounds = min(rounds, lesson.most_moves * done // max(1, moves))
         _results([self._threads.submit(self._train, list(kept), done, lesson.rate // 21)])
         progress(done * ROUND, done * ROUND)
         return Knowledge({**knowledge.rows, **dict(self._rounded(weights))}, knowledge.units)
@@ -134,13 +144,13 @@ class _SelfPlay:
         setup = self._lesson.setups[number % len(self._lesson.setups)]
         return [-1 - number, setup.players, *self._engine.settings(setup)]
 
-    def _practise(self, number: int, is_novice: bool) -> "array[int] | None":
-        """The moves that were tried, then the examples. None if the game went wrong."""
+    def _practise(self, number: int, is_novice: bool) -> "array[int]":
+        """The moves that were tried; then the examples, unless the game went wrong."""
         machine, out = idle = self._idle.get()
         experiments = self._lesson.experiments[number % len(self._lesson.experiments)]
         try:
-            is_sound = machine.fill("practise", [is_novice, experiments, *self._game(number)], out)
-            return out[1 : 1 + out[0]] if is_sound else None
+            machine.fill("practise", [is_novice, experiments, *self._game(number)], out)
+            return out[1 : 1 + max(1, out[0])]
         finally:
             self._idle.put(idle)
 

@@ -27,6 +27,8 @@ struct Expert {
   Network net;
   View view;
   Unit lead;
+  /* It could learn nothing, and plays as the simpler bots do. */
+  int is_untaught;
   Activity activity;
   Term *changes;
   /* The pieces on the map that the player builds on, and how the piece at hand likes each. */
@@ -100,11 +102,14 @@ FN void begin_afresh(Machine *m) {
 INLINE double worth_of(Forecast forecast) { return forecast.of[WINS] + POINTS_WEIGHT * forecast.of[POINTS]; }
 
 /* A long move counts as several, so that a budget takes much the same time in any game. */
+INLINE void count_work(Machine *m) { m->playtest->mind.steps += (FUEL - m->fuel) / USUAL_MOVE; }
+
 FN double by_the_network(Machine *m, V player) {
   (void)player;
-  m->playtest->mind.steps += (FUEL - m->fuel) / USUAL_MOVE;
-  return worth_of(forecast(m));
+  return count_work(m), worth_of(forecast(m));
 }
+
+FN double as_a_novice(Machine *m, V player) { return count_work(m), standing(m, player); }
 
 /* Leaves the machine in the game that follows. A move in which a rule goes wrong is avoided. */
 FN __attribute__((noinline)) double tried(Machine *m, Mind *mind, V index) {

@@ -1,7 +1,7 @@
 /* The expert plays itself, and makes examples of its games by temporal differences. This has what
    `expert/` calls, in the manner of `api.c`. */
 
-enum { LONGEST_LESSON = 2000, WHIMS_IN_1000 = 300 };
+enum { LONGEST_LESSON = 2000, MOST_MOVES_TRIED = 200000, WHIMS_IN_1000 = 300 };
 /* How much of a target is what happened later, and not the next forecast. */
 static const float LAMBDA = 0.7f, GREATEST_ZEAL = 0.3f, PLACING_GAIN = 20, FIXED_POINT = 65536;
 
@@ -111,9 +111,11 @@ FN void set_targets(Machine *m, Pupil *pupil, Turn *end) {
 
 /* `in` has the seed, the players and the settings. */
 FN void begin_game(Machine *m, Mind *mind, const V *in, int is_novice) {
-  mind->luck = (Luck)in[0], mind->judge = is_novice ? standing : by_the_network;
+  mind->luck = (Luck)in[0], mind->steps = 0, mind->judge = is_novice ? as_a_novice : by_the_network;
   unbox(m, in[0], in[1], in + 2), refuel(m), play_on(m);
 }
+
+INLINE int goes_on(Machine *m, const Mind *mind, V turns) { return m->s.moves && turns < LONGEST_LESSON && mind->steps < MOST_MOVES_TRIED; }
 
 /* Calls */
 
@@ -157,7 +159,7 @@ API(lay_out) {
 }
 
 /* The weights stay Python's, and must not change while they are in use. */
-API(use_weights) { m->expert->net.weights = (Row *)LIST(in[0]), m->expert->net.edition++; }
+API(use_weights) { m->expert->net.weights = (Row *)LIST(in[0]), m->expert->net.edition++, m->expert->is_untaught = (int)in[1]; }
 
 /* For each distinct move, best first: its index, and its forecast lead and wins in fixed point. */
 API(appraise) {
@@ -187,7 +189,7 @@ API(measure) {
   Mind *mind = &m->playtest->mind;
   View *view = &m->expert->view;
   begin_game(m, mind, in, 1);
-  for (int turn = 0; m->s.moves && turn < LONGEST_LESSON; turn++) {
+  for (int turn = 0; goes_on(m, mind, turn); turn++) {
     weigh_moves(m, mind, (Choices){m->s.moves, NULL}), take_readings(m, view);
     for (int n = 0; n < READINGS; n++) GIVE(view->readings[m->s.player][n]);
     play(m, m->expert->candidates[0].indices[0]);
@@ -204,12 +206,12 @@ API(practise) {
   Pupil *pupil = pupil_of(m);
   Mind *mind = &m->playtest->mind;
   Turn *turn = pupil->turns;
-  pupil->next = out + 2, pupil->end = out + room, pupil->is_novice = (int)in[0], pupil->experiments = in[1], mind->steps = 0;
+  out[1] = 0, pupil->next = out + 2, pupil->end = out + room, pupil->is_novice = (int)in[0], pupil->experiments = in[1];
   begin_game(m, mind, in + 2, pupil->is_novice), take_up_fads(m, mind);
-  while (m->s.moves && turn < pupil->turns + LONGEST_LESSON) *turn++ = take_turn(m, mind);
+  while (goes_on(m, mind, turn - pupil->turns)) *turn++ = take_turn(m, mind), out[1] = mind->steps;
   require(m, !m->s.stack);
   set_targets(m, pupil, turn);
-  out[0] = pupil->next - out - 1, out[1] = mind->steps;
+  out[0] = pupil->next - out - 1;
 }
 
 FN Trainer *trainer_of(Machine *m) {

@@ -108,6 +108,7 @@ FN V look_ahead(Machine *m, Mind *mind, Choices choices, V budget) {
 
 FN V experts_move(Machine *m, Mind *mind, Choices choices, V budget) {
   require(m, m->expert != NULL);
+  if (m->expert->is_untaught) return by_the_estimate(m, mind, budget ? SEARCH : GREEDY, choices, budget);
   mind->judge = by_the_network;
   if (budget) return look_ahead(m, mind, choices, budget);
   weigh_moves(m, mind, choices);

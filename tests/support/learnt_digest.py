@@ -1,4 +1,4 @@
-"""Prints a digest of what the expert learns in two short lessons: one from nothing, one on a map."""
+"""Prints digests of what the expert learns in two short lessons: from nothing, and on a map."""
 
 import hashlib
 

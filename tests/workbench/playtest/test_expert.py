@@ -1,4 +1,5 @@
 import lzma
+from array import array
 from random import Random
 
 import pytest
@@ -9,6 +10,7 @@ from ludex import Game, load_rules
 from ludex.dsl.modules.files import shipped_modules
 from ludex.native.build import cache_folder
 from ludex.native.engine import Knowledge, engine_of
+from ludex.native.expert.knowledge import WIDTH
 from ludex.native.expert.selfplay import Lesson, learn
 from ludex.native.expert.traits import identity, traits_of
 from ludex.workbench.playtest.bots import learning
@@ -64,10 +66,11 @@ def test_it_learns_what_pays_later_though_one_move_and_one_reading_go_wrong(orch
 
 def test_a_budget_finds_what_it_has_not_learnt():
     rules = load_rules(ROOT / "benchmarks" / "games" / "nim.rules")
+    indifferent = Knowledge({("always", ""): array("h", [0] * WIDTH)})
     for matches in (5, 6, 7):
         game = Game(rules)
         game.set(f"matches = {matches}")
-        move = policy("expert", 3_000, Knowledge())(game, game.legal_moves(), Luck(matches))
+        move = policy("expert", 3_000, indifferent)(game, game.legal_moves(), Luck(matches))
         # Whoever faces four loses.
         assert move.arguments == (matches - 4,)
 
@@ -115,10 +118,16 @@ def test_a_game_that_never_ends_teaches_nothing_and_is_soon_given_up(rules_from)
         game "Forever" { players: 1 }
         step game { while true: choose way in 1..2 {} }
     """)
-    told = []
-    lesson = Lesson([Game(rules).setup], 10**6, 1_000)
-    learn(engine_of(rules), Knowledge(), lesson, 2, lambda done, games: told.append(done))
-    assert told == [0, 50]
+    assert not taught(rules, 10**9).rows
+
+
+def test_with_nothing_learnt_it_goes_by_the_estimate(shipped):
+    game = Game(shipped("duel"), seed=3)
+    for seed in range(12):
+        moves = game.legal_moves()
+        move = policy("greedy")(game, moves, Luck(seed))
+        assert policy("expert", 0, Knowledge())(game, moves, Luck(seed)) == move
+        game.play(move)
 
 
 @pytest.mark.parametrize("name", lessons())
@@ -158,10 +167,10 @@ def test_it_beats_greedy_from_either_seat(shipped):
         assert game.winners == (seat,)
 
 
-def test_it_is_the_tables_usual_bot_only_with_a_compiler(orchard, monkeypatch, capsys):
+def test_it_is_the_tables_usual_bot_only_with_a_compiler(orchard, monkeypatch):
     assert usual_bot() == "expert"
     game = played(orchard, lambda game, moves, luck: BOTS["expert"](game, Random(0)))
     # Its look-ahead reaches the end, however little it has learnt.
-    assert game.value("P1.food") >= 21 and "learning" in capsys.readouterr().err
+    assert game.value("P1.food") >= 21
     monkeypatch.setenv("LUDEX_CC", "")
     assert usual_bot() == "greedy"

@@ -27,10 +27,14 @@ class Thinker:
                 machine.teach(knowledge())
             self._machine = machine
 
+    def is_ready_within(self, seconds: float) -> bool:
+        self._preparing.join(seconds)
+        return not self._preparing.is_alive()
+
     def ready(self) -> "Thinker":
-        while self._preparing.is_alive():
-            # With a timeout, since a wait without one is deaf to Ctrl-C on Windows.
-            self._preparing.join(timeout=0.1)
+        # A little at a time, since a wait with no timeout is deaf to Ctrl-C on Windows.
+        while not self.is_ready_within(0.1):
+            pass
         return self
 
     def move(

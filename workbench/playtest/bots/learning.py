@@ -53,11 +53,11 @@ def knowledge_for(
     return _learnt(rules, start, lesson, jobs, progress)
 
 
-def knowledge_at_the_table(rules: Rules, setup: Setup, jobs: int, progress: Progress) -> Knowledge:
+def knowledge_at_the_table(rules: Rules, setup: Setup, jobs: int) -> Knowledge:
     """Somebody is waiting: additions go by their traits, and a new game is learnt briefly."""
     if shipped := nearest_lesson(rules):
         return shipped.knowledge()
-    return _learnt(rules, Knowledge(), _from_nothing(rules, setup, _BRIEFLY), jobs, progress)
+    return _learnt(rules, Knowledge(), _from_nothing(rules, setup, _BRIEFLY), jobs, _quietly)
 
 
 def _from_nothing(rules: Rules, setup: Setup, part: int = 1) -> Lesson:
