@@ -2,11 +2,11 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..dsl.diagnostics import Diagnostic, LudexError
-from ..dsl.modules.files import SUFFIXES, walk, zip_around
+from ..dsl.modules.files import SUFFIXES, is_table, usable_in, walk, zip_around
 
 _NOT_A_DESIGNERS = ("node_modules", "__pycache__", "site-packages")
 
@@ -20,6 +20,17 @@ def rules_files(folder: Path) -> Iterator[Path]:
         for name in sorted(files):
             if name.lower().endswith(SUFFIXES) and not name.startswith("."):
                 yield Path(parent, name)
+
+
+def sheets_beside(paths: Iterable[Path]) -> list[Path]:
+    """The spreadsheets that may be these files' translations: `a.pl.csv` for `a.rules`."""
+    stems = {path.with_suffix("") for path in paths}
+    tables = (folder / name for folder in {x.parent for x in stems} for name in usable_in(folder))
+    return sorted(
+        x
+        for x in tables
+        if x.suffixes[1:] and x.with_suffix("").with_suffix("") in stems and is_table(x)
+    )
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

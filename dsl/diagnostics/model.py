@@ -63,6 +63,10 @@ class RulesError(LudexError):
     """The rules text has mistakes."""
 
 
+class UnknownLanguage(LudexError):
+    """A language is asked for that there is not, or that the game is not translated into."""
+
+
 def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     """By file and place. Those that have no place go last."""
     return sorted(

@@ -24,7 +24,7 @@ _LINE_BREAK = re.compile(r"\n|\\n")
 class Dictionary(Protocol):
     def name(self, name: str) -> str: ...
     def word(self, word: str) -> str: ...
-    def sentence(self, english: str) -> str: ...
+    def counted(self, number: int, word: str) -> str: ...
 
 
 def own_text(rules: r.Rules, component: r.Component) -> str:
@@ -95,14 +95,8 @@ def _parts(
 
 def _word_after(text: str, word: str, dictionary: Dictionary) -> str:
     """After a number it is counted: "1 lantern"."""
-    alone = dictionary.word(word)
-    if (number := re.search(r"(?<![\d.,])(\d{1,9}) ?$", text)) is None:
-        return alone
-    spelt = word.replace("_", " ")
-    english = f"{number[1]} {singular(spelt) if number[1] == '1' else spelt}"
-    counted = dictionary.sentence(english)
-    is_usable = counted.startswith(f"{number[1]} ") and (counted != english or alone == spelt)
-    return counted.removeprefix(f"{number[1]} ") if is_usable else alone
+    number = re.search(r"(?<![\d.,])(\d{1,9})(?: more)? ?$", text)
+    return dictionary.counted(int(number[1]), word) if number else dictionary.word(word)
 
 
 def value_text(held: Any, type: Type, dictionary: Dictionary) -> str:

@@ -7,9 +7,9 @@ component's lines. `wanted` lists what there is to translate, and `audit` holds 
 
 from .faces import face_fields, face_lines, unplain, untranslated
 from .language import ENGLISH, Language
-from .sheets import UnknownLanguage, load_language
+from .sheets import load_language
 
 __all__ = [
-    "ENGLISH", "Language", "UnknownLanguage", "face_fields", "face_lines", "load_language",
+    "ENGLISH", "Language", "face_fields", "face_lines", "load_language",
     "unplain", "untranslated",
 ]  # fmt: skip

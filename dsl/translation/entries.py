@@ -7,8 +7,10 @@ from ..source import Span
 # What a row translates. Any other word makes a sort of phrase, which a gap of that name takes.
 NAME = "name"
 WORD = "word"
-# An action's name, where the same word is also something else.
+# These two may have a word's spelling and another meaning. Without a row they take the word's.
 ACTION = "action"
+ENDING = "ending"
+WORDS = WORD, ACTION, ENDING
 # Somebody's own words, which are looked up whole: a `text:`, a note, a word's meaning.
 TEXT = "text"
 # A sentence that is made from the rules, or a part of one.
@@ -35,11 +37,9 @@ class Entry:
 
     @property
     def has_gaps(self) -> bool:
-        return self.what not in (NAME, WORD, ACTION, TEXT, LUDEX)
+        return self.what not in (NAME, *WORDS, TEXT, LUDEX)
 
 
 def key_of(what: str, english: str) -> tuple[str, str]:
     """A word is the same with spaces as with underscores."""
-    return what, " ".join(
-        (english.replace("_", " ") if what in (WORD, ACTION) else english).split()
-    )
+    return what, " ".join((english.replace("_", " ") if what in WORDS else english).split())

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cached_property
 
-from ..english.inflect import spaced
-from .entries import ACTION, LUDEX, NAME, TEXT, WORD, Entry, key_of
+from ..english.inflect import capital, singular, spaced
+from .entries import ACTION, ENDING, LUDEX, NAME, TEXT, WORD, Entry, key_of
 from .patterns import BRACES, Patterns, Said, capitalised
 from .plurals import ENGLISH_PLURALS, Forms, Number, Part, Plurals
 
@@ -26,7 +26,7 @@ class Language:
 
     def entry(self, what: str, english: str) -> Entry | None:
         found = self.entries.get(key_of(what, english))
-        return found or (self.entry(WORD, english) if what == ACTION else None)
+        return found or (self.entry(WORD, english) if what in (ACTION, ENDING) else None)
 
     def name(self, name: str) -> str:
         """Of a component, a game or an expansion."""
@@ -35,6 +35,14 @@ class Language:
     def word(self, word: str, what: str = WORD) -> str:
         """A tag, a track, a kind or any other word of the rules, as it stands alone."""
         return self._or(what, word, spaced(word))
+
+    def counted(self, number: int, word: str) -> str:
+        """The form that a word has after a number, without the number."""
+        english = f"{number} {singular(spaced(word)) if abs(number) == 1 else spaced(word)}"
+        said = self.sentence(english)
+        is_usable = self.said(english) or not self.entry(WORD, word)
+        start, _, form = said.partition(" ")
+        return form if is_usable and start == str(number) else self.word(word)
 
     def text(self, text: str) -> str:
         return self._or(TEXT, text, text)
@@ -66,13 +74,18 @@ class Language:
         return self.is_english or self.said(sentence) is not None
 
     def said(self, sentence: str) -> Said | None:
-        if self.entries and sentence not in self._said:
-            self._said[sentence] = self._patterns.say(sentence, self.name, self._conjunction)
+        if self is not ENGLISH and sentence not in self._said:
+            self._said[sentence] = self._patterns.say(sentence, self._quoted, self._conjunction)
         return self._said.get(sentence)
 
     @cached_property
     def _patterns(self) -> Patterns:
         return Patterns(self.entries.values())
+
+    def _quoted(self, name: str) -> str:
+        """A sentence has a component's name in quotes, or an action's with a capital."""
+        action = self.entry(ACTION, name[:1].lower() + name[1:])
+        return self._or(NAME, name, capital(action.translation) if action else name)
 
     def _conjunction(self, word: str) -> str:
         return self.phrase("or") if word == "or" else self.phrase("and")

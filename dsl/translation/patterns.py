@@ -13,6 +13,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 
 from attrs import Factory, define, frozen
 
@@ -77,6 +78,14 @@ def template(text: str) -> Iterator[str | Gap | Forms]:
         elif found := _GAP.fullmatch(" ".join(part.casefold().split())):
             seen[found[1]] += 1
             yield Gap(found[1], int(found[2] or seen[found[1]]))
+
+
+def clauses_of(sentence: str) -> list[str]:
+    """The parts between its stops and colons, which a row may translate one by one."""
+    ends = (token for token in _TOKEN.finditer(sentence) if token[0] in (".", ":"))
+    starts = [0, *(token.end() for token in ends), len(sentence)]
+    parts = (sentence[start:end].strip().rstrip(".:") for start, end in pairwise(starts))
+    return [part[:1].lower() + part[1:] for part in parts if part]
 
 
 def with_gaps(clause: str) -> str:
@@ -151,8 +160,8 @@ class _Parse:
 
     def _single(self, sort: str, start: int, end: int) -> Said | None:
         token = self.tokens[start] if end == start + 1 else ""
-        if sort == NUMBER:
-            return Said((Number(token),)) if _NUMBER.fullmatch(token) else None
+        if _NUMBER.fullmatch(token) and sort in (NUMBER, PHRASE):
+            return Said((Number(token),))
         if sort == NAME:
             return Said((self.name(token[1:-1]),)) if token[1:] and token[0] == '"' else None
         for pattern in self.rows.get(sort, ()):

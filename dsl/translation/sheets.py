@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
 from attrs import evolve
 
-from ..diagnostics import Diagnostic, LudexError, Report, RulesError, either
+from ..diagnostics import Diagnostic, Report, RulesError, UnknownLanguage, either
 from ..ir.rules import Rules
 from ..modules import files
 from ..source import Span
@@ -30,18 +31,16 @@ SUFFIXES = (".csv", ".xlsx", ".ods")
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?", re.I | re.ASCII)
 
 
-class UnknownLanguage(LudexError):
-    """The command line names a language that there is not, or that the game is not in."""
-
-
-def load_language(rules: Rules, code: str, report: Report | None = None) -> Language:
+def load_language(
+    rules: Rules, code: str, report: Report | None = None, may_be_empty: bool = False
+) -> Language:
     """Raises UnknownLanguage, or RulesError. Warnings go to the report."""
     code, plurals = language_called(code)
     paths, report = paths_of(rules, code), report or Report()
     language = Language(code, plurals, [x for path in paths for x in read(path, plurals, report)])
     if report.failed:
         raise RulesError(*report.diagnostics)
-    if not (paths or language.is_english):
+    if not (paths or may_be_empty or language.is_english):
         message = f'{rules.name} has no translation into "{code}"'
         help = f"start one with `ludex translate RULES --language {code}`"
         raise UnknownLanguage(Diagnostic("unknown-name", message, None, help))
@@ -75,12 +74,32 @@ def stems_of(rules: Rules) -> list[Path]:
 def paths_of(rules: Rules, code: str) -> list[Path]:
     """Those of `pt` serve `pt-BR` too."""
     codes = dict.fromkeys([code.partition("-")[0], code])
-    return [path for stem in stems_of(rules) for each in codes for path in paths_at(stem, each)]
+    found = (path for stem in stems_of(rules) for each in codes for path in paths_at(stem, each))
+    tables = {file.source.path for file in rules.files}
+    return [path for path in found if path not in tables]
 
 
 def paths_at(stem: Path, code: str) -> list[Path]:
     paths = (stem.with_name(f"{stem.name}.{code}{suffix}") for suffix in SUFFIXES)
     return [path for path in paths if files.exists(path)]
+
+
+def is_a_translation(path: Path) -> bool:
+    """Whether it has any of the headings. One that cannot be read is taken for one."""
+    try:
+        headers = [sheet.rows[0] for sheet in read_table(path) if sheet.rows]
+    except files.Unreadable:
+        return True
+    return any({WHAT, TRANSLATION} & columns_of(header).keys() for header in headers)
+
+
+@cache
+def own_phrases() -> list[Entry]:
+    """Ludex's own words, with no translation. Each shipped language has a row for all of them."""
+    path = min(OWN_PHRASES.parent.glob(f"{OWN_PHRASES.name}.*.csv"))
+    _, plurals = language_called(path.suffixes[0][1:])
+    rows = (row for row in read(path, plurals, Report()) if not row.has_gaps)
+    return [Entry(row.what, row.english, "", "Ludex") for row in rows]
 
 
 def read(path: Path, plurals: Plurals, report: Report) -> list[Entry]:

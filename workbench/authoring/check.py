@@ -1,7 +1,7 @@
 """`ludex check`: which files are checked together, and what is wrong with them."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -9,9 +9,11 @@ from attrs import evolve, frozen
 
 from ...dsl.diagnostics import Diagnostic, Fix, in_order, plural
 from ...dsl.diagnostics.trial import apart, edited
+from ...dsl.ir.rules import Rules
 from ...dsl.modules.files import entry_of, is_folder, real, shipped_modules
+from ...dsl.modules.index import is_shipped
 from ...dsl.pipeline import Target, check_rules, game_of, without_collecting
-from ..files import rules_files
+from ..files import rules_files, sheets_beside
 from ..options import Options
 from .fix import correctable, write_fixes
 from .parts import users_of
@@ -51,25 +53,30 @@ class Findings:
         return f"{summary}; --fix can correct {self.fixable}" if self.fixable else summary
 
 
-def check(targets: Sequence[str], options: Options) -> Findings:
-    findings = _check(targets, options, {})
+def check(targets: Sequence[str], options: Options, language: str | None = None) -> Findings:
+    """Raises UnknownLanguage."""
+    findings = _check(targets, options, {}, language)
     return evolve(findings, fixable=len(correctable(findings.diagnostics, _named(targets))))
 
 
-def check_and_fix(targets: Sequence[str], options: Options) -> Findings:
+def check_and_fix(
+    targets: Sequence[str], options: Options, language: str | None = None
+) -> Findings:
     """The corrections are made in memory first, and written as far as they leave fewest errors."""
     allowed, texts = _named(targets), dict[Path, str]()
-    states, rounds = [_check(targets, options, texts)], list[dict[Fix, Diagnostic]]()
+    states, rounds = [_check(targets, options, texts, language)], list[dict[Fix, Diagnostic]]()
     for _ in range(_MOST_ROUNDS_OF_FIXES):
         if not (fixes := correctable(states[-1].diagnostics, allowed)):
             break
         rounds.append({fix: fixes[fix] for fix in apart(fixes)})
         texts |= edited(list(rounds[-1]))
-        states.append(_check(targets, options, texts))
+        states.append(_check(targets, options, texts, language))
     best = min(reversed(range(len(states))), key=lambda number: states[number].errors)
     fixed = [fixes[fix] for fixes in rounds[:best] for fix in write_fixes(fixes)]
     all_written = len(fixed) == sum(map(len, rounds[:best]))
-    return evolve(states[best] if all_written else _check(targets, options, {}), fixed=fixed)
+    return evolve(
+        states[best] if all_written else _check(targets, options, {}, language), fixed=fixed
+    )
 
 
 def _named(targets: Sequence[str]) -> set[Path]:
@@ -79,12 +86,18 @@ def _named(targets: Sequence[str]) -> set[Path]:
 
 
 @without_collecting()
-def _check(targets: Sequence[str], options: Options, texts: Mapping[Path, str]) -> Findings:
+def _check(
+    targets: Sequence[str], options: Options, texts: Mapping[Path, str], language: str | None
+) -> Findings:
     def diagnose(together: Sequence[Target]) -> list[Diagnostic]:
         checked = check_rules(together, texts)
         if checked.errors or checked.rules is None:
             return checked.diagnostics
-        return [*checked.diagnostics, *smoke_test(checked.rules, options)]
+        return [
+            *checked.diagnostics,
+            *smoke_test(checked.rules, options),
+            *_of_translations(checked.rules, language),
+        ]
 
     games, loose = _games(targets)
     if not (games or loose):
@@ -99,6 +112,17 @@ def _check(targets: Sequence[str], options: Options, texts: Mapping[Path, str]) 
         place = (each.span.start, each.span.end) if each.span else each.message
         found.setdefault((each.code, str(each.span), place), each)
     return Findings(in_order(found.values()))
+
+
+def _of_translations(rules: Rules, language: str | None) -> Iterable[Diagnostic]:
+    own = (file.source.path for file in rules.files if not is_shipped(file.source))
+    near = sheets_beside(filter(None, own))
+    if not (language or near):
+        return ()
+    # Most rules have no translation, and need not wait for this import.
+    from .translate import translation_warnings
+
+    return translation_warnings(rules, language, near)
 
 
 def _games(targets: Sequence[str]) -> tuple[list[list[str]], list[Path]]:

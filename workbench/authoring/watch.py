@@ -9,7 +9,7 @@ from pathlib import Path
 from ...dsl.diagnostics import LudexError, Report
 from ...dsl.modules.files import Stamp, is_folder, stamp
 from ...dsl.modules.loader import Loader
-from ..files import rules_files
+from ..files import rules_files, sheets_beside
 from ..scenarios.golden import golden_path
 
 # Polling works the same on network drives and in synced folders, where notifications do not.
@@ -59,4 +59,4 @@ def _look(paths: Sequence[str], used: set[Path], missing: set[Path]) -> dict[Pat
     named = list(_named(paths))
     goldens = (golden_path(path) for path in named if path.name)
     nearby = (file for folder in missing for file in (folder, *rules_files(folder)))
-    return {path: stamp(path) for path in (*named, *goldens, *used, *nearby)}
+    return {path: stamp(path) for path in (*named, *goldens, *used, *sheets_beside(used), *nearby)}

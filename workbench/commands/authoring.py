@@ -1,4 +1,4 @@
-"""`ludex new`, `ludex show` and `ludex fmt`."""
+"""`ludex new`, `ludex show`, `ludex translate` and `ludex fmt`."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
@@ -18,7 +18,7 @@ from .common import (
     say_json,
 )
 from .loading import language_of, loaded
-from .misuse import misused
+from .misuse import known_language, misused
 
 if TYPE_CHECKING:
     from ...dsl.ir.rules import Rules
@@ -127,6 +127,35 @@ def _as_text(
 
     words = "\n".join(vocabulary_lines(vocabulary))
     return "\n\n".join([*map(str, [*components, *rules]), words]).rstrip()
+
+
+@app.command()
+def translate(
+    targets: Annotated[list[str], typer.Argument(help="Modules or files.", metavar="RULES")],
+    code: Annotated[
+        str, typer.Option("--language", help="Its short code, such as de.", metavar="CODE")
+    ],
+    everything: Annotated[
+        bool, typer.Option("--all", help="The game's components too, not only your own.")
+    ] = False,
+    is_csv: Annotated[bool, typer.Option("--csv", help="Start a .csv file, not an .xlsx.")] = False,
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """Start a spreadsheet to translate your components in, or add what it lacks."""
+    from ..authoring.translate import start_translation
+
+    rules, suffix = loaded(targets, output), ".csv" if is_csv else ".xlsx"
+    try:
+        with known_language():
+            started = start_translation(rules, targets, code, everything, suffix)
+    except LudexError as error:
+        raise fail(error, output) from None
+    if output == Format.JSON:
+        say_json({"file": started.file, "added": started.added, "blank": started.blank})
+    elif started.blank:
+        say(f"{started.file}: {plural(started.added, 'new row')}, and {started.blank} to fill in")
+    else:
+        say("there is nothing left to translate")
 
 
 @app.command()

@@ -9,6 +9,7 @@ import typer
 
 from ...dsl.diagnostics import printable, suggestion
 from .common import AT_FAULT, Players, Seed, Settings, existing, options, say, say_json
+from .misuse import known_language
 
 app = typer.Typer()
 
@@ -39,6 +40,10 @@ def check(
     players: Players = None,
     seed: Seed = None,
     settings: Settings = None,
+    language: Annotated[
+        str | None,
+        typer.Option("--language", help="Check the translation into this one.", metavar="CODE"),
+    ] = None,
 ) -> None:
     """Report every mistake in rules files."""
     if code is not None:
@@ -51,7 +56,8 @@ def check(
     paths, given = existing(targets), options(players, seed, settings)
 
     def run() -> bool:
-        findings = (checking.check_and_fix if fix else checking.check)(paths, given)
+        with known_language():
+            findings = (checking.check_and_fix if fix else checking.check)(paths, given, language)
         if output == CheckFormat.JSON:
             say_json(findings.as_json())
         else:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...dsl.diagnostics import LudexError, Report, printable
 from .common import Format, existing, fail, options
-from .misuse import misused
+from .misuse import known_language, misused
 
 if TYPE_CHECKING:
     from ...dsl.ir.rules import Rules
@@ -51,13 +51,12 @@ def load_telling_doubts(targets: Sequence[str]) -> "Rules":
 
 def language_of(rules: "Rules", code: str | None, output: Format = Format.TEXT) -> "Language":
     """Says on standard error what was guessed."""
-    from ...dsl.translation import ENGLISH, UnknownLanguage, load_language
+    from ...dsl.translation import ENGLISH, load_language
 
     report = Report()
     try:
-        language = ENGLISH if code is None else load_language(rules, code, report)
-    except UnknownLanguage as error:
-        raise misused(error) from None
+        with known_language():
+            language = ENGLISH if code is None else load_language(rules, code, report)
     except LudexError as error:
         raise fail(error, output) from None
     for each in report.diagnostics:

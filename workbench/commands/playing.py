@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..options import Options
-from .common import AT_FAULT, Players, Seed, Settings, existing, options, say
+from .common import AT_FAULT, LanguageOption, Players, Seed, Settings, existing, options, say
 from .loading import load_telling_doubts
-from .misuse import misused
+from .misuse import known_language, misused
 
 if TYPE_CHECKING:
     from ..play.opening import Wish
@@ -65,12 +65,13 @@ def play(
     save: Save = None,
     resume: Resume = None,
     new: New = False,
+    code: LanguageOption = None,
 ) -> None:
     """Play a game in the terminal. It is saved after every move, and resumed when you return."""
     from ..play.opening import open_table
     from ..play.terminal import prompt
 
-    wish = _wish(targets, options(players, seed, settings), people, bots, save, resume, new)
+    wish = _wish(targets, options(players, seed, settings), people, bots, save, resume, new, code)
     with _setting_up():
         session, greeting = open_table(wish)
     load_telling_doubts(session.targets)
@@ -97,11 +98,12 @@ def serve(
     browser: Annotated[
         bool, typer.Option("--open/--no-open", help="Open the page, if run from a terminal.")
     ] = True,
+    code: LanguageOption = None,
 ) -> None:
     """Play a game in the browser, and edit its rules there."""
     from ..play.web.server import run
 
-    wish = _wish(targets, options(players, seed, settings), people, bots, save, resume, new)
+    wish = _wish(targets, options(players, seed, settings), people, bots, save, resume, new, code)
     with _setting_up():
         run(wish, port, browser, say)
 
@@ -112,7 +114,8 @@ def _setting_up() -> Generator[None]:
     from ...interpreter.errors import SetupError
 
     try:
-        yield
+        with known_language():
+            yield
     except SetupError as error:
         raise misused(error) from None
 
@@ -125,6 +128,7 @@ def _wish(
     save: Path | None,
     resume: Path | None,
     new: bool,
+    language: str | None,
 ) -> "Wish":
     from ...dsl.diagnostics import printable, suggestion
     from ..play.opening import Wish
@@ -138,4 +142,6 @@ def _wish(
     if bots is not None and bots not in BOTS:
         message = f'there is no bot called "{bots}": {suggestion(bots, BOTS)}'
         raise typer.BadParameter(printable(message), param_hint="--bots")
-    return Wish(tuple(existing(targets) if targets else ()), given, people, bots, path, new)
+    return Wish(
+        tuple(existing(targets) if targets else ()), given, people, bots, path, new, language
+    )

@@ -1,14 +1,13 @@
-"""What is written on a piece, for the table: its colour, its figures and its English text."""
+"""What is written on a piece, for the table: its colour, its figures and its text."""
 
 from functools import lru_cache
 
 from attrs import evolve, frozen
 
 from ...dsl.diagnostics import Report
-from ...dsl.english import describe, printed_fields
-from ...dsl.english.inflect import spaced
 from ...dsl.ir.builtins import COMMON_FIELDS, KNOWN_FIELDS
 from ...dsl.ir.rules import Component, Rules
+from ...dsl.translation import ENGLISH, Language, face_fields, face_lines
 from ..render.components.looks import PLAIN, Look
 
 
@@ -29,23 +28,27 @@ class Face:
 
 
 @lru_cache(maxsize=4096)
-def face_of(rules: Rules, component: Component, tags: frozenset[str]) -> Face:
+def face_of(
+    rules: Rules, component: Component, tags: frozenset[str], language: Language = ENGLISH
+) -> Face:
     """`tags` are those that the piece has now."""
-    look = Look(rules, evolve(component, tags=tags), Report())
+    look = Look(rules, evolve(component, tags=tags), Report(), language)
     on_the_back = {badge.caption for badge in look.back()[1]}
+    lines, word = face_lines(rules, component, language, joined=True), language.word
+    unshown = {*COMMON_FIELDS, *KNOWN_FIELDS, *(name for line in lines for name in line.figures)}
     facts = {
-        spaced(name): spaced(name) + ("" if value is True else f" {text}")
-        for name, text in printed_fields(rules, component).items()
-        if name not in (*COMMON_FIELDS, *KNOWN_FIELDS) and (value := component.printed(name))
+        word(name): word(name) + ("" if value is True else f" {text}")
+        for name, text in face_fields(rules, component, language).items()
+        if name not in unshown and (value := component.printed(name))
     }
     colour, note = look.colours()[0], component.printed("note")
     return Face(
-        component.name,
-        component.kind,
+        language.name(component.name),
+        component.kind if language is ENGLISH else word(component.kind),
         "" if colour == PLAIN else colour,
-        tuple(map(spaced, sorted(look.tags(), key=lambda tag: not rules.tags[tag].colour))),
+        tuple(map(word, sorted(look.tags(), key=lambda tag: not rules.tags[tag].colour))),
         tuple(fact for name, fact in facts.items() if name not in on_the_back),
         tuple(fact for name, fact in facts.items() if name in on_the_back),
-        tuple(describe(rules, component)),
-        note if isinstance(note, str) else "",
+        tuple(line.text for line in lines),
+        language.text(note) if isinstance(note, str) else "",
     )

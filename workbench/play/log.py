@@ -7,15 +7,17 @@ from itertools import islice, takewhile
 from attrs import Factory, define, evolve, frozen
 
 from ...dsl.english import meaning
-from ...dsl.english.inflect import spaced
+from ...dsl.english.inflect import capital
 from ...dsl.format.unparse import quoted
 from ...dsl.ir.types import NOBODY, Player
 from ...dsl.modules.files import SHIPPED
 from ...dsl.source import Span
+from ...dsl.translation import ENGLISH, Language
 from ...interpreter.game import Game, Moment, commands
 from ...interpreter.queries import Piece, Position, trace
 from ..scenarios.transcript import describe, is_news, to_whom, whither
 from .labels import face_of
+from .notation import translated
 from .redact import HIDDEN, Redactor, sees
 from .view import shown
 
@@ -61,13 +63,14 @@ def log_of(
     reasons: Mapping[Player, str],
     since: int = 0,
     most: int | None = None,
+    language: Language = ENGLISH,
 ) -> list[Paragraph]:
     """From the moment numbered `since` on, but only the latest `most` paragraphs.
 
     `reasons` says how each bot picks its moves.
     """
     recent = takewhile(lambda moment: moment.number >= since, game.backwards())
-    latest_first = (each for moment in recent for each in reversed(_news(moment, viewer)))
+    latest_first = (each for moment in recent for each in reversed(_news(moment, viewer, language)))
     told = list(islice(latest_first, most))[::-1]
     # Once is enough: at the bot's latest move.
     for player, latest in {paragraph.player: n for n, paragraph in enumerate(told)}.items():
@@ -75,7 +78,7 @@ def log_of(
     return told
 
 
-def causes_of(game: Game, viewer: Player, track: str) -> list[Change]:
+def causes_of(game: Game, viewer: Player, track: str, language: Language = ENGLISH) -> list[Change]:
     """Every change to the track with this label, oldest first."""
     changes: list[Change] = []
     for moment in game.moments():
@@ -85,14 +88,14 @@ def causes_of(game: Game, viewer: Player, track: str) -> list[Change]:
             if isinstance(entry, trace.Changed) and entry.target == track and entry.shown
         ]
         if found:
-            teller = _Teller(moment, viewer, Redactor(moment, viewer))
+            teller = _Teller(moment, viewer, Redactor(moment, viewer), language)
             changes += [Change(*teller.values(each), tuple(teller.reasons(each))) for each in found]
     return changes
 
 
 @lru_cache(maxsize=2048)
-def _news(moment: Moment, viewer: Player) -> tuple[Paragraph, ...]:
-    return tuple(_Teller(moment, viewer, Redactor(moment, viewer)).paragraphs())
+def _news(moment: Moment, viewer: Player, language: Language) -> tuple[Paragraph, ...]:
+    return tuple(_Teller(moment, viewer, Redactor(moment, viewer), language).paragraphs())
 
 
 @define
@@ -109,11 +112,12 @@ class _Teller:
     moment: Moment
     viewer: Player
     redactor: Redactor
+    language: Language
 
     def paragraphs(self) -> Iterator[Paragraph]:
         automatic = self.moment.position.automatic()
         if isinstance(command := self.moment.command, commands.Put | commands.Set):
-            yield Paragraph(NOBODY, f"By hand: {self.redactor.over(command.text)}", ())
+            yield Paragraph(NOBODY, f"By hand: {self._told(command.text)}", ())
             return
         for run in self._runs():
             explain = run.player in automatic
@@ -137,9 +141,7 @@ class _Teller:
         for cause in _causes(change):
             because = cause.because
             if isinstance(because, trace.Began):
-                yield Reason(
-                    meaning(cause.span) or spaced(because.step), "", _file_and_line(cause.span)
-                )
+                yield Reason(self._about(cause.span, because.step), "", _file_and_line(cause.span))
                 # The steps that ran a step are only the course of the game.
                 if not any(
                     isinstance(c.because, trace.Played) or c.is_piece for c in _causes(because)
@@ -150,14 +152,12 @@ class _Teller:
             else:
                 yield self._reason(cause)
                 if because is not None and not self.redactor.hides(cause):
-                    yield Reason(
-                        f"on {self.redactor.over(describe(self.moment.position, because))}"
-                    )
+                    yield Reason(f"on {self._told(describe(self.moment.position, because))}")
 
     def _reason(self, cause: trace.Cause, prefix: str = "") -> Reason:
         if self.redactor.hides(cause):
-            return Reason(prefix + HIDDEN)
-        who = quoted(cause.title) if cause.is_piece else "the game"
+            return Reason(prefix + self.language.word(HIDDEN))
+        who = self._name(cause) if cause.is_piece else self.language.phrase("the game")
         return Reason(prefix + who, cause.span.text, _file_and_line(cause.span))
 
     def _runs(self) -> list[_Run]:
@@ -190,10 +190,15 @@ class _Teller:
             states, move = (moment.before.position, moment.position), moment.command.move
             pieces = [a for a in move.arguments if isinstance(a, Piece)]
             if not all(any(sees(s, self.viewer, piece) for s in states) for piece in pieces):
-                return " ".join(
-                    [move.action, *(shown(states[0], self.viewer, a) for a in move.arguments)]
-                )
-        return self.redactor.over(played.text)
+                words = [move.action, *(shown(states[0], self.viewer, a) for a in move.arguments)]
+                return translated(" ".join(words), self.language, is_a_move=True)
+        return translated(self.redactor.over(played.text), self.language, is_a_move=True)
+
+    def _told(self, text: str) -> str:
+        return translated(self.redactor.over(text), self.language)
+
+    def _about(self, span: Span, step: str) -> str:
+        return self.language.text(meaning(span)) or self.language.word(step)
 
     def _step(self, run: _Run) -> str:
         """The meaning of the innermost step that all of the run happened in."""
@@ -201,7 +206,7 @@ class _Teller:
             [c for c in _causes(e) if isinstance(c.because, trace.Began)] for e in run.entries
         ]
         step = next((c for c in chains[0] if all(c in chain for chain in chains)), None)
-        return (meaning(step.span) or spaced(step.title).capitalize()) if step else ""
+        return capital(self._about(step.span, step.title)) if step else ""
 
     def _line(self, entry: trace.Entry, explain: bool) -> Line:
         s = self.moment.position
@@ -216,10 +221,10 @@ class _Teller:
                 text = f"{self._called(entry)} {to_whom(entry)}"
             case _:
                 text = describe(s, entry)
-        text = self.redactor.over(text)
+        text = self._told(text)
         # What is printed on a piece in plain sight may name any other.
         if explain and isinstance(entry, trace.Moved) and self.redactor.saw(entry):
-            text += _written_on(s, entry)
+            text += _written_on(s, entry, self.language)
         modifiers = entry.modifiers if isinstance(entry, trace.Changed) else ()
         causes = [c for c in (entry.cause, *(m for m in modifiers if m.is_piece)) if c]
         return Line(text, ", ".join(map(self._name, causes)))
@@ -229,15 +234,16 @@ class _Teller:
 
     def _name(self, cause: trace.Cause) -> str:
         if self.redactor.hides(cause):
-            return HIDDEN
-        return quoted(cause.title) if cause.is_piece else spaced(cause.title)
+            return self.language.word(HIDDEN)
+        language = self.language
+        return quoted(language.name(cause.title)) if cause.is_piece else language.word(cause.title)
 
 
-def _written_on(s: Position, moved: trace.Moved) -> str:
+def _written_on(s: Position, moved: trace.Moved, language: Language) -> str:
     """What steers a player whom the rules play is written on the pieces that it puts in play."""
     zones = [zone.declared for zone in s.zones if zone.label == moved.destination]
     component = s.component(moved.name, zones[0].holds) if zones and zones[0].in_play else None
-    text = face_of(s.rules, component, component.tags).text if component else ()
+    text = face_of(s.rules, component, component.tags, language).text if component else ()
     return f" ({' '.join(text)})" if text else ""
 
 

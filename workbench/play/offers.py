@@ -9,13 +9,16 @@ from attrs import evolve, frozen
 
 from ...dsl import limits
 from ...dsl.english import meaning
-from ...dsl.english.inflect import spaced
+from ...dsl.english.inflect import capital
 from ...dsl.ir.scenario import CHOOSE
 from ...dsl.ir.types import NOBODY, Player
+from ...dsl.translation import ENGLISH, Language
+from ...dsl.translation.entries import ACTION
 from ...interpreter.errors import PlayError
 from ...interpreter.game import Game, Move
 from ...interpreter.queries import Cell, Piece, Position, footprint, is_cell
 from .labels import Face
+from .notation import translated
 from .previews import Outcome, Previews
 from .redact import may_name, sees
 from .view import face_now, shown, slot_id
@@ -39,12 +42,14 @@ class Pick:
 class Offer:
     action: str
     picks: tuple[Pick, ...]
-    # As a scenario would write it.
+    # As a scenario would write it, but for the language of its words.
     text: str
     # Among the legal moves.
     index: int
     # None until it has been previewed.
     outcome: Outcome | None = None
+    # What the players call its action.
+    verb: str = ""
 
 
 @frozen
@@ -60,37 +65,39 @@ class Question:
     unlisted: int
 
 
-def question_of(game: Game, viewer: Player) -> Question | None:
+def question_of(game: Game, viewer: Player, language: Language = ENGLISH) -> Question | None:
     """None unless the viewer is to decide. Only a few offers are previewed: see `_samples`."""
     s, moves = game.position, game.position.moves
     if moves is None or moves.player != viewer:
         return None
-    previews = Previews(s, viewer)
+    previews = Previews(s, viewer, language)
     listed = list(islice(moves, limits.LISTED_MOVES))
-    offers = _Wording(s, viewer, previews).offers(listed)
+    offers = _Wording(s, viewer, previews, language).offers(listed)
     for n in _samples(offers):
         offers[n] = evolve(offers[n], outcome=previews.outcome(listed[n]))
     actions = {group.name: group.action for group in moves.groups}
     return Question(
-        _prompt(s, viewer),
-        {name: meaning(action.span) if action else "" for name, action in actions.items()},
+        _prompt(s, viewer, language),
+        {name: language.text(meaning(x.span)) if x else "" for name, x in actions.items()},
         tuple(offers),
-        _hindrances(s, viewer, previews.worlds),
+        _hindrances(s, viewer, previews.worlds, language),
         len(moves) - len(offers),
     )
 
 
-def previewed(game: Game, viewer: Player, offers: Iterable[Offer]) -> list[Offer]:
+def previewed(
+    game: Game, viewer: Player, offers: Iterable[Offer], language: Language = ENGLISH
+) -> list[Offer]:
     """The same offers, each with its outcome."""
-    previews = Previews(game.position, viewer)
+    previews = Previews(game.position, viewer, language)
     moves = game.legal_moves()
     return [evolve(offer, outcome=previews.outcome(moves[offer.index])) for offer in offers]
 
 
-def text_of(game: Game, viewer: Player, move: Move) -> str:
+def text_of(game: Game, viewer: Player, move: Move, language: Language = ENGLISH) -> str:
     """A legal move, listed or not, as its offer would word it."""
     s = game.position
-    return _Wording(s, viewer, Previews(s, viewer)).offers([move])[0].text
+    return _Wording(s, viewer, Previews(s, viewer), language).offers([move])[0].text
 
 
 def _samples(offers: Sequence[Offer]) -> list[int]:
@@ -98,10 +105,12 @@ def _samples(offers: Sequence[Offer]) -> list[int]:
     return sorted({(x.action, x.picks[:1]): x.index for x in reversed(offers)}.values())
 
 
-def _hindrances(s: Position, viewer: Player, worlds: list[Position]) -> dict[str, list[str]]:
+def _hindrances(
+    s: Position, viewer: Player, worlds: list[Position], language: Language
+) -> dict[str, list[str]]:
     """Only those that hold in both imagined games, since the others rest on what is hidden."""
     try:
-        first, second = [dict.fromkeys(_unmet(world, viewer)) for world in worlds]
+        first, second = [dict.fromkeys(_unmet(world, viewer, language)) for world in worlds]
     except PlayError:
         return {}
     found: dict[str, list[str]] = {}
@@ -110,34 +119,42 @@ def _hindrances(s: Position, viewer: Player, worlds: list[Position]) -> dict[str
     return found
 
 
-def _unmet(s: Position, viewer: Player) -> Iterator[tuple[Piece, str]]:
+def _unmet(s: Position, viewer: Player, language: Language) -> Iterator[tuple[Piece, str]]:
     for action, piece, need, reasons in s.unmet():
         if sees(s, viewer, piece):
             why = ", ".join(reason.text for reason in reasons)
-            text = f"{spaced(action.name).capitalize()} needs {need.span.text}"
-            yield piece, f"{text}, but {why}." if why else f"{text}."
+            verb = language.word(action.name, ACTION).capitalize()
+            text = language.phrase("{action} needs {rule}", action=verb, rule=need.span.text)
+            yield (
+                piece,
+                language.phrase("{need}, but {why}.", need=text, why=why) if why else f"{text}.",
+            )
 
 
-def _prompt(s: Position, viewer: Player) -> str:
+def _prompt(s: Position, viewer: Player, language: Language) -> str:
     assert s.moves is not None
-    more = f" {s.picks} picks are left." if s.picks > 1 else ""
+    more = language.phrase("{n} picks are left.", n=s.picks) if s.picks > 1 else ""
     may_stop = s.moves[-1] == Move(CHOOSE, (None,))
-    return _asker(s, viewer) + more + " You may choose none." * may_stop
+    stop = language.phrase("You may choose none.") * may_stop
+    return " ".join(filter(None, [_asker(s, viewer, language), more, stop]))
 
 
-def _asker(s: Position, viewer: Player) -> str:
+def _asker(s: Position, viewer: Player, language: Language) -> str:
     assert s.moves is not None
     call, cause = s.calls[-1], s.calls[-1].cause
     if call.is_step:
-        return meaning(call.span) or spaced(call.title).capitalize()
+        return language.text(meaning(call.span)) or capital(language.word(call.title))
     own = {s.name_of(piece) for piece in s.out() if sees(s, viewer, piece)}
-    asker = f" for {cause.title}" if cause and cause.is_piece and cause.title in own else ""
-    return f"{'Choose' if s.moves[0].action == CHOOSE else 'Take an action'}{asker}."
+    is_a_choice = s.moves[0].action == CHOOSE
+    what = language.phrase("Choose") if is_a_choice else language.phrase("Take an action")
+    if cause and cause.is_piece and cause.title in own:
+        return language.phrase("{what} for {piece}.", what=what, piece=language.name(cause.title))
+    return f"{what}."
 
 
 class _Wording:
-    def __init__(self, s: Position, viewer: Player, previews: Previews) -> None:
-        self.s, self.viewer, self.previews = s, viewer, previews
+    def __init__(self, s: Position, viewer: Player, previews: Previews, language: Language) -> None:
+        self.s, self.viewer, self.previews, self.language = s, viewer, previews, language
         self.maps = [zone for zone in s.zones if zone.declared.shape == "hex"]
         self.rows = [zone for zone in s.zones if zone.declared.shape in ("row", "tableau")]
         # Moves that differ only in one cell lay the same piece on the same map.
@@ -145,12 +162,15 @@ class _Wording:
         self.piece: Callable[[Piece], Pick] = cache(self._piece)
 
     def offers(self, moves: Sequence[Move]) -> list[Offer]:
-        offers: list[Offer] = []
+        offers, language = list[Offer](), self.language
         for index, (move, text) in enumerate(zip(moves, self.s.texts_of(moves), strict=True)):
             picks = tuple(self._pick(move, n) for n in range(len(move.arguments)))
             if not all(map(self._may_name, move.arguments)):
                 text = " ".join([move.action, *(pick.text for pick in picks)])
-            offers.append(Offer(move.action, picks, text, index))
+            said = translated(text, language, is_a_move=True)
+            picks = tuple(evolve(pick, text=translated(pick.text, language)) for pick in picks)
+            verb = language.word(move.action, ACTION)
+            offers.append(Offer(move.action, picks, said, index, verb=verb))
         return offers
 
     def _may_name(self, argument: Any) -> bool:
@@ -172,7 +192,7 @@ class _Wording:
         if not self._may_name(piece):
             text = f"{shown(s, self.viewer, piece)} at {s.show(s.place_of(piece))}"
         elif not sees(s, self.viewer, piece):
-            return Pick(text, text, face_now(s, piece))
+            return Pick(text, text, face_now(s, piece, self.language))
         elif s.rest_of(piece):
             text += f" at {s.show(s.place_of(piece))}"
         return Pick(slot_id(s, piece), text)

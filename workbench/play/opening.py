@@ -12,6 +12,7 @@ from ...dsl.diagnostics import Diagnostic, LudexError, plural
 from ...dsl.ir.rules import Rules
 from ...dsl.modules.files import shipped_modules
 from ...dsl.pipeline import load_rules
+from ...dsl.translation import ENGLISH, Language, load_language
 from ...interpreter.errors import SetupError
 from ...interpreter.game import Game
 from ..options import Options
@@ -32,6 +33,10 @@ class Wish:
     bots: str | None = None
     path: Path | None = None
     new: bool = False
+    language: str | None = None
+
+    def language_of(self, rules: Rules) -> Language:
+        return load_language(rules, self.language) if self.language else ENGLISH
 
     @property
     def usual_path(self) -> Path:
@@ -44,7 +49,7 @@ def open_table(wish: Wish) -> tuple[Session, str]:
         path = None if wish.new else saves.newest(saves.name_for(wish.targets))
         save = saves.read(path) if path else None
         if save and not save.over and _has_rules(save, wish) and _is_wished(save, wish):
-            return _resume(save, save.targets)
+            return _resume(save, save.targets, wish)
         return start(wish, load_rules(*wish.targets))
     if not os.path.lexists(wish.path):
         return start(wish, load_rules(*wish.targets))
@@ -56,7 +61,7 @@ def open_table(wish: Wish) -> tuple[Session, str]:
     if not _is_wished(save, wish):
         message = f'"{wish.path}" holds a game with other players or settings'
         raise LudexError(Diagnostic("bad-save", message, None, f"leave them out, or {help}"))
-    return _resume(save, targets)
+    return _resume(save, targets, wish)
 
 
 def start(wish: Wish, rules: Rules, seats: Sequence[str] = ()) -> tuple[Session, str]:
@@ -68,20 +73,21 @@ def start(wish: Wish, rules: Rules, seats: Sequence[str] = ()) -> tuple[Session,
         players = wish.people
     game = Game(rules, players, seed, options.settings, record=True)
     seated = tuple(seats) or _seats(game, wish.people, wish.bots)
-    session = Session(wish.targets, game, seated, path)
+    session = Session(wish.targets, game, seated, path, wish.language_of(rules))
     session.save()
     return session, f"A new game, saved after every move in {path}."
 
 
-def _resume(save: saves.Save, targets: tuple[str, ...]) -> tuple[Session, str]:
+def _resume(save: saves.Save, targets: tuple[str, ...], wish: Wish) -> tuple[Session, str]:
     if missing := [t for t in targets if t not in shipped_modules() and not os.path.exists(t)]:  # noqa: PTH110
         raise saves.refusal(save.path, f'its rules file "{missing[0]}" is gone')
     game = save.load(load_rules(*targets))
     if strangers := set(save.seats) - {PERSON, AUTOMATIC, *BOTS}:
         raise saves.refusal(save.path, f'this Ludex has no bot called "{min(strangers)}"')
+    language = wish.language_of(game.rules)
     if save.edition == saves.edition_of(game.rules):
-        return Session(targets, game, save.seats, save.path), f"Resumed from {save.path}."
-    session = Session(targets, game, save.seats, saves.unused(save.path))
+        return Session(targets, game, save.seats, save.path, language), f"Resumed from {save.path}."
+    session = Session(targets, game, save.seats, saves.unused(save.path), language)
     session.save()
     return session, (
         f"The rules have changed since {save.path} was saved, so it is left as it is. "

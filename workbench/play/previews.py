@@ -14,8 +14,8 @@ from typing import NamedTuple
 from attrs import evolve, frozen
 
 from ...dsl import limits
-from ...dsl.english.inflect import singular, spaced
 from ...dsl.ir.types import Player
+from ...dsl.translation import ENGLISH, Language
 from ...interpreter.errors import PlayError
 from ...interpreter.queries import Meter, Move, Position, Trace, trace
 from .redact import is_blind
@@ -44,9 +44,9 @@ TOO_MUCH = Outcome(remark="no preview")
 class Previews:
     """Those that are shown at one time, which share one allowance of work."""
 
-    def __init__(self, s: Position, viewer: Player) -> None:
+    def __init__(self, s: Position, viewer: Player, language: Language = ENGLISH) -> None:
         assert s.moves is not None
-        self._s, self._viewer = s, viewer
+        self._s, self._viewer, self._language = s, viewer, language
         self._looks = _worlds(s, viewer)
         self.worlds = list(self._looks)
         self._guesses: set[Move] = set()
@@ -59,7 +59,10 @@ class Previews:
         tried = [self._try(world, move) for world in self.worlds]
         if TOO_MUCH in tried:
             return TOO_MUCH
-        outcomes = {x if isinstance(x, Outcome) else _outcome(*x, self._viewer) for x in tried}
+        outcomes = {
+            x if isinstance(x, Outcome) else _outcome(*x, self._viewer, self._language)
+            for x in tried
+        }
         is_rolled = self.after(move).rolls != self._s.rolls
         agreed = _agreed(outcomes, is_luck=is_rolled)
         if move in self._guesses:
@@ -94,7 +97,7 @@ def _worlds(s: Position, viewer: Player) -> dict[Position, Counter[str]]:
     return dict(s.imagined(viewer, random.Random(seed)).watched(viewer) for seed in (1, 2))
 
 
-def _outcome(after: Position, traced: Trace, viewer: Player) -> Outcome:
+def _outcome(after: Position, traced: Trace, viewer: Player, language: Language) -> Outcome:
     """The cost is whatever the player loses before anything else happens."""
     entries = [e for e in traced.entries if not isinstance(e, trace.Played | trace.Began)]
     tracks = {after.label(t, p) for t in after.rules.tracks.values() for p in after.players}
@@ -121,17 +124,20 @@ def _outcome(after: Position, traced: Trace, viewer: Player) -> Outcome:
             if isinstance(entry, trace.Changed):
                 total[entry.target] += sign * size(entry)
         own_first = sorted(total, key=lambda label: not label.startswith(mine))
-        return tuple(_amount(t.removeprefix(mine), total[t]) for t in own_first if total[t])
+        return tuple(
+            _amount(t.removeprefix(mine), total[t], language) for t in own_first if total[t]
+        )
 
     news = [e for e in entries if not isinstance(e, trace.Happened)]
     paid = list(takewhile(is_payment, news))
     ended = any(isinstance(entry, trace.Ended) for entry in entries)
-    remark = result(after).removesuffix(".") if ended else ""
+    remark = result(after, language).removesuffix(".") if ended else ""
     return Outcome(totals(paid, -1), totals(news[len(paid) :], 1), remark)
 
 
-def _amount(label: str, amount: int) -> Amount:
-    return Amount(spaced(singular(label) if abs(amount) == 1 else label), amount)
+def _amount(label: str, amount: int, language: Language) -> Amount:
+    whose, dot, track = label.rpartition(".")
+    return Amount(whose + dot + language.counted(amount, track), amount)
 
 
 def _agreed(outcomes: set[Outcome], is_luck: bool) -> Outcome:

@@ -10,6 +10,7 @@ from ...dsl import limits
 from ...dsl.diagnostics import Diagnostic, LudexError, plural
 from ...dsl.ir.rules import Rules
 from ...dsl.ir.types import NOBODY, Player
+from ...dsl.translation import ENGLISH, Language
 from ...interpreter.errors import PlayError, refusal
 from ...interpreter.game import Game, Moment, Move, commands
 from ...interpreter.queries import Meter
@@ -32,6 +33,7 @@ class Session:
     # For each player, PERSON, AUTOMATIC or the name of a bot.
     seats: tuple[str, ...]
     path: Path
+    language: Language = ENGLISH
     # The person who last took the screen.
     _holder: Player = NOBODY
     # A history that changed rules cut short. Each reload tries it again, until a person moves.

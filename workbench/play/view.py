@@ -1,16 +1,18 @@
 """The position as one player sees it, as plain data. A hidden piece is a place with no face."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from attrs import frozen
 
 from ...dsl.english import meaning
-from ...dsl.english.inflect import spaced
 from ...dsl.ir.types import NOBODY, Player
+from ...dsl.translation import ENGLISH, Language
+from ...dsl.translation.entries import ENDING
 from ...interpreter.game import Game
 from ...interpreter.queries import Board, Cell, Piece, Position, Rest
 from .labels import Face, face_of
+from .notation import translated
 from .redact import HIDDEN, sees
 
 
@@ -90,16 +92,24 @@ class View:
     result: str
 
 
-def view_of(game: Game, viewer: Player) -> View:
+def view_of(game: Game, viewer: Player, language: Language = ENGLISH) -> View:
     s = game.position
-    shared, *sides = (_side(s, viewer, player) for player in (NOBODY, *s.players))
-    return View(game.rules.name, viewer, shared, tuple(sides), result(s) if game.over else "")
+    shared, *sides = (_side(s, viewer, player, language) for player in (NOBODY, *s.players))
+    outcome = result(s, language) if game.over else ""
+    return View(language.name(game.rules.name), viewer, shared, tuple(sides), outcome)
 
 
-def result(s: Position) -> str:
-    winners = " and ".join(map(str, s.winners)) or "Nobody"
-    verb = "share the win" if len(s.winners) > 1 else "wins"
-    return f"{winners} {verb}" + (f" ({spaced(s.ending)})." if s.ending else ".")
+def result(s: Position, language: Language = ENGLISH) -> str:
+    winners = _all_of(s.winners, language)
+    if len(s.winners) > 1:
+        said = language.phrase("{players} share the win", players=winners)
+    else:
+        said = language.phrase("{player} wins", player=winners or language.phrase("Nobody"))
+    return said + (f" ({language.word(s.ending, ENDING)})." if s.ending else ".")
+
+
+def _all_of(players: Iterable[Player], language: Language) -> str:
+    return f" {language.phrase('and')} ".join(map(str, players))
 
 
 def slot_id(s: Position, piece: Piece) -> str:
@@ -108,9 +118,9 @@ def slot_id(s: Position, piece: Piece) -> str:
     return f"{zone.label}/{s.show(s.place_of(piece))}{number}"
 
 
-def face_now(s: Position, piece: Piece) -> Face:
+def face_now(s: Position, piece: Piece, language: Language) -> Face:
     now = s.placement(piece)
-    return face_of(s.rules, now.component, now.tags)
+    return face_of(s.rules, now.component, now.tags, language)
 
 
 def shown(s: Position, viewer: Player, value: Any) -> str:
@@ -123,75 +133,81 @@ def shown(s: Position, viewer: Player, value: Any) -> str:
     return s.show(value)
 
 
-def _side(s: Position, viewer: Player, player: Player) -> Side:
+def _side(s: Position, viewer: Player, player: Player, language: Language) -> Side:
     tracks = [
         Track(
-            s.label(track, player), spaced(name), meaning(track.span),
-            value if type(value) is int else shown(s, viewer, value), track.min, track.max,
+            s.label(track, player), language.word(name), language.text(meaning(track.span)),
+            value if type(value) is int else translated(shown(s, viewer, value), language),
+            track.min, track.max,
         )
         for name, track in s.rules.tracks.items()
         if track.shown and track.shared == (player == NOBODY)
         for value in [s.track(track, player)]
     ]  # fmt: skip
-    zones = [_zone(s, viewer, s.board(zone)) for zone in s.zones if zone.owner == player]
+    zones = [_zone(s, viewer, s.board(zone), language) for zone in s.zones if zone.owner == player]
     return Side(player, tuple(tracks), tuple(zones))
 
 
-def _zone(s: Position, viewer: Player, board: Board) -> Zone:
+def _zone(s: Position, viewer: Player, board: Board, language: Language) -> Zone:
     zone = board.zone.declared
     unseen = [x for x in board.pieces if zone.shape == "pile" and not sees(s, viewer, x)]
     return Zone(
         board.zone.label,
-        spaced(zone.name),
-        meaning(zone.span),
+        language.word(zone.name),
+        language.text(meaning(zone.span)),
         zone.shape,
         zone.in_play,
         len(board.pieces),
-        tuple(_slots(s, viewer, board)),
+        tuple(_slots(s, viewer, board, language)),
         tuple(sorted(board.blocked)),
         board.spaces if board.pieces else (),
-        _carried(s, viewer, [each for x in unseen for each in s.carried_by(x)]),
+        _carried(s, viewer, [each for x in unseen for each in s.carried_by(x)], language),
     )
 
 
-def _slots(s: Position, viewer: Player, board: Board) -> Iterator[Slot]:
+def _slots(s: Position, viewer: Player, board: Board, language: Language) -> Iterator[Slot]:
     uncovered = set(board.uncovered)
     for place, piece, _, row, column, cells in board.slots:
         at, seen = s.show(place), piece if piece and sees(s, viewer, piece) else None
         # Where places are not fixed, a hidden piece's place says nothing.
         if seen or row or cells:
-            face, marks = (face_now(s, seen), _marks(s, viewer, seen)) if seen else (None, ())
+            face = seen and face_now(s, seen, language)
+            marks = _marks(s, viewer, seen, language) if seen else ()
             covered = bool(row) and piece not in uncovered
             id = f"{board.zone.label}/{at}"
-            carried = _carried(s, viewer, s.carried_at(board, place, piece))
+            carried = _carried(s, viewer, s.carried_at(board, place, piece), language)
             yield Slot(id, at, piece is not None, face, marks, row, column, covered, cells, carried)
     for cell in board.marked_cells:
-        at, carried = s.show(cell), _carried(s, viewer, s.carried_at(board, cell, None))
+        at, carried = s.show(cell), _carried(s, viewer, s.carried_at(board, cell, None), language)
         yield Slot(f"{board.zone.label}/{at}", at, False, cells=(cell,), carried=carried)
 
 
-def _carried(s: Position, viewer: Player, pieces: list[Piece]) -> tuple[Carried, ...]:
+def _carried(
+    s: Position, viewer: Player, pieces: list[Piece], language: Language
+) -> tuple[Carried, ...]:
     def name(piece: Piece) -> str:
-        return s.name_of(piece) if sees(s, viewer, piece) else "face down"
+        is_seen = sees(s, viewer, piece)
+        return language.name(s.name_of(piece)) if is_seen else language.phrase("face down")
 
     def one(piece: Piece, rest: Rest) -> Carried:
         text, is_seen = name(piece), sees(s, viewer, piece)
         if rest.carrier and s.rest_of(rest.carrier):
-            text += f" {'under' if rest.is_under else 'on'} {name(rest.carrier)}"
+            text += f" {language.word('under' if rest.is_under else 'on')} {name(rest.carrier)}"
         elif rest.is_under:
-            text += " under it"
-        marks = _marks(s, viewer, piece) if is_seen else ()
-        face = face_now(s, piece) if is_seen else None
+            text += f" {language.phrase('under it')}"
+        marks = _marks(s, viewer, piece, language) if is_seen else ()
+        face = face_now(s, piece, language) if is_seen else None
         return Carried(face, rest.is_under, ", ".join([text, *marks]))
 
     return tuple(one(piece, rest) for piece in pieces if (rest := s.rest_of(piece)))
 
 
-def _marks(s: Position, viewer: Player, piece: Piece) -> tuple[str, ...]:
+def _marks(s: Position, viewer: Player, piece: Piece, language: Language) -> tuple[str, ...]:
     marks = [
-        spaced(name) + ("" if value is True else f" {shown(s, viewer, value)}")
+        language.word(name)
+        + ("" if value is True else f" {translated(shown(s, viewer, value), language)}")
         for name, value in s.counters(piece).items()
     ]
     if players := s.shown_to(piece):
-        marks.append(f"shown to {' and '.join(map(str, players))}")
+        marks.append(language.phrase("shown to {players}", players=_all_of(players, language)))
     return tuple(marks)

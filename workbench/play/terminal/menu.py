@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from attrs import frozen
 from rich.text import Text
 
-from ....dsl.english.inflect import spaced
 from ..offers import Offer
 from ..previews import TOO_MUCH, Outcome
 from .screen import plain
@@ -78,13 +77,11 @@ def _cost_text(outcome: Outcome) -> str:
 def _summary(offers: Sequence[Offer]) -> str:
     """For each action, the whole outcome if its moves agree on it; else the cost."""
     parts: list[str] = []
-    for action in dict.fromkeys(offer.action for offer in offers):
+    for action, verb in {offer.action: offer.verb for offer in offers}.items():
         outcomes = {offer.outcome for offer in offers if offer.action == action}
         text = _cost_text if len(outcomes) > 1 or None in outcomes else outcome_text
         texts = {text(outcome) for outcome in outcomes if outcome}
         if not texts or TOO_MUCH in outcomes:
             texts = {TOO_MUCH.remark}
-        parts.append(
-            f"{spaced(action)}: {'cost varies' if len(texts) > 1 else min(texts) or 'free'}"
-        )
+        parts.append(f"{verb}: {'cost varies' if len(texts) > 1 else min(texts) or 'free'}")
     return " | ".join(parts)

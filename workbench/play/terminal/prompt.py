@@ -13,6 +13,7 @@ from rich.text import Text
 
 from ....dsl.diagnostics import LudexError, suggestion
 from ....dsl.source import tidy
+from ....dsl.translation import Language
 from ....interpreter.errors import refusal
 from ..export import keep
 from ..log import causes_of, log_of
@@ -82,12 +83,16 @@ class _Talk:
                 import_module("readline")  # Gives `input` a history and cursor keys.
 
     @property
+    def language(self) -> Language:
+        return self.session.language
+
+    @property
     def offers(self) -> Sequence[Offer]:
         return self.question.offers if self.question else ()
 
     @property
     def view(self) -> View:
-        return view_of(self.session.game, self.session.viewer)
+        return view_of(self.session.game, self.session.viewer, self.language)
 
     @property
     def last_word(self) -> str:
@@ -135,10 +140,11 @@ class _Talk:
             session.take_screen()
         game, viewer = session.game, session.viewer
         self.show_position(whole=game.over)
-        news = log_of(game, viewer, session.reasons, self.told.get(viewer, self.first_told))
+        since = self.told.get(viewer, self.first_told)
+        news = log_of(game, viewer, session.reasons, since, language=self.language)
         self.told[viewer] = game.now.number + 1
         self.print([Text(), *screen.news(news)])
-        self.question = question_of(game, viewer)
+        self.question = question_of(game, viewer, self.language)
         self.list_moves(self.offers)
 
     def show_position(self, whole: bool) -> None:
@@ -152,7 +158,8 @@ class _Talk:
 
     def list_moves(self, offers: Sequence[Offer]) -> None:
         game, viewer = self.session.game, self.session.viewer
-        self.menu = Menu.of(offers, partial(previewed, game, viewer)) if offers else Menu([])
+        preview = partial(previewed, game, viewer, language=self.language)
+        self.menu = Menu.of(offers, preview) if offers else Menu([])
         if self.question is None:
             heading = self.last_word
         elif offers is self.offers:
@@ -213,16 +220,26 @@ class _Talk:
     def why(self, name: str) -> None:
         view = self.view
         tracks = {t.label.casefold(): t for side in (view.shared, *view.sides) for t in side.tracks}
+        mine = (
+            t
+            for side in (view.shared, *view.sides)
+            for t in side.tracks
+            if side.player in (0, view.viewer)
+        )
+        tracks = {track.name.casefold(): track for track in mine} | tracks
         track = tracks.get(name.casefold()) or tracks.get(f"{view.viewer}.{name}".casefold())
         if track is None:
             labels = [each.label.removeprefix(f"{view.viewer}.") for each in tracks.values()]
-            raise refusal("say which number", suggestion(name, labels))
-        self.print(screen.causes(track, causes_of(self.session.game, view.viewer, track.label)))
+            raise refusal("say which number", suggestion(name, dict.fromkeys(labels)))
+        changes = causes_of(self.session.game, view.viewer, track.label, self.language)
+        self.print(screen.causes(track, changes))
 
     def hint(self, _: str) -> None:
         game, viewer, move = self.session.game, self.session.viewer, self.session.hint()
-        outcome = Previews(game.position, viewer).outcome(move)
-        self.say(f"Hint: {text_of(game, viewer, move)}  {menu.outcome_text(outcome)}")
+        outcome = Previews(game.position, viewer, self.language).outcome(move)
+        self.say(
+            f"Hint: {text_of(game, viewer, move, self.language)}  {menu.outcome_text(outcome)}"
+        )
 
     def undo(self, _: str) -> None:
         self.session.undo()

@@ -7,7 +7,10 @@ from attrs import evolve
 
 from ....dsl import limits
 from ....dsl.diagnostics import Diagnostic, LudexError
-from ....dsl.ir.rules import Rules, Setting
+from ....dsl.ir.rules import Action, Rules, Setting
+from ....dsl.ir.scenario import CHOOSE
+from ....dsl.translation import ENGLISH, Language
+from ....dsl.translation.entries import ACTION
 from ....interpreter.errors import refusal
 from ....interpreter.game import Move, commands
 from ...options import Options
@@ -45,7 +48,7 @@ def table(state: ServerState, version: str) -> Json | None:
     """The same, with every offer previewed."""
     sent, session = glance(state, version), state.session
     if sent and session and (question := sent["game"]["question"]):
-        offers = previewed(session.game, session.viewer, question.offers)
+        offers = previewed(session.game, session.viewer, question.offers, session.language)
         sent["game"]["question"] = evolve(question, offers=offers)
     return sent
 
@@ -56,9 +59,10 @@ def outcomes(state: ServerState, version: str, indices: list[Any]) -> list[Outco
         return None
     session = state.seated()
     moves = [_offered(session, index) for index in indices[: limits.LISTED_MOVES]]
-    return (
-        list(map(Previews(session.game.position, session.viewer).outcome, moves)) if moves else []
-    )
+    if not moves:
+        return []
+    previews = Previews(session.game.position, session.viewer, session.language)
+    return list(map(previews.outcome, moves))
 
 
 def _offered(session: Session, index: object) -> Move:
@@ -73,15 +77,26 @@ def _offered(session: Session, index: object) -> Move:
 
 
 def _game(session: Session) -> Json:
-    game, viewer = session.game, session.viewer
+    game, viewer, language = session.game, session.viewer, session.language
     return {
-        "view": view_of(game, viewer),
-        "question": question_of(game, viewer),
-        "news": log_of(game, viewer, session.reasons, most=_LATEST_NEWS),
+        "view": view_of(game, viewer, language),
+        "question": question_of(game, viewer, language),
+        "news": log_of(game, viewer, session.reasons, most=_LATEST_NEWS, language=language),
         "seats": session.seats,
         "player": game.player,
         "awaited": session.awaited,
         "can_undo": session.can_undo,
+        **({} if language is ENGLISH else {"glossary": _glossary(game.rules, language)}),
+    }
+
+
+def _glossary(rules: Rules, language: Language) -> Json:
+    """For what the page knows by its name in the rules."""
+    actions = [CHOOSE, *(rule.name for rule in rules.all_rules() if isinstance(rule, Action))]
+    return {
+        "actions": {name: language.word(name, ACTION) for name in actions},
+        "words": {name: language.word(name) for name in (*rules.kinds, *rules.settings)},
+        "names": {each.name: language.name(each.name) for each in rules.components},
     }
 
 
@@ -99,7 +114,7 @@ def move_in_words(state: ServerState, version: str, line: str) -> None:
 
 def words(state: ServerState, index: int) -> str:
     session = state.seated()
-    return text_of(session.game, session.viewer, _offered(session, index))
+    return text_of(session.game, session.viewer, _offered(session, index), session.language)
 
 
 def undo(state: ServerState, version: str) -> None:
@@ -119,7 +134,7 @@ def hint(state: ServerState) -> int:
 
 def causes(state: ServerState, track: str) -> list[Change]:
     session = state.seated()
-    return causes_of(session.game, session.viewer, track)
+    return causes_of(session.game, session.viewer, track, session.language)
 
 
 def keep(state: ServerState, name: str) -> str:

@@ -13,6 +13,7 @@ from ....dsl.diagnostics import Diagnostic, LudexError
 from ....dsl.ir.rules import Rules
 from ....dsl.pipeline import check_rules
 from ....interpreter.errors import SavedGameError
+from ...files import sheets_beside
 from .. import saves
 from ..opening import Wish, open_table, start
 from ..session import Session
@@ -80,9 +81,11 @@ class ServerState:
         try:
             if session is None:
                 self._open(rules)
-            elif saves.edition_of(rules) != saves.edition_of(session.game.rules):
-                self.inside(session.path)
-                self.notice = session.reload(self.targets, rules)
+            else:
+                session.language = self.wish.language_of(rules)
+                if saves.edition_of(rules) != saves.edition_of(session.game.rules):
+                    self.inside(session.path)
+                    self.notice = session.reload(self.targets, rules)
         except LudexError as error:
             self.mistakes = error.diagnostics
         else:
@@ -121,6 +124,7 @@ class ServerState:
         sources = [file.source for file in checked.rules.files] if checked.rules else []
         sources += [found.span.source for found in checked.diagnostics if found.span]
         paths = {*(source.path for source in sources if source.path), *map(Path, self.targets)}
+        paths |= {*sheets_beside(paths if self.wish.language else ())}
         if checked.rules is None:
             # What is missing may come back, or turn up beside any of them.
             paths |= {*before, *(path.parent for path in paths)}

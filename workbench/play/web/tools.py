@@ -36,7 +36,13 @@ def simulation(state: ServerState, name: str, games: int) -> Json:
 def pdf(state: ServerState, name: str, paper: str) -> Json:
     rules, report = load_rules(*targets_with(state, own_file(state, name))), Report()
     paper = "letter" if paper == "letter" else "a4"
-    made = make_pdf(rules, own_components(rules), paper=paper, report=report)
+    made = make_pdf(
+        rules,
+        own_components(rules),
+        paper=paper,
+        report=report,
+        language=state.wish.language_of(rules),
+    )
     return {"pdf": base64.b64encode(made).decode(), "warnings": report.diagnostics}
 
 

@@ -1,7 +1,7 @@
 // The table's forms: a new game, a scenario, the sandbox, and a number with its causes.
 
 import { call, notify, openDialog } from "./api.js";
-import { capital, fill, html, labelled, select, spoken, unique } from "./dom.js";
+import { capital, fill, html, labelled, named, select, spoken, unique } from "./dom.js";
 import { causes } from "./news.js";
 
 // In each of these, `change(name, parameters)` changes the table and draws it again.
@@ -78,7 +78,7 @@ export async function openSandbox(bar, change) {
     html(
       "optgroup",
       { label: spoken(kind) },
-      pieces.map((piece, n) => piece.kind === kind && html("option", { value: n }, piece.name)),
+      pieces.map((piece, n) => piece.kind === kind && html("option", { value: n }, named(piece.name))),
     );
   const turns = select(["0", "1", "2", "3", "4", "5"], "0");
   const turning = labelled("Sixths of a turn", turns);

@@ -43,7 +43,13 @@ export function select(options, chosen, attributes = {}) {
   return html("select", attributes, options.map(option));
 }
 
-export const spoken = (word) => word.replaceAll("_", " ");
+// What the rules' own names are in the language of the table, by their sort.
+let glossary = {};
+export const learn = (sent) => (glossary = sent ?? {});
+const lookUp = (sort, key) => (Object.hasOwn(glossary[sort] ?? {}, key) ? glossary[sort][key] : null);
+
+export const spoken = (word, sort = "words") => lookUp(sort, word) ?? word.replaceAll("_", " ");
+export const named = (name) => lookUp("names", name) ?? name;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
 export const unique = (items) => [...new Set(items)];

@@ -3,7 +3,7 @@
 import { call, guarded, notify } from "./api.js";
 import { Choosing } from "./choosing.js";
 import { askForNewGame, askToKeep, explain, openSandbox } from "./dialogs.js";
-import { byId, fill, html } from "./dom.js";
+import { byId, fill, html, learn } from "./dom.js";
 import { openEditor } from "./editor.js";
 import { bringIntoSight, keepingFocus, listenForKeys } from "./keys.js";
 import { diagnostic, news } from "./news.js";
@@ -77,6 +77,7 @@ async function look() {
   if (!sent || number !== looks) return;
   table = sent;
   const { game, notice, mistakes } = table;
+  learn(game?.glossary);
   notify(notice);
   document.title = byId("title").textContent = game?.view.game ?? "Ludex";
   fill(byId("mistakes"), mistakes.length > 0 && mistakesIn(mistakes));

@@ -89,14 +89,14 @@ function badge(offers) {
   const costs = unique(known(same).map(costText));
   if (action === "choose" && !costs[0]) return null;
   const text = costs.length > 1 ? "cost varies" : costs[0] || commonText(same) || "free";
-  return html("span", { class: "badge" }, `${spoken(action)}: ${text}`);
+  return html("span", { class: "badge" }, `${spoken(action, "actions")}: ${text}`);
 }
 
 export function about({ id, face, marks, place, carried = [] }, zone, offers, ui) {
   const where = zone && zone.shape !== "pile" && `${zone.name} ${place}`;
   const moves = unique(offers.map((offer) => offer.action)).map((action) => {
     const text = commonText(offers.filter((offer) => offer.action === action));
-    return html("p", { class: "move" }, `${capital(spoken(action))}: ${text || "free"}`);
+    return html("p", { class: "move" }, `${capital(spoken(action, "actions"))}: ${text || "free"}`);
   });
   const borne = carried.map((each) =>
     html("p", {}, html("b", {}, `● ${each.text} `), !each.is_under && each.face?.text.join(" ")),

@@ -52,7 +52,7 @@ const option = (text, detail, onclick, attributes) =>
 function actions(meanings, ui) {
   const { choosing } = ui;
   return Object.entries(meanings).map(([action, meaning]) => {
-    const name = capital(spoken(action));
+    const name = capital(spoken(action, "actions"));
     const tip = tipped(() => meaning);
     const ready = choosing.ready
       .filter((offer) => offer.action === action)
