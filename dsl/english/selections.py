@@ -226,7 +226,7 @@ def _itself(operator: str, other: c.Expression, found: Things, context: Context)
         case "!=" if values.is_nothing(other):
             return found
         case "!=" if found == Things("player") and context.voice.opponent_of(name):
-            return evolve(found, name=context.voice.opponent_of(name))
+            return evolve(found.being("other"), name=context.voice.opponent_of(name))
         case "!=" if name in (THIS, context.voice.owner):
             return found.being("other")
         case "in" if not (found.before or found.after or found.holder):
