@@ -70,10 +70,10 @@ def _mismatch(text: str, rules: r.Rules, component: r.Component) -> str | None:
     if strangers := sorted(stated - ruled - printed - {0}):
         return f"this text says {_listed(strangers)}, but no rule of it has that number"
     changes = [part for part in c.walk(*parts) if isinstance(part, c.Change)]
-    # Those of conditions, rates and bounds, as in "for every 3 glow".
+    # Those of conditions, rates, bounds and prices, as in "for every 3 glow".
     figures = Counter(size for part in c.walk(*parts) for size in _figures(part))
     figures.subtract(abs(term.factor) for change in changes for term in terms(change.amount))
-    limits = set(+figures)
+    limits = set(+figures) | printed
     for name, track in rules.tracks.items():
         amounts = {x.factor for y in changes if y.target.name == name for x in terms(y.amount)}
         unit = re.escape(singular((reading(track) or spaced(name)).casefold()))

@@ -155,7 +155,8 @@ class _Parse:
         if key not in self.known:
             # Until it is known, a row that is only a gap of its own sort does not fit.
             self.known[key] = None
-            self.known[key] = self._single(*key) or self._listed(*key)
+            may_be_a_list = sort not in (NUMBER, NAME)
+            self.known[key] = self._single(*key) or (self._listed(*key) if may_be_a_list else None)
         return self.known[key]
 
     def _single(self, sort: str, start: int, end: int) -> Said | None:
