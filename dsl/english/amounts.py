@@ -39,6 +39,14 @@ def terms(amount: c.Expression) -> list[Term]:
     return sorted([*figures, *rest] if is_first else [*rest, *figures], key=lambda x: x.factor < 0)
 
 
+def is_a_loss(amount: c.Expression) -> bool:
+    """As it was written: `-3 + n` takes away 3 less n."""
+    written = [term.factor for term in _terms(amount, 1) if term.factor]
+    return all(term.factor < 0 for term in terms(amount)) or (
+        written[:1] < [0] and len(terms(amount)) > 1
+    )
+
+
 def _terms(amount: c.Expression, factor: int) -> list[Term]:
     match amount:
         case c.Constant(value=int()):

@@ -20,7 +20,7 @@ def change(node: c.Change, context: Context, is_price: bool = False) -> Clause:
             return assignment(c.Assign(node.span, target, total, node.actor), context)
         case _:
             pass
-    is_loss = all(term.factor < 0 for term in amounts.terms(node.amount))
+    is_loss = amounts.is_a_loss(node.amount)
     size = negative(node.amount) if is_loss else node.amount
     if isinstance(target, c.Counter):
         unit, piece = spaced(target.name), values.value(target.piece, context)

@@ -126,7 +126,10 @@ def _emit(node: c.Emit, context: Context) -> Clause:
     slots = dict(zip((each.name for each in event.parameters), words, strict=True))
     phrase, is_a_time = event_phrase(event)
     text = filled(phrase, slots)
-    return Clause(f"do all that happens {text}" if is_a_time else text)
+    if is_a_time:
+        return Clause(f"do all that happens {text}")
+    subject = next((word for word in words if text.startswith(f"{word} ")), "")
+    return Clause(text.removeprefix(subject).lstrip(), subject)
 
 
 def _step(node: c.RunStep, context: Context) -> Clause:

@@ -137,7 +137,7 @@ FUNCTIONS = (
     Row("random(list, n)", (ANY_LIST, NUMBER), SAME, "n at random",
         "a random {1.operand} of {0.operand}", picks_from=FIRST, rolls=True),
     Row("reversed(list)", (ANY_LIST,), SAME, "the list from its end",
-        "{0.operand} in reverse order", picks_from=FIRST),
+        "<0> in reverse order", picks_from=FIRST),
     Row("distinct(list)", (ANY_LIST,), SAME, "one of each; of pieces, one of each name",
         "different <0>", picks_from=FIRST),
     Row("neighbours(piece)", (PIECE,), PIECES, "the pieces that it touches", "<> next to {0}"),

@@ -35,7 +35,10 @@ class Audit:
         """A row for each thing that is missing. The designer's own come first."""
         own, shipped = self._missing()
         rows = [row for _, its in (*own, *shipped) for row in its] + self._missing_phrases()
-        return list({identity(row): row for row in reversed(rows)}.values())[::-1]
+        first: dict[object, Entry] = {}
+        for row in rows:
+            first.setdefault(identity(row), row)
+        return list(first.values())
 
     def warnings(self) -> Iterator[Diagnostic]:
         own, shipped = self._missing()

@@ -6,6 +6,7 @@ from attrs import frozen
 
 from ..english import describe, meaning, rule_line, word_line
 from ..english.component import made_lines
+from ..english.lines import Line
 from ..english.own_words import own_text
 from ..english.readings import items_of
 from ..ir import nodes as c
@@ -124,12 +125,13 @@ def _plain_words(node: s.Group | s.FieldType, rules: r.Rules) -> Iterator[tuple[
 
 def _of_own_rules(rules: r.Rules) -> Iterator[Wanted]:
     """What the page of rules says of those that stand on no component."""
-    of_kinds = {item.span for kind in rules.kinds for item in items_of(rules, "kind", kind)}
+    shipped = (name for name, kind in rules.kinds.items() if is_shipped(kind.span.source))
+    of_kinds = {item.span for kind in shipped for item in items_of(rules, "kind", kind)}
     for rule in (*rules.rules, *(x for x in rules.all_rules() if x.span in of_kinds)):
         if not is_shipped(rule.span.source):
             where = rule.span.text.partition(":")[0].partition("{")[0].strip()
             yield Wanted(TEXT, meaning(rule.span), where, rule.span)
-            yield Wanted(PHRASE, rule_line(rules, rule).text, where, rule.span)
+            yield from _made(rule_line(rules, rule), where, rule.span)
     starts = [
         *(("track", x.name, x.start) for x in rules.tracks.values() if x.shown),
         *(("setting", x.name, x.default) for x in rules.settings.values()),
@@ -141,4 +143,10 @@ def _of_own_rules(rules: r.Rules) -> Iterator[Wanted]:
     ]
     for sort, word in words:
         if not is_shipped(word.span.source):
-            yield Wanted(PHRASE, word_line(rules, word).text, f"{sort} {word.name}", word.span)
+            yield from _made(word_line(rules, word), f"{sort} {word.name}", word.span)
+
+
+def _made(line: Line, where: str, span: Span) -> Iterator[Wanted]:
+    """On that page, a comment stands for a sentence that is not plain."""
+    if line.is_plain or not meaning(span):
+        yield Wanted(PHRASE, line.text, where, span)

@@ -38,8 +38,9 @@ MIXES = [
     ("duel.solo",),
     ("suburbia",),
     tuple(f"suburbia.{x}" for x in ("borders", "five_star", "con", "essen", "nightlife")),
-    tuple(f"suburbia.{x}" for x in ("dale", "borders", "five_star", "nightlife", "literal")),
-    ("suburbia.lone_architect", "suburbia.literal"),
+    tuple(f"suburbia.{x}" for x in ("dale", "borders", "five_star", "nightlife")),
+    ("suburbia.lone_architect", "suburbia.borders", "suburbia.five_star", "suburbia.literal"),
+    ("suburbia.dale", "suburbia.five_star", "suburbia.literal"),
 ]
 
 

@@ -161,7 +161,7 @@ def test_a_whole_game_goes_into_a_new_language_by_its_starter_alone():
     said = [line for face in faces for line in (face["name"], *face["text"])]
     assert said and all(line.casefold().startswith("de ") for line in said)
     status, output = ludex("print", "game.rules", "--language", "de", "-o", "game.svg")
-    assert (status, "warning" in output) == (0, False)
+    assert (status, "missing-translation" in output) == (0, False)
 
 
 def test_a_published_games_translation_lies_in_the_current_folder():

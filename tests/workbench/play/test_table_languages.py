@@ -16,7 +16,7 @@ def play(*arguments, typed):
 
 
 def test_moves_are_typed_in_either_language_and_saved_in_that_of_the_rules(folder):
-    typed = ["1", "zbuduj przedmieścia (1, 0)", "1", "build Suburbs (1, 1)", "why Dochód"]
+    typed = ["1", "zbuduj przedmieścia (1, 0)", "7", "build Suburbs (1, 1)", "why Dochód"]
     status, said = play("suburbia", "--seed", "1", "--language", "pl", typed=typed)
     assert status == 0
     for words in ("Rynek Nieruchomości:", 'P1: zbuduj "Przedmieścia" (1, 0)', "+2 Populacji"):
