@@ -22,8 +22,8 @@ Progress = Callable[[int, int], None]
 _NEW_GAME = Lesson((), games=40_000, rate=2_000, most_moves=12_000_000, experiments=(20, 50, 300))
 _SMALL_GAME, _LARGE_GAME = 20, 80
 # What is known already is only adjusted.
-_ADDITIONS = Lesson((), games=400, rate=150, most_moves=8_000_000)
-_GAMES_FOR_A_NEW_COMPONENT, _MOST_NEW_COMPONENTS, _GAMES_FOR_NEW_RULES = 100, 40, 1_600
+_ADDITIONS = Lesson((), games=200, rate=150, most_moves=8_000_000)
+_GAMES_FOR_A_NEW_COMPONENT, _MOST_NEW_COMPONENTS, _GAMES_FOR_NEW_RULES = 100, 40, 1_800
 # At a table, a new game gets this part of its lesson.
 _BRIEFLY = 8
 _SUFFIX = ".expert"
