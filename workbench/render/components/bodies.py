@@ -87,13 +87,18 @@ def _paragraphs(
     for are_plain, alike in groupby(contents.body, lambda x: isinstance(x, tuple) and is_simple(x)):
         run = evolve(contents, body=list(alike))
         if are_plain:
-            yield Paragraph(spaced_out(map(stamps.row, run.rows)), size, gap=0.1)
+            yield Paragraph(spaced_out(_padded(stamps.row(row)) for row in run.rows), size, gap=0.1)
             continue
         for each in run.body:
             if isinstance(each, Line):
                 yield from sentences_of(look, [each], unit)
             else:
                 yield Paragraph((stamps.row(each, _PLATE, widest),), size, gap=0.1)
+
+
+def _padded(amount: Drawing) -> Drawing:
+    """So that its figure is not taken for that of the icon before."""
+    return Drawing(amount.width + 0.5, amount.height, (Placed(amount, 0.25, 0),))
 
 
 def spaced_out(drawings: Iterable[Drawing]) -> Parts:
