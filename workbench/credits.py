@@ -1,5 +1,6 @@
 """Whose expansions are in a game, for the sheets and reports that are handed on."""
 
+import re
 from collections.abc import Iterable
 
 from attrs import asdict, frozen
@@ -22,8 +23,11 @@ class Credit:
         return ", ".join(filter(None, [language.name(self.name), self.details(language)]))
 
     def details(self, language: Language) -> str:
+        is_a_number = re.fullmatch(r"[0-9]\S*", self.version)
         parts = [
-            self.version and language.phrase("version {version}", version=self.version),
+            language.phrase("version {version}", version=self.version)
+            if is_a_number
+            else self.version,
             self.author and language.phrase("by {author}", author=self.author),
         ]
         return ", ".join(filter(None, parts))

@@ -1,5 +1,6 @@
 """What a friend gets with an expansion: its credits, its rules and a key."""
 
+import re
 from pathlib import Path
 
 import pypdfium2
@@ -104,3 +105,13 @@ def test_long_rules_go_on_over_the_page_and_lose_no_word():
 def test_a_shipped_note_is_on_the_last_page():
     *faces, last = pages("use suburbia.inc", "--name", "Cemetery")
     assert "unofficial source" in last and "unofficial source" not in " ".join(faces)
+
+
+def test_no_english_word_is_left_on_a_polish_printing():
+    arguments = ("--name", "Palace", "--name", "Builders Guild", "--name", "Decision 6", "--backs")
+    english, polish = (
+        set(re.findall(r"[a-z]{4,}", " ".join(pages("use duel.solo", *arguments, *more)).lower()))
+        for more in ([], ["--language", "pl"])
+    )
+    assert len(english) > 30
+    assert english & polish <= {"solo", "repos", "production", "symbol"}

@@ -12,7 +12,7 @@ from ludex.dsl.ir import nodes as c
 from ludex.dsl.ir import rules as r
 from ludex.dsl.ir.types import Player
 from ludex.dsl.syntax import ast
-from ludex.dsl.translation import face_lines
+from ludex.dsl.translation import face_lines, load_language
 from ludex.workbench.render import geometry
 from ludex.workbench.render.components.faces import draw_face
 from ludex.workbench.render.components.legend import legend_of
@@ -20,7 +20,7 @@ from ludex.workbench.render.components.looks import Look
 from ludex.workbench.render.components.stamps import Stamps
 from ludex.workbench.render.drawing import Placed, Text, letters_in
 from ludex.workbench.render.svg import svg_of
-from ludex.workbench.render.text.shaping import width_of
+from ludex.workbench.render.text.shaping import missing_from, width_of
 
 GAMES = {
     "duel": ["duel.solo"],
@@ -161,3 +161,19 @@ def test_every_shipped_icon_is_for_something(printed):
     blocks = [x for file in rules.files for x in file.blocks if isinstance(x, ast.Icons)]
     names = {name.text for x in blocks for name in ([x.component] if x.component else x.names)}
     assert names == {*rules.icons, *rules.emblems}
+
+
+def test_the_faces_with_sentences_are_whole_and_legible_in_polish(printed, monkeypatch):
+    _, rules, _, faces = printed
+    monkeypatch.delenv("LUDEX_FONTS")
+    if missing_from("ąęńśźż"):
+        pytest.skip("no installed font has the Polish letters")
+    report = Report()
+    language = load_language(rules, "pl", report)
+    worded = {each: seen.words for each, (_, _, seen) in faces.items() if seen.words.endswith(".")}
+    assert len(worded) >= 10
+    for component, english in worded.items():
+        face = draw_face(Look(rules, component, report, language))
+        polish = " ".join(text for text, _ in letters_in(face.marks))
+        assert polish.split()[-3:] != english.split()[-3:]
+    assert report.diagnostics == []

@@ -40,8 +40,9 @@ def body_of(
     bitmap = look.picture()
     if ground and not (contents.facts or contents.body or contents.note or bitmap):
         return Block(tuple(_watermark(look, blank, top, bottom, ground)), bottom)
-    # Icons that have a whole card to themselves are drawn larger.
-    is_roomy = not (contents.lines or contents.facts or bitmap or (taken and not blank.square))
+    # Icons that have a whole piece to themselves, or a large one, are drawn larger.
+    is_alone = not (contents.lines or contents.facts or (taken and not blank.square))
+    is_roomy = not bitmap and (is_alone or bottom - top > 55 * blank.unit)
     size = _ICONS * blank.unit * (1.5 if is_roomy else 1)
 
     def poured(widest: float, *more: Paragraph) -> Block:

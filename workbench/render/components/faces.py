@@ -168,7 +168,10 @@ def _with_effects_on_top(
     corners, taken = blank.in_corners(drawings, band, foot)
     start = max([band, *(box.bottom for box in taken if box.top < band + blank.inset)]) + unit
     body = body_of(look, blank, rest, taken, start, foot - unit, ground)
-    stripes = [*blank.painted(look.paints(), band), *blank.painted(look.paints(), top=foot)]
+    stripes: list[Mark] = [
+        *blank.painted(look.paints(), band),
+        *blank.painted(look.paints(), top=foot),
+    ]
     return stripes, [tabs, top, corners, body, name]
 
 
