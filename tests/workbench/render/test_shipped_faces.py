@@ -163,9 +163,8 @@ def test_every_shipped_icon_is_for_something(printed):
     assert names == {*rules.icons, *rules.emblems}
 
 
-def test_the_faces_with_sentences_are_whole_and_legible_in_polish(printed, monkeypatch):
+def test_the_faces_with_sentences_are_whole_and_legible_in_polish(printed, machines_fonts):
     _, rules, _, faces = printed
-    monkeypatch.delenv("LUDEX_FONTS")
     if missing_from("ąęńśźż"):
         pytest.skip("no installed font has the Polish letters")
     report = Report()
