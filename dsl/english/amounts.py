@@ -102,7 +102,7 @@ def counted(amount: c.Expression, context: Context) -> Things | None:
 
 
 def _for_all(total: c.Each, body: c.Expression, context: Context) -> Things | None:
-    """ "Petals on the lanterns you own"; "lanterns next to each boat"."""
+    """As "petals on the lanterns you own"; "lanterns next to each boat"."""
     among = selections.selection_of(total.source, context)
     name = among.all if isinstance(body, c.Field | c.Counter) else among.each
     term, *others = terms(body)
@@ -146,7 +146,7 @@ def _excess(more: c.Expression, less: c.Expression, context: Context) -> Things 
 
 
 def rate(amount: c.Expression, context: Context) -> str | None:
-    """ "For each lantern", "for every 3 glow you have"."""
+    """As "for each lantern", "for every 3 glow you have"."""
     match amount:
         case c.Builtin(name="/", arguments=[total, c.Constant(value=size)]) if size > 1:
             [term, *others] = terms(total)

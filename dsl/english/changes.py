@@ -87,6 +87,10 @@ def _share(
 def assignment(node: c.Assign, context: Context) -> Clause:
     target, value = node.target, node.value
     name = values.noun_for(target, context)
+
+    def is_itself(part: c.Expression) -> bool:
+        return isinstance(part, c.Current) or structure(part) == structure(target)
+
     match target, value:
         case c.Counter(), c.Constant(value=bool() as on):
             piece = values.value(target.piece, context)
@@ -96,9 +100,11 @@ def assignment(node: c.Assign, context: Context) -> Clause:
         case c.Counter(), c.Constant(value=0) if value.type.base == "number":
             piece = values.value(target.piece, context)
             return Clause(f"remove all {spaced(target.name)} from {piece}")
-        case _, c.Builtin(name="*", arguments=[c.Current(), c.Constant(value=2 | 3 as times)]):
+        case _, c.Builtin(name="*", arguments=[old, c.Constant(value=2 | 3 as times)]) if is_itself(
+            old
+        ):
             return Clause(f"{'double' if times == 2 else 'triple'} {name}")
-        case _, c.Builtin(name="/", arguments=[c.Current(), c.Constant(value=2)]):
+        case _, c.Builtin(name="/", arguments=[old, c.Constant(value=2)]) if is_itself(old):
             return Clause(f"halve {name}, rounded down")
         case _, c.Builtin(name="joined" | "without", arguments=(old, part)) if (
             old.span == target.span

@@ -7,6 +7,8 @@ from attrs import evolve, frozen
 
 from .inflect import listed, rough
 
+_OFTEN = {1: "", 2: ", twice"}
+
 
 @frozen
 class Clause:
@@ -53,7 +55,8 @@ def strung(clauses: Sequence[Clause], is_inner: bool = False) -> str:
 def _run(clauses: list[Clause]) -> str:
     parts: list[str] = []
     for subject, alike in groupby(clauses, key=lambda clause: clause.subject):
-        texts = _sharing_verbs([clause.text for clause in alike])
+        repeats = ((text, len(list(same))) for text, same in groupby(x.text for x in alike))
+        texts = _sharing_verbs([text + _OFTEN.get(n, f", {n} times") for text, n in repeats])
         parts += [f"{subject} {_and(texts)}"] if subject else texts
     is_mixed = len({bool(clause.subject) for clause in clauses}) > 1
     return "; ".join(parts) if is_mixed else _and(parts)

@@ -8,12 +8,13 @@ from attrs import evolve
 
 from ..ir import nodes as c
 from ..ir.builtins import OPPOSITE, row_of
+from ..ir.equality import structure
 from ..ir.types import TRUTH
-from . import amounts, phrases, selections, values
+from . import amounts, nouns, phrases, selections, values
 from .context import Context
 from .inflect import does, in_the_past, is_or_are, listed, negated, rough, spaced
 from .noun_phrase import Things
-from .simplify import denied, where
+from .simplify import denied, substituted, where
 
 _COUNTS = {
     "==": "exactly", "!=": "not exactly", "<": "{less} than", "<=": "at most", ">": "more than",
@@ -118,6 +119,8 @@ def _quantified(node: c.Each, body: c.Expression, context: Context, holds: bool)
         text, that = clause(body, inner), inner.names[node.variable]
         if holds and text.startswith(f"{that} ") and text.count(that) == 1 and " not " not in text:
             return (among.name or f"every {among.one}") + text.removeprefix(that)
+        if holds and node.variable.type.base == "word" and text.count(f" of {that}") == 1:
+            return text.replace(that, f"every {among.one}")
         body, holds = denied(body), not holds
     found = selections.selection_of(where(node.source, node.variable, body), context)
     return _count(found, ">" if holds else "==", 0)
@@ -150,6 +153,8 @@ def _comparison(node: c.Builtin, context: Context) -> str:
         node = evolve(node, name=operator, arguments=(left, right))
     if left.type.base == "number" and (text := _of_amounts(left, operator, right, context)):
         return text
+    if operator == "==" and (text := _leading(left, right, context)):
+        return text
     is_same = operator == "=="
     match left, right:
         case c.Builtin(name="%", arguments=(number, c.Constant(value=2))), c.Constant(
@@ -179,6 +184,22 @@ def _comparison(node: c.Builtin, context: Context) -> str:
             return phrases.text(node, context)
 
 
+def _leading(own: c.Expression, top: c.Expression, context: Context) -> str | None:
+    """`glow == max(x.glow for x in players)`."""
+    match top:
+        case c.Each(function="max" | "min", source=c.Builtin(name="players"), bodies=[body]):
+            players = (part for part in c.walk(own) if isinstance(part, c.Local | c.Constant))
+            for player in (each for each in players if each.type == top.variable.type):
+                if structure(substituted(body, {top.variable: player})) == structure(own):
+                    most = values.extreme(
+                        body, top.function == "min", context.looking_at(top.variable)
+                    )
+                    return f"{does(values.value(player, context), 'has')} {most}, even in a tie"
+            return None
+        case _:
+            return None
+
+
 def _is_it(node: c.Expression, context: Context) -> bool:
     """What is said of the candidate of a selection has to start with it."""
     return any(context.names.get(variable) == "it" for variable in c.variables(node))
@@ -194,7 +215,7 @@ def _of_amounts(
         return None
     if isinstance(right, c.Constant):
         track = context.rules.tracks[left.name] if isinstance(left, c.Track) else None
-        may_be_negative = track is not None and track.min != 0
+        may_be_negative = track is not None and track.min != 0 and operator != ">"
         if right.value < 0 or (right.value == 0 and operator == "<"):
             return None
         return (
@@ -214,7 +235,8 @@ def _count(found: Things, operator: str, number: int) -> str:
     if (operator, number) in (("==", 0), ("<=", 0), ("<", 1)):
         return f"{several} no {things.many}" if found.holder else f"{one} no {things.one}"
     if (operator, number) in (("!=", 0), (">", 0), (">=", 1)):
-        return f"{one} {things.any}"
+        is_measured = found.holder and found.holder.verb != "owns" and not found.is_mass
+        return f"{one} at least {things.counted(1)}" if is_measured else f"{one} {things.any}"
     limit = _COUNTS[operator].format(less="less" if found.is_mass else "fewer")
     return f"{one if number == 1 else several} {limit} {things.counted(number)}"
 
@@ -254,6 +276,9 @@ def _membership(
             return f"{start} {selections.inside(zone, context)}"
         case c.Builtin(name="neighbours" | "beside", arguments=(piece,)):
             return f"{start} next to {values.value(piece, context)}"
+        case c.Field() if verb := nouns.verb_of_field(context.rules, among.name):
+            said = f"{values.value(among.piece, context)} {verb} {values.value(item, context)}"
+            return said if holds else negated(said)
         case c.Field() | c.Counter() | c.Track() if item.type.base != "number":
             held = values.noun_for(among, context)
             verbs = (

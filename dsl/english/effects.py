@@ -53,11 +53,8 @@ def _effect(node: c.Effect, context: Context) -> Clause:
         case c.RunStep():
             return _step(node, context)
         case c.RunField():
-            return _by(
-                node.field.player,
-                f"take {values.noun_for(evolve(node.field, named=False), context)}",
-                context,
-            )
+            field = values.noun_for(evolve(node.field, named=False), context)
+            return _by(node.field.player, "take {}", context, field)
         case c.If():
             return Clause(_if(node, context), is_open=True)
         case c.For():
@@ -67,13 +64,8 @@ def _effect(node: c.Effect, context: Context) -> Clause:
             text = f"repeat as long as {condition}: {inner_text(node.effects, context)}"
             return Clause(text, is_open=True)
         case c.Choose():
-            chosen = _choose(node, context)
-            return _unless(
-                chosen,
-                "nothing is chosen" if node.up_to else "there is nothing to choose",
-                node.otherwise,
-                context,
-            )
+            lack = "nothing is chosen" if node.up_to else "there is nothing to choose"
+            return _unless(_choose(node, context), lack, node.otherwise, context)
         case c.ChooseAction():
             taking = _by(node.player, "take an action", context)
             return _unless(taking, "there is nothing to do", node.otherwise, context)
@@ -136,24 +128,20 @@ def _step(node: c.RunStep, context: Context) -> Clause:
     step = context.rules.steps[node.step]
     words = [values.value(argument, context) for argument in node.arguments]
     slots = {parameter.name: word for parameter, word in zip(step.parameters, words, strict=True)}
-    given = f" with {listed(f'{{{slot}}}' for slot in slots)}" if slots else ""
-    phrase = step_reading(step, is_heard=False) or rough(
-        f"carry out the {spaced(node.step)}{given}"
-    )
-    if free := step_reading(step, is_heard=True):
-        # Words that follow a long slot would seem to be more of it.
-        is_long = phrase != free and any(word.count(" ") > 2 for word in words)
-        phrase = f"{free},{phrase.removeprefix(free)}" if is_long else phrase
+    if (heard := step_reading(step, is_heard=True)) is None:
+        given = f" with {listed(words)}" if words else ""
+        return _by(node.player, "carry out {}", context, rough(f"the {spaced(node.step)}{given}"))
+    more = (step_reading(step, is_heard=False) or heard).removeprefix(heard)
+    # Words that follow a long slot would seem to be more of it.
+    is_long = any(word.count(" ") > 2 for word in words)
+    phrase = f"{heard},{more}" if more and is_long else heard + more
     done = _by(node.player, phrase, context)
     return evolve(done, text=filled(done.text, slots))
 
 
 def _if(node: c.If, context: Context) -> str:
     if not node.then and node.otherwise:
-        return _if(
-            evolve(node, condition=denied(node.condition), then=node.otherwise, otherwise=()),
-            context,
-        )
+        node = c.If(node.span, denied(node.condition), node.otherwise, ())
     match node.then:
         case [c.If(otherwise=()) as only] if not node.otherwise:
             return _if(evolve(only, condition=both(node.condition, only.condition)), context)
@@ -173,11 +161,9 @@ def _if(node: c.If, context: Context) -> str:
 def for_each(
     source: c.Expression, variable: c.Variable, effects: c.Effects, context: Context
 ) -> Clause:
-    among = selections.selection_of(source, context)
+    among, uses = selections.selection_of(source, context), mentions(variable, *effects)
     match source:
-        case c.Builtin(name="..", arguments=[c.Constant(value=1), last]) if not mentions(
-            variable, *effects
-        ):
+        case c.Builtin(name="..", arguments=[c.Constant(value=1), last]) if not uses:
             times = values.value(last, context)
             often = f"{times} times" if times.isdigit() else f"as many times as {times}"
             return Clause(f"do this {often}: {inner_text(effects, context)}", is_open=True)
@@ -185,29 +171,29 @@ def for_each(
             each = f"each of {values.value(source, context)}"
         case c.Builtin(name="first" | "random", arguments=[_, _]):
             each = f"each of {values.value(source, context)}"
+        case _ if among.name:
+            return _as_one(list(clauses(effects, context.calling(variable, among.name))))
         case _:
             each = among.each
-    if among.name:
-        said = list(clauses(effects, context.calling(variable, among.name)))
-        return (
-            said[0]
-            if len(said) == 1
-            else Clause(strung(said, True), is_open=any(x.is_open for x in said))
-        )
     if rated := at_a_rate(effects, variable, each, context):
         return rated
     match effects:
         case [c.Do(arguments=[first, *_]) | c.RunStep(arguments=[first, *_])] if (
-            mentions(variable, *effects) == 1 == mentions(variable, first) and c.size(first) <= 2
+            uses == 1 == mentions(variable, first) and c.size(first) <= 2
         ):
             return _effect(effects[0], context.calling(variable, each))
         case _:
             inner = context.meeting(variable, among.short)
             said = list(clauses(effects, inner))
             if {clause.subject for clause in said} == {inner.names[variable]}:
-                text = strung([evolve(clause, subject="") for clause in said], is_inner=True)
-                return Clause(text, each, is_open=any(clause.is_open for clause in said))
+                return evolve(_as_one([evolve(x, subject="") for x in said]), subject=each)
             return Clause(f"for {each}, {strung(said, is_inner=True)}", is_open=True)
+
+
+def _as_one(said: list[Clause]) -> Clause:
+    if len(said) == 1:
+        return said[0]
+    return Clause(strung(said, is_inner=True), is_open=any(clause.is_open for clause in said))
 
 
 def _unless(done: Clause, lack: str, otherwise: c.Effects, context: Context) -> Clause:
@@ -227,26 +213,24 @@ def _choose(node: c.Choose, context: Context) -> Clause:
     who = values.value(node.player, context)
     is_automatic = context.voice.is_automatic(who)
     then = inner_text(node.effects, context.picking(node.variable, among.short))
-    then = then.removeprefix(f"{who} ") if who != YOU and count == "1" and not node.up_to else then
     if count != "1":
         is_plain = count.isdigit() and not (isinstance(node.source, c.Constant) and among.after)
-        what = (
-            among.counted(count) if is_plain else f"{count} of {values.value(node.source, context)}"
-        )
-        what = f"the first {what}" if is_automatic else "up to " * node.up_to + what
-        return evolve(
-            _by(node.player, "choose {}", context, f"{what}, and for each, {then}"), is_open=True
-        )
+        whole = values.value(node.source, context)
+        some = among.counted(count) if is_plain else f"{count} of {whole}"
+        # Whom the rules play takes the first option, and never stops sooner.
+        what = f"the first {some}" if is_automatic else f"up to {some}" if node.up_to else some
+        return _choosing(node, "choose", f"{what}, and for each, {then}", context)
     what = f"the first {among.one}" if is_automatic else one_of(node.source, among)
     what = context.voice.recalled(what, who)
-    may = node.up_to and not is_automatic
-    chosen = _by(
-        node.player,
-        "may " * may + "choose {}",
-        context,
-        f"{what}{'; if so,' if may else ', then'} {then}",
-    )
-    return evolve(chosen, is_order=chosen.is_order and not may, is_open=True)
+    if node.up_to and not is_automatic:
+        return _choosing(node, "may choose", f"{what}; if so, {then}", context)
+    then = then if who == YOU else then.removeprefix(f"{who} ")
+    return _choosing(node, "choose", f"{what}, then {then}", context)
+
+
+def _choosing(node: c.Choose, verb: str, rest: str, context: Context) -> Clause:
+    chosen = _by(node.player, verb + " {}", context, rest)
+    return evolve(chosen, is_order=chosen.is_order and not verb.startswith("may "), is_open=True)
 
 
 def one_of(source: c.Expression, among: Things) -> str:
@@ -264,10 +248,8 @@ def _choose_effects(node: c.Choose, count: str, context: Context) -> Clause:
     bodies = (option.then for option in node.effects if isinstance(option, c.If))
     options = [context.voice.recalled(inner_text(body, context), who) for body in bodies]
     if count != "1":
-        what = f"{'up to ' * node.up_to}{count} of these: {'; '.join(options)}"
-    else:
-        what = f"{'one' if options[1:] else 'this'}: {'; or '.join(options)}"
-    may = node.up_to and count == "1"
-    verb = "choose" if options[1:] else "do"
-    chosen = _by(node.player, "may " * may + verb + " {}", context, what)
-    return evolve(chosen, is_order=chosen.is_order and not may, is_open=True)
+        how_many = f"up to {count}" if node.up_to else count
+        return _choosing(node, "choose", f"{how_many} of these: {'; '.join(options)}", context)
+    verb, what = ("choose", "one") if options[1:] else ("do", "this")
+    verb = f"may {verb}" if node.up_to else verb
+    return _choosing(node, verb, f"{what}: {'; or '.join(options)}", context)

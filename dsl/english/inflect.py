@@ -13,6 +13,7 @@ _POSSESSIVES = {YOU: "your", "it": "its", "they": "their", "this": "its"}
 _IRREGULAR = {"person": "people", "die": "dice", "child": "children", "thief": "thieves"}
 _AUXILIARY = re.compile(r"\b(?:may|must|is|are|would|will|could)\b")
 _SLOT = re.compile(r"\{(\w+)\}('s| \w+)?")
+_ADJECTIVE = re.compile(r"\ban? \{(\w+)\} (\w+)")
 _PAST = {"is": "was", "are": "were", "has": "had", "have": "had", "own": "owned", "owns": "owned"}
 # No rules file holds this character, since reading one takes it out.
 _ROUGH = "\u2060"
@@ -123,7 +124,14 @@ def filled(phrase: str, slots: dict[str, str]) -> str:
             )
         return does(text, after[1:]) if after else text
 
-    return _SLOT.sub(fill, phrase)
+    def adjective(found: re.Match[str]) -> str:
+        """As "an amber lantern", but "a lantern of that colour"."""
+        text = slots.get(found[1], found[1])
+        if text.startswith(("that ", "the ", "your ")):
+            return f"{a(found[2])} of {{{found[1]}}}"
+        return f"{a(text).partition(' ')[0]} {{{found[1]}}} {found[2]}"
+
+    return _SLOT.sub(fill, _ADJECTIVE.sub(adjective, phrase))
 
 
 def _is_a_verb(rest: str) -> bool:

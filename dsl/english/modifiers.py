@@ -11,7 +11,7 @@ from .context import Context
 from .effects import clauses
 from .inflect import YOU, does, is_or_are, is_plural, negated, plural
 from .simplify import negative
-from .subjects import LOSS, Subjects, as_sizes, once
+from .subjects import LOSS, Subjects, as_sizes, moving, once
 
 _USUAL = "the usual amount"
 
@@ -55,24 +55,14 @@ def _altered(rule: r.Adjust, is_: str, context: Context) -> str:
             verb = "also include" if rule.operator == "+" else "exclude"
             return f"{verb}{'s' * (is_ == 'is')} {values.value(amount, context)}"
         case "+", _:
-            terms = amounts.terms(amount)
-            is_lower = all(term.factor < 0 for term in terms)
-            way, size = ("lower", negative(amount)) if is_lower else ("higher", amount)
-            rate = "" if terms[0].of is None else amounts.rate(terms[0].of, context)
-            if rate is not None and not terms[1:]:
-                return f"{is_} {abs(terms[0].factor)} {way} {rate}".rstrip()
-            return f"{is_} {way} by {values.value(size, context)}"
+            return f"{is_} {_shifted(amount, 'higher', 'lower', context)}"
         case "*", c.Constant(value=2 | 3 as times):
             return f"{is_} {'doubled' if times == 2 else 'tripled'}"
         case "*", _:
             return f"{is_} multiplied by {values.value(amount, context)}"
-        case _, c.Builtin(name="reversed", arguments=[usual]) if c.is_variable(
-            usual, rule.parameters[-2]
-        ):
+        case _, c.Builtin(name="reversed", arguments=[usual]) if _is_usual(usual, rule):
             return f"{is_} reversed"
-        case _, c.Builtin(name="/", arguments=[usual, c.Constant(value=2)]) if c.is_variable(
-            usual, rule.parameters[-2]
-        ):
+        case _ if _halves(rule):
             return f"{is_} halved, rounded down"
         case _:
             return f"{is_} {values.value(amount, context)}"
@@ -91,17 +81,12 @@ def _of_a_track(rule: r.Adjust, subjects: Subjects) -> str:
         they = who if who in (YOU, context.voice.owner) else "they"
         instead = f"{does(they, f'{way}s')} {_size(rule, way, unit, context)}"
     else:
-        verb = {"gain": "rise", LOSS: "fall", None: "change"}[way]
-        moment = (
-            f"{subjects.track(rule.target, who)} would {verb}"
-            + f" by {least}".rstrip() * bool(least)
-        )
+        moment = f"{subjects.track(rule.target, who)} would {moving(way, least)}"
         instead = _instead(rule, context)
     text = f"whenever {moment}{because}{subjects.proviso}{once(rule.once, context)}: {instead}"
     after = clauses(as_sizes(rule.effects, amount, way), context)
-    then = strung(
-        [evolve(each, figure="", is_order=each.is_order and who == YOU) for each in after]
-    )
+    # They follow a sentence, so they are no figures; nor orders, if that was of another player.
+    then = strung([evolve(x, figure="", is_order=x.is_order and who == YOU) for x in after])
     return f"{text}. Then {then}" if rule.effects else text
 
 
@@ -112,21 +97,13 @@ def _size(rule: r.Adjust, way: str, unit: str, context: Context) -> str:
     size = negative(amount) if way == LOSS else amount
     match rule.operator, rule.amount:
         case "+", _:
-            terms = amounts.terms(size)
-            is_less = all(term.factor < 0 for term in terms)
-            rate = "" if terms[0].of is None else amounts.rate(terms[0].of, context)
-            if rate is not None and not terms[1:]:
-                return f"{abs(terms[0].factor)} {less if is_less else 'more'} {rate}".rstrip()
-            by = values.value(negative(size) if is_less else size, context)
-            return f"{less if is_less else 'more'} by {by}"
+            return _shifted(size, "more", less, context)
         case ("*" | "=", c.Constant(value=0)):
             return "nothing instead"
         case "*", _:
             times = values.operand(rule.amount, context)
             return f"{'twice' if times == '2' else f'{times} times'} as {much}"
-        case _, c.Builtin(name="/", arguments=[usual, c.Constant(value=2)]) if c.is_variable(
-            usual, rule.parameters[-2]
-        ):
+        case _ if _halves(rule):
             # Division rounds down, and a loss is below zero.
             return f"half as {much}, rounded {'up' if way == LOSS else 'down'}"
         case _:
@@ -143,6 +120,28 @@ def _instead(rule: r.Adjust, context: Context) -> str:
         case "+", _:
             return f"add {values.value(rule.amount, context)} to the change"
         case _:
-            return (
-                "instead, " * (rule.operator == "=") + f"the change {_altered(rule, 'is', context)}"
-            )
+            altered = f"the change {_altered(rule, 'is', context)}"
+            return f"instead, {altered}" if rule.operator == "=" else altered
+
+
+def _shifted(amount: c.Expression, up: str, down: str, context: Context) -> str:
+    """As "2 higher", "1 lower for each lantern" or "higher by your glow"."""
+    first, *others = terms = amounts.terms(amount)
+    way, size = (down, negative(amount)) if all(x.factor < 0 for x in terms) else (up, amount)
+    rate = "" if first.of is None else amounts.rate(first.of, context)
+    if rate is None or others:
+        return f"{way} by {values.value(size, context)}"
+    return f"{abs(first.factor)} {way} {rate}".rstrip()
+
+
+def _halves(rule: r.Adjust) -> bool:
+    match rule.amount:
+        case c.Builtin(name="/", arguments=[usual, c.Constant(value=2)]):
+            return _is_usual(usual, rule)
+        case _:
+            return False
+
+
+def _is_usual(node: c.Expression, rule: r.Adjust) -> bool:
+    """Whether it is the rule's `amount`."""
+    return c.is_variable(node, rule.parameters[-2])

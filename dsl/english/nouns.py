@@ -1,5 +1,6 @@
 """The nouns for a game's pieces, words and fields."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
@@ -7,12 +8,13 @@ from functools import lru_cache
 from ..ir import nodes as c
 from ..ir import rules as r
 from ..ir.types import Type
-from .inflect import spaced
+from .inflect import plural, spaced
 from .readings import field_reading, reading
 
 PIECE = "piece"
 # A kind that players do not call by its name gives their word for it in this field.
 NOUN_FIELD = "print_noun"
+_VAGUE = ("type", "option")
 _OF_OTHER_TYPES = {
     "list": "group", "truth": "answer", "cell": "space", "zone": "pile", "unknown": "thing",
     "none": "thing",
@@ -36,7 +38,28 @@ def of_field(rules: r.Rules, field: str) -> str:
     """A phrase such as "rare colour: {hue}" says what the field is called."""
     phrases = (field_reading(rules, kind, field) or "" for kind in rules.kinds)
     labels = (phrase.removesuffix(f": {{{field}}}") for phrase in phrases if ": " in phrase)
-    return next((label for label in labels if label.count(" ") < 2), spaced(field))
+    label = next((label for label in labels if label.count(" ") < 2), None)
+    return label or _of_its_items(rules, field) or spaced(field)
+
+
+def _of_its_items(rules: r.Rules, field: str) -> str | None:
+    """A list's name may well be a verb. Its words name it better, if no other list has those."""
+    for kind in rules.kinds.values():
+        lists = {
+            name: x.item for name, x in kind.fields.items() if x.item and x.item.base == "word"
+        }
+        if field in lists:
+            held = [of_type(rules, item) for item in lists.values()]
+            noun = of_type(rules, lists[field])
+            return plural(noun) if held.count(noun) == 1 and noun not in _VAGUE else None
+    return None
+
+
+def verb_of_field(rules: r.Rules, field: str) -> str | None:
+    """That of a phrase such as "burns {fuels}"."""
+    phrases = (field_reading(rules, kind, field) or "" for kind in rules.kinds)
+    found = (re.fullmatch(rf"(\w+s) \{{{field}\}}", phrase) for phrase in phrases)
+    return next((each[1] for each in found if each), None)
 
 
 def of_step(rules: r.Rules, step: str) -> str:

@@ -61,7 +61,9 @@ def known(node: c.Expression, plain: Things, context: Context) -> Things | None:
             return known(
                 body, plain, context.calling(node.variable, selection_of(node.source, context).each)
             )
-        case c.Field() if node.name == plural(plain.noun):
+        case c.Track():
+            return _named_for_them(node, plain, context)
+        case c.Field() if nouns.of_field(context.rules, node.name) == plural(plain.noun):
             return plain.that(f"on {values.value(node.piece, context)}")
         case c.Value():
             before, noun, after = values.phrase_of(node, context).partition(NOUN)
@@ -124,16 +126,18 @@ def _built_in(node: c.Builtin, plain: Things, context: Context) -> Things | None
 def _contents(zone: c.Expression, plain: Things, context: Context) -> Things:
     if plain.noun == nouns.PIECE and zone.type.options:
         plain = evolve(plain, noun=context.noun(Type("piece", zone.type.options)))
-    if isinstance(zone, c.Zone):
-        *adjectives, held = values.name_of(zone, context).split()
-        *more, noun = plain.noun.split()
-        # A zone called "lit lanterns" says what it holds.
-        if held == plural(noun):
-            found = _between(" ".join(x for x in adjectives if x not in more), plain.noun, "")
-            return (
-                found.held_by(values.value(zone.player, context), "has") if zone.player else found
-            )
-    return plain.that(inside(zone, context))
+    named = _named_for_them(zone, plain, context) if isinstance(zone, c.Zone) else None
+    return named or plain.that(inside(zone, context))
+
+
+def _named_for_them(place: c.Zone | c.Track, plain: Things, context: Context) -> Things | None:
+    """One called "lit lanterns" says what it holds."""
+    *adjectives, held = values.name_of(place, context).split()
+    *more, noun = plain.noun.split()
+    if held != plural(noun):
+        return None
+    found = _between(" ".join(word for word in adjectives if word not in more), plain.noun, "")
+    return found.held_by(values.value(place.player, context), "has") if place.player else found
 
 
 def _either(left: Things, right: Things) -> Things | None:
@@ -315,6 +319,8 @@ def _relative(clause: str, who: str) -> str:
         return f"with {around[1]}"
     if on := re.fullmatch(r"there is (an? [^,]*) of it\b([^,]*)", clause):
         return f"found on {on[1]}{on[2]}"
+    if yours := re.fullmatch(r"your ([^,]*) for it ([^,]*)", clause):
+        return f"whose {yours[1]} for you {yours[2]}"
     if IT not in its[1:] and (found := re.match(r"(it has|its|it) (?!not )", clause)):
         start = {"it has": "with", "its": "whose", IT: who}[found[1]]
         return f"{start} {clause[found.end() :]}"

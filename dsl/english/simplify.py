@@ -56,7 +56,9 @@ def simple(node: c.Expression, rules: r.Rules) -> c.Expression:
         return evolve(node, measure=simple(node.measure, rules))
     node = c.rewrite(node, lambda part: simple(part, rules))
     if isinstance(node, c.Value) and (body := _spelt_out(node, rules)):
-        return simple(body, rules)
+        # Its own parts may have been spelt out too.
+        body = simple(body, rules)
+        return body if c.size(body) <= 2 * _MOST_PARTS_SPELT_OUT else node
     return folded(node)
 
 
@@ -198,8 +200,6 @@ def _spelt_out(node: c.Value, rules: r.Rules) -> c.Expression | None:
     if reading(value) or node.name in _adjusted(rules) or is_the_other_seat(value):
         return None
     if (value.min, value.max) != (None, None) or not _is_short([value.body], node.arguments, rules):
-        return None
-    if rules.vocabulary.sizes.get(node.name, 0) > 2 * _MOST_PARTS_SPELT_OUT:
         return None
     given = dict(zip(value.parameters, node.arguments, strict=True))
     return substituted(value.body, {SELF: node.piece, OWNER: node.player, **given})

@@ -182,5 +182,11 @@ def as_sizes(nodes: Sequence[N], amount: Variable, way: str | None) -> tuple[N, 
     return tuple(substituted(node, {amount: minus}) for node in nodes)
 
 
+def moving(way: str | None, least: str, ending: str = "") -> str:
+    """What a track does: "rise", "falls by 2 or more"."""
+    verb = {GAIN: "rise", LOSS: "fall", None: "change"}[way] + ending
+    return f"{verb} by {least.strip()}" if least else verb
+
+
 def once(period: str | None, context: Context) -> str:
     return f", once per {nouns.of_step(context.rules, period)}" if period else ""

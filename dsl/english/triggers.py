@@ -1,14 +1,17 @@
 """An `on` rule: when it acts, and what it does."""
 
+import re
+
 from ..ir import phrases
 from ..ir import rules as r
+from ..ir.nodes import Tagged, Variable, is_variable
 from . import nouns
 from .context import THAT_NUMBER, THIS, Context
 from .effects import effects_text
 from .events import event_phrase, is_a_time, owners_phrase
-from .inflect import does, filled, is_plural, listed, possessive, rough, spaced
+from .inflect import does, filled, is_plural, listed, possessive, rough, spaced, third_person
 from .readings import reading, step_reading
-from .subjects import Subjects, as_sizes, once
+from .subjects import Subjects, as_sizes, moving, once
 
 _TURNS = {"before": ", first of all", "after": ", last of all"}
 
@@ -69,12 +72,27 @@ def _event(rule: r.Trigger, event: r.Event, subjects: Subjects) -> str:
             slots[declared.name] = "any number of"
         elif is_mentioned or is_subject:
             if is_subject and active and (owner := subjects.owner_of(variable)):
-                phrase, slots[phrases.OWNER] = active, owner
+                phrase = (
+                    event.arrival and _of_its_kind(variable, declared.name, subjects)
+                ) or active
+                slots[phrases.OWNER] = owner
             slots[declared.name] = subjects.any(variable, is_owned=event.arrival)
             phrase += "" if is_mentioned else f", for {{{declared.name}}}"
         else:
             slots[declared.name] = subjects.fixed(variable, f"the {spaced(declared.name)}")
     return filled(phrase, slots)
+
+
+def _of_its_kind(piece: Variable, slot: str, subjects: Subjects) -> str | None:
+    """The phrase of the one kind that the piece must be, with a gap for "you" and for "this"."""
+    tests = (
+        x for x in subjects.conditions if isinstance(x, Tagged) and is_variable(x.piece, piece)
+    )
+    kinds = (subjects.context.rules.kinds.get(min(x.tags)) for x in tests if len(x.tags) == 1)
+    for phrase in (reading(kind) or "" for kind in kinds if kind):
+        if found := re.fullmatch(r"you (\w+)(.*)\bthis\b(.*)", phrase):
+            return f"{{{phrases.OWNER}}} {third_person(found[1])}{found[2]}{{{slot}}}{found[3]}"
+    return None
 
 
 def _track_change(rule: r.Trigger, subjects: Subjects) -> tuple[str, str | None]:
@@ -88,10 +106,6 @@ def _track_change(rule: r.Trigger, subjects: Subjects) -> tuple[str, str | None]
     if way and not subjects.context.rules.tracks[rule.event].shared:
         moment = f"{does(who, f'{way}s')} {least}{unit}" + " at once" * bool(least)
     else:
-        verb = {"gain": "rises", "lose": "falls", None: "changes"}[way]
         track = subjects.track(rule.event, who)
-        moment = (
-            f"{track} {verb.removesuffix('s' * is_plural(unit))}"
-            + f" by {least}".rstrip() * bool(least)
-        )
+        moment = f"{track} {moving(way, least, '' if is_plural(unit) else 's')}"
     return f"whenever {moment}{subjects.caused_by(cause)}", way

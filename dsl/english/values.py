@@ -121,7 +121,7 @@ def is_nothing(node: c.Expression) -> bool:
 
 
 def some(field: c.Field | c.Counter, is_there: bool, context: Context) -> str:
-    """ "A colour", or "no colour"."""
+    """As "a colour", or "no colour"."""
     noun = nouns.of_field(context.rules, field.name)
     return f"no {noun}" if not is_there else f"any {noun}" if is_plural(noun) else a(noun)
 
@@ -281,6 +281,9 @@ def extreme(node: c.Expression, lowest: bool, context: Context) -> str:
     text = operand(node, context, is_term=True)
     if text.startswith("the size of the "):
         return text.removeprefix("the size of ") if not lowest else f"the lowest {text[4:]}"
+    if theirs := re.fullmatch(r"(?:your|(.+)'s) (.+) for it", text):
+        who = theirs[1] or YOU
+        text = theirs[2] + f" for {who}" * (who != context.voice.owner)
     text = re.sub(r"^(?:its|the|your) (?:highest )?", "", text)
     text = rough(f"value of {text}") if text == IT or text.startswith("what ") else text
     return f"the {'lowest' if lowest else 'highest'} {text}"

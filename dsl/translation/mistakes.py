@@ -1,7 +1,9 @@
 """What can be wrong with a row by itself, whatever the rules say."""
 
-from ..diagnostics import either, plural
-from .entries import LUDEX, TEXT, Entry
+from collections.abc import Iterator, Sequence
+
+from ..diagnostics import either, is_control, plural, suggestion
+from .entries import LUDEX, NAME, PHRASE, TEXT, WORD, Entry
 from .patterns import BRACES, NUMBER, Gap, template
 from .plurals import Plurals
 
@@ -12,6 +14,8 @@ Mistake = tuple[str, str]
 def mistake_in(entry: Entry, earlier: Entry | None, plurals: Plurals) -> Mistake | None:
     if earlier and earlier.translation != entry.translation:
         return f"this is translated otherwise at {earlier.span}", "keep one of the two rows"
+    if any(is_control(letter) for letter in entry.translation.replace("\n", "")):
+        return "this cell holds a character that cannot be printed", "type it again"
     if entry.what == TEXT:
         return None
     if not (entry.has_gaps or entry.what == LUDEX):
@@ -21,6 +25,17 @@ def mistake_in(entry: Entry, earlier: Entry | None, plurals: Plurals) -> Mistake
     if set("{}") & set(BRACES.sub("", entry.translation)):
         return "a brace is not paired", "a gap is written as {n}, and forms as {this|these}"
     return _in_gaps(entry) or _in_forms(entry, plurals)
+
+
+def of_unused_sorts(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Mistake]]:
+    """The first row of each sort that no gap takes. A slip under `what` would do nothing."""
+    rows = [entry for entry in entries if entry.has_gaps]
+    gaps = {x.sort for row in rows for x in template(row.english) if isinstance(x, Gap)}
+    usual = [NAME, WORD, TEXT, PHRASE]
+    for what, row in {row.what: row for row in reversed(rows)}.items():
+        if what not in (PHRASE, *gaps):
+            help = suggestion(what, [*usual, *gaps], f"under `what`, write {either(usual)}")
+            yield row, (f'no row has a gap {{{what}}}, so this "{what}" is never used', help or "")
 
 
 def _in_gaps(entry: Entry) -> Mistake | None:

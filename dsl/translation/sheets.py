@@ -17,9 +17,9 @@ from ..spreadsheets.cells import unguarded
 from ..spreadsheets.formats import read_table
 from ..spreadsheets.grid import Cell, Row, Sheet
 from ..spreadsheets.source_map import Draft
-from .entries import PHRASE, Entry
+from .entries import PHRASE, TEXT, Entry
 from .language import Language
-from .mistakes import mistake_in
+from .mistakes import mistake_in, of_unused_sorts
 from .plurals import Plurals, plurals_of
 
 HEADINGS = WHAT, ENGLISH, TRANSLATION, WHERE, RULES = (
@@ -28,6 +28,7 @@ HEADINGS = WHAT, ENGLISH, TRANSLATION, WHERE, RULES = (
 # Ludex's own phrases lie with the games, as if they were those of a rules file of this name.
 OWN_PHRASES = files.SHIPPED / "ludex"
 SUFFIXES = (".csv", ".xlsx", ".ods")
+_ROWS_ABOVE_THE_HEADER = 20
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?", re.I | re.ASCII)
 
 
@@ -38,6 +39,8 @@ def load_language(
     code, plurals = language_called(code)
     paths, report = paths_of(rules, code), report or Report()
     language = Language(code, plurals, [x for path in paths for x in read(path, plurals, report)])
+    for entry, (message, help) in of_unused_sorts(list(language.entries.values())):
+        report.error("bad-translation", message, entry.span, help)
     if report.failed:
         raise RulesError(*report.diagnostics)
     if not (paths or may_be_empty or language.is_english):
@@ -87,7 +90,7 @@ def paths_at(stem: Path, code: str) -> list[Path]:
 def is_a_translation(path: Path) -> bool:
     """Whether it has any of the headings. One that cannot be read is taken for one."""
     try:
-        headers = [sheet.rows[0] for sheet in read_table(path) if sheet.rows]
+        headers = [header_of(sheet) for sheet in read_table(path) if sheet.rows]
     except files.Unreadable:
         return True
     return any({WHAT, TRANSLATION} & columns_of(header).keys() for header in headers)
@@ -133,6 +136,11 @@ def read(path: Path, plurals: Plurals, report: Report) -> list[Entry]:
     return entries
 
 
+def header_of(sheet: Sheet) -> Row:
+    """A title may stand above it."""
+    return max(sheet.rows[:_ROWS_ABOVE_THE_HEADER], key=lambda row: len(columns_of(row)))
+
+
 def columns_of(header: Row) -> dict[str, int]:
     known = {heading.casefold(): heading for heading in HEADINGS}
     found = ((known.get(cell.text.casefold()), column) for column, cell in header.cells.items())
@@ -140,10 +148,11 @@ def columns_of(header: Row) -> dict[str, int]:
 
 
 def _rows(sheet: Sheet, draft: Draft) -> Iterator[tuple[Entry, Cell]]:
-    header, *rows = sheet.rows
+    header = header_of(sheet)
+    rows = [row for row in sheet.rows if row.number > header.number]
     columns = columns_of(header)
     if lacking := [each for each in (WHAT, ENGLISH, TRANSLATION) if each not in columns]:
-        message = f"the first row has no heading {either([f'`{each}`' for each in lacking])}"
+        message = f"there is no heading {either([f'`{each}`' for each in lacking])}"
         help = "keep the headings that `ludex translate` writes, in English"
         draft.refuse(header.first, "", "bad-translation", message, help)
         return
@@ -175,4 +184,9 @@ def _row(
         message, help = "this row does not say what it translates", "fill in its English"
         draft.refuse(cell, TRANSLATION, "bad-translation", message, help)
     elif english:
-        yield Entry(what.casefold() or PHRASE, english, translation, where, rules), cell
+        what = " ".join(what.casefold().split()) or PHRASE
+        # Only a text has lines.
+        translation = (
+            translation.replace("\t", " ") if what == TEXT else " ".join(translation.split())
+        )
+        yield Entry(what, english, translation, where, rules), cell

@@ -111,6 +111,7 @@ SAVED = "what,English,translation\nname,Ember,Żółty żar\n"
     "content",
     [
         SAVED.replace(",", ";").replace("\n", "\r\n").encode("utf-8-sig"),
+        "My translation\n\n" + SAVED.replace("Żółty żar", '"Żółty\n żar"'),
         SAVED.replace(",", "\t").encode("utf-16"),
         "Translation,mine, ENGLISH ,What\n\n,,a remark,#\n Żółty żar ,x,Ember,Name\n",
     ],
@@ -137,6 +138,8 @@ def test_a_guess_at_the_encoding_is_told(beside):
         ("word,glow,{blask|blaski|blasków}", "only one form"),
         ("name,Ember,Iskra", "translated otherwise"),
         ("name,,Iskra", "does not say what"),
+        ("nmae,Dragon,Smok", "never used"),
+        ("name,Dragon,\x1b[31mSmok", "cannot be printed"),
         ("name,Dragon,Smok, wielki", "more cells"),
     ],
 )

@@ -122,8 +122,16 @@ def _pages(path: Path) -> list[Page]:
     pages: list[Page] = []
     for sheet in (sheet for sheet in read_table(path) if sheet.rows):
         width = max(max(row.cells) for row in sheet.rows)
-        cells = ([unguarded(row[n].text) for n in range(1, width + 1)] for row in sheet.rows)
-        pages.append(Page(sheet.name, [[*row] for row in cells]))
+        header = sheets.header_of(sheet)
+        # A title above the headings goes under them, as a remark.
+        rows = [header, *(row for row in sheet.rows if row is not header)]
+        page = Page(
+            sheet.name, [[unguarded(row[n].text) for n in range(1, width + 1)] for row in rows]
+        )
+        what = _column(page, sheets.WHAT)
+        for title in page.rows[1 : 1 + sheet.rows.index(header)]:
+            title[what] = f"# {title[what]}".strip()
+        pages.append(page)
     return pages
 
 

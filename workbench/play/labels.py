@@ -35,11 +35,11 @@ def face_of(
     look = Look(rules, evolve(component, tags=tags), Report(), language)
     on_the_back = {badge.caption for badge in look.back()[1]}
     lines, word = face_lines(rules, component, language, joined=True), language.word
-    unshown = {*COMMON_FIELDS, *KNOWN_FIELDS, *(name for line in lines for name in line.figures)}
+    # A kind's rule may say a figure again, but a small piece has no room for its sentences.
     facts = {
         word(name): word(name) + ("" if value is True else f" {text}")
         for name, text in face_fields(rules, component, language).items()
-        if name not in unshown and (value := component.printed(name))
+        if name not in (*COMMON_FIELDS, *KNOWN_FIELDS) and (value := component.printed(name))
     }
     colour, note = look.colours()[0], component.printed("note")
     return Face(

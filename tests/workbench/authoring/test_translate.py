@@ -151,6 +151,14 @@ def test_adding_rows_keeps_all_that_the_translator_wrote(translated):
     assert Path("mine.pl.csv").read_bytes() == saved
 
 
+def test_a_title_above_the_headings_is_kept_as_a_remark():
+    write("game.rules", LANTERNS)
+    write("game.de.csv", "Meine Laternen\nwhat,English,translation\nname,Ember,Glut\n")
+    assert ludex("translate", "game.rules", "--language", "de")[0] == 0
+    title, ember, *_ = rows_of("game.de.csv")
+    assert (title["what"], ember["translation"]) == ("# Meine Laternen", "Glut")
+
+
 def test_a_whole_game_goes_into_a_new_language_by_its_starter_alone():
     write("game.rules", LANTERNS)
     ludex("translate", "game.rules", "--language", "de", "--csv")

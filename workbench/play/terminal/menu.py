@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from attrs import frozen
 from rich.text import Text
 
+from ....dsl.translation import ENGLISH, Language
 from ..offers import Offer
 from ..previews import TOO_MUCH, Outcome
 from .screen import plain
@@ -32,11 +33,13 @@ class Menu:
             return cls([[offer] for offer in preview(offers)])
         return cls(list(heaps.values()))
 
-    def lines(self) -> Iterator[Text]:
+    def lines(self, language: Language = ENGLISH) -> Iterator[Text]:
         titles = [heap[0].picks[0].text if heap[1:] else heap[0].text for heap in self.entries]
         width = min(max(map(len, titles), default=0), _WIDEST_COLUMN)
         for number, (title, heap) in enumerate(zip(titles, self.entries, strict=True), 1):
-            detail = _summary(heap) if heap[1:] else outcome_text(heap[0].outcome)
+            detail = (
+                _summary(heap, language) if heap[1:] else outcome_text(heap[0].outcome, language)
+            )
             line = Text.assemble((f"{number:>4}  ", "bold"), plain(f"{title:<{width}}  {detail}"))
             line.rstrip()
             yield line
@@ -49,11 +52,11 @@ class Menu:
         return {str(n): heap for n, heap in enumerate(self.entries, 1)}.get(line, ())
 
 
-def outcome_text(outcome: Outcome | None) -> str:
+def outcome_text(outcome: Outcome | None, language: Language) -> str:
     if outcome is None:
         return ""
     gains = [f"{amount:+} {track}" for track, amount in outcome.gains]
-    return ", ".join(filter(None, [_cost_text(outcome), *gains, outcome.remark]))
+    return ", ".join(filter(None, [_cost_text(outcome, language), *gains, outcome.remark]))
 
 
 def meant(line: str, offers: Sequence[Offer]) -> list[Offer]:
@@ -69,19 +72,20 @@ def _loosely(text: str) -> list[str]:
     return re.findall(r'[^\s"(),\\]+', text.casefold())
 
 
-def _cost_text(outcome: Outcome) -> str:
+def _cost_text(outcome: Outcome, language: Language) -> str:
     costs = ", ".join(f"{amount} {track}" for track, amount in outcome.costs)
-    return costs and f"pay {costs}"
+    return costs and language.phrase("pay {cost}", cost=costs)
 
 
-def _summary(offers: Sequence[Offer]) -> str:
+def _summary(offers: Sequence[Offer], language: Language) -> str:
     """For each action, the whole outcome if its moves agree on it; else the cost."""
     parts: list[str] = []
     for action, verb in {offer.action: offer.verb for offer in offers}.items():
         outcomes = {offer.outcome for offer in offers if offer.action == action}
         text = _cost_text if len(outcomes) > 1 or None in outcomes else outcome_text
-        texts = {text(outcome) for outcome in outcomes if outcome}
+        texts = {text(outcome, language) for outcome in outcomes if outcome}
         if not texts or TOO_MUCH in outcomes:
             texts = {TOO_MUCH.remark}
-        parts.append(f"{verb}: {'cost varies' if len(texts) > 1 else min(texts) or 'free'}")
+        cost = language.phrase("cost varies") if len(texts) > 1 else min(texts)
+        parts.append(f"{verb}: {cost or language.phrase('free')}")
     return " | ".join(parts)

@@ -167,7 +167,7 @@ class _Talk:
         else:
             heading = "Which of these? Type moves to see them all again."
         sites = site_maps(self.menu.entries, self.view, self.console.width)
-        self.print([Text(), plain(heading, "bold"), *self.menu.lines(), *sites])
+        self.print([Text(), plain(heading, "bold"), *self.menu.lines(self.language), *sites])
         if self.question and (more := self.question.unlisted):
             self.say(f"Another {more:,} moves are not listed. Type any of them in full.")
 
@@ -237,9 +237,8 @@ class _Talk:
     def hint(self, _: str) -> None:
         game, viewer, move = self.session.game, self.session.viewer, self.session.hint()
         outcome = Previews(game.position, viewer, self.language).outcome(move)
-        self.say(
-            f"Hint: {text_of(game, viewer, move, self.language)}  {menu.outcome_text(outcome)}"
-        )
+        text = text_of(game, viewer, move, self.language)
+        self.say(f"Hint: {text}  {menu.outcome_text(outcome, self.language)}")
 
     def undo(self, _: str) -> None:
         self.session.undo()

@@ -96,6 +96,11 @@ def _glossary(rules: Rules, language: Language) -> Json:
     return {
         "actions": {name: language.word(name, ACTION) for name in actions},
         "words": {name: language.word(name) for name in (*rules.kinds, *rules.settings)},
+        "phrases": {
+            "pay {cost}": language.phrase("pay {cost}", cost="{cost}"),
+            "free": language.phrase("free"),
+            "cost varies": language.phrase("cost varies"),
+        },
         "names": {each.name: language.name(each.name) for each in rules.components},
     }
 

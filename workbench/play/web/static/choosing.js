@@ -1,6 +1,8 @@
 // A move being put together, one click at a time, out of the offers that the server sent.
 
-import { signed, unique } from "./dom.js";
+import { phrase, signed, unique } from "./dom.js";
+
+const paying = (cost) => phrase("pay {cost}").replace("{cost}", () => cost);
 
 export class Choosing {
   constructor(offers, picked = [], action = null) {
@@ -63,7 +65,7 @@ export const gainLines = ({ gains, remark }) =>
 export function outcomeText(outcome) {
   if (!outcome) return "…";
   const cost = costText(outcome);
-  return [cost && `pay ${cost}`, ...gainLines(outcome)].filter(Boolean).join(", ");
+  return [cost && paying(cost), ...gainLines(outcome)].filter(Boolean).join(", ");
 }
 
 // The outcomes that the server has sent so far.
@@ -77,5 +79,5 @@ export function commonText(offers) {
   if (!others.length && outcomes.length === offers.length) return first;
   if (outcomes.some(({ remark }) => remark === "no preview")) return "no preview";
   const costs = unique(outcomes.map(costText));
-  return costs.length > 1 ? "cost varies" : costs[0] && `pay ${costs[0]}`;
+  return costs.length > 1 ? phrase("cost varies") : costs[0] && paying(costs[0]);
 }

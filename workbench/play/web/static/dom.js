@@ -49,6 +49,7 @@ export const learn = (sent) => (glossary = sent ?? {});
 const lookUp = (sort, key) => (Object.hasOwn(glossary[sort] ?? {}, key) ? glossary[sort][key] : null);
 
 export const spoken = (word, sort = "words") => lookUp(sort, word) ?? word.replaceAll("_", " ");
+export const phrase = (english) => lookUp("phrases", english) ?? english;
 export const named = (name) => lookUp("names", name) ?? name;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);

@@ -1,7 +1,7 @@
 // A piece on the table: how it looks, what its hover text says, and what a click on it does.
 
 import { commonText, costText, known } from "./choosing.js";
-import { byId, capital, fill, html, spoken, unique } from "./dom.js";
+import { byId, capital, fill, html, phrase, spoken, unique } from "./dom.js";
 
 // The attributes that make an element stand for one of these ids in the choosing of a move.
 export function pickable(ids, ui) {
@@ -88,7 +88,8 @@ function badge(offers) {
   const same = offers.filter((offer) => offer.action === action);
   const costs = unique(known(same).map(costText));
   if (action === "choose" && !costs[0]) return null;
-  const text = costs.length > 1 ? "cost varies" : costs[0] || commonText(same) || "free";
+  const text =
+    costs.length > 1 ? phrase("cost varies") : costs[0] || commonText(same) || phrase("free");
   return html("span", { class: "badge" }, `${spoken(action, "actions")}: ${text}`);
 }
 
@@ -96,7 +97,8 @@ export function about({ id, face, marks, place, carried = [] }, zone, offers, ui
   const where = zone && zone.shape !== "pile" && `${zone.name} ${place}`;
   const moves = unique(offers.map((offer) => offer.action)).map((action) => {
     const text = commonText(offers.filter((offer) => offer.action === action));
-    return html("p", { class: "move" }, `${capital(spoken(action, "actions"))}: ${text || "free"}`);
+    const verb = capital(spoken(action, "actions"));
+    return html("p", { class: "move" }, `${verb}: ${text || phrase("free")}`);
   });
   const borne = carried.map((each) =>
     html("p", {}, html("b", {}, `● ${each.text} `), !each.is_under && each.face?.text.join(" ")),

@@ -1,7 +1,7 @@
 // The bar that says what is being asked, with a button for whatever is not on the table.
 
 import { commonText, outcomeText } from "./choosing.js";
-import { button, capital, html, spoken, unique } from "./dom.js";
+import { button, capital, html, phrase, spoken, unique } from "./dom.js";
 import { about, tipped } from "./pieces.js";
 
 export function question(game, ui) {
@@ -60,7 +60,7 @@ function actions(meanings, ui) {
         const attributes = { ...tip, class: ["main lit", offer === ui.hinted && "hinted"] };
         return option(
           name,
-          outcomeText(offer.outcome) || (action !== "choose" && "free"),
+          outcomeText(offer.outcome) || (action !== "choose" && phrase("free")),
           () => ui.play(offer),
           attributes,
         );
@@ -70,7 +70,7 @@ function actions(meanings, ui) {
     if (!offers.length || !isAChoice) return ready;
     const isOn = choosing.action === action;
     const attributes = { ...tip, "aria-pressed": String(isOn), "data-key": `action ${action}` };
-    const detail = choosing.picked.length > 0 && (commonText(offers) || "free");
+    const detail = choosing.picked.length > 0 && (commonText(offers) || phrase("free"));
     return option(
       `${name}…`,
       detail,
