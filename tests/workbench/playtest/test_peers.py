@@ -68,6 +68,7 @@ def priced(worth_at, printed, is_price=True):
         (lambda price: 1 - price, 9, (0, 0, None)),
         (lambda price: -10 - price, 9, (None, None, 0)),
         (lambda price: 90 - price if price <= 21 else None, 0, (None, None, 21)),
+        (lambda price: 33 - price if price <= 17 else None, 2, (None, None, 17)),
         (lambda price: 30, 5, (None, None, None)),
     ],
 )

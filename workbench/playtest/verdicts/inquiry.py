@@ -27,8 +27,10 @@ from .questions import Question
 from .readings import Reading, readings
 
 # In decisions, for one question: about a minute of the expert's time on two cores.
-BUDGET = 270_000
+BUDGET = 250_000
 _MOST_BUDGETS = 4
+# The share of it that peers may not use up, in case the pairs vary more than they have so far.
+_RESERVE = 0.1
 _MOST_GAMES = 50_000
 _FIRST_ROUND, _GROWTH = 40, 3
 # With fewer, a rare but great effect could go unseen, and the scatter pass for small.
@@ -39,7 +41,7 @@ _PATIENCE = 200
 _MOST_TROUBLES = 20
 # Pairs a game: for all the subjects, and for one family of peers.
 _SUBJECTS_PAIRS = 4
-_PEERS_SETTLED, _PEERS_USUAL, _PEERS_MOST = 0.2, 1.0, 1.5
+_PEERS_SETTLED, _PEERS_USUAL, _PEERS_MOST = 0.3, 1.0, 1.5
 # Reruns for a component's rules, and pairs of an opponent, for each one that its verdict needs.
 _RULE_RERUNS, _OPPONENTS_PAIRS = 0.4, 0.2
 # Deals left to chance, for each that is steered to an opponent.
@@ -93,11 +95,13 @@ class Inquiry:
             return False
         wanted = max(short.values())
         own = self._decisions_a_game(short, {x.question.key: 0.0 for x in found})
-        spare = (self._decisions_left / wanted - own) / self._decisions_a_pair
+        spare = (
+            (self._decisions_left - _RESERVE * self._budget) / wanted - own
+        ) / self._decisions_a_pair
         doubtful = [x.question for x in found if not x.would_settle]
         families = len({tuple(each.peers) for each in doubtful})
         # However short the budget, a worth is of no use with nothing to compare it with.
-        pairs = min(max(spare / max(1, families), 2 * _PEERS_SETTLED), _PEERS_MOST)
+        pairs = min(max(spare / max(1, families), _PEERS_SETTLED), _PEERS_MOST)
         peers = {x.question.key: _PEERS_SETTLED if x.would_settle else pairs for x in found}
         games = min(max(wanted, _FIRST_ROUND), _GROWTH * self._tally.deals)
         return self._play(min(games, self._affordable(short, peers)), short, peers)

@@ -20,7 +20,7 @@ from ..workers.batches import Crew
 from .inquiry import BUDGET
 from .readings import Reading
 
-_BUDGET = BUDGET // 4
+_BUDGET = BUDGET // 5
 _MOST_TRIES = 6
 _FEWEST_GAMES, _MOST_GAMES = 40, 150
 # A price is out of reach if it can be paid in less than this share of the games that offer it.
@@ -40,7 +40,7 @@ class Advice:
     # The values to try. Both are None if none was found.
     low: int | None
     high: int | None
-    # The end of what is possible, if the component is still out of line there.
+    # The end of what is possible, if the component still seems out of line there.
     even_at: int | None
     tried: list[Tried]
 
@@ -93,9 +93,10 @@ class Pricing:
                 low = min(best, max(first, ceil(crossing - room)))
                 high = max(best, min(last, floor(crossing + room)))
                 return Advice(field, low, high, None, self.tried[1:])
-        worth = next(each.worth for each in self.tried if each.value == farthest)
-        is_out = worth and (worth.low > usual.high or worth.high < usual.low)
-        is_last = farthest == self._least or self._out_of_reach < inf
+        worth = next(each.worth for each in self.tried if each.value == farthest and each.worth)
+        likely = line.at(farthest) if line and line.is_clear else worth.value
+        is_out = not usual.low <= likely <= usual.high
+        is_last = farthest == self._least or self._out_of_reach - farthest <= 1 + farthest / 4
         was_moved = farthest != self._printed or self.next_value() is None
         even_at = farthest if is_out and is_last and was_moved else None
         return Advice(field, None, None, even_at, self.tried[1:])

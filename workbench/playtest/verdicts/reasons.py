@@ -1,6 +1,6 @@
 """Why a component is worth what it is, from the clues that its games have left."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import hypot
 from typing import TypeVar
 
@@ -22,6 +22,9 @@ T = TypeVar("T")
 _FEWEST_TO_CONTRAST = 15
 # A report has many chances to find a pattern in luck, and a false one sends a designer astray.
 _FALSE_PATTERNS = 0.01
+# Whoever gains the most from a component goes on to buy dear ones, which then seem to be its
+# partners. That can account for about this share of its worth.
+_RICHES = 0.25
 _MILLION = 10**6
 
 
@@ -156,20 +159,27 @@ def _turning(stages: Mapping[int | Key, Sample], judge: Judge) -> Turning | None
                 before += stages[tenth]
                 yield tenth + 1, before, whole - before
 
-    found = _clearest(list(sides()), judge, either_way=True)
+    found = _clearest(sides(), judge, lambda before, after: abs(_gap(before, after)))
     return found and Turning(found[0] / 10, found[1], found[2])
 
 
 def _partner(company: Mapping[int | Key, Sample], whole: Sample, judge: Judge) -> Partner | None:
+    def clarity(together: Interval, apart: Interval) -> float:
+        allowed = apart.value + _RICHES * abs(apart.value)
+        return _gap(together, Interval.around(allowed, apart.reach))
+
     others = sorted(key for key in company if isinstance(key, Key))
-    found = _clearest([(key, company[key], whole - company[key]) for key in others], judge)
+    splits = ((key, company[key], whole - company[key]) for key in others)
+    found = _clearest(splits, judge, clarity)
     return found and Partner(found[0].name, found[0].kind, found[1], found[2])
 
 
 def _clearest(
-    splits: list[tuple[T, Sample, Sample]], judge: Judge, either_way: bool = False
+    splits: Iterable[tuple[T, Sample, Sample]],
+    judge: Judge,
+    clarity: Callable[[Interval, Interval], float],
 ) -> tuple[T, Interval, Interval] | None:
-    """Of some ways to split the pairs, the one whose first side is most clearly worth more.
+    """Of some ways to split the pairs, the one whose sides differ by the most standard errors.
 
     It must stand clear of luck after allowing for all the splits that were tried.
     """
@@ -178,13 +188,9 @@ def _clearest(
         for name, one, other in splits
         if min(one.count, other.count) >= _FEWEST_TO_CONTRAST
     ]
-
-    def clarity(contrast: tuple[T, Interval, Interval]) -> float:
-        gap = _gap(contrast[1], contrast[2])
-        return abs(gap) if either_way else gap
-
-    best = max(contrasts, key=clarity, default=None)
-    return best if best and clarity(best) > normal(_FALSE_PATTERNS / len(contrasts)) else None
+    best = max(contrasts, key=lambda each: clarity(each[1], each[2]), default=None)
+    is_clear = best and clarity(best[1], best[2]) > normal(_FALSE_PATTERNS / len(contrasts))
+    return best if is_clear else None
 
 
 def _gap(one: Interval, other: Interval) -> float:

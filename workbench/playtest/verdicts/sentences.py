@@ -131,9 +131,11 @@ def _advice(answer: Answer, reading: Reading) -> str:
         return f"Try {a_value} {advice.low}{high}."
     if advice and advice.even_at is not None:
         beyond = ", and players can seldom pay more" * any(not x.worth for x in advice.tried)
-        return f"It is so even with {a_value} {advice.even_at}{beyond}: change something else."
+        return f"It seems so even with {a_value} {advice.even_at}{beyond}: change something else."
     printed, is_up = dial.printed, dial.is_price == (reading.standing == Standing.ABOVE)
-    if printed is None:
+    if advice and advice.tried and printed is not None:
+        first, *_, last = sorted([printed, *(each.value for each in advice.tried)])
+    elif printed is None:
         first, last = 0, 3 * _LEAST_RANGE
     elif is_up:
         first, last = printed, printed + max(abs(printed), _LEAST_RANGE)
