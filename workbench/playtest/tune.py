@@ -219,19 +219,16 @@ def tune(
 
 def _games_needed(found: Sequence[Reading], deals: int) -> int | None:
     """To settle the open value that is nearest to the peers' middle."""
+    open_values = [x for x in found if x.can_settle and not x.standing.is_settled]
     gaps = [
-        (abs(x.worth.value - x.peers.usual.middle), games)
-        for x in found
-        if x.worth
-        and x.peers
-        and (games := x.games_to_settle(x.count / deals, x.peer_count / deals))
+        (abs(x.worth.value - x.peers.usual.middle), n)
+        for n, x in enumerate(open_values)
+        if x.worth and x.peers
     ]
-    if gaps:
-        return min(gaps)[1]
-    is_early = deals < _FIRST_GAMES and any(
-        x.can_settle and not x.standing.is_settled for x in found
-    )
-    return 3 * _FIRST_GAMES if is_early else None
+    if not gaps:
+        return 3 * _FIRST_GAMES if open_values and deals < _FIRST_GAMES else None
+    nearest = open_values[min(gaps)[1]]
+    return nearest.games_to_settle(nearest.count / deals, nearest.peer_count / deals)
 
 
 def _check_field(rules: Rules, component: Component, field: str) -> None:

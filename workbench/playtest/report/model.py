@@ -14,6 +14,7 @@ from ..stats.peers import Usual
 from ..stats.tally import Unit
 from ..tune import Step, Tuning
 from ..verdicts.answers import FAIR, Answer
+from ..verdicts.sentences import more_games
 
 CAUTION = (
     "Bots are not people: they do not bluff, tire or enjoy themselves. "
@@ -225,10 +226,8 @@ def _best_value(found: Tuning) -> Lead:
     said = f'"{found.name}": {found.verdict}.'
     if found.best is not None:
         said += f" The best guess is {found.best}."
-    if games := found.games_needed:
-        said += (
-            f" About {games - found.deals:,} more games should tell: run again with --games {games}"
-        )
+    if found.games_needed:
+        said += f" {more_games(found.games_needed, found.deals)}"
     return Lead(said)
 
 

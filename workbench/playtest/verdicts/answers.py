@@ -62,8 +62,7 @@ class Answer:
 
 def answer(reading: Reading, plan: Plan, tally: Tally, advice: Advice | None) -> Answer:
     question, key = reading.question, reading.question.key
-    verdict, wins = _verdict(reading, tally), tally.win_effects[key]
-    tells_wins = plan.rules.final_result and tally.unit == Unit.POINTS and not question.setting
+    verdict = _verdict(reading, tally)
     peers = [Peer(peer.name, worth) for peer, worth in reading.peer_worths.items() if peer != key]
     is_studied = key in plan.studied and reading.worth
     return Answer(
@@ -72,16 +71,22 @@ def answer(reading: Reading, plan: Plan, tally: Tally, advice: Advice | None) ->
         verdict=verdict,
         is_opponent=question.setting is not None,
         worth=reading.worth,
-        wins=possible(judge_of(tally, Unit.WINS).interval(wins, tally.risk(key)))
-        if tells_wins and wins.count >= FEWEST and question.way != Way.SHARED
-        else None,
+        wins=_wins(reading, plan, tally),
         count=reading.count,
         usual=reading.peers.usual if reading.peers else None,
         peers=sorted(peers, key=lambda peer: -peer.worth.value),
         advice=advice,
         games_needed=_games_needed(reading, tally, verdict),
-        reasons=reasons(question, plan, tally, question.way == Way.CHOSEN) if is_studied else None,
+        reasons=reasons(question, plan, tally) if is_studied else None,
     )
+
+
+def _wins(reading: Reading, plan: Plan, tally: Tally) -> Interval | None:
+    question, sample = reading.question, tally.win_effects[reading.question.key]
+    is_news = plan.rules.final_result and tally.unit == Unit.POINTS and not question.setting
+    if not is_news or question.way == Way.SHARED or sample.count < FEWEST:
+        return None
+    return possible(judge_of(tally, Unit.WINS).interval(sample, tally.risk(question.key)))
 
 
 def _verdict(reading: Reading, tally: Tally) -> str:

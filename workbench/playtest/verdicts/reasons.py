@@ -11,7 +11,7 @@ from ..bots.luck import Luck
 from ..controls import own_rules
 from ..engines import EXPERT
 from ..outcomes import Topic
-from ..plan import Key, Plan
+from ..plan import Key, Plan, Way
 from ..stats.effects import Judge, judge_of
 from ..stats.intervals import FEWEST, RISK, Interval, Sample, normal, spread
 from ..stats.tally import Purchase, Tally, Unit
@@ -25,6 +25,7 @@ _FALSE_PATTERNS = 0.01
 # Whoever gains the most from a component goes on to buy dear ones, which then seem to be its
 # partners. That can account for about this share of its worth.
 _RICHES = 0.25
+_PURCHASES, _FEWEST_PURCHASES = 300, 10
 _MILLION = 10**6
 
 
@@ -79,10 +80,10 @@ class Reasons:
     partner: Partner | None
 
 
-def reasons(question: Question, plan: Plan, tally: Tally, is_chosen: bool) -> Reasons:
+def reasons(question: Question, plan: Plan, tally: Tally) -> Reasons:
     key, judge = question.key, judge_of(tally)
     return Reasons(
-        _timing(key, tally) if is_chosen else None,
+        _timing(key, tally) if question.way == Way.CHOSEN else None,
         _margin(plan, tally.purchases[key], tally.unit),
         _earnings(question, plan, tally, judge),
         _turning(tally.clues[key, Topic.STAGE], judge),
@@ -108,7 +109,9 @@ def _margin(plan: Plan, purchases: list[Purchase], unit: Unit) -> Interval | Non
         return None
     machine.teach(plan.knowledge)
     margins = Sample()
-    for purchase in purchases:
+    # Each is a game played again, on one core.
+    most = _FEWEST_PURCHASES if plan.budget else _PURCHASES // len(plan.studied)
+    for purchase in purchases[: max(most, _FEWEST_PURCHASES)]:
         found = _margin_at(machine, plan, purchase, unit)
         margins.extend([] if found is None else [round(_MILLION * found)], _MILLION)
     return margins.interval() if margins.count >= FEWEST else None

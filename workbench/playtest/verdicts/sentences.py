@@ -12,11 +12,13 @@ from ..stats.intervals import RISK, Interval, normal
 from ..stats.peers import Standing
 from ..stats.tally import Tally, Unit
 from .answers import FAIR, NEVER_CAME_UP, NO_PEERS, NOT_COMPARED, OUT_OF_REACH, Answer, Peer
-from .readings import Reading
+from .readings import Reading, round_up
 from .reasons import Earning, Reasons, Timing
 
 _LONGEST_RULE = 60
 _LEAST_RANGE = 8
+_NARROW = 1.5
+_FOR_WHOM = {Way.CHOSEN: "", Way.GIVEN: " to its holder", Way.SHARED: " to each player"}
 
 
 @frozen
@@ -45,20 +47,31 @@ class _Figures:
 
 
 def worded(answer: Answer, reading: Reading, plan: Plan, tally: Tally) -> Answer:
-    usual, worth = answer.usual, answer.worth
-    # Rounding must not make an interval seem to touch a range that it is clear of.
-    is_fine = worth and worth.reach < 1.5 and not answer.is_opponent
-    is_near = worth and usual and min(abs(worth.low - usual.high), abs(worth.high - usual.low)) < 1
-    figures = _Figures(tally.unit, int(bool(is_fine or (is_near and not answer.is_opponent))))
+    worth, figures = answer.worth, _Figures(tally.unit, _decimals(answer))
+    name = _as_option(answer, plan)
     if answer.verdict in (NEVER_CAME_UP, OUT_OF_REACH) or not worth:
         said = [_unmeasured(answer, reading, tally)]
     elif answer.is_opponent:
         said = [_difficulty(answer, reading, plan, worth), _placing(answer, worth)]
     else:
-        said = [_strength(answer, reading, figures, worth), _advice(answer, reading)]
-    sentence = " ".join(filter(None, [*said, _more_games(answer, reading, tally)]))
-    why = _why(answer.reasons, reading, figures) if answer.reasons else ()
+        said = [_strength(answer, reading, figures, worth), _advice(answer, reading, name)]
+    sentence = " ".join(filter(None, [*said, _more_games(answer, name, tally.deals)]))
+    why = _why(answer.reasons, figures) if answer.reasons else ()
     return evolve(answer, sentence=sentence, why=tuple(why))
+
+
+def _decimals(answer: Answer) -> int:
+    """Rounding must not hide a narrow interval, nor make one touch a range that it is clear of."""
+    worth, usual = answer.worth, answer.usual
+    if not worth or answer.is_opponent:
+        return 0
+    gaps = [worth.low - usual.high, usual.low - worth.high] if usual else []
+    return int(worth.reach < _NARROW or any(0 < gap < 1 for gap in gaps))
+
+
+def _as_option(answer: Answer, plan: Plan) -> str:
+    is_shared = sum(each.name == answer.name for each in plan.rules.components) > 1
+    return f'"{answer.kind}:{answer.name}"' if is_shared else f'"{answer.name}"'
 
 
 def _unmeasured(answer: Answer, reading: Reading, tally: Tally) -> str:
@@ -89,9 +102,7 @@ def _opening(answer: Answer, reading: Reading) -> str:
 
 def _strength(answer: Answer, reading: Reading, figures: _Figures, worth: Interval) -> str:
     said = f"{_opening(answer, reading)}: worth {figures.long(worth)}"
-    said += {Way.SHARED: " to each player", Way.GIVEN: " to its holder"}.get(
-        reading.question.way, ""
-    )
+    said += _FOR_WHOM[reading.question.way]
     if answer.usual and answer.verdict != NO_PEERS:
         said += f", where its peers are worth {figures.span(answer.usual.low, answer.usual.high)}"
     if answer.wins:
@@ -120,7 +131,7 @@ def _placing(answer: Answer, worth: Interval) -> str:
     return f"It {'; it '.join(parts)}." if parts else ""
 
 
-def _advice(answer: Answer, reading: Reading) -> str:
+def _advice(answer: Answer, reading: Reading, name: str) -> str:
     advice, dial = answer.advice, reading.question.dial
     if not dial or reading.standing not in (Standing.ABOVE, Standing.BELOW):
         return ""
@@ -144,29 +155,24 @@ def _advice(answer: Answer, reading: Reading) -> str:
     else:
         return f"It is so even with {a_value} {printed}: change something else."
     step = f" --step {(last - first) // _LEAST_RANGE}" * (last - first >= 2 * _LEAST_RANGE)
-    options = f"--name {quoted(answer.name)} --field {dial.field} --range {first}..{last}{step}"
+    options = f"--name {name} --field {dial.field} --range {first}..{last}{step}"
     return f"To look for a better {field}, run ludex tune with {options}"
 
 
-def _more_games(answer: Answer, reading: Reading, tally: Tally) -> str:
+def _more_games(answer: Answer, name: str, played: int) -> str:
     if (games := answer.games_needed) is None:
         return ""
-    options = "--pairs 0" if answer.is_opponent else f"--focus {quoted(answer.name)}"
-    more = f"{games - tally.deals:,.0f}" if tally.deals < 10 else _roughly(games - tally.deals)
+    options = "--pairs 0" if answer.is_opponent else f"--focus {name}"
     what = "tell" if answer.verdict == TOO_FEW else f"tell whether it is still {FAIR}"
-    return f"About {more} more games should {what}: run again with {options} --games {games}"
+    return more_games(games, played, what, options)
 
 
-def _roughly(number: int) -> str:
-    return f"{float(f'{number:.2g}'):,.0f}"
+def more_games(games: int, played: int, what: str = "tell", *options: str) -> str:
+    again = " ".join([*options, f"--games {games}"])
+    return f"About {round_up(games - played):,} more games should {what}: run again with {again}"
 
 
-def quoted(name: str) -> str:
-    """As every shell takes it, unless it holds a quotation mark itself."""
-    return f'"{name}"'
-
-
-def _why(reasons: Reasons, reading: Reading, figures: _Figures) -> Iterator[str]:
+def _why(reasons: Reasons, figures: _Figures) -> Iterator[str]:
     if timing := reasons.timing:
         yield _when(timing)
     if reasons.margin:
