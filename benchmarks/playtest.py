@@ -3,7 +3,6 @@
     playtest.py match BOT OTHER RULES [--games N]   how often one bot beats another
     playtest.py workers [--games N]                 games a second with two workers over one
     playtest.py memory                              peak memory at 1,000,000 games over 10,000
-    playtest.py planted [--games N]                 where planted components rank
 
 `workers` goes by the clock, so it needs two idle cores. The others do not mind a busy machine.
 """
@@ -19,24 +18,7 @@ from pathlib import Path
 
 from ludex.workbench.playtest.bots.table import BOTS
 
-PLANTED = {
-    "suburbia": """
-        tile "Strong" { stack: B, cost: 5
-          on built: money +100, population +60 }
-        tile "Harmful" { stack: A, cost: 1
-          on built: population -5, income -2, reputation -2 }
-        tile "Twin 1" { stack: B, cost: 5, tags: commercial
-          on built: income +1 }
-        tile "Twin 2" { stack: B, cost: 5, tags: commercial
-          on built: income +1 }
-        tile "Idle" { stack: A, cost: 0 }
-    """,
-    "duel.solo": """
-        leader "Strong" { colour: blue
-          on scoring: points +60 }
-        leader "Idle" {}
-    """,
-}
+RANDOM = ("--bots", "random")
 
 
 def simulate(*arguments: object) -> tuple[dict, int]:
@@ -66,8 +48,12 @@ def workers(games: int) -> None:
     for rules in ("duel", "suburbia"):
         ratios = []
         for _ in range(3):
-            one, two = (simulate(rules, "--games", games, "--jobs", jobs)[0] for jobs in (1, 2))
-            ratios.append(one.pop("seconds") / two.pop("seconds"))
+            one, two, idle = (
+                simulate(rules, *RANDOM, "--engine", "compiled", "--games", n, "--jobs", jobs)[0]
+                for n, jobs in ((games, 1), (games, 2), (1, 1))
+            )
+            starting = idle["seconds"]
+            ratios.append((one.pop("seconds") - starting) / (two.pop("seconds") - starting))
             if one != two:
                 sys.exit("the two reports differ")
         each = ", ".join(f"{ratio:.2f}" for ratio in ratios)
@@ -77,31 +63,16 @@ def workers(games: int) -> None:
 def memory() -> None:
     # The first run is there to compile the rules, which takes more memory than playing them.
     _, few, many = (
-        simulate("suburbia", "--games", games, "--jobs", 1, "--pairs", 0)[1]
+        simulate("suburbia", *RANDOM, "--games", games, "--jobs", 1, "--pairs", 0)[1]
         for games in (10_000, 10_000, 1_000_000)
     )
     print(f"peak memory at 1,000,000 games is {many / few:.3f} times that at 10,000")
 
 
-def planted(games: int) -> None:
-    for module, text in PLANTED.items():
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "planted.rules")
-            path.write_text(f"use {module}\n{text}", encoding="utf-8")
-            components = simulate(path, "--games", games, "--jobs", 1)[0]["components"]
-        for rank, each in enumerate(components, 1):
-            if each["own"]:
-                print(
-                    f"{module}: {each['name']} ranks {rank} of {len(components)}, at "
-                    f"{each['effect']:+.1f} ({each['low']:+.1f} to {each['high']:+.1f}): "
-                    f"{each['verdict']}"
-                )
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(usage=__doc__)
     jobs = parser.add_subparsers(required=True)
-    for job, games in ((match, 200), (workers, 30_000), (memory, None), (planted, 3_000)):
+    for job, games in ((match, 200), (workers, 30_000), (memory, None)):
         options = jobs.add_parser(job.__name__)
         options.set_defaults(job=job)
         if games:

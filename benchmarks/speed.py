@@ -160,6 +160,7 @@ def compiling(options: argparse.Namespace) -> None:
     for _ in range(options.rounds):
         with tempfile.TemporaryDirectory() as os.environ["LUDEX_CACHE"]:
             run = ("simulate", "--games", "1", "--pairs", "0", "--engine", "compiled")
+            run += ("--bots", "random")
             check, first, later = seconds("check"), seconds(*run), seconds(*run)
         firsts.append((first - later) / check)
         laters.append((later - check) / check)
