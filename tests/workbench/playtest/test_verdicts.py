@@ -246,7 +246,7 @@ def test_one_game_gives_no_interval_and_no_verdict(path):
 
 def test_the_expert_is_the_usual_bot_on_either_engine(path, monkeypatch):
 
-    monkeypatch.setattr(learning, "_NEW_GAME", (300, *learning._NEW_GAME[1:]))
+    monkeypatch.setattr(learning, "_NEW_GAME", learning._NEW_GAME._replace(games=300))
     command = "simulate", str(path), "--games", "6", "--focus", "Cheap", "--jobs", "1"
     one, other = (ludex_json(*command, "--engine", x)[1] for x in ("compiled", "interpreter"))
     assert ([bot["name"] for bot in one["bots"]], one["bots_note"]) == (["expert"], None)

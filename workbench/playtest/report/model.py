@@ -71,8 +71,6 @@ def outline(report: Findings | Tuning, short: bool = False) -> Outline:
     summary = " ".join(filter(None, [*credits, summary, report.engine_note, report.bots_note]))
     if report.interrupted:
         summary = f"Stopped early. {summary}"
-    if report.expansions:
-        summary += f" With {'; '.join(map(str, report.expansions))}."
     if isinstance(report, Tuning):
         bots = " and ".join(report.bots)
         title = f'{report.game}: the {report.field} of "{report.name}", {bots} bots'
