@@ -93,7 +93,7 @@ class Survey:
             sheet: header
             and Reader(
                 header, _below(sheet, header), self.schema.kinds, self.schema
-            ).without_rules_as_text()
+            ).with_one_text()
             for sheet, header in found.items()
         }
 

@@ -41,19 +41,25 @@ class Reader:
                 offered.append(column)
         return [column for column in offered if not self.rival(column.cell, offered)]
 
-    def without_rules_as_text(self) -> Header:
-        """A column headed `Text` holds the words of a face, unless it is where the rules are."""
+    def with_one_text(self) -> Header:
+        """The first column headed `Text` that holds words is the face's. Any other is as it was
+        before there were texts: the rules themselves, or the designer's own."""
         header = self.header
-        for column in header.fields.get(TEXT.name, ()) if TEXT in self._fields() else ():
-            texts = self.texts(column.cell)
-            has_rules = header.having("rules", "effects", "track")
-            are_rules = _mostly(texts, self._is_rule) or (
-                _mostly(texts, self._is_change) and not has_rules
-            )
-            if are_rules and column.known_by == "heading":
-                columns = tuple(each for each in header.columns if each is not column)
-                return Header(header.row, columns, (*header.others, column.cell))
-        return header
+        texts = header.fields.get(TEXT.name, []) if TEXT in self._fields() else []
+        taken = [x for x in texts if x.known_by != "heading"] or [
+            *filter(self._holds_words, texts)
+        ][:1]
+        left = [column for column in texts if column not in taken]
+        columns = tuple(column for column in header.columns if column not in left)
+        others = (*header.others, *(column.cell for column in left))
+        return Header(header.row, columns, others) if left else header
+
+    def _holds_words(self, column: Column) -> bool:
+        texts, has_rules = self.texts(column.cell), self.header.having("rules", "effects", "track")
+        are_rules = _mostly(texts, self._is_rule) or (
+            _mostly(texts, self._is_change) and not has_rules
+        )
+        return not are_rules
 
     def rival(self, cell: Cell, offered: Sequence[Column]) -> str | None:
         """The field that a track's column may as well mean: what is paid, not what is gained."""

@@ -116,3 +116,9 @@ def test_a_text_column_that_holds_the_rules_is_still_imported_as_rules(cell):
     ludex("import", "tiles.csv", "--for", "suburbia", "--kind", "tile", "-o", "tiles.rules")
     lines = lines_of(load_rules("tiles.rules"), "Kiosk")
     assert [line.text for line in lines] == ["When this is built: +1 income."]
+
+
+def test_a_sheet_with_a_text_column_for_each_language_still_loads():
+    write("tiles.csv", "kind,name,stack,cost,Text (EN),Text (PL)\ntile,Kiosk,A,3,News,Gazety\n")
+    rules = load_rules(write("used.rules", 'use suburbia\nuse "tiles.csv"\n'))
+    assert [line.text for line in lines_of(rules, "Kiosk")] == ["News"]
