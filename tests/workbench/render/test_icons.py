@@ -43,10 +43,14 @@ def seen(rules_from, text):
     return read(rules_from(text), "Mine")
 
 
+def face_of(rules, name):
+    [component] = [each for each in rules.components if each.name == name]
+    return seen_in(face_svg(rules, component), key_to(rules))
+
+
 def read(rules, name):
     """The rows of a tile's body, and its sentences."""
-    [component] = [each for each in rules.components if each.name == name]
-    face = seen_in(face_svg(rules, component), key_to(rules))
+    face = face_of(rules, name)
     corners = (["4", "cost"], ["A", "stack"])
     rows = [" ".join(row) for row, in_band in face.rows if not (in_band or row in corners)]
     return rows, face.words.removeprefix(f"TILE {name}").strip()
@@ -75,6 +79,8 @@ WORDED = [
     "on built: smog +P1.income",
     "on built: smog +count(P2.own port)",
     "on built: smog +count(P2.opponents)",
+    "on built: smog +count(rival)",
+    "per every: smog +1",
     "on built: smog +2 * (income / 2)",
     "on built: smog +2 * income + 1",
     "on built: smog +max(P1.money, P2.money)",
@@ -109,6 +115,42 @@ def test_a_rule_that_icons_would_say_only_in_part_is_left_to_words(rules_from):
 def test_a_price_that_has_no_corner_is_not_drawn_like_a_gain(rules_from):
     rules = rules_from('use duel\nkind relic { cost: number }\nrelic "Urn" { cost: 3 }')
     assert read(rules, "Urn") == ([], "RELIC Urn Cost: 3")
+
+
+def test_a_price_that_is_worked_out_is_not_drawn_like_a_gain(rules_from):
+    rules = rules_from('use duel\nwonder "Mine" { cost: 2 * count(own yellow) }')
+    rows, words = read(rules, "Mine")
+    assert rows == [] and "Cost: 2 " in words
+    assert not any(in_band for _, in_band in face_of(rules, "Mine").rows)
+
+
+@pytest.mark.parametrize(
+    ("rule", "rows", "word"),
+    [
+        ("on built: coins +self.coins", ["2 coins"], "Urn"),
+        ("on scoring: coins +self.coins", ["scoring : 2 coins"], "Urn"),
+        ("on built: opponent.coins +self.coins", ["opponent : 2 coins"], "Urn"),
+        ("on turn_start: coins +self.coins", [], "turn"),
+        ("on built(other): coins +self.coins", [], "built"),
+    ],
+)
+def test_a_fields_icon_stands_for_its_kinds_rule_only_if_that_is_a_plain_gain(
+    rules_from, rule, rows, word
+):
+    kind = f"use duel\nkind relic {{\ncoins: number\n{rule}\n}}\n"
+    drawn, words = read(rules_from(kind + 'relic "Urn" { coins: 2 }'), "Urn")
+    assert drawn == rows and word in words
+
+
+def test_a_text_leaves_the_plain_values_that_have_no_icon(rules_from):
+    rules = rules_from('use duel.solo\nleader "Mine" { tokens: "Law", text: "Beware." }')
+    assert "Law" in read(rules, "Mine")[1]
+
+
+def test_a_band_does_not_part_an_amount_from_its_sentence(rules_from):
+    rule = 'on discarded: coins +2\ntext: "When you discard:\\n+2 {coins}"'
+    rules = rules_from(f'use duel\ncard "Mine" {{\nage: 1\n{rule}\n}}')
+    assert "When you discard: +2" in face_of(rules, "Mine").words
 
 
 def test_a_value_that_may_be_adjusted_is_not_drawn_as_its_formula(rules_from):

@@ -1,7 +1,8 @@
 """What a face says, and how: each field and rule goes to a corner, to icons or to words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from attrs import evolve, frozen
 
@@ -13,7 +14,7 @@ from ....dsl.ir import rules as r
 from ....dsl.modules.index import is_shipped
 from ....dsl.translation import face_lines, unplain, untranslated
 from .looks import Badge, Look, capitalised
-from .pictograms import Row
+from .pictograms import Row, is_mine
 
 Corner = list[Row | Badge]
 
@@ -44,34 +45,41 @@ def contents_of(look: Look) -> Contents:
     worded = {line.source: line for line in made if isinstance(line.source, str)}
     names = look.corners()
     corners: list[Corner] = [[] for _ in names]
-    body, plain, shown = list[Row | Line](), dict[str, Badge](), set[str]()
+    fields, plain, shown = dict[str, Sequence[Row | Line]](), dict[str, Badge](), set[str]()
     for name in dict.fromkeys([*look.shown_fields(), *worded]):
         places = [corner for corner, held in zip(corners, names, strict=True) if name in held]
         badge, line = look.badge(name), worded.get(name)
         # Out of its corner, a price would be taken for a gain.
-        if badge and (places or (badge.rows and name not in _in_any_corner(look.rules))):
+        is_drawable = not places and name not in _in_any_corner(look.rules)
+        if badge and places:
             shown.add(name)
             for place in places:
                 place += badge.rows or [badge]
-            body += () if places else badge.rows or ()
-        elif line and (places or not has_text):
-            body += look.pictograms.of_field(name) or [line]
-        elif badge and not line:
+        elif badge and badge.rows and is_drawable:
+            shown.add(name)
+            fields[name] = badge.rows
+        elif line and (badge or places or not has_text):
+            fields[name] = (is_drawable and look.pictograms.of_field(name)) or [line]
+        elif badge:
             plain[name] = badge
 
+    said = list[Row | Line]()
     if has_text:
         for line in face_lines(look.rules, component, language):
-            body += look.pictograms.of_text(line) or [line]
+            # A band would take an amount away from the sentence that leads up to it.
+            is_bound = look.has_effects_on_top and any(isinstance(x, Line) for x in said)
+            said += (not is_bound and look.pictograms.of_text(line)) or [line]
     else:
-        restating = set(_restating(look, shown))
+        restating = dict(_restating(look, shown))
         for line in made:
-            if not (isinstance(line.source, str) or line.source in restating):
-                body += look.pictograms.of_rule(line.source) or [line]
+            if not (isinstance(line.source, str) or line.source in restating.values()):
+                said += look.pictograms.of_rule(line.source) or [line]
                 # The figure of a kind's rule such as `glow +light` is not said twice.
-                for name in line.figures & _amounts_of(line.source):
+                for name in (line.figures & _amounts_of(line.source)) - set(restating):
                     plain.pop(name, None)
+                    fields.pop(name, None)
     facts = [f"{capitalised(each.caption)}: {each.value}" for each in plain.values()]
-    contents = Contents(corners, facts, body, _note(look))
+    contents = Contents(corners, facts, [*chain(*fields.values()), *said], _note(look))
     _ask_for_words(look, contents.lines)
     return contents
 
@@ -90,15 +98,19 @@ def _note(look: Look) -> str:
     return ""
 
 
-def _restating(look: Look, shown: set[str]) -> Iterator[r.Rule]:
+def _restating(look: Look, shown: set[str]) -> Iterator[tuple[str, r.Rule]]:
     """A kind's first rule such as `glow +self.glow` is what the field on the face means."""
     unexplained = set(shown)
     for rule in look.rules_of_its_kind():
         match rule:
-            case r.Trigger(effects=(c.Change(target=c.Track(name=name)),)) if name in unexplained:
-                if _amounts_of(rule) == {name} and _asks_only_of(rule.condition, name):
+            case r.Trigger(
+                bare=True, once=None, effects=(c.Change(target=c.Track(name=name) as track),)
+            ) if name in unexplained and is_mine(track.player):
+                # An amount alone is gained on arrival, unless the game's rulebook says otherwise.
+                is_known = is_shipped(rule.span.source) or look.pictograms.is_arrival(rule.event)
+                if is_known and _amounts_of(rule) == {name} and _asks_only_of(rule.condition, name):
                     unexplained.remove(name)
-                    yield rule
+                    yield name, rule
             case _:
                 pass
 

@@ -93,6 +93,10 @@ class Pictograms:
             case _:
                 return None
 
+    def is_arrival(self, event: str) -> bool:
+        """Whether it is the one event that needs no icon."""
+        return event == next((x.name for x in self.rules.events.values() if x.arrival), None)
+
     # Fields
 
     def _formula(self, held: c.Expression | c.Effects) -> list[Row]:
@@ -140,8 +144,8 @@ class Pictograms:
                 changes = map(self._fixed_change, rule.effects)
                 return [(always, *change, self._times, *counted) for change in changes]
             case r.Trigger(bare=True, once=None, condition=None) if rule.event in self.rules.events:
-                arrivals = [name for name, event in self.rules.events.items() if event.arrival]
-                when = () if rule.event in arrivals[:1] else (self._glyph(rule.event, "event"), ":")
+                is_at_once = self.is_arrival(rule.event)
+                when = () if is_at_once else (self._glyph(rule.event, "event"), ":")
                 return [(*when, *row) for row in self._effects(rule.effects)]
             case r.Adjust(bare=True, once=None, operator="=", amount=c.Constant(value=int(figure))):
                 icon = self._glyph(rule.target, "value").icon
@@ -166,7 +170,7 @@ class Pictograms:
         match effect:
             case c.Change(target=c.Track(player=c.Value() as other) as track):
                 return [(*self._named(other), ":", *self._change(track, effect.amount))]
-            case c.Change(target=c.Track() as track) if _is_mine(track.player):
+            case c.Change(target=c.Track() as track) if is_mine(track.player):
                 return [self._change(track, effect.amount)]
             case c.For(source=c.Value() as others, effects=(c.Change() as change,)):
                 track = change.target
@@ -178,14 +182,14 @@ class Pictograms:
                 ):
                     return [(*self._named(others), ":", *self._change(track, change.amount))]
                 raise _NeedsWords
-            case c.RunStep() if _is_mine(effect.player):
+            case c.RunStep() if is_mine(effect.player):
                 return [(self._glyph(effect.step, "step"), *self._arguments(effect.arguments))]
             case _:
                 raise _NeedsWords
 
     def _fixed_change(self, effect: c.Effect) -> Row:
         match effect:
-            case c.Change(target=c.Track() as track, amount=c.Constant()) if _is_mine(track.player):
+            case c.Change(target=c.Track() as track, amount=c.Constant()) if is_mine(track.player):
                 return self._change(track, effect.amount)
             case _:
                 raise _NeedsWords
@@ -244,7 +248,7 @@ class Pictograms:
         match node:
             case c.Builtin(name="count", arguments=(counted,)):
                 return self._selection(counted)
-            case c.Track() if _is_mine(node.player) and node.type.base == "number":
+            case c.Track() if is_mine(node.player) and node.type.base == "number":
                 return (self._glyph(node.name),)
             case c.Value() if node.name in self.rules.icons:
                 return self._named(node)
@@ -300,7 +304,9 @@ class Pictograms:
     def _selection(self, node: c.Expression) -> Row:
         """Where they are, and then what they are."""
         if not (isinstance(node, c.Each) and node.function == "where"):
-            # A set whose icon takes no room cannot stand alone.
+            # Alone, the icon for whose they are would be read as the players themselves.
+            if isinstance(node, c.Builtin) and node.name in ("own", "rival", "every"):
+                raise _NeedsWords
             if not (source := self._source(node)):
                 raise _NeedsWords
             return source
@@ -321,10 +327,10 @@ class Pictograms:
     def _source(self, node: c.Expression) -> Row:
         match node:
             case c.Builtin(name=name) if name in r.SETS_WITH_ICONS:
-                if all(map(_is_mine, node.arguments)):
+                if all(map(is_mine, node.arguments)):
                     return self._set(name)
             case c.Builtin(name="contents", arguments=(c.Zone() as zone,)):
-                if _is_mine(zone.player):
+                if is_mine(zone.player):
                     return (self._glyph(zone.name, "zone"),)
             case c.Value():
                 return self._named(node)
@@ -333,7 +339,7 @@ class Pictograms:
         raise _NeedsWords
 
     def _named(self, node: c.Value) -> Row:
-        if not (_is_mine(node.player) and c.is_variable(node.piece, SELF)):
+        if not (is_mine(node.player) and c.is_variable(node.piece, SELF)):
             raise _NeedsWords
         return (self._glyph(node.name, "value"), *self._arguments(node.arguments))
 
@@ -401,7 +407,7 @@ class Pictograms:
         return Operator(OR, self.language.phrase("Any of these."))
 
 
-def _is_mine(player: c.Expression | None) -> bool:
+def is_mine(player: c.Expression | None) -> bool:
     """What is shared is everybody's."""
     return player is None or c.is_variable(player, OWNER)
 
