@@ -27,7 +27,7 @@ class Credit:
         parts = [
             language.phrase("version {version}", version=self.version)
             if is_a_number
-            else self.version,
+            else language.text(self.version),
             self.author and language.phrase("by {author}", author=self.author),
         ]
         return ", ".join(filter(None, parts))

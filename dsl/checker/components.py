@@ -138,7 +138,7 @@ def check_kind(definition: s.Definition, vocabulary: Symbols) -> Template:
         c.size(*held) if isinstance(held, tuple) else c.size(held) for held in defaults.values()
     )
     size = len(types) + len(rules) + sum(parts)
-    kind = r.Kind(definition.span, name, types, *_readings(definition, scope))
+    kind = r.Kind(definition.span, name, types, *_readings(definition, scope), defaults)
     return Template(kind, defaults, tuple(required), rules, size)
 
 

@@ -1,7 +1,7 @@
 """Checks `icon` declarations. No rule reads an icon, so they are checked after everything else."""
 
 import tomllib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -18,8 +18,8 @@ from .fields import Fields
 from .scope import Scope
 from .symbols import Symbols
 
-_FIELDS = ("shape", "picture", "frame", "colour", "amount", "between", "means")
-_AMOUNTS = ("beside", "inside", "repeated")
+FIELDS = ("shape", "picture", "frame", "colour", "amount", "between", "means")
+AMOUNTS = ("beside", "inside", "repeated")
 
 
 @cache
@@ -31,6 +31,7 @@ def shapes() -> Mapping[str, list[str]]:
 def with_icons(rules: r.Rules, blocks: Iterable[s.Block], vocabulary: Symbols) -> r.Rules:
     """As with a tag's colour, the last declaration for a word holds."""
     words = _words_of(rules)
+    shipped = {x for file in rules.files if is_shipped(file.source) for x in _declared(file)}
     icons: dict[str, r.Icon] = {}
     emblems: dict[str, r.Icon] = {}
     for block in blocks:
@@ -50,8 +51,11 @@ def with_icons(rules: r.Rules, blocks: Iterable[s.Block], vocabulary: Symbols) -
                 vocabulary.unknown(kind.text, name, known)
             continue
         for name in block.names:
-            if sort := next((sort for sort, known in words.items() if name.text in known), None):
-                icons[name.text] = evolve(icon, name=name.text, sort=sort)
+            sorts = [sort for sort, known in words.items() if name.text in known]
+            # A shipped icon stays with its own word, whatever else a user gives that name to.
+            meant = [sort for sort in sorts if not must_exist and (sort, name.text) in shipped]
+            if sorts:
+                icons[name.text] = evolve(icon, name=name.text, sort=(meant or sorts)[0])
             elif must_exist:
                 vocabulary.unknown("word", name, (w for known in words.values() for w in known))
     return evolve(rules, icons=icons, emblems=emblems)
@@ -75,8 +79,21 @@ def _words_of(rules: r.Rules) -> dict[str, Collection[str]]:
     }
 
 
+def _declared(file: s.File) -> Iterator[tuple[str, str]]:
+    for block in file.blocks:
+        block = block.definition if isinstance(block, s.Change) else block
+        if isinstance(block, s.Tags):
+            yield from (("tag", name.text) for name in block.names)
+        elif isinstance(block, s.Counter):
+            yield "counter", block.name.text
+        elif isinstance(block, s.Definition) and block.name:
+            yield block.sort.text, block.name.text
+            fields = (item for item in block.items if isinstance(item, s.FieldType))
+            yield from (("field", name.text) for item in fields for name in item.names)
+
+
 def _icon(block: s.Icons, vocabulary: Symbols) -> r.Icon:
-    given = settings_of(block.items, _FIELDS, "icon", Scope(vocabulary))
+    given = settings_of(block.items, FIELDS, "icon", Scope(vocabulary))
     if "shape" in given and "picture" in given:
         span = given.written["picture"].name.span
         given.scope.error("repeated-field", 'give "shape" or "picture", not both', span)
@@ -88,7 +105,7 @@ def _icon(block: s.Icons, vocabulary: Symbols) -> r.Icon:
         picture=given.wording("picture"),
         frame=_one_of(given, "frame", shapes()),
         colour=given.constant("colour", t.TEXT, ""),
-        amount=_one_of(given, "amount", _AMOUNTS) or "beside",
+        amount=_one_of(given, "amount", AMOUNTS) or "beside",
         between=given.constant("between", t.TEXT, ""),
         means=given.constant("means", t.TEXT, ""),
     )

@@ -21,6 +21,8 @@ MAIN_STEP = "game"
 ANY_TRACK = "track"
 # The language's own sets that faces draw. A game may give them other icons.
 SETS_WITH_ICONS = ("own", "rival", "every", "players")
+# The sorts of icon that stand for a word by itself, as an amount, a tag or a field's value does.
+BARE_SORTS = ("track", "tag", "kind", "word")
 
 
 @frozen(eq=False)
@@ -121,6 +123,7 @@ class Kind:
     # Of any declaration: how a face puts it into words. Of a kind, how one comes into play.
     reads: Constant | None = None
     fields_read: Mapping[str, Constant] = Factory(dict[str, Constant])
+    defaults: Mapping[str, Expression | Effects] = Factory(dict[str, Expression | Effects])
 
 
 @frozen(eq=False)
@@ -203,6 +206,13 @@ class Step:
     reads: Constant | None = None
 
 
+def as_a_word(held: Expression | Effects, span: Span, name: str = "") -> Value | Step:
+    """A start, a default or the like, so that it can be put into words by itself."""
+    if isinstance(held, tuple):
+        return Step(span, name, (), held)
+    return Value(span, name, (), held, False, None, None)
+
+
 @frozen(eq=False)
 class Expansion:
     span: Span
@@ -273,6 +283,14 @@ class Rules:
     # The icons of words, and those of components, by name.
     icons: Mapping[str, Icon] = Factory(dict[str, Icon])
     emblems: Mapping[str, Icon] = Factory(dict[str, Icon])
+
+    def drawn_icon(self, word: str) -> Icon | None:
+        """A track or a tag does not borrow the icon of a field or a step that has its name."""
+        icon, vocabulary = self.icons.get(word), self.vocabulary
+        is_bare = word in self.tracks or word in vocabulary.words or vocabulary.is_tag(word)
+        if icon and icon.is_drawn and (icon.sort in BARE_SORTS or not is_bare):
+            return icon
+        return None
 
     @cached_property
     def silencing(self) -> tuple[str, ...]:

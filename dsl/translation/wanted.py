@@ -44,6 +44,8 @@ def _titles(rules: r.Rules) -> Iterator[Wanted]:
         where = f'expansion "{each.name}"'
         yield Wanted(NAME, each.name, where, each.span, is_general=True)
         yield Wanted(TEXT, each.note, where, each.span)
+        if " " in each.version:
+            yield Wanted(TEXT, each.version, where, each.span, is_general=True)
 
 
 def _of_components(rules: r.Rules) -> Iterator[Wanted]:
@@ -56,8 +58,9 @@ def _of_components(rules: r.Rules) -> Iterator[Wanted]:
         for line in made_lines(rules, component):
             if isinstance(line.source, str):
                 held = component.fields[line.source]
-                # Beside a text, a face keeps the formulas of its corners.
-                if not text or (isinstance(held, c.Expression) and held.type.base == "number"):
+                # Beside a text, a face keeps its plain values and the formulas of its corners.
+                is_number = isinstance(held, c.Expression) and held.type.base == "number"
+                if not text or is_number or isinstance(held, c.Constant):
                     yield Wanted(PHRASE, line.text, where, _span_of(held, component))
             elif not text:
                 span = component.span if is_shipped(line.source.span.source) else line.source.span
@@ -79,7 +82,8 @@ def _of_words(rules: r.Rules) -> Iterator[Wanted]:
             continue
         is_general = sort not in ("step", "action", "zone", "setting") or is_in_the_key
         yield Wanted(ACTION if sort == "action" else WORD, name, where, span, is_general=is_general)
-        if sort not in ("field", "word") or (sort == "field" and is_in_the_key):
+        is_explained = is_in_the_key or not is_shipped(span.source)
+        if sort not in ("field", "word") or (sort == "field" and is_explained):
             yield Wanted(TEXT, meaning(span), where, span, is_general=is_in_the_key)
     for icon in (*rules.icons.values(), *rules.emblems.values()):
         yield Wanted(TEXT, icon.means, f"icon {icon.name}", icon.span, is_general=True)
@@ -139,11 +143,22 @@ def _of_own_rules(rules: r.Rules) -> Iterator[Wanted]:
     words = [
         *(("step", x) for x in rules.steps.values()),
         *(("value", x) for x in rules.values.values()),
-        *((sort, r.Value(x.span, name, (), x, False, None, None)) for sort, name, x in starts),
+        *((sort, r.as_a_word(x, x.span, name)) for sort, name, x in starts),
+        *(("field", each) for each in _defaults(rules)),
     ]
     for sort, word in words:
         if not is_shipped(word.span.source):
             yield from _made(word_line(rules, word), f"{sort} {word.name}", word.span)
+
+
+def _defaults(rules: r.Rules) -> Iterator[r.Value | r.Step]:
+    """Those of a kind's fields that are on no face."""
+    for kind in rules.kinds.values():
+        for name, held in kind.defaults.items():
+            is_on_faces = isinstance(held, c.Constant) and not is_shipped(kind.span.source)
+            if held and not is_on_faces and not name.startswith(_UNSHOWN_FIELDS):
+                span = (held[0] if isinstance(held, tuple) else held).span
+                yield r.as_a_word(held, span, name)
 
 
 def _made(line: Line, where: str, span: Span) -> Iterator[Wanted]:

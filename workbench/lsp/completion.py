@@ -5,6 +5,7 @@ from pathlib import Path
 
 from attrs import frozen
 
+from ...dsl.checker import icons
 from ...dsl.ir import types as t
 from ...dsl.ir.rules import ANY_TRACK
 from ...dsl.ir.types import Type
@@ -18,6 +19,7 @@ from .glossary import Entry, Glossary, keywords
 
 _SCENARIO_LINES = ["play until" if word == "play" else word for word in SCENARIO_LINES]
 _THEN = re.compile(r"adjust\b[^:]*:(?P<amount>.*)\bthen\s(?P<effects>.*)")
+_WITH_ICONS = ("track", "tag", "kind", "field", "word", "counter", "value", "zone", "step", "event")
 _SETTINGS = (
     Entry("setting", "players", "players: a number", "How many play.", type=t.NUMBER),
     Entry("setting", "seed", "seed: a number", "Decides every shuffle.", type=t.NUMBER),
@@ -71,6 +73,8 @@ class _Completions:
             return self._top_level()
         if sort == "scenario":
             return self._scenario()
+        if depth == 1 and sort == "icon" and "icon" not in self.glossary.rules.kinds:
+            return self._icon()
         if depth == 1 and sort not in ("step", *ITEMS):
             return self._body()
         return self.formulas.effects(self.cursor.before)
@@ -80,13 +84,17 @@ class _Completions:
         match before.split():
             case [] if not self.cursor.quoted:
                 rules = [word for word in ITEMS if word != "per"]
-                return [*glossary.of("kind"), *keywords(*BLOCKS, "remove", *rules)]
+                return [*glossary.of("kind"), *keywords(*BLOCKS, "icon", "remove", *rules)]
             case ["change" | "remove"]:
                 return [*glossary.of("kind"), *keywords(*DECLARATIONS, "action")]
             case ["change" | "remove", sort] if sort in glossary.rules.kinds:
                 return glossary.components([sort])
             case ["change" | "remove", sort]:
                 return glossary.of(sort)
+            case ["icon", sort] if sort in glossary.rules.kinds:
+                return glossary.components([sort])
+            case ["icon", *_] if not self.cursor.quoted:
+                return glossary.of(*_WITH_ICONS)
             case ["group", _, "=", *_]:
                 return glossary.of("tag", "group", "word")
             case [first, *_] if first in ITEMS:
@@ -110,6 +118,13 @@ class _Completions:
         if written is None:
             return []
         return self._value(next((f for f in fields if f.name == written[1]), None), written[2])
+
+    def _icon(self) -> list[Entry]:
+        quoted = self.cursor.quoted
+        if field := re.search(r"(\w+)\s*:\s*$", self.cursor.before):
+            known = {"shape": icons.shapes(), "frame": icons.shapes(), "amount": icons.AMOUNTS}
+            return [Entry("word", x if quoted else f'"{x}"') for x in known.get(field[1], ())]
+        return [] if quoted else self._items([Entry("field", name) for name in icons.FIELDS])
 
     def _fields(self, sort: str) -> list[Entry]:
         if sort in self.glossary.rules.kinds:

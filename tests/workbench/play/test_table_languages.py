@@ -53,3 +53,12 @@ def test_the_page_follows_a_translation_as_it_is_saved(folder, serve):
 def test_no_game_is_started_in_a_language_that_it_lacks(folder):
     assert play("masks.rules", "--language", "de", typed=[])[0] == 2
     assert list(folder.glob("*.save.json")) == []
+
+
+def test_the_editors_preview_is_the_printed_face_in_the_tables_language(folder, serve):
+    (folder / "masks.pl.csv").write_text(MASKS, encoding="utf-8")
+    served = serve("masks.rules", language="pl")
+    text = (folder / "masks.rules").read_text("utf-8")
+    line = text[: text.index('"Wolf"')].count("\n") + 1
+    face = served.call("check", name="masks.rules", text=text, line=line)["face"]
+    assert ">Wilk</text>" in face["svg"]

@@ -72,6 +72,32 @@ def test_the_last_page_has_every_rule_that_stands_on_no_component():
     assert "Wood Store" not in page and "red line" not in page
 
 
+def test_what_is_changed_for_a_whole_kind_is_on_the_page_of_rules():
+    change = "needs: condition = money >= 37\n# Paid to the city.\nrent: number = 43"
+    [page] = pages(
+        f"use suburbia\nchange kind tile {{\n{change}\nprint_size: list of number = 54 }}"
+    )
+    assert all(each in page for each in ("37", "Paid to the city.", "43")) and "54" not in page
+
+
+def test_what_a_kind_gives_all_its_pieces_unseen_is_on_the_page_of_rules():
+    kind = "kind relic {\nneeds: condition = coins >= 37\ncounter wear = 43\n}"
+    printed = " ".join(pages(f'use duel\n{kind}\nrelic "Urn" {{}}'))
+    assert "37" in printed and "43" in printed
+
+
+def test_a_version_in_words_is_translated():
+    assert "edition" not in " ".join(
+        pages("use suburbia.inc", "--name", "Cemetery", "--language", "pl")
+    )
+
+
+def test_a_line_of_the_key_is_not_cut_short_without_a_warning():
+    write("mine.rules", WINTER + f'icon fuel {{ shape: "log", means: "{"Dry wood. " * 50}" }}')
+    [warning] = ludex_json("print", "mine.rules", "-o", "out.pdf")[1]["diagnostics"]
+    assert warning["code"] == "does-not-fit" and '"fuel"' in warning["message"]
+
+
 def test_a_rule_with_no_plain_sentence_needs_a_comment():
     rule = "on turn_end: money +(income + 1) * (reputation + 2) / (population % 7 + 3)"
     write("mine.rules", f"use suburbia\n{rule}")

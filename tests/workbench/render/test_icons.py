@@ -117,6 +117,25 @@ def test_a_price_that_has_no_corner_is_not_drawn_like_a_gain(rules_from):
     assert read(rules, "Urn") == ([], "RELIC Urn Cost: 3")
 
 
+def test_a_price_that_is_moved_out_of_every_corner_is_not_drawn_like_a_gain(rules_from):
+    moved = "".join(
+        f'change kind {kind} {{ print_corners: list of text = "" }}\n'
+        for kind in ("card", "wonder")
+    )
+    rules = rules_from(f'use duel\n{moved}wonder "Mine" {{ cost: 3, resources: wood }}')
+    face = face_of(rules, "Mine")
+    assert face.rows == [] and "Cost: 3" in face.words and "wood" in face.words
+
+
+def test_a_users_word_does_not_borrow_a_shipped_icon_of_its_name(rules_from):
+    mine = tile("tags: most", "later: 3", "on built: reward +1", "per own most: income +1")
+    words = "track reward\ntag most\nchange kind tile { later: number = 0 }\n"
+    rules = rules_from(mine + words + 'goal "Theirs" { most: income, reward: income +1 }')
+    rows, said = read(rules, "Mine")
+    assert rows == [] and all(x in said for x in ("MOST", "Later: 3", "+1 reward", "each most"))
+    assert read(rules, "Theirs")[0] == ["most income", "reward +1 income"]
+
+
 def test_a_price_that_is_worked_out_is_not_drawn_like_a_gain(rules_from):
     rules = rules_from('use duel\nwonder "Mine" { cost: 2 * count(own yellow) }')
     rows, words = read(rules, "Mine")

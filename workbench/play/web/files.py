@@ -13,6 +13,7 @@ from ....dsl.ir.rules import Component, Rules
 from ....dsl.modules.files import SUFFIXES, display_name
 from ....dsl.pipeline import check_rules
 from ....dsl.syntax import ast
+from ....dsl.translation import ENGLISH
 from ...authoring.new import write_starter
 from ...files import rules_files, write_whole
 from ...render.components.faces import face_svg
@@ -85,8 +86,17 @@ def check(state: ServerState, name: str, text: str, line: int) -> Json:
     checked = check_rules(targets_with(state, path), {path: text})
     rules = None if checked.errors else checked.rules
     component = rules and _component_at(rules, path, line)
-    face = rules and component and {"name": component.name, "svg": face_svg(rules, component)}
+    face = rules and component and _face(rules, component, state)
     return {"diagnostics": checked.diagnostics, "is_sound": rules is not None, "face": face}
+
+
+def _face(rules: Rules, component: Component, state: ServerState) -> Json:
+    """In the table's language, unless these rules have no such translation."""
+    try:
+        language = state.wish.language_of(rules)
+    except LudexError:
+        language = ENGLISH
+    return {"name": component.name, "svg": face_svg(rules, component, language)}
 
 
 def targets_with(state: ServerState, path: Path) -> list[str]:

@@ -108,8 +108,8 @@ def spaced_out(drawings: Iterable[Drawing]) -> Parts:
 
 def _parts(line: Line, stamps: Stamps) -> Parts:
     def drawn(name: str, word: str) -> str | Drawing:
-        icon = stamps.rules.icons.get(name)
-        return stamps.row((Glyph(icon),), 0.85) if icon and icon.is_drawn else word
+        icon = stamps.rules.drawn_icon(name)
+        return stamps.row((Glyph(icon),), 0.85) if icon else word
 
     return tuple(x if isinstance(x, str) else drawn(x.name, x.word) for x in line.parts)
 
@@ -182,7 +182,7 @@ def _contained(bitmap: Bitmap, box: Box) -> Picture:
 
 
 def _watermark(look: Look, blank: Blank, top: float, bottom: float, ground: str) -> Iterator[Mark]:
-    icons = (look.rules.icons.get(word) for word in (*look.tags(), look.component.kind))
+    icons = (look.rules.drawn_icon(word) for word in (*look.tags(), look.component.kind))
     side = min(0.85 * (bottom - top), 0.45 * blank.box.width)
     if side > 0 and (shape := next((icon.shape for icon in icons if icon and icon.shape), None)):
         drawing = watermark(shape, mixed(ground, INK, 0.1), ground)

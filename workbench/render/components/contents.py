@@ -6,12 +6,12 @@ from itertools import chain
 
 from attrs import evolve, frozen
 
-from ....dsl.diagnostics import Report
 from ....dsl.english.lines import Line
 from ....dsl.english.own_words import own_text
 from ....dsl.ir import nodes as c
 from ....dsl.ir import rules as r
 from ....dsl.modules.index import is_shipped
+from ....dsl.syntax import ast
 from ....dsl.translation import face_lines, unplain, untranslated
 from .looks import Badge, Look, capitalised
 from .pictograms import Row, is_mine
@@ -50,7 +50,8 @@ def contents_of(look: Look) -> Contents:
         places = [corner for corner, held in zip(corners, names, strict=True) if name in held]
         badge, line = look.badge(name), worded.get(name)
         # Out of its corner, a price would be taken for a gain.
-        is_drawable = not places and name not in _in_any_corner(look.rules)
+        is_cornered = places or name in _in_any_corner(look.rules)
+        is_drawable = not is_cornered or _has_its_own_icon(name, look.rules)
         if badge and places:
             shown.add(name)
             for place in places:
@@ -84,10 +85,26 @@ def contents_of(look: Look) -> Contents:
     return contents
 
 
+def _has_its_own_icon(field: str, rules: r.Rules) -> bool:
+    icon = rules.icons.get(field)
+    tracks = (each for each in rules.icons.values() if each.sort == "track")
+    return bool(icon and icon.is_drawn and all(each.span != icon.span for each in tracks))
+
+
 @lru_cache(maxsize=8)
 def _in_any_corner(rules: r.Rules) -> frozenset[str]:
-    looks = (Look(rules, each, Report()) for each in {x.kind: x for x in rules.components}.values())
-    return frozenset(name for look in looks for names in look.corners() for name in names)
+    """By any kind as it was written, so that a price stays one when a `change` moves it."""
+    blocks = (
+        x.definition if isinstance(x, ast.Change) else x for f in rules.files for x in f.blocks
+    )
+    items = (item for x in blocks if isinstance(x, ast.Definition) for item in x.items)
+    layouts = (
+        item
+        for item in items
+        if isinstance(item, ast.FieldType) and item.names[0].text == "print_corners"
+    )
+    texts = (x.text for x in ast.walk(*layouts) if isinstance(x, ast.Text))
+    return frozenset(name for text in texts for name in text.split())
 
 
 def _note(look: Look) -> str:

@@ -44,8 +44,7 @@ def back_svg(rules: Rules, component: Component, language: Language = ENGLISH) -
 
 def icon_svg(rules: Rules, word: str, language: Language = ENGLISH) -> str | None:
     """The icon of a track, a tag or any other word, if it has one. A page may give it any size."""
-    icon = rules.icons.get(word)
-    if icon is None or not icon.is_drawn:
+    if (icon := rules.drawn_icon(word)) is None:
         return None
     return svg_of(Stamps(rules, Report(), language).icon(icon), margin=0.6)
 

@@ -82,7 +82,7 @@ def _entry(entry: Entry, stamps: Stamps, width: float, size: float = _BODY) -> I
     first, *others = [*name, *_paragraphs(" ".join(entry.sentences), size, inner)]
     if name and others:
         first = _stacked(first, others.pop(0), 0)
-    icon = stamps.sign(Glyph(entry.icon)) if entry.icon and entry.icon.is_drawn else None
+    icon = stamps.sign(Glyph(entry.icon)) if entry.icon else None
     yield _beside(icon, first, is_centred=False)
     yield from (_beside(None, each, is_centred=False) for each in others)
 
@@ -92,7 +92,7 @@ def _key(entries: Sequence[Explained], width: float) -> Iterator[Drawing]:
     column = width / 3
     for start in range(0, len(entries), 3):
         cells = [
-            _beside(drawing, ragged(Paragraph(text[:400], _KEY), column - _GUTTER - 3), True)
+            _beside(drawing, ragged(Paragraph(text, _KEY), column - _GUTTER - 3), True)
             for drawing, text in entries[start : start + 3]
         ]
         height = max(cell.height for cell in cells)

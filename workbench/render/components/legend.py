@@ -13,6 +13,8 @@ from .looks import capitalised
 from .pictograms import Glyph, Operator
 from .stamps import Stamps
 
+_MOST_LETTERS = 400
+
 
 class Explained(NamedTuple):
     # In ems.
@@ -34,9 +36,18 @@ def legend_of(stamps: Stamps) -> list[Explained]:
         if isinstance(each, Operator):
             entries[each] = Explained(stamps.sign(each), each.means)
         else:
-            drawing, text = stamps.sign(Glyph(each)), _said(each, stamps)
+            drawing, text = stamps.sign(Glyph(each)), _short(_said(each, stamps), each, stamps)
             entries.setdefault((_figure(each), text), Explained(drawing, text))
     return list(entries.values())
+
+
+def _short(text: str, icon: Icon, stamps: Stamps) -> str:
+    if len(text) <= _MOST_LETTERS:
+        return text
+    message = f'what the key says of "{icon.name}" is too long, and is cut short'
+    help = f'give its icon a line means: "...", of up to {_MOST_LETTERS} letters'
+    stamps.report.warn("does-not-fit", message, icon.span, help)
+    return text[:_MOST_LETTERS] + "\N{HORIZONTAL ELLIPSIS}"
 
 
 def _said(icon: Icon, stamps: Stamps) -> str:

@@ -115,8 +115,8 @@ class Look:
         return icons + ([emblem] if emblem and emblem.is_drawn else []), words
 
     def icons_and_words(self, tags: Iterable[str]) -> tuple[list[Icon], list[str]]:
-        found = {tag: self.rules.icons.get(tag) for tag in tags}
-        icons = [icon for icon in found.values() if icon and icon.is_drawn and icon.sort != "kind"]
+        found = {tag: self.rules.drawn_icon(tag) for tag in tags}
+        icons = [icon for icon in found.values() if icon and icon.sort != "kind"]
         return icons, [self.language.word(tag) for tag, icon in found.items() if icon not in icons]
 
     def paints(self) -> list[str]:
@@ -151,9 +151,7 @@ class Look:
         return [
             name
             for name in self._fields
-            if name in self.component.fields
-            and not self.rules.vocabulary.original(name).startswith("print_")
-            and name not in ("picture", "covers", "notches")
+            if name in self.component.fields and not is_about_looks(name, self.rules)
         ]
 
     def badge(self, name: str) -> Badge | None:
@@ -252,6 +250,11 @@ class Look:
 
     def _warn(self, name: str, message: str, help: str | None) -> None:
         self.report.add(Diagnostic("bad-layout", message, self._span(name), help, "warning"))
+
+
+def is_about_looks(field: str, rules: Rules) -> bool:
+    is_layout = rules.vocabulary.original(field).startswith("print_")
+    return is_layout or field in ("picture", "covers", "notches")
 
 
 def capitalised(text: str) -> str:

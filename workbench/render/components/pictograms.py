@@ -26,6 +26,7 @@ from ....dsl.translation import Language
 # A longer row is harder to read than its sentence.
 _LONGEST = 15
 _MOST_REPEATS = 5
+_OF_FIELDS = (*r.BARE_SORTS, "field", "counter")
 _COMPARISONS = {">=": "≥", "<=": "≤", "==": "=", ">": ">", "<": "<"}
 MINUS, TIMES, OR = "\N{MINUS SIGN}", "\N{MULTIPLICATION SIGN}", "/"
 
@@ -67,6 +68,8 @@ class Pictograms:
 
     def of_field(self, name: str) -> list[Row] | None:
         held = self.component.fields[name]
+        if name in self.rules.icons and self.rules.icons[name].sort not in _OF_FIELDS:
+            return None
         if isinstance(held, c.Constant):
             return self.of_value(name, held.value, held.type)
         try:
@@ -88,8 +91,8 @@ class Pictograms:
         """A line of the designer's own that is just an amount, such as "+2 {glow}"."""
         match line.parts:
             case (str(number), Icon(name=name)) if re.fullmatch(r"[-+][0-9]{1,9} ?", number):
-                icon = self.rules.icons.get(name)
-                return [self._amount(icon, int(number), True)] if icon and icon.is_drawn else None
+                icon = self.rules.drawn_icon(name)
+                return [self._amount(icon, int(number), True)] if icon else None
             case _:
                 return None
 
@@ -366,9 +369,9 @@ class Pictograms:
         return (Glyph(icon),) if icon.is_drawn else ()
 
     def _glyph(self, name: str, sort: str | None = None) -> Glyph:
-        """With a `sort`, an icon that is meant for something else of that name will not do."""
+        """An icon that is meant for something else of that name will not do."""
         icon = self._icon(name)
-        if not icon.is_drawn or sort not in (None, icon.sort):
+        if not icon.is_drawn or icon.sort not in ((sort,) if sort else r.BARE_SORTS):
             raise _NeedsWords
         return Glyph(icon)
 

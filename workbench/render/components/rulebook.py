@@ -8,13 +8,14 @@ from attrs import frozen
 from ....dsl.diagnostics import Report
 from ....dsl.english import meaning, rule_line, word_line
 from ....dsl.english.lines import Line
+from ....dsl.english.readings import items_of
 from ....dsl.ir import nodes as c
 from ....dsl.ir import rules as r
 from ....dsl.modules.index import is_shipped
 from ....dsl.source import Span
 from ....dsl.syntax import ast
 from ....dsl.translation import Language
-from .looks import capitalised
+from .looks import capitalised, is_about_looks
 
 
 class Entry(NamedTuple):
@@ -63,13 +64,15 @@ class Rulebook:
         """Those that the designer's files declare or change."""
         for name in names:
             written = self.rules.definitions.get((sort, name))
-            items = written.items if isinstance(written, ast.Definition) else ()
+            items = items_of(self.rules, sort, name)
             if written and any(_is_own(part.span) for part in (written, *items)):
                 yield name
 
     def _entry(self, name: str, span: Span, *sentences: str) -> Entry:
         said = filter(None, (self._meaning(span), *sentences))
-        return Entry(capitalised(self.language.word(name)), tuple(said), self.rules.icons.get(name))
+        return Entry(
+            capitalised(self.language.word(name)), tuple(said), self.rules.drawn_icon(name)
+        )
 
     def _meaning(self, span: Span) -> str:
         return self.language.text(meaning(span))
@@ -90,9 +93,12 @@ class Rulebook:
             self.report.warn("missing-translation", message, span, help)
         return self.language.sentence(line.text)
 
-    def _amount(self, node: c.Expression) -> str:
-        value = r.Value(node.span, "", (), node, False, None, None)
-        return self.language.sentence(word_line(self.rules, value).text).removesuffix(".")
+    def _amount(self, node: c.Expression | c.Effects) -> str:
+        word = r.as_a_word(node, self.rules.span)
+        return self.language.sentence(word_line(self.rules, word).text).removesuffix(".")
+
+    def _start(self, node: c.Expression | c.Effects) -> str:
+        return self.language.phrase("At the start: {value}.", value=self._amount(node))
 
     def _limits(self, low: int | None, high: int | None) -> Iterator[str]:
         if low is not None:
@@ -113,7 +119,7 @@ class Rulebook:
         is_blank = isinstance(track.start, c.Constant) and not track.start.value
         start = ""
         if track.type.base == "number" or not is_blank:
-            start = phrase("At the start: {value}.", value=self._amount(track.start))
+            start = self._start(track.start)
         return self._entry(name, track.span, whose, start, *self._limits(track.min, track.max))
 
     def _pieces_and_places(self) -> Iterator[Entry]:
@@ -150,13 +156,31 @@ class Rulebook:
     def _of_kinds(self) -> Iterator[Entry]:
         """A rule that is added to a shipped kind is on none of the pieces in the box."""
         for name, kind in self.rules.kinds.items():
-            written = self.rules.definitions["kind", name]
-            items = written.items if isinstance(written, ast.Definition) else ()
-            added = {item.span for item in items if _is_own(item.span) and not _is_own(kind.span)}
+            own = [item for item in items_of(self.rules, "kind", name) if _is_own(item.span)]
+            for item in own:
+                if isinstance(item, ast.FieldType):
+                    yield from self._fields(kind, item)
+                elif isinstance(item, ast.Counter):
+                    said = self._start(kind.defaults[item.name.text])
+                    yield self._of_a_kind(kind, self._entry(item.name.text, item.span, said))
+            added = {item.span for item in own if not _is_own(kind.span)}
             example = next((x for x in self.rules.components if x.kind == name), None)
             for rule in example.rules if example else ():
                 if rule.span in added:
                     yield self._entry(name, rule.span, *self._rule(rule).sentences)
+
+    def _fields(self, kind: r.Kind, written: ast.FieldType) -> Iterator[Entry]:
+        """Of their defaults, a face shows only plain values, and those in the box not even that."""
+        for name in (x.text for x in written.names if not is_about_looks(x.text, self.rules)):
+            default, usual = kind.defaults.get(name), ""
+            if default and not (_is_own(kind.span) and isinstance(default, c.Constant)):
+                value = self._amount(default)
+                usual = self.language.phrase("Unless a piece says otherwise: {value}.", value=value)
+            if (entry := self._entry(name, written.span, usual)).sentences:
+                yield self._of_a_kind(kind, entry)
+
+    def _of_a_kind(self, kind: r.Kind, entry: Entry) -> Entry:
+        return entry._replace(name=f"{entry.name} ({self.language.word(kind.name)})")
 
     def _terms(self) -> Iterator[Entry]:
         rules = self.rules
@@ -173,8 +197,7 @@ class Rulebook:
                 yield self._entry(name, rules.events[name].span)
         for block in self._blocks():
             if isinstance(block, ast.Counter):
-                start = self._amount(rules.counters[block.name.text])
-                said = self.language.phrase("At the start: {value}.", value=start)
+                said = self._start(rules.counters[block.name.text])
                 yield self._entry(block.name.text, block.span, said)
             elif isinstance(block, ast.Group):
                 members = map(self.language.word, rules.groups[block.name.text])

@@ -11,7 +11,7 @@ from ....dsl.ir.rules import Icon, Rules
 from ....dsl.source import Span
 from ....dsl.translation import ENGLISH, Language
 from .. import geometry
-from ..drawing import INK, PAPER, Drawing, Mark, Placed, Shape, Text, ink_on, scaled
+from ..drawing import PAPER, Drawing, Mark, Placed, Shape, Text, ink_on, scaled
 from ..icons import SIDE, ground_of, icon_drawing
 from ..text.fitting import label
 from ..text.shaping import one_line, width_of
@@ -49,8 +49,10 @@ class Stamps:
         is_busy = bool(picture or icon.frame)
         if is_busy:
             marks.append(Shape(geometry.moved(geometry.ellipse(17, 17), 3.5, 4.5), PAPER))
-        ink = INK if is_busy else ink_on(ground_of(icon.shape, colour))
-        marks.append(label(amount, SIDE / 2, 0.525 * SIDE, 13, 15.5, True, ink))
+        ground = PAPER if is_busy else ground_of(icon.shape, colour)
+        # In a window, a minus that touches the edge is lost in it.
+        room = 15.5 if is_busy or ground == colour else 12.5
+        marks.append(label(amount, SIDE / 2, 0.525 * SIDE, 13, room, True, ink_on(ground)))
         return Drawing(SIDE, SIDE, tuple(marks), drawing.title)
 
     def title(self, icon: Icon) -> str:
