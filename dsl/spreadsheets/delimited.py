@@ -24,22 +24,26 @@ def read_delimited(data: bytes, encoding: str | None) -> Sheet:
     text = read.text
     if "\0" in text:
         raise Unreadable("it is not a text file")
-    if (declared := _DECLARED.match(text)) and declared[1] in _SEPARATORS:
-        separator, text = declared[1], text[declared.end() :]
-    else:
-        separator = max(_SEPARATORS, key=lambda separator: _merit(text, separator))
+    _, separator, text = layout_of(text)
     rows = tuple(Allowance().rows_of("", _lines(text, separator)))
     return Sheet("", rows, guessed_encoding=read.encoding if read.is_guess else None)
 
 
-def _records(text: str, separator: str, strict: bool) -> Iterator[list[str]]:
+def layout_of(text: str) -> tuple[str, str, str]:
+    """The line that declares the separator, if there is one; the separator; and the rows."""
+    if (declared := _DECLARED.match(text)) and declared[1] in _SEPARATORS:
+        return declared[0], declared[1], text[declared.end() :]
+    return "", max(_SEPARATORS, key=lambda separator: _merit(text, separator)), text
+
+
+def records_of(text: str, separator: str, strict: bool = True) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _merit(text: str, separator: str) -> tuple[int, ...]:
     """Rules are full of commas, so the header decides; csv.Sniffer would go by the rules."""
     try:
-        records = list(islice(_records(text, separator, strict=False), _ROWS_TO_JUDGE_BY))
+        records = list(islice(records_of(text, separator, strict=False), _ROWS_TO_JUDGE_BY))
     except csv.Error:
         return ()
     words = [[cell.strip().casefold() for cell in record if cell.strip()] for record in records]
@@ -53,7 +57,7 @@ def _merit(text: str, separator: str) -> tuple[int, ...]:
 def _lines(text: str, separator: str) -> Iterator[list[Content]]:
     row = 1
     try:
-        for record in _records(text, separator, strict=True):
+        for record in records_of(text, separator):
             yield [(cell, None) for cell in record]
             row += 1
     except csv.Error as error:

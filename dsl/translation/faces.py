@@ -50,9 +50,13 @@ def unplain(component: Component, line: Line) -> Diagnostic:
 
 
 def untranslated(component: Component, line: Line, language: Language) -> Diagnostic:
-    message = f'"{component.name}" has a line that is not translated: "{line.text}"'
+    return left_in_english(f'"{component.name}"', line.text, _span(component, line), language)
+
+
+def left_in_english(whose: str, text: str, span: Span, language: Language) -> Diagnostic:
+    message = f'{whose} has a line that is not translated: "{text}"'
     help = f"`ludex translate RULES --language {language.code}` adds the rows to fill in"
-    return Diagnostic("missing-translation", message, _span(component, line), help, "warning")
+    return Diagnostic("missing-translation", message, span, help, "warning")
 
 
 def _span(component: Component, line: Line) -> Span:

@@ -109,12 +109,12 @@ def read(path: Path, plurals: Plurals, report: Report) -> list[Entry]:
     """The rows, those that are not filled in among them, but not those with a mistake."""
     name = files.display_name(path)
     try:
-        sheets = read_table(path)
+        sheets = sheets_of(path)
     except files.Unreadable as error:
         report.error(error.code, f'cannot read "{name}": {error}', None)
         return []
     draft = Draft()
-    rows = [row for sheet in sheets if sheet.rows for row in _rows(sheet, draft)]
+    rows = [row for sheet in sheets for row in _rows(sheet, draft)]
     places = [
         draft.write(" ".join(cell.text.split()) or entry.english, cell, TRANSLATION)
         for entry, cell in rows
@@ -134,6 +134,16 @@ def read(path: Path, plurals: Plurals, report: Report) -> list[Entry]:
             first.setdefault(entry.key, entry)
         entries.append(entry)
     return entries
+
+
+def sheets_of(path: Path) -> list[Sheet]:
+    """Beside a translation, a sheet with no column for one is the translator's own.
+
+    Raises Unreadable.
+    """
+    filled = [sheet for sheet in read_table(path) if sheet.rows]
+    headed = [x for x in filled if {WHAT, TRANSLATION} & columns_of(header_of(x)).keys()]
+    return headed or filled
 
 
 def header_of(sheet: Sheet) -> Row:

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from attrs import evolve, frozen
 
+from ...dsl.diagnostics import Diagnostic
 from ...dsl.english import describe_rule, describe_word, meaning
 from ...dsl.english.inflect import plural
 from ...dsl.english.lines import Line
@@ -16,7 +17,14 @@ from ...dsl.ir import types as t
 from ...dsl.modules.index import is_shipped
 from ...dsl.source import Span, tidy
 from ...dsl.syntax import ast as s
-from ...dsl.translation import ENGLISH, Language, face_fields, face_lines
+from ...dsl.translation import (
+    ENGLISH,
+    Language,
+    face_fields,
+    face_lines,
+    left_in_english,
+    untranslated,
+)
 from ..scenarios.causes import place_as_json
 from .authorship import added_or_changed
 
@@ -50,6 +58,11 @@ class Face:
     def note(self) -> str | None:
         note = self.component.printed("note")
         return self.language.text(note) if isinstance(note, str) else None
+
+    def warnings(self) -> Iterator[Diagnostic]:
+        """Of the lines that stay in English."""
+        lines = (line for line in self.lines if not line.is_translated)
+        return (untranslated(self.component, line, self.language) for line in lines)
 
     def as_json(self) -> dict[str, object]:
         component = self.component
@@ -97,7 +110,16 @@ class Passage:
     """A rule, a step or a value that stands on no component."""
 
     span: Span
-    text: str
+    english: str
+    language: Language
+
+    @property
+    def text(self) -> str:
+        return self.language.sentence(self.english)
+
+    def warnings(self) -> Iterator[Diagnostic]:
+        if not self.language.can_say(self.english):
+            yield left_in_english("this", self.english, self.span, self.language)
 
     def as_json(self) -> dict[str, object]:
         return {"text": self.text, "source": self._source, **self.span.as_json()}
@@ -117,11 +139,12 @@ def passages(rules: r.Rules, name: str | None, language: Language = ENGLISH) -> 
         return called == name if name else not is_shipped(span.source)
 
     words = (*rules.steps.values(), *rules.values.values())
-    found = [Passage(x.span, describe_word(rules, x)) for x in words if wanted(x.span, x.name)]
+    found = [
+        Passage(x.span, describe_word(rules, x), language) for x in words if wanted(x.span, x.name)
+    ]
     for rule in rules.rules:
         if wanted(rule.span, rule.name if isinstance(rule, r.Action) else None):
-            found.append(Passage(rule.span, describe_rule(rules, rule)))
-    found = [evolve(each, text=language.sentence(each.text)) for each in found]
+            found.append(Passage(rule.span, describe_rule(rules, rule), language))
     return sorted(found, key=lambda each: (each.span.source.name, each.span.start))
 
 

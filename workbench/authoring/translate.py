@@ -1,23 +1,26 @@
 """`ludex translate`: starts a translation, or adds to one the rows that it lacks."""
 
-from collections.abc import Iterator, Sequence
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ...dsl.diagnostics import Diagnostic, LudexError, Report, RulesError, UnknownLanguage
 from ...dsl.ir.rules import Rules
 from ...dsl.modules import files
 from ...dsl.spreadsheets.cells import unguarded
-from ...dsl.spreadsheets.formats import read_table
+from ...dsl.spreadsheets.formats import WORKBOOK_BYTES
+from ...dsl.spreadsheets.grid import Cell, Sheet
 from ...dsl.translation import sheets
 from ...dsl.translation.audit import Audit, identity
 from ...dsl.translation.entries import TEXT, Entry, key_of
 from ...dsl.translation.plurals import Plurals
 from ..files import write_whole
+from ..spreadsheets.amending import amended
 from ..spreadsheets.formats import as_csv, as_workbook
-from ..spreadsheets.rows import Page, Value
+from ..spreadsheets.rows import Page
 from .authorship import is_all_shipped
 
 
@@ -32,7 +35,7 @@ class Started:
 def start_translation(
     rules: Rules, targets: Sequence[str], code: str, everything: bool, suffix: str
 ) -> Started:
-    """Raises LudexError. What is in the file stays, with any columns of the translator's own."""
+    """Raises LudexError. All that is in the file stays as it is."""
     code, plurals = sheets.language_called(code)
     stem = _stem(targets)
     path = next(iter(sheets.paths_at(stem, code)), stem.with_name(f"{stem.name}.{code}{suffix}"))
@@ -42,15 +45,12 @@ def start_translation(
     there = sheets.read(path, plurals, Report()) if files.exists(path) else []
     known, blank = set(map(identity, there)), audit.blank_rows()
     rows = [row for row in blank if identity(row) not in known]
-    old = _pages(path) if files.exists(path) else []
-    pages = [Page(page.title, [*map(list, page.rows)]) for page in old] or [
-        _first_page(code, plurals)
-    ]
-    _note_the_rules(pages, audit)
-    _add(pages[0], rows)
-    if pages != old and (old or rows):
-        is_csv = path.suffix == ".csv"
-        write_whole(path, as_csv(pages[0], ",") if is_csv else as_workbook(pages))
+    old = sheets.sheets_of(path) if files.exists(path) else []
+    if old and (cells := list(_new_cells(old, rows, audit))):
+        _refuse_a_guess(path, old[0])
+        write_whole(path, amended(files.read_bytes(path, WORKBOOK_BYTES), cells))
+    elif rows:
+        write_whole(path, _started(_first_page(code, plurals, rows), path))
     return Started(files.display_name(path), len(rows), len(blank))
 
 
@@ -107,58 +107,64 @@ def _refuse_what_cannot_be_written(path: Path, rules: Rules) -> None:
         raise LudexError(Diagnostic("unwritable-file", message, help="save it as .xlsx or .csv"))
 
 
-def _first_page(code: str, plurals: Plurals) -> Page:
+def _refuse_a_guess(path: Path, sheet: Sheet) -> None:
+    """Writing it would make a wrong guess last."""
+    if sheet.guessed_encoding:
+        message = f'"{files.display_name(path)}" is not UTF-8, so Ludex cannot safely add to it'
+        help = 'save it as "CSV UTF-8" or as .xlsx'
+        raise LudexError(Diagnostic("unwritable-file", message, help=help))
+
+
+def _started(page: Page, path: Path) -> bytes:
+    if path.suffix != ".csv":
+        return as_workbook([page])
+    # Without the mark, Excel would save the translator's letters in a code page.
+    return BOM_UTF8 + as_csv(page, ",").removeprefix(BOM_UTF8)
+
+
+def _first_page(code: str, plurals: Plurals, entries: Sequence[Entry]) -> Page:
     forms = "|".join(["form"] * len(plurals.categories))
     advice = [
         "Fill in the column `translation`. What you leave empty stays in English.",
         "Keep what is in braces as it is: {n} is any number, with its sign, and {name} a name.",
         f"After a number, write a word's forms as {{{forms}}}, for: {plurals.examples}",
     ]
-    rows: list[list[Value]] = [["#", line] for line in advice[: 2 + bool(plurals.categories[1:])]]
-    return Page(code, [list(sheets.HEADINGS), *rows])
+    remarks = (Entry("#", line) for line in advice[: 2 + bool(plurals.categories[1:])])
+    return Page(code, [[*sheets.HEADINGS], *([*_texts(x)] for x in (*remarks, *entries))])
 
 
-def _pages(path: Path) -> list[Page]:
-    pages: list[Page] = []
-    for sheet in (sheet for sheet in read_table(path) if sheet.rows):
-        width = max(max(row.cells) for row in sheet.rows)
-        header = sheets.header_of(sheet)
-        # A title above the headings goes under them, as a remark.
-        rows = [header, *(row for row in sheet.rows if row is not header)]
-        page = Page(
-            sheet.name, [[unguarded(row[n].text) for n in range(1, width + 1)] for row in rows]
-        )
-        what = _column(page, sheets.WHAT)
-        for title in page.rows[1 : 1 + sheet.rows.index(header)]:
-            title[what] = f"# {title[what]}".strip()
-        pages.append(page)
-    return pages
+def _texts(entry: Entry) -> tuple[str, ...]:
+    """In the order of the headings."""
+    return entry.what, entry.english, "", entry.where, entry.rules
 
 
-def _column(page: Page, heading: str) -> int:
-    """It is added if the translator has taken it out."""
-    headings = [str(each).casefold() for each in page.rows[0]]
-    if heading.casefold() not in headings:
-        page.rows[0].append(heading)
-        return len(headings)
-    return headings.index(heading.casefold())
-
-
-def _note_the_rules(pages: Sequence[Page], audit: Audit) -> None:
-    """An emptied cell under `rules` says that the text beside it is right for today's."""
+def _new_cells(old: Sequence[Sheet], entries: Sequence[Entry], audit: Audit) -> Iterator[Cell]:
+    """The new rows go at the foot of the first sheet."""
     now = {key_of(x.what, x.english): x.rules for x in audit.wanted if x.what == TEXT}
-    for page in pages:
-        what, english, translation, _, rules = (_column(page, each) for each in sheets.HEADINGS)
-        for row in page.rows[1:]:
-            row += [""] * (len(page.rows[0]) - len(row))
-            if not (row[rules] and row[translation]):
-                row[rules] = now.get(key_of(str(row[what]), str(row[english])), row[rules])
+    for sheet in old:
+        header = sheets.header_of(sheet)
+        columns, width = sheets.columns_of(header), max(max(row.cells) for row in sheet.rows)
+        # A column that the translator took out comes back when there is something to put in it.
+        gone = (heading for heading in sheets.HEADINGS if heading not in columns)
+        lacking = {heading: n for n, heading in enumerate(gone, width + 1)}
+        columns |= lacking
+        cells = list(_rules_noted(sheet, columns, now))
+        for number, entry in enumerate(
+            entries if sheet is old[0] else (), sheet.rows[-1].number + 1
+        ):
+            for heading, text in zip(sheets.HEADINGS, _texts(entry), strict=True):
+                cells.append(Cell(sheet.name, number, columns[heading], text))
+        if cells:
+            yield from (Cell(sheet.name, header.number, n, x) for x, n in lacking.items())
+            yield from cells
 
 
-def _add(page: Page, entries: Sequence[Entry]) -> None:
-    columns = [_column(page, heading) for heading in sheets.HEADINGS]
-    for entry in entries:
-        cells = dict(
-            zip(columns, (entry.what, entry.english, "", entry.where, entry.rules), strict=True)
-        )
-        page.rows.append([cells.get(n, "") for n in range(len(page.rows[0]))])
+def _rules_noted(
+    sheet: Sheet, columns: Mapping[str, int], now: Mapping[tuple[str, str], str]
+) -> Iterator[Cell]:
+    """An emptied cell under `rules` says that the text beside it is right for today's."""
+    for row in sheet.rows:
+        what, english, translation, _, rules = (row[columns[x]] for x in sheets.HEADINGS)
+        said = now.get(key_of(what.text.casefold(), unguarded(english.text)))
+        if said and said != unguarded(rules.text) and not (rules.text and translation.text):
+            yield evolve(rules, text=said)

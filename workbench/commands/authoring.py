@@ -1,11 +1,12 @@
 """`ludex new`, `ludex show`, `ludex translate` and `ludex fmt`."""
 
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...dsl.diagnostics import Diagnostic, LudexError, plural, suggestion
+from ...dsl.diagnostics import Diagnostic, LudexError, plural, printable, suggestion
 from .common import (
     AT_FAULT,
     Format,
@@ -76,9 +77,12 @@ def show(
     rules, asked = loaded(targets, output, settings), list(dict.fromkeys(names or ()))
     language = language_of(rules, code, output)
     if words:
-        shown = {"vocabulary": _words(rules, asked, language)}
+        shown: dict[str, list[Any]] = {"vocabulary": _words(rules, asked, language)}
     else:
         shown = _faces(rules, asked, everything, language)
+    for each in (*shown.get("components", ()), *shown.get("rules", ())):
+        for warning in each.warnings():
+            print(printable(f"{warning}\n"), file=sys.stderr)
     if output == Format.JSON:
         say_json({key: [each.as_json() for each in shown[key]] for key in shown})
     else:

@@ -74,16 +74,21 @@ def _fill(sheet: Any, page: Page) -> None:
 
 
 def _put(cell: Any, value: Value, name: Value) -> None:
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-
     if isinstance(value, int):
         cell.value = value
-    elif len(value) >= _CELL_LENGTH or ILLEGAL_CHARACTERS_RE.search(value):
-        message = f'the text of "{name}" is too long for a workbook, or holds a control character'
-        raise LudexError(Diagnostic("unwritable-file", message, help="export it to .csv"))
     elif value:
-        # Here the cell's type keeps it text, and only an apostrophe of its own needs another.
-        text = guarded(value) if value.startswith("'") else value
-        cell.value = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+        cell.value = workbook_text(value, name)
         cell.data_type = "s"
         cell.quotePrefix = guarded(value) != value
+
+
+def workbook_text(value: str, name: Value) -> str:
+    """As a cell of the row of that name holds it. Raises LudexError."""
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    if len(value) >= _CELL_LENGTH or ILLEGAL_CHARACTERS_RE.search(value):
+        message = f'the text of "{name}" is too long for a workbook, or holds a control character'
+        raise LudexError(Diagnostic("unwritable-file", message, help="export it to .csv"))
+    # Here the cell's type keeps it text, and only an apostrophe of its own needs another.
+    text = guarded(value) if value.startswith("'") else value
+    return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)

@@ -1,6 +1,7 @@
 """A designer starts a translation, fills it in, changes the rules, and is told what is stale."""
 
 import csv
+import re
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -31,6 +32,7 @@ POLISH = {
     "close the gaps in the market": "zsuń kafelki na Rynku",
     "At a red line: +4 {money}": "Na czerwonej linii: +4 {money}",
 }
+SAVED_FORMULA = rb' t="str"><f>\1</f><v>Budka</v>'
 
 
 @pytest.fixture(autouse=True)
@@ -144,19 +146,68 @@ def test_adding_rows_keeps_all_that_the_translator_wrote(translated):
     write("mine.rules", TILES + 'tile "=Shed" { stack: A, cost: 1 }\n')
     assert ludex_json("translate", "mine.rules", "--language", "pl")[1]["added"] == 1
     *kept, added = rows_of("mine.pl.csv")
-    assert kept == [row | {"checked by": "'=Ola"} for row in before]
+    assert kept == before
+    assert Path("mine.pl.csv").read_text("utf-8-sig").startswith("what;English;")
     assert added["English"] == "'=Shed"
     saved = Path("mine.pl.csv").read_bytes()
     assert ludex_json("translate", "mine.rules", "--language", "pl")[1]["added"] == 0
     assert Path("mine.pl.csv").read_bytes() == saved
 
 
-def test_a_title_above_the_headings_is_kept_as_a_remark():
+def test_a_title_above_the_headings_stays_there():
     write("game.rules", LANTERNS)
     write("game.de.csv", "Meine Laternen\nwhat,English,translation\nname,Ember,Glut\n")
     assert ludex("translate", "game.rules", "--language", "de")[0] == 0
-    title, ember, *_ = rows_of("game.de.csv")
-    assert (title["what"], ember["translation"]) == ("# Meine Laternen", "Glut")
+    assert Path("game.de.csv").read_text("utf-8-sig").splitlines()[:3] == [
+        "Meine Laternen",
+        "what,English,translation,where,rules",
+        "name,Ember,Glut",
+    ]
+
+
+def test_a_workbook_keeps_its_formatting_formulas_and_other_sheets():
+    write("mine.rules", TILES)
+    ludex("translate", "mine.rules", "--language", "pl")
+    book = openpyxl.load_workbook("mine.pl.xlsx")
+    [kiosk] = (row[2] for row in book["pl"].iter_rows() if row[1].value == "Kiosk")
+    kiosk.value, kiosk.font = '=PROPER("budka")', openpyxl.styles.Font(color="FFFF0000")
+    book["pl"].cell(30, 1).font = openpyxl.styles.Font(italic=True)
+    book.create_sheet("Uwagi", 0).append(["zapytać Olę", 3])
+    book.save("unsaved.xlsx")
+    with ZipFile("unsaved.xlsx") as old, ZipFile("mine.pl.xlsx", "w") as new:
+        parts = {name: old.read(name) for name in old.namelist()} | {"xl/media/logo.png": b"art"}
+        for name, xml in parts.items():
+            # Excel saves a formula with its result.
+            new.writestr(name, re.sub(rb"><f>(.*?)</f><v ?(?:/|></v)>", SAVED_FORMULA, xml))
+    write("mine.rules", TILES + 'tile "=Shed & <Co>" { stack: A, cost: 1 }\n')
+
+    assert ludex_json("translate", "mine.rules", "--language", "pl")[1]["added"] == 1
+    book = openpyxl.load_workbook("mine.pl.xlsx")
+    kept = book["pl"][kiosk.coordinate]
+    assert (kept.value, kept.font.color.rgb) == ('=PROPER("budka")', "FFFF0000")
+    assert list(book["Uwagi"].values) == [("zapytać Olę", 3)]
+    [shed] = (row for row in book["pl"].iter_rows() if row[1].value == "=Shed & <Co>")
+    assert (shed[0].row, shed[1].data_type, shed[2].number_format) == (9, "s", "@")
+    with ZipFile("mine.pl.xlsx") as archive:
+        assert archive.read("xl/media/logo.png") == b"art"
+    assert '"Budka"' in ludex("show", "mine.rules", "--language", "pl")[1]
+
+
+def test_a_file_whose_encoding_is_a_guess_is_not_written_to():
+    write("mine.rules", TILES)
+    saved = "what;English;translation\nname;Kiosk;Łąka\n".encode("cp1250")
+    Path("mine.pl.csv").write_bytes(saved)
+    status, said = ludex_json("translate", "mine.rules", "--language", "pl")
+    assert (status, said["diagnostics"][0]["code"]) == (1, "unwritable-file")
+    assert Path("mine.pl.csv").read_bytes() == saved
+
+
+def test_show_says_which_lines_stay_in_english():
+    write("mine.rules", TILES + "on round_end: slide(market)\n")
+    told = ludex("show", "mine.rules", "--language", "pl")[1]
+    assert re.findall(r"--> mine.rules:(\d+)", told) == ["7", "14", "16"]
+    assert told.count("missing-translation") == 3
+    assert "warning" not in ludex("show", "mine.rules")[1]
 
 
 def test_a_whole_game_goes_into_a_new_language_by_its_starter_alone():
