@@ -73,11 +73,12 @@ def made_lines(rules: r.Rules, component: r.Component, joined: bool = False) -> 
     said: list[_Said] = []
     for rule, own, figures in _own_rules(rules, component):
         this = evolve(_said(own, context), source=rule, figures=figures)
-        earlier = next((n for n, x in enumerate(said) if joined and x.goes_with(this)), None)
-        if earlier is None:
-            said.append(this)
-        else:
+        # It must not seem to act before a rule that it follows.
+        earlier = max((n for n, x in enumerate(said) if x.event == this.event), default=None)
+        if joined and earlier is not None and said[earlier].goes_with(this):
             said[earlier] = said[earlier].joined(this)
+        else:
+            said.append(this)
     figures = {name for each in said for name in each.figures}
     fields = [
         _Said(name, "", field_text(name, held, component, context))
@@ -121,6 +122,10 @@ class _Said:
 
     def __str__(self) -> str:
         return f"{self.head}: {self.body}" if self.head else self.body
+
+    @property
+    def event(self) -> str | None:
+        return self.source.event if isinstance(self.source, r.Trigger) else None
 
     @property
     def line(self) -> Line:

@@ -119,6 +119,9 @@ def _quantified(node: c.Each, body: c.Expression, context: Context, holds: bool)
         text, that = clause(body, inner), inner.names[node.variable]
         if holds and text.startswith(f"{that} ") and text.count(that) == 1 and " not " not in text:
             return (among.name or f"every {among.one}") + text.removeprefix(that)
+        its = re.fullmatch(rf"{re.escape(that)}'s ([\w ]+?) (is (?!not ).*)", text)
+        if holds and its and text.count(that) == 1:
+            return f"the {its[1]} of {among.name or f'every {among.one}'} {its[2]}"
         if holds and node.variable.type.base == "word" and text.count(f" of {that}") == 1:
             return text.replace(that, f"every {among.one}")
         body, holds = denied(body), not holds

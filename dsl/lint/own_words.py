@@ -77,12 +77,12 @@ def _mismatch(text: str, rules: r.Rules, component: r.Component) -> str | None:
     for name, track in rules.tracks.items():
         amounts = {x.factor for y in changes if y.target.name == name for x in terms(y.amount)}
         unit = re.escape(singular((reading(track) or spaced(name)).casefold()))
-        for sign, figure in re.findall(rf"{_FIGURE} *{unit}", text) if amounts else ():
-            size = int(figure)
-            ways = {size} if sign == "+" else {-size} if sign else {size, -size}
+        for way, sign, figure in _amounts_of(unit, text) if amounts else ():
+            size, direction = int(figure), sign or way
+            ways = {size} if direction == "+" else {-size} if direction else {size, -size}
             if not ways & amounts and (sign or size not in limits):
                 rule = _listed([f"{amount:+}" for amount in sorted(amounts)])
-                return f"this text says {sign}{size} {spaced(name)}, but its rules say {rule}"
+                return f"this text says {direction}{size} {spaced(name)}, but its rules say {rule}"
     implied: set[object] = {size for word, size in _IMPLIED.items() if word in text}
     # A kind's rule takes its number from a field, which is printed beside the text.
     implied |= {component.printed(name) for line in lines for name in line.figures}
@@ -91,6 +91,18 @@ def _mismatch(text: str, rules: r.Rules, component: r.Component) -> str | None:
     if stated and unsaid:
         return f"its rules have the number {_listed(sorted(unsaid))}, which this text does not"
     return None
+
+
+def _amounts_of(unit: str, text: str) -> Iterator[tuple[str, str, str]]:
+    """The sign that a verb gives it, its own sign and its figure: "lose 2 glow", "glow +2"."""
+    for verb, sign, figure in re.findall(rf"(?:\b(gain|lose)s? +)?{_FIGURE} *{unit}", text):
+        yield {"gain": "+", "lose": "-"}.get(verb, ""), sign, figure
+    # Only where the figure can belong to no other word, nor the word to another figure.
+    for earlier, sign, figure in re.findall(
+        rf"(\d *)?\b{unit}s? *:? *{_FIGURE} *(?:[,.;]|$)", text
+    ):
+        if sign and not earlier:
+            yield "", sign, figure
 
 
 def _sizes(changes: list[c.Change]) -> set[int]:

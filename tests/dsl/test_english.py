@@ -118,6 +118,23 @@ def test_a_kinds_rule_is_said_once(rules_from):
     assert shown.count("9") == 1
 
 
+def test_rules_share_a_line_only_if_none_acts_between_them(rules_from):
+    rules = rules_from("""
+        use duel
+        card "A" {
+          age: 1
+          on built: coins +2
+          on built if coins >= 9: points +1
+          on built: coins +3
+        }
+    """)
+    assert describe(rules, component(rules, "A")) == [
+        "When this is built: +2 coins.",
+        "When this is built, if you have at least 9 coins: +1 point.",
+        "When this is built: +3 coins.",
+    ]
+
+
 def test_a_decision_card_speaks_of_the_leader(shipped):
     solo = shipped("duel.solo")
     assert describe(solo, component(solo, "Decision 6")) == [

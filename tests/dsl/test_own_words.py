@@ -21,6 +21,10 @@ AGREEING = [
     ("on scoring: points +coins / 3", "1 point for every 3 coins."),
     ("points: 5\n on built: coins +3", "+3 {coins}, and {self.points} {points}."),
     ("on built: coins +3", "In its 2nd printing it gives 3 coins."),
+    ("on built: coins +3, points -4", "Coins +3, points: -4"),
+    ("on built: coins +3, points -4", "+3 {coins} -4 {points}"),
+    ("on built: coins +3, points -4", "Gain 3 coins and lose 4 points."),
+    ("on built: coins +3, opponent.coins -2", "Your opponent loses 2 coins. Gain 3 coins."),
 ]
 DIFFERING = [
     ("on built: coins +3", "Take 4 {coins}."),
@@ -32,6 +36,10 @@ DIFFERING = [
     ("on built: coins +3, points +4", "4 coins and 3 points."),
     ("on built: coins +3, points +4", "Take 3 {coins}."),
     ("on built if coins >= 7: shields +1", "With 6 coins, a shield."),
+    ("on built: coins +3, points +4", "Coins +4, points +3"),
+    ("on built: coins -3", "{coins}: +3"),
+    ("on built: coins -3", "Gain 3 coins."),
+    ("on built: coins +3", "Your opponent loses three coins."),
 ]
 
 
