@@ -45,13 +45,19 @@ class Choice(NamedTuple):
     note: str | None = None
     # More workers than this would spend longer starting than they save.
     most_jobs: int | None = None
+    # Whether the expert would have played, but that the rules are too much for it to learn.
+    is_too_much: bool = False
 
-    @property
-    def bots_note(self) -> str | None:
-        if not set(self.bots) <= set(_WEAK):
+    def bots_note(self, plan: Plan) -> str | None:
+        if plan.knowledge and not plan.knowledge.rows:
+            why = "could learn nothing, since its practice games went wrong or did not end"
+        elif not set(self.bots) <= set(_WEAK):
             return None
-        remedy = "needs the rules compiled" if self.note else "plays far better"
-        return f"These figures come from a weak bot, so doubt them. The {EXPERT} bot {remedy}."
+        elif self.note:
+            why = "needs the rules compiled"
+        else:
+            why = "cannot learn so many components" if self.is_too_much else "plays far better"
+        return f"These figures come from a weak bot, so doubt them. The {EXPERT} bot {why}."
 
 
 def chosen(wanted: str, plans: Sequence[Plan], games: float, watcher: Watcher) -> Choice:
@@ -66,6 +72,12 @@ def chosen(wanted: str, plans: Sequence[Plan], games: float, watcher: Watcher) -
         # The expert thinks in machine code, whichever engine plays its games.
         if EXPERT not in bots and not _is_worth_compiling(wanted, plans, games):
             return Choice(Engine.INTERPRETER, bots)
+        if EXPERT in bots and not all(map(_can_be_learnt, plans)):
+            if asked:
+                message = f"these rules have too many components for the {EXPERT} bot to learn"
+                raise SetupError(Diagnostic("bad-setting", message, None, "pick other --bots"))
+            plans = [evolve(plan, bots=_WITH_NO_ENGINE) for plan in plans]
+            return chosen(wanted, plans, games, watcher)._replace(is_too_much=True)
         for plan in plans:
             engine_of(plan.rules).compile(lambda: watcher(Progress(Stage.COMPILING)))
         seconds = sum(_work(plan, games) * _compiled_seconds(plan) for plan in plans)
@@ -87,6 +99,15 @@ def chosen(wanted: str, plans: Sequence[Plan], games: float, watcher: Watcher) -
     if wanted == Engine.INTERPRETER:
         return Choice(Engine.INTERPRETER, bots)
     return Choice(Engine.COMPILED, bots, None, 1 + int(seconds / _SECONDS_TO_START_A_WORKER))
+
+
+def _can_be_learnt(plan: Plan) -> bool:
+    """Raises TooLarge if the rules cannot even be compiled."""
+    engine = engine_of(plan.rules)
+    try:
+        return bool(engine.layout)
+    except TooLarge:
+        return False
 
 
 def _is_worth_compiling(wanted: str, plans: Sequence[Plan], games: float) -> bool:

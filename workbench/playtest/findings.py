@@ -117,7 +117,7 @@ def conclude(
         players=plan.setup.players,
         seed=plan.setup.seed,
         bots=[_wins(name, tally.bots[name]) for name in dict.fromkeys(plan.bots)],
-        bots_note=choice.bots_note,
+        bots_note=choice.bots_note(plan),
         unit=tally.unit,
         has_outright_wins=rules.final_result is not None,
         answers=answers,

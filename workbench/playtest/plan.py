@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from ...dsl.ir.rules import Component, Rules
 from ...interpreter.game import Setup
@@ -86,6 +86,10 @@ class Plan:
 
     def focus(self, number: int) -> Focus | None:
         return self.foci[mixed(self.luck, number) % len(self.foci)]
+
+    def at_random(self) -> "Plan":
+        """The same deals, with any legal moves and no reruns."""
+        return evolve(self, bots=("random",), knowledge=None, rates={}, studied={})
 
     def seating(self, number: int) -> list[str]:
         """The bot in each seat of a game."""

@@ -16,7 +16,7 @@ from .plan import Key, Plan
 from .sightings import Sightings
 from .trials import forked
 
-_GAME = re.compile(r"(against/)?([1-9][0-9]{0,11})(?:/([^:]+):(.+))?")
+_GAME = re.compile(r"(against/|random/)?([1-9][0-9]{0,11})(?:/([^:]+):(.+))?")
 
 
 def is_against(game: str) -> bool:
@@ -25,7 +25,7 @@ def is_against(game: str) -> bool:
 
 def check_name(game: str, has_against: bool) -> re.Match[str]:
     written = _GAME.fullmatch(game)
-    if not written or (written[1] and not has_against):
+    if not written or (is_against(game) and not has_against):
         raise _unknown(game)
     return written
 
@@ -33,7 +33,8 @@ def check_name(game: str, has_against: bool) -> re.Match[str]:
 def replay(plans: Sequence[Plan], game: str, targets: Sequence[str], folder: Path) -> str:
     """A scenario for a file in `folder`. If a rule went wrong in the game, it does so again."""
     written = check_name(game, has_against=len(plans) > 1)
-    number, match = int(written[2]), Match(plans[1 if written[1] else 0])
+    plan = plans[1 if is_against(game) else 0]
+    number, match = int(written[2]), Match(plan.at_random() if written[1] == "random/" else plan)
     seed = Match(plans[0]).seed(number)
     course = match.play(number, seed)
     moves = course.moves

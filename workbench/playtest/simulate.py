@@ -15,13 +15,14 @@ from .bots.learning import knowledge_for
 from .bots.policies import POLICIES
 from .engines import EXPERT, Choice, Engine, chosen
 from .findings import Findings, conclude
+from .match import stuck
 from .outcomes import Outcomes
 from .plan import LONGEST_GAME, Key, Plan, key_of
 from .progress import Pace, Stage, Watcher
 from .stats.comparison import Comparer
 from .stats.tally import Tally, Unit
 from .survey import Survey, as_surveyed, component_called
-from .verdicts.answers import answer
+from .verdicts.answers import answer, is_spoilt
 from .verdicts.inquiry import Inquiry, for_questions, steered
 from .verdicts.pricing import Advice, advise, can_be_priced
 from .verdicts.questions import Question, questions, subjects
@@ -34,6 +35,7 @@ from .workers.executors import cores
 USUAL_GAMES = 1_000
 # Of more that are out of line, only the first are given a price.
 _MOST_PRICED = 4
+_RANDOM_GAMES = 200
 
 
 @frozen
@@ -183,8 +185,11 @@ def play_test(
             _play_all(plans, effort.games, tally, comparer, crew, effort.watcher)
         else:
             Inquiry(survey, plan, to_answer, tally).run(crew, effort.watcher)
-            for reading in [*filter(can_be_priced, readings(to_answer, tally))][:_MOST_PRICED]:
+            sound = (each for each in readings(to_answer, tally) if not is_spoilt(each, tally))
+            for reading in [*filter(can_be_priced, sound)][:_MOST_PRICED]:
                 advice[reading.question.key] = advise(reading, plan, tally, crew, effort.watcher)
+        if EXPERT in plan.bots and not tally.troubles:
+            _look_for_errors(plan, tally, crew)
     answers = [
         worded(answer(each, plan, tally, advice.get(each.question.key)), each, plan, tally)
         for each in readings(to_answer, tally)
@@ -192,6 +197,17 @@ def play_test(
     seconds = time.perf_counter() - effort.began
     findings = conclude(rules, plan, tally, answers, choice, seconds, crew.interrupted)
     return evolve(findings, against=comparer.comparison(against.name)) if against else findings
+
+
+def _look_for_errors(plan: Plan, tally: Tally, crew: Crew) -> None:
+    """The expert shuns a move in which a rule goes wrong, so its own games would never show one."""
+
+    def take(outcomes: list[Outcomes]) -> None:
+        # That aimless play does not end a game is no fault of the rules.
+        errors = [each for each in outcomes[0].troubles if each.code != stuck(plan.limit).code]
+        tally.add_work(Outcomes(troubles=errors), "random/")
+
+    crew.play([evolve(plan.at_random(), is_compiled=True)], range(1, _RANDOM_GAMES + 1), take)
 
 
 def _play_all(

@@ -25,7 +25,14 @@ from .stats.intervals import FEWEST, Interval
 from .stats.peers import FEWEST_PEERS, Standing, Usual
 from .stats.tally import Tally, Unit
 from .survey import component_called
-from .verdicts.answers import NO_PEERS, OUT_OF_REACH, STRENGTHS, is_out_of_reach
+from .verdicts.answers import (
+    NO_PEERS,
+    OUT_OF_REACH,
+    STRENGTHS,
+    WENT_WRONG,
+    is_out_of_reach,
+    is_spoilt,
+)
 from .verdicts.inquiry import BUDGET
 from .verdicts.questions import Question, questions
 from .verdicts.readings import Reading, readings
@@ -155,7 +162,9 @@ class _Sweep:
     def step(self, value: int, reading: Reading, tally: Tally) -> Step:
         key, found = self._question.key, self.interval(tally, tally.unit)
         verdict = _VERDICTS[reading.standing]
-        if is_out_of_reach(reading.count, tally.offered[key]):
+        if is_spoilt(reading, tally):
+            verdict = WENT_WRONG
+        elif is_out_of_reach(reading.count, tally.offered[key]):
             verdict = OUT_OF_REACH
         elif verdict == TOO_FEW and reading.worth and not reading.can_settle:
             verdict = NO_PEERS
@@ -185,6 +194,7 @@ def tune(
     found, tallies, deals = sweep.readings(), sweep.tallies, sweep.of_peers.deals
     steps = [sweep.step(*each) for each in zip(values, found, sweep.swept, strict=True)]
     fair, printed = _longest_fair_run(steps), component.printed(field)
+    can_tell = not fair and all(step.verdict != WENT_WRONG for step in steps)
     usual = found[0].peers.usual if found[0].peers else None
     troubles = [t for tally in tallies for some in tally.troubles.values() for t in some]
     return Tuning(
@@ -195,7 +205,7 @@ def tune(
         field=field,
         printed=printed if isinstance(printed, int) else None,
         bots=list(dict.fromkeys(choice.bots)),
-        bots_note=choice.bots_note,
+        bots_note=choice.bots_note(focused),
         unit=unit,
         has_outright_wins=rules.final_result is not None,
         games=sum(tally.games for tally in tallies),
@@ -211,7 +221,7 @@ def tune(
         fair=Range(fair[0].value, fair[-1].value) if fair else None,
         best=_best(steps, fair, usual.middle) if fair and usual else None,
         verdict=_verdict(steps, fair, field, len(question.peers)),
-        games_needed=None if fair else _games_needed(found, deals),
+        games_needed=_games_needed(found, deals) if can_tell else None,
         troubled=sum(tally.trouble_counts.total() for tally in tallies),
         troubles=sorted({trouble.text: trouble for trouble in troubles[::-1]}.values()),
     )
@@ -275,6 +285,8 @@ def _verdict(steps: Sequence[Step], fair: Sequence[Step], field: str, peers: int
     if fair:
         low, high = fair[0].value, fair[-1].value
         return f"{FAIR} with {field} " + (f"{low}" if low == high else f"from {low} to {high}")
+    if spoilt := [str(step.value) for step in steps if step.verdict == WENT_WRONG]:
+        return f"{WENT_WRONG} with {field} {either(spoilt, 'and')}: mend the errors below"
     measured = [step for step in steps if step.pairs >= FEWEST]
     wrong = (_VERDICTS[Standing.ABOVE], _VERDICTS[Standing.BELOW])
     told = [step for step in measured if step.verdict in wrong]

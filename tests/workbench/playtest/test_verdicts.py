@@ -8,6 +8,7 @@ import pytest
 from running import ludex, ludex_json
 
 from ludex import load_rules
+from ludex.native.expert import layout
 from ludex.workbench.playtest.bots import learning
 from ludex.workbench.playtest.outcomes import WHOLE, Difference, Outcomes, Result
 from ludex.workbench.playtest.progress import Cancel, Stage
@@ -260,6 +261,53 @@ def test_with_no_compiler_the_report_says_that_its_bot_is_weak(tmp_path, monkeyp
     status, said = ludex(*command)
     assert status == 0 and "random bots" in said and "from a weak bot" in " ".join(said.split())
     assert ludex(*command, "--bots", "expert")[0] == 2
+
+
+def test_a_ware_whose_rule_goes_wrong_gets_no_verdict_and_no_call_for_more_games(tmp_path):
+    rules = load_rules(written(tmp_path, {"Flawed": (2, "on bought: fame +10 / (lap - 1)")}))
+    [flawed] = run(rules).answers
+    assert (flawed.verdict, flawed.games_needed) == ("games went wrong", None)
+    swept = tune(rules, "Flawed", "price", [0, 1], Method(engine="compiled"), Effort(30, 1))
+    assert swept.verdict.startswith("games went wrong with price 0 and 1")
+    assert (swept.fair, swept.games_needed) == (None, None)
+
+
+SLIP = """
+game "Slip" { players: 1, score: food }
+track food
+step game { for day in 1..3: work }
+step work { choose action }
+action pick in work { food +3 }
+action slip in work { food +1 / (food - food) }
+"""
+
+
+@pytest.fixture
+def slip(tmp_path, monkeypatch):
+    monkeypatch.setattr(learning, "_NEW_GAME", learning._NEW_GAME._replace(games=50))
+    (path := tmp_path / "slip.rules").write_text(SLIP, encoding="utf-8")
+    return "simulate", str(path), "--games", "3", "--jobs", "1"
+
+
+def test_an_error_in_a_move_that_the_expert_shuns_is_reported_and_replays(slip):
+    status, found = ludex_json(*slip)
+    [first, *_] = found["troubles"]
+    assert (status, found["finished"], first["code"]) == (1, 3, "division-by-zero")
+    assert "# This move goes wrong" in ludex(*slip, "--replay", first["game"])[1]
+
+
+def test_an_expert_that_could_learn_nothing_is_called_weak(slip):
+    Path(slip[1]).write_text(SLIP.replace("1..3", "1..2100").replace("/ (", "* ("), "utf-8")
+    _, found = ludex_json(*slip, "--limit", "3000")
+    assert (found["finished"], found["troubled"]) == (3, 0)
+    assert "weak bot" in found["bots_note"] and "could learn nothing" in found["bots_note"]
+
+
+def test_rules_that_are_too_much_to_learn_are_played_by_a_weak_bot(slip, monkeypatch):
+    monkeypatch.setattr(layout, "_MOST_ROWS", 10)
+    _, found = ludex_json(*slip)
+    assert found["bots"][0]["name"] == "random" and "so many components" in found["bots_note"]
+    assert ludex(*slip, "--bots", "expert")[0] == 2
 
 
 RIVALS = """

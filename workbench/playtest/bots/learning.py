@@ -93,7 +93,8 @@ def _learnt(
     path = cache_folder() / f"{digest}{_SUFFIX}"
     with suppress(OSError, ValueError):
         knowledge = Knowledge.from_bytes(path.read_bytes())
-        path.touch()
+        with suppress(OSError):
+            path.touch()
         return knowledge
     knowledge = learn(engine, start, lesson, jobs, progress)
     # With no cache to write to, it is only learnt again next time.

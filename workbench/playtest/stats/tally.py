@@ -38,6 +38,8 @@ class Tally:
     def __init__(self, plan: Plan, unit: Unit) -> None:
         self._plan, self.unit = plan, unit
         self.games = self.decisions = self.deals = self.finished = 0
+        # The games and reruns that went wrong, and so are missing from the figures.
+        self.left_out = 0
         # By seat, from 1.
         self.wins: defaultdict[int, Sample] = defaultdict(Sample)
         self.scores: defaultdict[int, Counter[int]] = defaultdict(Counter)
@@ -78,6 +80,7 @@ class Tally:
 
     def add(self, outcomes: Outcomes) -> None:
         self.deals += outcomes.deals
+        self.left_out += len(outcomes.troubles)
         self.add_work(outcomes)
         self.offered += outcomes.offered
         self.taken += outcomes.taken

@@ -7,6 +7,7 @@ from ..stats.effects import TOO_FEW, judge_of, possible
 from ..stats.intervals import FEWEST, Interval
 from ..stats.peers import Standing, Usual
 from ..stats.tally import Tally, Unit
+from .inquiry import MOST_TROUBLES
 from .pricing import Advice
 from .readings import Reading, round_up
 from .reasons import Reasons, reasons
@@ -16,6 +17,7 @@ NO_PEERS = "too few peers to compare with"
 NOT_COMPARED = "not compared with its peers"
 NEVER_CAME_UP = "never came up"
 OUT_OF_REACH = "offered, but out of reach"
+WENT_WRONG = "games went wrong"
 STRENGTHS = {
     Standing.ABOVE: "too strong", Standing.HIGH: "on the strong side", Standing.WITHIN: FAIR,
     Standing.LOW: "on the weak side", Standing.BELOW: "too weak", Standing.UNKNOWN: TOO_FEW,
@@ -28,6 +30,8 @@ _DIFFICULTIES = {
 _ENOUGH_TO_MISS_IT = 25
 # What to play when nothing is known yet.
 _A_FAIR_TRY = 1_000
+# Games that go wrong are not a fair sample, so neither is the rest, once they are this share.
+_TOO_MANY_LOST = 0.05
 
 
 @frozen
@@ -91,6 +95,8 @@ def _wins(reading: Reading, plan: Plan, tally: Tally) -> Interval | None:
 
 def _verdict(reading: Reading, tally: Tally) -> str:
     question, offered = reading.question, tally.offered[reading.question.key]
+    if is_spoilt(reading, tally):
+        return WENT_WRONG
     if reading.standing != Standing.UNKNOWN:
         return (_DIFFICULTIES if question.setting else STRENGTHS)[reading.standing]
     if not offered and tally.finished >= 4 * _ENOUGH_TO_MISS_IT:
@@ -103,13 +109,21 @@ def _verdict(reading: Reading, tally: Tally) -> str:
     return NOT_COMPARED if is_alone else TOO_FEW
 
 
+def is_spoilt(reading: Reading, tally: Tally) -> bool:
+    """Whether games that went wrong may have bent the verdict, or be why there is none."""
+    is_cut_short = tally.left_out >= MOST_TROUBLES and not reading.standing.is_settled
+    is_bent = tally.left_out >= _TOO_MANY_LOST * tally.games
+    return tally.left_out > 0 and (is_bent or is_cut_short or not reading.worth)
+
+
 def is_out_of_reach(pairs: int, offered: int) -> bool:
     return pairs < FEWEST and offered >= _ENOUGH_TO_MISS_IT
 
 
 def _games_needed(reading: Reading, tally: Tally, verdict: str) -> int | None:
     """For a run with it as the focus; or for an opponent, which has no peers then, with none."""
-    if reading.standing.is_settled or (reading.standing == Standing.UNKNOWN and verdict != TOO_FEW):
+    is_open = reading.standing in (Standing.HIGH, Standing.LOW) or verdict == TOO_FEW
+    if not is_open or verdict == WENT_WRONG:
         return None
     share = 1 / (len(reading.question.peers) + 1)
     games = reading.games_to_settle(*((share, 1 - share) if reading.question.setting else (1, 1)))

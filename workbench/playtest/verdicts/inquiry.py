@@ -38,7 +38,7 @@ _FEWEST_PAIRS = 200
 # A component that so many games have not let be measured is given up.
 _PATIENCE = 200
 # Rules that go wrong this often had better be mended first.
-_MOST_TROUBLES = 20
+MOST_TROUBLES = 20
 # Pairs a game: for all the subjects, and for one family of peers.
 _SUBJECTS_PAIRS = 4
 _PEERS_SETTLED, _PEERS_USUAL, _PEERS_MOST = 0.3, 1.0, 1.5
@@ -145,7 +145,7 @@ class Inquiry:
     @property
     def _is_worth_going_on(self) -> bool:
         tally = self._tally
-        is_sound = tally.finished > 0 and tally.trouble_counts.total() < _MOST_TROUBLES
+        is_sound = tally.finished > 0 and tally.left_out < MOST_TROUBLES
         return is_sound and self._decisions_left > self._budget / 100
 
     @property

@@ -5,13 +5,22 @@ from math import hypot
 
 from attrs import evolve, frozen
 
-from ....dsl.diagnostics import a_or_an, either
+from ....dsl.diagnostics import a_or_an, either, plural
 from ..plan import Plan, Way
 from ..stats.effects import TOO_FEW
 from ..stats.intervals import RISK, Interval, normal
 from ..stats.peers import Standing
 from ..stats.tally import Tally, Unit
-from .answers import FAIR, NEVER_CAME_UP, NO_PEERS, NOT_COMPARED, OUT_OF_REACH, Answer, Peer
+from .answers import (
+    FAIR,
+    NEVER_CAME_UP,
+    NO_PEERS,
+    NOT_COMPARED,
+    OUT_OF_REACH,
+    WENT_WRONG,
+    Answer,
+    Peer,
+)
 from .readings import Reading, round_up
 from .reasons import Earning, Reasons, Timing
 
@@ -48,6 +57,10 @@ class _Figures:
 
 def worded(answer: Answer, reading: Reading, plan: Plan, tally: Tally) -> Answer:
     worth, figures = answer.worth, _Figures(tally.unit, _decimals(answer))
+    if answer.verdict == WENT_WRONG:
+        games = plural(tally.left_out, "game")
+        said = f"{answer.name} cannot be judged, since {games} went wrong. Mend the errors below."
+        return evolve(answer, sentence=said)
     name = _as_option(answer, plan)
     if answer.verdict in (NEVER_CAME_UP, OUT_OF_REACH) or not worth:
         said = [_unmeasured(answer, reading, tally)]
