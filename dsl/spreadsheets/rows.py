@@ -14,7 +14,7 @@ from . import cells, everyday
 from .changing import items_of, removals
 from .columns import Column, Header, unhinted
 from .grid import BadCell, Cell, Row
-from .kinds import Field, Kind, Schema, plain_changes
+from .kinds import TEXT, Field, Kind, Schema, plain_changes
 from .likeness import respelt
 from .sheets import Section
 from .source_map import Draft
@@ -249,7 +249,12 @@ class RowWriter:
                 return cells.with_effects(column.name, text)
             return cells.rules_text(text)
         except BadCell as bad:
-            self._refuse(cell, column, bad.code, bad.message, bad.help)
+            # Such a column was once not read, and a sheet that loaded then still does.
+            if field is TEXT:
+                message = f"{bad.message}, so the face has the words that are made from its rules"
+                self.draft.warn(cell, "left-out", message, bad.help)
+            else:
+                self._refuse(cell, column, bad.code, bad.message, bad.help)
             return None
 
     def _warn_of_brackets(self, cell: Cell, field: Field, text: str) -> None:

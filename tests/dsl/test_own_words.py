@@ -130,3 +130,13 @@ def test_a_sheet_with_a_text_column_for_each_language_still_loads():
     write("tiles.csv", "kind,name,stack,cost,Text (EN),Text (PL)\ntile,Kiosk,A,3,News,Gazety\n")
     rules = load_rules(write("used.rules", 'use suburbia\nuse "tiles.csv"\n'))
     assert [line.text for line in lines_of(rules, "Kiosk")] == ["News"]
+
+
+def test_a_text_that_the_spreadsheet_took_for_a_formula_is_only_warned_of():
+    write(
+        "tiles.csv", "kind,name,stack,cost,rules,Text\ntile,Kiosk,A,3,on built: income +1,#NAME?\n"
+    )
+    status, said = ludex_json("check", str(write("used.rules", 'use suburbia\nuse "tiles.csv"\n')))
+    found = [(each["code"], each["cell"]) for each in said["diagnostics"]]
+    assert (status, found) == (0, [("left-out", "F2")])
+    assert lines_of(load_rules("used.rules"), "Kiosk")[0].text == "When this is built: +1 income."
