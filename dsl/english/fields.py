@@ -9,13 +9,14 @@ from ..ir.types import Type
 from . import conditions, values
 from .context import Context
 from .effects import effects_text
-from .inflect import filled, possessive, spaced
+from .inflect import filled, possessive, rough, spaced
 from .noun_phrase import Things
 from .readings import field_reading, reading
 from .simplify import simple, simple_effects
 
 # Whether a field of such a name asks for the least of what it measures.
 _SUPERLATIVES = {"most": False, "highest": False, "fewest": True, "least": True, "lowest": True}
+_OWN_THINGS = re.compile(r"(the (?:most|fewest|least|largest [\w ]+? of)) (?:the )?(.+?) you own\b")
 
 
 def field_text(
@@ -28,8 +29,7 @@ def field_text(
     elif (held := simple(held, rules)).type.base == "truth":
         text = conditions.clause(held, context)
     elif name in _SUPERLATIVES and phrase is None and held.type.base == "number":
-        most = values.extreme(held, _SUPERLATIVES[name], context)
-        return "have " + re.sub(r"(?:(?<= of )the ([\w ]+))? you own\b", r"\1", most)
+        return _superlative(values.extreme(held, _SUPERLATIVES[name], context))
     else:
         text = values.value(held, context) if phrase else values.measure(held, context)
     if name in rules.vocabulary.counters:
@@ -47,6 +47,14 @@ def field_text(
         in_order = (_item(each, component, name, item, context) for each in held.value)
         slots |= {EITHER: conditions.alternatives(held), IN_ORDER: ", then ".join(in_order)}
     return filled(context.voice.turned(phrase, context.voice.owner), slots)
+
+
+def _superlative(most: str) -> str:
+    """Only of the things that are counted does "have" say that they are your own."""
+    if (own := _OWN_THINGS.match(most)) and not re.search(r"\b(?:in play|owns)\b", own[2]):
+        return f"have {own[1]} {own[2]}{most[own.end() :]}"
+    # Nobody has what another owns.
+    return rough(f"have {most}") if " owns" in most else f"have {most}"
 
 
 def _item(item: object, component: r.Component, field: str, type: Type, context: Context) -> str:

@@ -135,6 +135,19 @@ def test_rules_share_a_line_only_if_none_acts_between_them(rules_from):
     ]
 
 
+def test_a_goal_says_whose_things_it_measures(rules_from):
+    wanted = {
+        "count(own lake)": "Have the most lake tiles.",
+        "largest_group(own lake)": "Have the largest connected group of lake tiles.",
+        "max(t.cost for t in own building)": "Have the highest cost among the buildings you own.",
+        "count(rival lake)": "needs a text",
+    }
+    goals = (f'goal "{most}" {{ most: {most}\n reward: money +1 }}' for most in wanted)
+    rules = rules_from("\n".join(["use suburbia", *goals]))
+    lines = {most: face_lines(rules, component(rules, most))[0] for most in wanted}
+    assert {k: x.text if x.is_plain else "needs a text" for k, x in lines.items()} == wanted
+
+
 def test_a_decision_card_speaks_of_the_leader(shipped):
     solo = shipped("duel.solo")
     assert describe(solo, component(solo, "Decision 6")) == [
