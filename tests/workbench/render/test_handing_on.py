@@ -92,6 +92,12 @@ def test_a_version_in_words_is_translated():
     )
 
 
+def test_an_author_whose_letters_no_font_has_gets_a_warning():
+    write("mine.rules", WINTER.replace("A. Designer", "長城"))
+    [warning] = ludex_json("print", "mine.rules", "-o", "out.pdf")[1]["diagnostics"]
+    assert warning["code"] == "missing-font" and "長" in warning["message"]
+
+
 def test_a_line_of_the_key_is_not_cut_short_without_a_warning():
     write("mine.rules", WINTER + f'icon fuel {{ shape: "log", means: "{"Dry wood. " * 50}" }}')
     [warning] = ludex_json("print", "mine.rules", "-o", "out.pdf")[1]["diagnostics"]

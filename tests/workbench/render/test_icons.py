@@ -13,6 +13,7 @@ from ludex.dsl.diagnostics import Report
 from ludex.dsl.pipeline import check_rules
 from ludex.workbench.render.components.faces import back_svg, draw_face, face_svg, icon_svg
 from ludex.workbench.render.components.looks import Look
+from ludex.workbench.render.components.stamps import Stamps
 from ludex.workbench.render.drawing import Drawing, Placed, letters_in
 from ludex.workbench.render.icons import SIDE, icon_drawing
 from ludex.workbench.render.pdf import pixels_of
@@ -196,6 +197,13 @@ def test_a_rivals_piece_says_in_words_who_is_meant(rules_from):
 def test_a_text_stands_for_the_rules_and_may_hold_icons(rules_from):
     text = tile("on built: income +1", 'text: "Lose {cost} {smog} or {noise}\\n+1 {income}"')
     assert seen(rules_from, text) == (["smog", "+1 income"], "Lose 4 or noise")
+
+
+def test_a_minus_keeps_clear_of_the_edge_of_its_icons_window(shipped):
+    rules = shipped("duel")
+    figure = Stamps(rules, Report()).icon(rules.icons["points"], "\N{MINUS SIGN}3").marks[-1]
+    radius = float(shapes()["wreath"][-1].split()[-1])
+    assert figure.x > SIDE / 2 - radius + 1.5
 
 
 def test_a_chain_to_a_card_with_no_icon_names_it(rules_from):

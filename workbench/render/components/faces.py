@@ -1,11 +1,12 @@
 """Lays out a component's face and its back. One drawing serves paper, deck sheets and screens."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve
 
 from ....dsl.diagnostics import Diagnostic, Report
 from ....dsl.ir.rules import Component, Rules
+from ....dsl.source import Span
 from ....dsl.translation import ENGLISH, Language
 from .. import geometry
 from ..drawing import FAINT, INK, PAPER, Curve, Drawing, Mark, Shape, ink_on, letters_in, mixed
@@ -212,9 +213,16 @@ def _warn(look: Look, marks: Sequence[Mark], whole: bool) -> None:
     elif (least := min((size for _, size in lines), default=LEGIBLE)) < LEGIBLE - 0.005:
         message = f'"{name}" has letters of only {least // 0.1 / 10} mm, which are hard to read'
         look.report.add(Diagnostic("does-not-fit", message, span, help, "warning"))
-    if missing := list(dict.fromkeys("".join(missing_from(text) for text, _ in lines))):
-        letters = ", ".join(f"{letter} (U+{ord(letter):04X})" for letter in missing[:5])
-        more = f" and {len(missing) - 5} more" if missing[5:] else ""
-        message = f'no installed font has {letters}{more}, so "{name}" has empty boxes on it'
-        help = "install a font for this script, such as one of the Noto family"
-        look.report.add(Diagnostic("missing-font", message, span, help, "warning"))
+    if warning := empty_boxes(marks, f'"{name}"', span):
+        look.report.add(warning)
+
+
+def empty_boxes(marks: Iterable[Mark], what: str, span: Span | None) -> Diagnostic | None:
+    missing = list(dict.fromkeys("".join(missing_from(text) for text, _ in letters_in(marks))))
+    if not missing:
+        return None
+    letters = ", ".join(f"{letter} (U+{ord(letter):04X})" for letter in missing[:5])
+    more = f" and {len(missing) - 5} more" if missing[5:] else ""
+    message = f"no installed font has {letters}{more}, so {what} has empty boxes on it"
+    help = "install a font for this script, such as one of the Noto family"
+    return Diagnostic("missing-font", message, span, help, "warning")
