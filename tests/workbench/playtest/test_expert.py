@@ -6,7 +6,7 @@ import pytest
 from attrs import evolve
 from paths import ROOT
 
-from ludex import Game, load_rules
+from ludex import Game, SetupError, load_rules
 from ludex.dsl.modules.files import shipped_modules
 from ludex.native.build import cache_folder
 from ludex.native.engine import Knowledge, engine_of
@@ -84,6 +84,34 @@ def test_it_picks_only_among_the_moves_that_it_is_given(shipped):
     for start in range(0, len(moves) - 9, 11):
         some = moves[start : start + 9 : 4]
         assert choose(game, some, Luck(start)) in some
+
+
+@pytest.mark.parametrize("budget", [0, 1_500])
+@pytest.mark.parametrize("module", ["duel", "suburbia"])
+def test_neither_what_is_hidden_nor_its_last_decision_changes_its_move(shipped, module, budget):
+    game, rng, differing = Game(shipped(module), seed=4), Random(4), 0
+    one, other = (engine_of(game.rules).machine() for _ in range(2))
+    for machine in (one, other):
+        machine.teach(nearest_lesson(game.rules).knowledge())
+    for luck in range(16):
+        one.hand_over(game.position)
+        other.hand_over(game.position.imagined(game.player, Luck(luck)))
+        differing += one.describe() != other.describe()
+        other.choose("expert", budget, luck + 100)
+        assert one.appraise(luck) == other.appraise(luck)
+        assert one.choose("expert", budget, luck) == other.choose("expert", budget, luck)
+        game.play(rng.choice(game.legal_moves()))
+    assert differing
+
+
+def test_with_no_compiler_no_other_bot_passes_for_it(rules_from, monkeypatch, capsys):
+    monkeypatch.setenv("LUDEX_CC", "")
+    game = Game(rules_from(ORCHARD.replace("1..5", "1..6")))
+    with pytest.raises(SetupError, match="no C compiler"):
+        policy("expert", 0, Knowledge())(game, game.legal_moves(), Luck(0))
+    for _ in range(2):
+        game.play(BOTS["expert"](game, Random(0)))
+    assert capsys.readouterr().err.count("The greedy bot plays for the expert") == 1
 
 
 def test_the_number_of_cores_changes_no_weight(orchard):

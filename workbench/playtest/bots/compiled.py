@@ -15,17 +15,21 @@ class Thinker:
 
     def __init__(self, rules: Rules, knowledge: Callable[[], Knowledge] | None = None) -> None:
         self._machine: Machine | None = None
+        # Once it is ready: why it cannot think at all, if it cannot.
+        self.failure: str | None = None
         self._lock = threading.Lock()
         self._preparing = threading.Thread(target=self._prepare, args=(rules, knowledge))
         self._preparing.daemon = True
         self._preparing.start()
 
     def _prepare(self, rules: Rules, knowledge: Callable[[], Knowledge] | None) -> None:
-        with suppress(CannotCompile, TooLarge):
+        try:
             machine = engine_of(rules).machine()
             if knowledge:
                 machine.teach(knowledge())
             self._machine = machine
+        except (CannotCompile, TooLarge) as error:
+            self.failure = str(error).partition("\n")[0]
 
     def is_ready_within(self, seconds: float) -> bool:
         self._preparing.join(seconds)

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from ....dsl.diagnostics import Diagnostic
 from ....dsl.ir.types import Player
+from ....interpreter.errors import SetupError
 from ....interpreter.game import Game, Move
 from ....native.engine import Knowledge
 from .compiled import thinker_for
@@ -84,6 +86,10 @@ def expert(
     """Takes the move after which, by what it has learnt, the game is likely to end best."""
     # It thinks only in machine code, and plays as `greedy` where that cannot follow the game.
     thinker = knowledge and thinker_for(game.rules, knowledge).ready()
+    if thinker and thinker.failure:
+        # A worker of a cluster may lack a compiler. Its games must not pass for the expert's.
+        message = f"the expert bot cannot play on one of the workers, since {thinker.failure}"
+        raise SetupError(Diagnostic("bad-setting", message, None, "give each a C compiler"))
     move = thinker and thinker.move(game, moves, "expert", budget, luck.seed)
     if move is None:
         return greedy(game, moves, luck)

@@ -26,9 +26,7 @@ def _move(name: str, game: Game, rng: Random) -> Move:
     luck, moves = rng.getrandbits(64), game.legal_moves()
     if name == "expert":
         thinker = _experts_thinker(game.rules, game.setup.players)
-        if not thinker.is_ready_within(1):
-            print("The expert is learning these rules, once...", file=sys.stderr, flush=True)
-        move = thinker.ready().move(game, moves, name, _EXPERTS_BUDGET, luck)
+        move = thinker.move(game, moves, name, _EXPERTS_BUDGET, luck)
         return move or greedy(game, moves, Luck(luck))
     # `search` makes the same move on either engine, so it does not wait for the compiler. The
     # others think too little to repay compiling.
@@ -41,7 +39,12 @@ def _move(name: str, game: Game, rng: Random) -> Move:
 @lru_cache(maxsize=2)
 def _experts_thinker(rules: Rules, players: int) -> Thinker:
     setup = Setup(players, 0, {}, {})
-    return Thinker(rules, partial(knowledge_at_the_table, rules, setup, os.cpu_count() or 1))
+    thinker = Thinker(rules, partial(knowledge_at_the_table, rules, setup, os.cpu_count() or 1))
+    if not thinker.is_ready_within(1):
+        print("The expert is studying these rules, once...", file=sys.stderr, flush=True)
+    if failure := thinker.ready().failure:
+        print(f"The greedy bot plays for the expert, which cannot: {failure}.", file=sys.stderr)
+    return thinker
 
 
 BOTS: dict[str, Callable[[Game, Random], Move]] = {
