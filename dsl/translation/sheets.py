@@ -90,10 +90,13 @@ def paths_at(stem: Path, code: str) -> list[Path]:
 def is_a_translation(path: Path) -> bool:
     """Whether it has any of the headings. One that cannot be read is taken for one."""
     try:
-        headers = [header_of(sheet) for sheet in read_table(path) if sheet.rows]
+        return any(map(_has_headings, sheets_of(path)))
     except files.Unreadable:
         return True
-    return any({WHAT, TRANSLATION} & columns_of(header).keys() for header in headers)
+
+
+def _has_headings(sheet: Sheet) -> bool:
+    return bool({WHAT, TRANSLATION} & columns_of(header_of(sheet)).keys())
 
 
 @cache
@@ -142,8 +145,7 @@ def sheets_of(path: Path) -> list[Sheet]:
     Raises Unreadable.
     """
     filled = [sheet for sheet in read_table(path) if sheet.rows]
-    headed = [x for x in filled if {WHAT, TRANSLATION} & columns_of(header_of(x)).keys()]
-    return headed or filled
+    return [*filter(_has_headings, filled)] or filled
 
 
 def header_of(sheet: Sheet) -> Row:

@@ -5,8 +5,10 @@ import io
 import posixpath
 from collections.abc import Iterator, Sequence
 from xml.dom.minidom import Document, Element, parseString
+from xml.parsers.expat import ExpatError
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from ...dsl.diagnostics import Diagnostic, LudexError
 from ...dsl.encoding.decoding import decoded
 from ...dsl.spreadsheets.cells import guarded
 from ...dsl.spreadsheets.delimited import layout_of, records_of
@@ -18,8 +20,15 @@ _PLACE, _STYLE = "r", "s"
 
 
 def amended(data: bytes, cells: Sequence[Cell]) -> bytes:
-    """Of a CSV or .xlsx file that `read_table` has read. Raises LudexError."""
-    return _workbook(data, cells) if cells[0].sheet else _delimited(data, cells)
+    """Of a file that `read_table` has read. Raises LudexError."""
+    if not cells[0].sheet:
+        return _delimited(data, cells)
+    try:
+        return _workbook(data, cells)
+    except (KeyError, ValueError, ExpatError):
+        message = "Ludex reads this workbook, but cannot add to it"
+        help = "save it again as a plain .xlsx"
+        raise LudexError(Diagnostic("unwritable-file", message, help=help)) from None
 
 
 def _delimited(data: bytes, cells: Sequence[Cell]) -> bytes:

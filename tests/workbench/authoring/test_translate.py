@@ -193,6 +193,22 @@ def test_a_workbook_keeps_its_formatting_formulas_and_other_sheets():
     assert '"Budka"' in ludex("show", "mine.rules", "--language", "pl")[1]
 
 
+def test_a_workbook_that_cannot_be_added_to_is_left_as_it_is():
+    write("mine.rules", TILES)
+    ludex("translate", "mine.rules", "--language", "pl")
+    with (
+        ZipFile(Path("mine.pl.xlsx").rename("whole.xlsx")) as old,
+        ZipFile("mine.pl.xlsx", "w") as new,
+    ):
+        for name in set(old.namelist()) - {"_rels/.rels"}:
+            new.writestr(name, old.read(name))
+    saved = Path("mine.pl.xlsx").read_bytes()
+    write("mine.rules", TILES + 'tile "Shed" { stack: A, cost: 1 }\n')
+    status, said = ludex_json("translate", "mine.rules", "--language", "pl")
+    assert (status, said["diagnostics"][0]["code"]) == (1, "unwritable-file")
+    assert Path("mine.pl.xlsx").read_bytes() == saved
+
+
 def test_a_file_whose_encoding_is_a_guess_is_not_written_to():
     write("mine.rules", TILES)
     saved = "what;English;translation\nname;Kiosk;Łąka\n".encode("cp1250")
