@@ -59,7 +59,7 @@ def worded(answer: Answer, reading: Reading, plan: Plan, tally: Tally) -> Answer
     worth, figures = answer.worth, _Figures(tally.unit, _decimals(answer))
     if answer.verdict == WENT_WRONG:
         games = plural(tally.left_out, "game")
-        said = f"{answer.name} cannot be judged, since {games} went wrong. Mend the errors below."
+        said = f"{answer.name} gets no verdict, since {games} went wrong. Mend the errors below."
         return evolve(answer, sentence=said)
     name = _as_option(answer, plan)
     if answer.verdict in (NEVER_CAME_UP, OUT_OF_REACH) or not worth:
