@@ -1,4 +1,4 @@
-"""How well the expert bot plays. The intervals are at 95%, and bots change seats from game to game.
+"""How well the expert bot plays. Each figure has its interval, and bots change seats from game to game.
 
 expert.py matches [--games N]   against `search`, with the time that each takes
 expert.py budget [--games N]    what look-ahead buys
@@ -75,7 +75,7 @@ def budget(games: int) -> None:
 
 
 def style(games: int) -> None:
-    scores = report("suburbia.lone_architect", "expert", games)["scores"]
+    scores = report("suburbia.lone_architect", "expert", games)["scores"][0]["spread"]
     ranked = sorted(score for score, count in scores["counts"] for _ in range(count))
     low, high = (ranked[round(games / 2 + side * 0.98 * sqrt(games))] for side in (-1, 1))
     print(f"the Lone Architect's median is {statistics.median(ranked):g} ({low} to {high})")
