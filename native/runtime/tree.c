@@ -3,7 +3,7 @@
    on a piece that is not yet turned up. */
 
 enum { BRANCHES = 10, MOST_NODES = 1 << 16, DEEPEST = 64, FIRST_PLAYOUTS = 3 };
-static const double CURIOSITY = 0.06;
+static const double CURIOSITY = 0.06, HOPELESS = -1e3;
 
 /* The first of its visits is the judgement of the move itself. */
 typedef struct { int32_t index, visits; double total; } Branch;
@@ -53,6 +53,14 @@ FN Branch *promising(Node *node) {
   return best;
 }
 
+FN __attribute__((noinline)) int goes_wrong(Machine *m, V index) {
+  jmp_buf here;
+  m->on_slip = &here;
+  if (setjmp(here)) return m->on_slip = NULL, 1;
+  play(m, index), m->on_slip = NULL;
+  return 0;
+}
+
 /* Goes on until the player at the root has weighed a new position. Each player's moves are credited
    with that player's own last judgement, so nobody's gain need be another's loss. */
 FN void play_branch(Machine *m, Mind *mind, Branch *first) {
@@ -62,7 +70,12 @@ FN void play_branch(Machine *m, Mind *mind, Branch *first) {
   int depth = 1, judged_at[SEATS] = {0};
   uint64_t key = 0;
   for (; depth < DEEPEST; depth++) {
-    mind->steps++, play(m, path[depth - 1]->index);
+    mind->steps++;
+    if (goes_wrong(m, path[depth - 1]->index)) {
+      /* Its player will avoid it from now on. */
+      path[--depth]->total += BROKEN;
+      break;
+    }
     if (!m->s.moves) {
       for (V player = 1; player <= m->s.players; player++) worths[player] = worth_of(outcome(m, player)), judged_at[player] = depth;
       break;
@@ -70,10 +83,11 @@ FN void play_branch(Machine *m, Mind *mind, Branch *first) {
     Node *node = node_at(m, mind, key = sight_of(m, key + (uint64_t)path[depth - 1]->index));
     path[depth] = promising(node), movers[depth] = m->s.player;
     worths[m->s.player] = mean_of(path[depth]), judged_at[m->s.player] = depth;
-    if (worths[m->s.player] < BROKEN / 2 || (node->visits == 1 && m->s.player == movers[0])) break;
+    if (node->visits == 1 && m->s.player == movers[0]) break;
   }
   while (depth--) {
-    double worth = judged_at[movers[depth]] > depth ? worths[movers[depth]] : mean_of(path[depth]);
+    int is_news = judged_at[movers[depth]] > depth && worths[movers[depth]] > HOPELESS;
+    double worth = is_news ? worths[movers[depth]] : mean_of(path[depth]);
     path[depth]->total += worth, path[depth]->visits++;
   }
 }

@@ -202,3 +202,18 @@ def test_it_is_the_tables_usual_bot_only_with_a_compiler(orchard, monkeypatch):
     assert game.value("P1.food") >= 21
     monkeypatch.setenv("LUDEX_CC", "")
     assert usual_bot() == "greedy"
+
+
+def test_a_rule_that_goes_wrong_only_by_chance_does_not_end_its_looking_ahead(rules_from):
+    rules = rules_from("""
+        game "Ice" { players: 1, score: fish }
+        track fish
+        step game { for day in 1..3: choose action }
+        action wait in game { fish +1 }
+        action venture in game { fish +2 + 0 / random(0..20) }
+    """)
+    machine = engine_of(rules).machine()
+    machine.teach(Knowledge({("always", ""): array("h", [0] * WIDTH)}))
+    machine.hand_over(Game(rules).position)
+    # Venturing pays more, but in so many deals it is sure to be seen to divide by zero.
+    assert [machine.choose("expert", 20_000, luck) for luck in range(3)] == [0, 0, 0]
