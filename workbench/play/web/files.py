@@ -9,14 +9,9 @@ from ....dsl import limits
 from ....dsl.diagnostics import Diagnostic, LudexError
 from ....dsl.encoding.decoding import decode, decoded, encoding_named_in
 from ....dsl.encoding.doubts import refuse_guess
-from ....dsl.ir.rules import Component, Rules
 from ....dsl.modules.files import SUFFIXES, display_name
-from ....dsl.pipeline import check_rules
-from ....dsl.syntax import ast
-from ....dsl.translation import ENGLISH
 from ...authoring.new import write_starter
 from ...files import rules_files, write_whole
-from ...render.components.faces import face_svg
 from .. import saves
 from .state import ServerState
 
@@ -80,25 +75,6 @@ def include(state: ServerState, name: str, wanted: bool) -> None:
     state.reload()
 
 
-def check(state: ServerState, name: str, text: str, line: int) -> Json:
-    """The mistakes of unsaved text, and the face of the component at that line."""
-    path = own_file(state, name)
-    checked = check_rules(targets_with(state, path), {path: text})
-    rules = None if checked.errors else checked.rules
-    component = rules and _component_at(rules, path, line)
-    face = rules and component and _face(rules, component, state)
-    return {"diagnostics": checked.diagnostics, "is_sound": rules is not None, "face": face}
-
-
-def _face(rules: Rules, component: Component, state: ServerState) -> Json:
-    """In the table's language, unless these rules have no such translation."""
-    try:
-        language = state.wish.language_of(rules)
-    except LudexError:
-        language = ENGLISH
-    return {"name": component.name, "svg": face_svg(rules, component, language)}
-
-
 def targets_with(state: ServerState, path: Path) -> list[str]:
     """The game on the table if the file is part of it; else the file with what it uses."""
     rules = state.session and state.session.game.rules
@@ -115,27 +91,6 @@ def own_file(state: ServerState, name: str) -> Path:
     return path
 
 
-def _component_at(rules: Rules, path: Path, line: int) -> Component | None:
-    """The last one that the file defines or changes from that line up; else its first."""
-    components = {(each.kind, each.name): each for each in rules.components}
-    written = [
-        (block.span.line, components[key])
-        for file in rules.files
-        if file.source.path == path
-        for block in file.blocks
-        if (key := _subject(block)) in components
-    ]
-    above = [component for start, component in written if start <= line]
-    return above[-1] if above else written[0][1] if written else None
-
-
-def _subject(block: ast.Block) -> tuple[str, str]:
-    defined = block.definition if isinstance(block, ast.Change) else block
-    if isinstance(defined, ast.Definition) and defined.name:
-        return defined.sort.text, defined.name.text
-    return "", ""
-
-
 def _bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size <= limits.FILE_BYTES:
@@ -150,4 +105,4 @@ def _edition(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-CALLS = (files, read_file, save_file, new_file, include, check)
+CALLS = (files, read_file, save_file, new_file, include)

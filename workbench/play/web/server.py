@@ -25,7 +25,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ....dsl import limits
 from ....dsl.diagnostics import Diagnostic, LudexError
 from ..opening import Wish
-from . import files, moves, tools
+from . import editing, files, moves, scenarios, tools
 from .state import ServerState
 
 LOOPBACK = "127.0.0.1"
@@ -51,7 +51,11 @@ _HEADERS = {
 
 Call = Callable[..., object]
 # Each is `POST /api/NAME`, with its parameters after the state as a JSON object.
-_CALLS: dict[str, Call] = {c.__name__: c for c in (*moves.CALLS, *files.CALLS, *tools.CALLS)}
+_CALLS: dict[str, Call] = {
+    call.__name__: call
+    for module in (moves, files, editing, scenarios, tools)
+    for call in module.CALLS
+}
 
 
 def listen(port: int | None) -> socket.socket:
@@ -158,7 +162,7 @@ def _arguments(call: Call, body: bytes) -> dict[str, Any] | None:
 def _answer(state: ServerState, call: Call, arguments: dict[str, Any]) -> Response:
     try:
         # A simulation takes a while, and the game need not wait for it.
-        with nullcontext() if call in tools.CALLS else state.lock:
+        with nullcontext() if call in (*tools.CALLS, *scenarios.CALLS) else state.lock:
             answer = call(state, **arguments)
     except LudexError as error:
         return _json({"diagnostics": error.diagnostics}, 422)

@@ -1,4 +1,4 @@
-"""The page's three buttons for a rules file: its scenarios, a simulation and the PDF."""
+"""The page's tools for a rules file: a simulation and the PDF."""
 
 import base64
 from typing import Any
@@ -9,17 +9,11 @@ from ...options import Options
 from ...playtest.simulate import simulate
 from ...render.components.cutouts import own_components
 from ...render.pdf import make_pdf
-from ...scenarios.suite import run_tests
 from .files import own_file, targets_with
 from .state import ServerState
 
 Json = dict[str, Any]
 _MOST_GAMES = 10_000
-
-
-def scenarios(state: ServerState, name: str) -> list[Json]:
-    results = run_tests([str(own_file(state, name))])
-    return [{"name": result.name, "failures": result.failures} for result in results]
 
 
 def simulation(state: ServerState, name: str, games: int) -> Json:
@@ -46,4 +40,4 @@ def pdf(state: ServerState, name: str, paper: str) -> Json:
     return {"pdf": base64.b64encode(made).decode(), "warnings": report.diagnostics}
 
 
-CALLS = (scenarios, simulation, pdf)
+CALLS = (simulation, pdf)

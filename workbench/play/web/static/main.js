@@ -4,12 +4,14 @@ import { call, guarded, notify } from "./api.js";
 import { Choosing } from "./choosing.js";
 import { askForNewGame, askToKeep, explain, openSandbox } from "./dialogs.js";
 import { byId, fill, html, learn } from "./dom.js";
-import { openEditor } from "./editor.js";
 import { bringIntoSight, keepingFocus, listenForKeys } from "./keys.js";
 import { diagnostic, news } from "./news.js";
 import { hideTip } from "./pieces.js";
 import { position } from "./position.js";
 import { question, turnsOf } from "./question.js";
+import "./scenarios.js";
+import "./tools.js";
+import { openEditor } from "./workshop.js";
 
 const MILLISECONDS_BETWEEN_LOOKS = 600;
 

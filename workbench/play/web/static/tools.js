@@ -1,35 +1,32 @@
-// The editor's three buttons. Each returns what to show; `goTo` opens the place of a mistake.
+// The editor's tools. Each returns what to show; `goTo` opens the place of a mistake.
 
-import { call } from "./api.js";
-import { button, html, signed, spoken } from "./dom.js";
+import { call, guarded } from "./api.js";
+import { button, byId, fill, html, signed, spoken } from "./dom.js";
 import { diagnostic } from "./news.js";
+import { openEditor, openName, save } from "./workshop.js";
 
 const FIRST_GAMES = 40;
 const MOST_GAMES = 10000;
 const AT_EACH_END = 5;
 const USES_LETTER = ["US", "CA", "MX", "PH"];
 
-export async function runScenarios(name, { goTo }) {
-  const results = await call("scenarios", { name });
-  const failed = results.filter(({ failures }) => failures.length).length;
-  const verdict = results.length
-    ? `${results.length - failed} passed, ${failed} failed`
-    : "This file has no scenario.";
-  return [
-    html("h2", {}, verdict),
-    results.map(({ name: title, failures }) => [
-      html(
-        "p",
-        { class: failures.length ? "problem" : "fine" },
-        failures.length ? "✕ " : "✓ ",
-        title,
-      ),
-      failures.map((found) => diagnostic(found, () => goTo(found))),
-    ]),
-  ];
-}
+// A tool works on the file on disk, so it is saved first.
+export const withTool = (tool) =>
+  guarded(async ({ currentTarget: pressed }) => {
+    pressed.disabled = true;
+    try {
+      await save();
+      fill(byId("results"), html("p", {}, "Working…")).classList.remove("stale");
+      fill(byId("results"), await tool(openName(), { goTo: guarded(openEditor), run: withTool }));
+    } catch (error) {
+      fill(byId("results"));
+      throw error;
+    } finally {
+      pressed.disabled = false;
+    }
+  });
 
-export async function simulate(name, { run }, games = FIRST_GAMES) {
+async function simulate(name, { run }, games = FIRST_GAMES) {
   const report = await call("simulation", { name, games });
   const own = new Set(report.own.map(String));
   const isOwn = (each) => own.has(String([each.kind, each.name]));
@@ -76,7 +73,7 @@ export async function simulate(name, { run }, games = FIRST_GAMES) {
   ];
 }
 
-export async function makePdf(name, { goTo }) {
+async function makePdf(name, { goTo }) {
   const paper = USES_LETTER.includes(new Intl.Locale(navigator.language).region) ? "letter" : "a4";
   const { pdf, warnings } = await call("pdf", { name, paper });
   const bytes = Uint8Array.from(atob(pdf), (letter) => letter.charCodeAt(0));
@@ -98,3 +95,6 @@ export async function makePdf(name, { goTo }) {
     warnings.map((found) => diagnostic(found, () => goTo(found))),
   ];
 }
+
+byId("simulate").addEventListener("click", withTool(simulate));
+byId("make-pdf").addEventListener("click", withTool(makePdf));

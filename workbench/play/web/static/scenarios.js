@@ -1,0 +1,28 @@
+// The editor's button that runs the open file's scenarios.
+
+import { call } from "./api.js";
+import { byId, html } from "./dom.js";
+import { diagnostic } from "./news.js";
+import { withTool } from "./tools.js";
+
+async function runScenarios(name, { goTo }) {
+  const results = await call("scenarios", { name });
+  const failed = results.filter(({ failures }) => failures.length).length;
+  const verdict = results.length
+    ? `${results.length - failed} passed, ${failed} failed`
+    : "This file has no scenario.";
+  return [
+    html("h2", {}, verdict),
+    results.map(({ name: title, failures }) => [
+      html(
+        "p",
+        { class: failures.length ? "problem" : "fine" },
+        failures.length ? "✕ " : "✓ ",
+        title,
+      ),
+      failures.map((found) => diagnostic(found, () => goTo(found))),
+    ]),
+  ];
+}
+
+byId("run-scenarios").addEventListener("click", withTool(runScenarios));
