@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from ludex.workbench.authoring.cookbook import recipes
+
 DOCS = Path(__file__).resolve().parent
-RECIPES = DOCS.parent / "examples" / "cookbook"
 GAMES = {"suburbia": "Suburbia", "duel": "7 Wonders Duel"}
 INTRODUCTION = """\
 # The cookbook
@@ -18,12 +19,10 @@ def cookbook() -> str:
     index, pages = ["| Wish | Words |", "|---|---|"], []
     for folder, game in GAMES.items():
         pages.append(f"## {game}\n")
-        for file in sorted((RECIPES / folder).glob("*.rules")):
-            wish, words, text = file.read_text(encoding="utf-8").split("\n", 2)
-            wish, words = wish.removeprefix("# Wish: "), words.removeprefix("# Words: ")
-            title = file.stem.replace("_", " ").title()
-            index.append(f"| [{wish}](#{file.stem.replace('_', '-')}) | {game}: {words} |")
-            pages.append(f"### {title}\n\n{wish}\n\n```text\n{text.strip()}\n```\n")
+        for each in recipes()[folder]:
+            anchor = each.title.lower().replace(" ", "-")
+            index.append(f"| [{each.wish}](#{anchor}) | {game}: {each.words} |")
+            pages.append(f"### {each.title}\n\n{each.wish}\n\n```text\n{each.text.strip()}\n```\n")
     return "\n".join([INTRODUCTION, *index, "", *pages])
 
 

@@ -17,6 +17,7 @@ from ...dsl.pipeline import check_rules
 from ...dsl.source import tidy
 from ..files import write_whole
 from ..scenarios.runner import play_scenario
+from .cookbook import Recipe
 from .scaffold import scaffolds
 
 _MOST_BYTES_IN_A_FILE_NAME = 120
@@ -28,8 +29,25 @@ class BadRequest(LudexError):
 
 
 def write_starter(rules: Rules, kind: str, name: str, uses: Sequence[str]) -> Path:
-    """Writes a new file in the current folder. It never replaces one."""
-    text, path = starter(rules, kind, name, uses), Path(file_name(kind, name))
+    text = starter(rules, kind, name, uses)
+    return _write_new(Path(file_name(kind, name)), text)
+
+
+def write_recipe(recipe: Recipe, name: str, rules: Rules | None) -> Path:
+    """Under a name that no component has, in its own game or in the `rules` that it is to join."""
+    name = tidy(name).strip()
+    _refuse_bad_name(name)
+    if rules:
+        for kind in rules.kinds:
+            _refuse_taken_name(rules, kind, name)
+    text, path = f"# {recipe.wish}\n{recipe.called(name)}", Path(file_name("recipe", name))
+    if faults := _faults(text, path.name):
+        raise LudexError(*faults)
+    return _write_new(path, text)
+
+
+def _write_new(path: Path, text: str) -> Path:
+    """Writes a file in the current folder. It never replaces one."""
     try:
         # Claiming the name first leaves no moment at which another's file could be replaced.
         path.touch(exist_ok=False)
@@ -76,8 +94,16 @@ def _refuse_bad_request(rules: Rules, kind: str, name: str) -> None:
     if kind not in rules.kinds:
         message = f'{rules.name} has no kind called "{kind}"'
         raise BadRequest(Diagnostic("unknown-name", message, None, _kind_hint(rules, kind)))
+    _refuse_bad_name(name)
+    _refuse_taken_name(rules, kind, name)
+
+
+def _refuse_bad_name(name: str) -> None:
     if not name or "\n" in name or printable(name) != name:
         raise BadRequest(Diagnostic("syntax", "a name is one line of ordinary text"))
+
+
+def _refuse_taken_name(rules: Rules, kind: str, name: str) -> None:
     if existing := rules.definitions.get((kind, name)):
         message = f"there is already {a_or_an(kind)} called {quoted(name)}"
         help = f"to alter it, write `change {kind} {quoted(name)} {{ ... }}` in a file of your own"

@@ -1,5 +1,6 @@
 """Our diagnostics, words and places as the protocol writes them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -7,12 +8,14 @@ from attrs import frozen
 from lsprotocol import types
 
 from ...dsl.diagnostics import Diagnostic
-from ...dsl.format.unparse import quoted
 from ...dsl.source import Span
-from .cursor import Cursor
-from .documents import Document
-from .glossary import Entry
-from .positions import Ruler, Width
+from ..editing.colours import Role, tokens
+from ..editing.completion import as_typed
+from ..editing.cursor import Cursor
+from ..editing.documents import Document, title_of
+from ..editing.glossary import Entry
+from ..editing.hover import Passage
+from ..editing.positions import Ruler, Width
 
 _ICONS = {
     "keyword": types.CompletionItemKind.Keyword,
@@ -32,6 +35,12 @@ _ICONS = {
     "effect": types.CompletionItemKind.Function,
 }
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
+_TOKEN_TYPES = {
+    Role.COMMENT: "comment", Role.TEXT: "string", Role.NUMBER: "number", Role.KEYWORD: "keyword",
+    Role.FIELD: "property", Role.TRAIT: "type", Role.DEED: "function", Role.HOLDER: "variable",
+}  # fmt: skip
+LEGEND = types.SemanticTokensLegend([_TOKEN_TYPES[role] for role in Role], [])
+_MARKUP = re.compile(r"[\\`*\[\]<>&~]|(?<![^\W_])_|_(?![^\W_])|^[#+-]")
 
 
 @frozen
@@ -51,10 +60,8 @@ class Messages:
             return self.top_of(path, span.line - 1)
         for uri, document in self.documents.items():
             if document.path == path:
-                return types.Location(uri, self.ruler(document.text).range(span.start, span.end))
-        return types.Location(
-            path.as_uri(), self.ruler(span.source.text).range(span.start, span.end)
-        )
+                return types.Location(uri, range_of(self.ruler(document.text), span))
+        return types.Location(path.as_uri(), range_of(self.ruler(span.source.text), span))
 
     def top_of(self, path: Path, line: int = 0) -> types.Location:
         start = types.Position(line, 0)
@@ -71,7 +78,7 @@ class Messages:
             if elsewhere := self.location(diagnostic.span):
                 related = [types.DiagnosticRelatedInformation(elsewhere, diagnostic.message)]
         return types.Diagnostic(
-            ruler.range(span.start, span.end),
+            range_of(ruler, span),
             message,
             severity=_SEVERITIES[diagnostic.severity],
             code=diagnostic.code,
@@ -82,17 +89,16 @@ class Messages:
     def fixes(self, uri: str, document: Document, asked: types.Range) -> list[types.CodeAction]:
         ruler, actions = self.ruler(document.text), list[types.CodeAction]()
         for diagnostic, span in document.placed():
-            fix, shown = diagnostic.fix, self._diagnostic(diagnostic, span, ruler)
+            fix, shown = document.fix_for(diagnostic), self._diagnostic(diagnostic, span, ruler)
             near = (
                 shown.range.start.line <= asked.end.line
                 and asked.start.line <= shown.range.end.line
             )
-            if near and fix and fix.span.source.path == document.path:
-                edit = types.TextEdit(ruler.range(fix.span.start, fix.span.end), fix.text)
-                text = fix.text.strip()
+            if near and fix:
+                edit = types.TextEdit(range_of(ruler, fix.span), fix.text)
                 actions.append(
                     types.CodeAction(
-                        f"Write {text}" if text else f"Take out {fix.span.text}",
+                        title_of(fix),
                         kind=types.CodeActionKind.QuickFix,
                         diagnostics=[shown],
                         is_preferred=True,
@@ -104,7 +110,7 @@ class Messages:
     def completions(
         self, entries: Sequence[Entry], cursor: Cursor, document: Document
     ) -> list[types.CompletionItem]:
-        replaced = self.ruler(document.text).range(cursor.start, cursor.end)
+        replaced = range_of(self.ruler(document.text), cursor)
         return [
             types.CompletionItem(
                 entry.name,
@@ -112,13 +118,38 @@ class Messages:
                 detail=entry.usage or None,
                 documentation=entry.meaning or None,
                 sort_text=f"{rank:05}",
-                text_edit=types.TextEdit(replaced, _typed(entry, cursor)),
+                text_edit=types.TextEdit(replaced, as_typed(entry, cursor)),
             )
             for rank, entry in enumerate(entries)
         ]
 
+    def colours(self, document: Document) -> types.SemanticTokens:
+        """Each token is placed by its distance from the last."""
+        data, roles, last = list[int](), list(Role), (0, 0)
+        for number, line in enumerate(self.ruler(document.text).lines):
+            column = read = 0
+            for start, end, role in tokens(line, document.glossary):
+                column, read = column + self.width(line[read:start]), start
+                across = column - last[1] if number == last[0] else column
+                width = self.width(line[start:end])
+                data += [number - last[0], across, width, roles.index(role), 0]
+                last = number, column
+        return types.SemanticTokens(data)
 
-def _typed(entry: Entry, cursor: Cursor) -> str:
-    if cursor.quoted:
-        return quoted(entry.name)[1 : -1 if cursor.closed else None]
-    return quoted(entry.name) if entry.sort == "component" else entry.name
+
+def range_of(ruler: Ruler, part: Span | Cursor) -> types.Range:
+    start, end = ruler.range(part.start, part.end)
+    return types.Range(types.Position(*start), types.Position(*end))
+
+
+def markdown(passages: Sequence[Passage]) -> str:
+    def written(passage: Passage) -> str:
+        title = passage.title and f"**{_as_text(passage.title)}** ({_as_text(passage.sort)})"
+        return "\n\n".join(filter(None, [title, *map(_as_text, passage.lines)]))
+
+    return "\n\n---\n\n".join(map(written, passages))
+
+
+def _as_text(text: str) -> str:
+    """Names and comments may come from a stranger, and must not become links or pictures."""
+    return _MARKUP.sub(r"\\\g<0>", text)

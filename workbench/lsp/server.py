@@ -15,11 +15,13 @@ from pygls.uris import to_fs_path
 from ...dsl.diagnostics import RulesError
 from ...dsl.format.formatter import format_text
 from ...dsl.modules import files
-from . import hover
-from .completion import completions
-from .cursor import Cursor, cursor_at
-from .documents import Document
-from .messages import Messages
+from ...dsl.source import Span
+from ..editing import hover
+from ..editing.completion import completions
+from ..editing.cursor import Cursor, cursor_at
+from ..editing.documents import Document
+from ..editing.positions import Position
+from .messages import LEGEND, Messages, markdown, range_of
 
 # Long enough to read the edits that are already waiting, so that a burst is checked once.
 _SETTLING_SECONDS = 0.003
@@ -95,7 +97,8 @@ class Server(LanguageServer):
 
     def cursor(self, uri: str, position: types.Position) -> tuple[Cursor, Document] | None:
         if document := self.fresh(uri):
-            offset = self.messages.ruler(document.text).offset(position)
+            ruler = self.messages.ruler(document.text)
+            offset = ruler.offset(Position(position.line, position.character))
             if cursor := cursor_at(document.source.text, offset):
                 return cursor, document
         return None
@@ -176,11 +179,17 @@ def complete(params: types.CompletionParams) -> types.CompletionList:
 @server.feature(types.TEXT_DOCUMENT_HOVER)
 def hovered(params: types.HoverParams) -> types.Hover | None:
     found = server.cursor(params.text_document.uri, params.position)
-    if not (found and (text := hover.hover_text(*found))):
+    if not (found and (text := markdown(hover.passages(*found)))):
         return None
     cursor, document = found
-    around = server.messages.ruler(document.text).range(cursor.start, cursor.end)
+    around = range_of(server.messages.ruler(document.text), cursor)
     return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), around)
+
+
+@server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND)
+def colour(params: types.SemanticTokensParams) -> types.SemanticTokens | None:
+    document = server.fresh(params.text_document.uri)
+    return document and server.messages.colours(document)
 
 
 @server.feature(types.TEXT_DOCUMENT_DEFINITION)
@@ -204,7 +213,8 @@ def lay_out(params: types.DocumentFormattingParams) -> list[types.TextEdit] | No
     except RulesError:
         return None  # Its diagnostics already say why.
     text = text.replace("\n", "\r\n") if "\r\n" in document.text else text
-    whole = server.messages.ruler(document.text).whole()
+    ruler = server.messages.ruler(document.text)
+    whole = range_of(ruler, Span(ruler.tidied, 0, len(ruler.tidied.text)))
     return [] if text == document.text else [types.TextEdit(whole, text)]
 
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 from math import lcm
 from typing import NamedTuple
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, field, frozen
 
 from ...dsl import limits
 from ...dsl.diagnostics import Diagnostic
@@ -26,6 +26,8 @@ class Trouble:
     message: str
     # The whole diagnostic, as a terminal shows it.
     text: str
+    # The same, as `ludex check --format json` gives it, with its place in the rules.
+    diagnostic: dict[str, object] = field(eq=False, order=False)
 
 
 class Result(NamedTuple):
@@ -94,7 +96,8 @@ class Outcomes:
 
     def note(self, number: int, rerun_with: Key | None, seed: int, why: Diagnostic) -> None:
         game = f"{number}/{rerun_with.kind}:{rerun_with.name}" if rerun_with else str(number)
-        self.troubles.append(Trouble(number, game, seed, why.code, why.message, str(why)))
+        trouble = Trouble(number, game, seed, why.code, why.message, str(why), why.as_json())
+        self.troubles.append(trouble)
 
 
 def share(winners: int, player: int) -> int:

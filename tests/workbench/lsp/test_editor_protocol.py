@@ -66,6 +66,17 @@ def test_diagnostics_follow_the_typing_and_not_the_disk(editor, uri):
     assert editor.edit(uri, PIER) == []
 
 
+def test_colours_are_placed_in_the_editors_units(editor, uri):
+    editor.open(uri, 'use suburbia\r\ntile "\U0001f3b2" { cost: 17 }')
+    params = types.SemanticTokensParams(types.TextDocumentIdentifier(uri))
+    data = editor.ask(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, params).data
+    names = editor.offered.semantic_tokens_provider.legend.token_types
+    assert [(*data[n : n + 3], names[data[n + 3]]) for n in range(0, len(data), 5)] == [
+        (0, 0, 3, "keyword"), (1, 0, 4, "type"), (0, 5, 4, "string"), (0, 7, 4, "property"),
+        (0, 6, 2, "number"),
+    ]  # fmt: skip
+
+
 def test_a_quick_fix_mends_a_misspelling(editor, uri):
     [found] = editor.open(uri, TYPO)
     context = types.CodeActionContext([found])

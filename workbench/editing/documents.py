@@ -1,19 +1,24 @@
 """The files that an editor has open, each checked as `ludex check` would if it were saved."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from attrs import Factory, define
 
-from ...dsl.diagnostics import Diagnostic
+from ...dsl.diagnostics import Diagnostic, Fix
 from ...dsl.ir.rules import Rules
 from ...dsl.modules.loader import path_of
-from ...dsl.pipeline import check_rules
+from ...dsl.pipeline import Target, check_rules
 from ...dsl.source import Source, Span, tidy
 from ...dsl.syntax import ast as s
 from ..authoring.smoke_test import smoke_test
 from ..options import Options
 from .glossary import Glossary
+
+
+def title_of(fix: Fix) -> str:
+    text = fix.text.strip()
+    return f"Write {text}" if text else f"Take out {fix.span.text}"
 
 
 @define
@@ -33,9 +38,10 @@ class Document:
     def source(self) -> Source:
         return Source(self.path.name, tidy(self.text), self.path)
 
-    def check(self, unsaved: Mapping[Path, str]) -> None:
+    def check(self, unsaved: Mapping[Path, str], targets: Sequence[Target] = ()) -> None:
+        """By itself, or as a part of the game that `targets` make."""
         self.stale = False
-        checked = check_rules([self.path], unsaved)
+        checked = check_rules(targets or [self.path], unsaved)
         self.diagnostics, self.rules = checked.diagnostics, checked.rules
         self.rehearsed = bool(checked.errors)
         if checked.rules:
@@ -61,6 +67,10 @@ class Document:
             # A spreadsheet cannot be opened to see its warnings.
             elif diagnostic.severity == "error" or not (span and span.source.editable):
                 yield diagnostic, self._use_of(span and span.source.path)
+
+    def fix_for(self, diagnostic: Diagnostic) -> Fix | None:
+        fix = diagnostic.fix
+        return fix if fix and fix.span.source.path == self.path else None
 
     def _use_of(self, path: Path | None) -> Span:
         files = self.rules.files if self.rules else ()

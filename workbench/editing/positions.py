@@ -3,13 +3,23 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable
-
-from lsprotocol import types
+from typing import NamedTuple
 
 from ...dsl.source import LINE_END, Source, tidy
 
 Width = Callable[[str], int]
 _EDITORS_LINE_END = re.compile("\r\n|\r|\n")
+
+
+class Position(NamedTuple):
+    """From 0, as the editor counts."""
+
+    line: int
+    character: int
+
+
+def utf16(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 class Ruler:
@@ -24,7 +34,7 @@ class Ruler:
         for end in LINE_END.findall(text):
             self.numbers.append(self.numbers[-1] + len(_EDITORS_LINE_END.findall(end)))
 
-    def offset(self, position: types.Position) -> int:
+    def offset(self, position: Position) -> int:
         if position.line >= len(self.lines):
             return len(self.tidied.text)
         line = self.lines[position.line]
@@ -32,17 +42,14 @@ class Ruler:
         start = self.tidied.line_starts[bisect_right(self.numbers, position.line) - 1]
         return start + len(tidy(before))
 
-    def position(self, offset: int) -> types.Position:
+    def position(self, offset: int) -> Position:
         number, column = self.tidied.position(min(offset, len(self.tidied.text)))
         line = self.numbers[number - 1]
         before = _longest_start(self.lines[line], column - 1, lambda text: len(tidy(text)))
-        return types.Position(line, self.width(before))
+        return Position(line, self.width(before))
 
-    def range(self, start: int, end: int) -> types.Range:
-        return types.Range(self.position(start), self.position(end))
-
-    def whole(self) -> types.Range:
-        return types.Range(types.Position(0, 0), self.position(len(self.tidied.text)))
+    def range(self, start: int, end: int) -> tuple[Position, Position]:
+        return self.position(start), self.position(end)
 
 
 def _longest_start(line: str, length: int, measure: Width) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from attrs import frozen
 
 from ...dsl.checker import icons
+from ...dsl.format.unparse import quoted
 from ...dsl.ir import types as t
 from ...dsl.ir.rules import ANY_TRACK
 from ...dsl.ir.types import Type
@@ -34,6 +35,13 @@ def completions(cursor: Cursor, source: Source, glossary: Glossary | None) -> li
         return [] if cursor.before or cursor.openers or cursor.quoted else keywords("use", "game")
     found = _Completions(cursor, source, glossary).all()
     return list({entry.name: entry for entry in reversed(found)}.values())[::-1]
+
+
+def as_typed(entry: Entry, cursor: Cursor) -> str:
+    """What takes the place of the word at the cursor."""
+    if cursor.quoted:
+        return quoted(entry.name)[1 : -1 if cursor.closed else None]
+    return quoted(entry.name) if entry.sort == "component" else entry.name
 
 
 def _modules() -> list[Entry]:
@@ -120,11 +128,11 @@ class _Completions:
         return self._value(next((f for f in fields if f.name == written[1]), None), written[2])
 
     def _icon(self) -> list[Entry]:
-        quoted = self.cursor.quoted
+        in_quotes = self.cursor.quoted
         if field := re.search(r"(\w+)\s*:\s*$", self.cursor.before):
             known = {"shape": icons.shapes(), "frame": icons.shapes(), "amount": icons.AMOUNTS}
-            return [Entry("word", x if quoted else f'"{x}"') for x in known.get(field[1], ())]
-        return [] if quoted else self._items([Entry("field", name) for name in icons.FIELDS])
+            return [Entry("word", x if in_quotes else f'"{x}"') for x in known.get(field[1], ())]
+        return [] if in_quotes else self._items([Entry("field", name) for name in icons.FIELDS])
 
     def _fields(self, sort: str) -> list[Entry]:
         if sort in self.glossary.rules.kinds:

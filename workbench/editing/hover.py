@@ -1,8 +1,9 @@
 """What the word under the cursor is: where it is declared, and what it says in English."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+
+from attrs import frozen
 
 from ...dsl.english import describe_rule
 from ...dsl.ir import nodes as c
@@ -18,7 +19,14 @@ from .cursor import Cursor
 from .documents import Document
 from .glossary import Entry
 
-_MARKUP = re.compile(r"[\\`*\[\]<>&~]|(?<![^\W_])_|_(?![^\W_])|^[#+-]")
+
+@frozen
+class Passage:
+    """About one word, rule or component. All of it is plain text."""
+
+    lines: Sequence[str]
+    title: str = ""
+    sort: str = ""
 
 
 def entry_at(cursor: Cursor, document: Document) -> Entry | None:
@@ -49,53 +57,44 @@ def used_at(cursor: Cursor, document: Document) -> Path | None:
     return path if path and files.is_file(path) else None
 
 
-def hover_text(cursor: Cursor, document: Document) -> str:
-    """In Markdown: the word's meaning, then the English of the rule or component around it."""
+def passages(cursor: Cursor, document: Document) -> list[Passage]:
+    """The word's meaning, then the English of the rule or component around it."""
     entry = entry_at(cursor, document)
-    parts = [_entry_text(entry, document)] if entry else []
+    found = [_of_entry(entry, document)] if entry else []
     if document.rules and not (entry and entry.sort == "component"):
-        parts.append(_surroundings(cursor, document, document.rules))
-    return "\n\n---\n\n".join(filter(None, parts))
+        found.append(_of_surroundings(cursor, document, document.rules))
+    return [each for each in found if each.title or each.lines]
 
 
-def _entry_text(entry: Entry, document: Document) -> str:
+def _of_entry(entry: Entry, document: Document) -> Passage:
     if entry.sort == "component" and document.glossary:
         rules = document.glossary.rules
-        return _component_text(
+        return _of_component(
             next(each for each in rules.components if each.span == entry.span), rules
         )
-    usage = f"**{_as_text(entry.usage)}** ({entry.sort})" if entry.usage else ""
-    return "\n\n".join(filter(None, [usage, _as_text(entry.meaning)]))
+    return Passage([entry.meaning] if entry.meaning else [], entry.usage, entry.sort)
 
 
-def _surroundings(cursor: Cursor, document: Document, rules: Rules) -> str:
+def _of_surroundings(cursor: Cursor, document: Document, rules: Rules) -> Passage:
     def holds_cursor(span: Span) -> bool:
         return span.source.path == document.path and span.start <= cursor.start <= span.end
 
     if here := [rule for rule in rules.all_rules() if holds_cursor(rule.span)]:
-        sound = [rule for rule in here if _is_sound(parts_of(rule))]
-        return "\n\n".join(_as_text(describe_rule(rules, rule)) for rule in sound)
+        return Passage([describe_rule(rules, rule) for rule in here if _is_sound(parts_of(rule))])
     for component in rules.components:
         if holds_cursor(rules.definitions[component.kind, component.name].span):
-            return _component_text(component, rules)
-    return ""
+            return _of_component(component, rules)
+    return Passage([])
 
 
-def _component_text(component: Component, rules: Rules) -> str:
-    title = f"**{_as_text(component.name)}** ({_as_text(component.kind)})"
+def _of_component(component: Component, rules: Rules) -> Passage:
     bodies = [(v,) if isinstance(v, c.Expression) else v for v in component.fields.values()]
-    if not all(map(_is_sound, [*bodies, *map(parts_of, component.rules)])):
-        return title
-    _, *lines = str(Face.of(rules, component)).split("\n")
-    return "\n\n".join([title, *(_as_text(line.strip()) for line in lines)])
+    is_sound = all(map(_is_sound, [*bodies, *map(parts_of, component.rules)]))
+    lines = str(Face.of(rules, component)).split("\n")[1:] if is_sound else []
+    return Passage([line.strip() for line in lines], component.name, component.kind)
 
 
 def _is_sound(nodes: Iterable[c.Node]) -> bool:
     """A mistake has no English."""
     constants = (node for node in c.walk(*nodes) if isinstance(node, c.Constant))
     return all(constant.type != UNKNOWN for constant in constants)
-
-
-def _as_text(text: str) -> str:
-    """Names and comments may come from a stranger, and must not become links or pictures."""
-    return _MARKUP.sub(r"\\\g<0>", text)

@@ -54,6 +54,14 @@ class Glossary:
             *_PRONOUNS,
         ]
 
+    @cached_property
+    def sorts(self) -> dict[str, list[str]]:
+        """All that each word may be."""
+        found: dict[str, list[str]] = {}
+        for entry in self.entries:
+            found.setdefault(entry.name, []).append(entry.sort)
+        return found
+
     def of(self, *sorts: str) -> list[Entry]:
         return [entry for sort in sorts for entry in self.entries if entry.sort == sort]
 

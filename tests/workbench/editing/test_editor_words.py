@@ -8,12 +8,14 @@ from hypothesis import strategies as st
 from paths import EXAMPLES
 
 from ludex.dsl.source import tidy
-from ludex.workbench.lsp import hover
-from ludex.workbench.lsp.completion import completions
-from ludex.workbench.lsp.cursor import cursor_at
-from ludex.workbench.lsp.documents import Document
-from ludex.workbench.lsp.glossary import Glossary
-from ludex.workbench.lsp.positions import Ruler
+from ludex.workbench.editing import hover
+from ludex.workbench.editing.colours import tokens
+from ludex.workbench.editing.completion import completions
+from ludex.workbench.editing.cursor import cursor_at
+from ludex.workbench.editing.documents import Document
+from ludex.workbench.editing.glossary import Glossary
+from ludex.workbench.editing.positions import Ruler
+from ludex.workbench.lsp.messages import markdown
 
 TILE = 'tile "Pier" {\n  '
 SCENARIO = 'scenario "S" {\n  '
@@ -122,14 +124,31 @@ def test_once_is_offered_to_a_modifier_of_tracks_alone(shipped):
 
 def test_a_field_of_names_is_offered_those_of_its_kind(shipped):
     rules = shipped("duel.solo")
-    tokens = [component.name for component in rules.components if component.kind == "token"]
-    assert offered(rules, 'leader "L" {\n  tokens: "Law", "§') == tokens
+    names = [component.name for component in rules.components if component.kind == "token"]
+    assert offered(rules, 'leader "L" {\n  tokens: "Law", "§') == names
 
 
 def test_use_is_offered_rules_files_and_tables(shipped, tmp_path):
     for name in ("mine.rules", "other.rules", "tiles.xlsx", "art.png"):
         (tmp_path / name).touch()
     assert offered(shipped("duel"), 'use "§', tmp_path) == ["other.rules", "tiles.xlsx"]
+
+
+@pytest.mark.parametrize(
+    ("line", "roles"),
+    [
+        ('tile "a # b" { # "c"', 'tile=trait|"a # b"=text|# "c"=comment'),
+        ("cost: 7, tags: civic", "cost=field|7=number|tags=field|civic=trait"),
+        ("on built: income +1", "on=keyword|built=deed|income=holder|1=number"),
+        ("else: incom +x2", "else=keyword"),
+        ("P1: lake", "P1=holder|lake=trait"),
+        ('note: "open \\" still', 'note=field|"open \\" still=text'),
+        ("\U0001f3b2é mo\u200bney", "mo\u200bney=holder"),
+    ],
+)
+def test_a_word_is_coloured_by_what_it_is_in_the_game(shipped, line, roles):
+    found = tokens(line, Glossary(shipped("suburbia")))
+    assert "|".join(f"{line[start:end]}={role}" for start, end, role in found) == roles
 
 
 def under_cursor(text):
@@ -152,7 +171,7 @@ def test_a_variable_is_defined_where_the_rule_names_it():
 
 def test_a_name_does_not_become_markup():
     text = 'use duel\ntoken "§![x](y) <b>" {}'
-    assert hover.hover_text(*under_cursor(text)) == r"**!\[x\](y) \<b\>** (token)"
+    assert markdown(hover.passages(*under_cursor(text))) == r"**!\[x\](y) \<b\>** (token)"
 
 
 def test_no_spot_of_a_mangled_file_gives_a_traceback():
@@ -166,7 +185,7 @@ def test_no_spot_of_a_mangled_file_gives_a_traceback():
         for offset in chance.sample(range(len(text)), 40):
             if cursor := cursor_at(text, offset):
                 assert cursor.start <= offset <= cursor.end
-                answers += bool(hover.hover_text(cursor, document))
+                answers += bool(hover.passages(cursor, document))
     assert answers > 50
 
 

@@ -12,7 +12,7 @@ _TOKEN = re.compile(rf'{TEXT}|"[^\n]*|#[^\n]*|[{{}}\n]|[^"#{{}}\n]+')
 _HEADER = re.compile(rf"{pattern(BLOCKS)} +[\w\"]|\w+ +{TEXT} *\{{")
 _UNFINISHED = re.compile(rf"(?:[,=+\-*/:(\[]|\b{pattern(CONTINUATIONS)})\s*$")
 # Like the grammar's names, which take in the marks that many scripts write their vowels with.
-_LETTERS = r"[^\s!-/:-@\[-^`{-~\u2010-\u2027\u2212]*"
+LETTER = r"[^\s!-/:-@\[-^`{-~\u2010-\u2027\u2212]"
 
 
 @frozen
@@ -74,7 +74,7 @@ def _continues(item: str, text: str, line_start: int) -> bool:
 
 
 def _word_around(text: str, offset: int, dotted: bool) -> tuple[int, int]:
-    letters = re.compile(r"[\w.]*" if dotted else _LETTERS)
+    letters = re.compile(r"[\w.]*" if dotted else f"{LETTER}*")
     line_start = text.rfind("\n", 0, offset) + 1
     left, right = letters.match(text[line_start:offset][::-1]), letters.match(text, offset)
     assert left and right
