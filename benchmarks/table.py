@@ -57,7 +57,8 @@ def served(code: Path, seed: int) -> Iterator[Callable[..., Any]]:
     ):  # fmt: skip
         try:
             address = next(m[0] for line in server.stdout if (m := re.search(r"http://\S+", line)))
-            with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
+            root, _, key = address.partition("?")
+            with httpx.Client(base_url=root, params=key, trust_env=False, timeout=60) as client:
                 yield (
                     lambda name, **given: (
                         client.post(f"api/{name}", json=given).raise_for_status().json()

@@ -13,6 +13,7 @@ from playwright.sync_api import sync_playwright
 from ludex.workbench.options import Options
 from ludex.workbench.play.offers import previewed, question_of
 from ludex.workbench.play.opening import Wish
+from ludex.workbench.play.web.guard import address_of
 from ludex.workbench.play.web.server import listen, make_server
 from ludex.workbench.play.web.state import ServerState
 
@@ -46,7 +47,7 @@ def table(browser, wish, actions):
         thread.start()
         try:
             page = browser.new_page(viewport={"width": 1440, "height": 1000})
-            page.goto(f"http://127.0.0.1:{port}/")
+            page.goto(address_of(port, state.key))
             yield page
             page.close()
         finally:

@@ -8,6 +8,7 @@ import pytest
 
 from ludex.workbench.options import Options
 from ludex.workbench.play.opening import Wish, open_table
+from ludex.workbench.play.web.guard import address_of
 from ludex.workbench.play.web.server import listen, make_server
 from ludex.workbench.play.web.state import ServerState
 
@@ -51,10 +52,13 @@ class Served:
         self.state, self.listener = state, listen(0)
         self.port = self.listener.getsockname()[1]
         self.address = f"http://127.0.0.1:{self.port}"
+        self.page = address_of(self.port, state.key)
         self.server = make_server(state, self.port)
         self.thread = threading.Thread(target=self.server.run, args=[[self.listener]])
         self.thread.start()
-        self.client = httpx.Client(base_url=self.address, trust_env=False, timeout=60)
+        self.client = httpx.Client(
+            base_url=self.address, params={"key": state.key}, trust_env=False, timeout=60
+        )
 
     def post(self, call, /, **parameters):
         return self.client.post(f"/api/{call}", json=parameters)
@@ -120,7 +124,7 @@ def visit(chromium, serve):
         page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
         ours = (served.address, f"blob:{served.address}", "data:")
         page.on("request", lambda sent: sent.url.startswith(ours) or faults.append(sent.url))
-        page.goto(served.address)
+        page.goto(served.page)
         page.wait_for_selector("#question h2")
         return page
 

@@ -7,12 +7,14 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from queue import SimpleQueue
 
 import httpx
 import pytest
 
 from ludex.dsl.diagnostics import LudexError
-from ludex.workbench.play.web.server import listen
+from ludex.workbench.play.web import browser
+from ludex.workbench.play.web.server import _CALLS, listen
 
 
 def fame(served):
@@ -38,6 +40,42 @@ def test_the_command_says_where_the_table_is_and_closes_quietly(folder):
         finally:
             process.send_signal(signal.SIGINT)
         assert (process.wait(), process.stderr.read()) == (0, "")
+
+
+def test_nothing_is_answered_without_the_key(serve, folder):
+    served, other = serve("masks.rules"), serve("masks.rules")
+    before = sorted(folder.iterdir())
+    key, json = served.state.key, {"name": "Theirs"}
+    with httpx.Client(base_url=served.address, trust_env=False, timeout=60) as stranger:
+        for wrong in ["", key[:-1], key + "0", other.state.key, "ż"]:
+            for given in [
+                {"params": {"key": wrong}},
+                {"headers": {"Authorization": f"Bearer {wrong}".strip().encode()}},
+            ]:
+                page = stranger.get("/", **given)
+                assert (page.status_code, "ludex serve" in page.text) == (403, True)
+                assert key not in page.text
+                for name in _CALLS:
+                    assert stranger.post(f"/api/{name}", json=json, **given).status_code == 403
+        assert sorted(folder.iterdir()) == before
+        # A browser would send a cookie to every other user's server on this machine.
+        assert "set-cookie" not in stranger.get(served.page).raise_for_status().headers
+        assert stranger.post("/api/keep", json=json).status_code == 403
+        borne = {"Authorization": f"Bearer {key}"}
+        assert "Kept as" in stranger.post("/api/keep", json=json, headers=borne).text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems hide command lines")
+def test_the_browsers_command_line_does_not_hold_the_key(folder, monkeypatch):
+    asked = SimpleQueue()
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setattr("webbrowser.open", asked.put)
+    with browser.opened("http://127.0.0.1:1/?key=sesame"):
+        (signpost,) = folder.glob("*.html")
+        assert asked.get(timeout=60) == signpost.as_uri()
+        assert "url=http://127.0.0.1:1/?key=sesame" in signpost.read_text()
+        assert signpost.stat().st_mode & 0o077 == 0
+    assert not signpost.exists()
 
 
 def test_other_hosts_and_origins_are_refused(serve):

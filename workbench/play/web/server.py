@@ -1,13 +1,13 @@
-"""Serves the page and its calls on this machine only, and to this page only."""
+"""Serves the page and its calls on this machine."""
 
 import inspect
 import json
+import os
 import socket
 import sys
 import threading
-import webbrowser
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, get_origin
 
@@ -15,20 +15,18 @@ import attrs
 import uvicorn
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ....dsl import limits
 from ....dsl.diagnostics import Diagnostic, LudexError
 from ..opening import Wish
-from . import editing, files, moves, scenarios, tools
+from . import browser, editing, files, moves, scenarios, tools
+from .guard import LOOPBACK, Guard, address_of
 from .state import ServerState
 
-LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8765
 _STATIC = Path(__file__).with_name("static")
 # Stated here, because Windows takes them from a registry that often has them wrong.
@@ -38,16 +36,8 @@ _TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
+_MOMENT = 0.2
 _LARGEST_REQUEST = 2 * limits.FILE_BYTES
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
 
 Call = Callable[..., object]
 # Each is `POST /api/NAME`, with its parameters after the state as a JSON object.
@@ -74,17 +64,36 @@ def listen(port: int | None) -> socket.socket:
 
 
 def run(wish: Wish, port: int | None, opens_browser: bool, say: Callable[[str], None]) -> None:
-    """Serves until the process is interrupted."""
-    with listen(port) as listener, suppress(KeyboardInterrupt):
-        state, port = ServerState(wish), int(listener.getsockname()[1])
-        address = f"http://{LOOPBACK}:{port}/"
-        for line in (*map(str, state.mistakes), state.notice):
-            say(line)
-        say(f"The table is at {address} - press Ctrl+C to close it.")
-        sys.stdout.flush()
-        if opens_browser and sys.stdout.isatty():
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        make_server(state, port).run([listener])
+    """Serves until Ctrl+C, which ends the process."""
+    try:
+        with listen(port) as listener:
+            state, port = ServerState(wish), int(listener.getsockname()[1])
+            address = address_of(port, state.key)
+            for line in (*map(str, state.mistakes), state.notice):
+                say(line)
+            say(f"The table is at {address} - press Ctrl+C to close it.")
+            sys.stdout.flush()
+            with (
+                browser.opened(address) if opens_browser and sys.stdout.isatty() else nullcontext()
+            ):
+                _serve(state, listener)
+    except KeyboardInterrupt:
+        # Python would wait for a thinking bot's thread. Files are written whole, so none need.
+        os._exit(0)
+
+
+def _serve(state: ServerState, listener: socket.socket) -> None:
+    # Off the main thread, uvicorn leaves Ctrl+C to us.
+    server = make_server(state, listener.getsockname()[1])
+    thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+    thread.start()
+    try:
+        # On Windows, Ctrl+C is heard only between waits.
+        while thread.is_alive():
+            thread.join(_MOMENT)
+    finally:
+        # A call that is writing may finish, and no other starts.
+        state.lock.acquire(timeout=_MOMENT)
 
 
 def make_server(state: ServerState, port: int) -> uvicorn.Server:
@@ -123,28 +132,8 @@ def make_app(state: ServerState, port: int) -> Starlette:
         Route("/{name}", static),
         Route("/api/{name}", api, methods=["POST"]),
     ]
-    return Starlette(routes=routes, middleware=[Middleware(_Guard, port)])
-
-
-class _Guard:
-    """Any site can make a browser send requests here, or point a name of its own at loopback."""
-
-    def __init__(self, app: ASGIApp, port: int) -> None:
-        self.app = app
-        names = (LOOPBACK, "localhost")
-        self.hosts = {f"{name}:{port}" for name in names} | set(names if port == 80 else ())
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_guarded(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
-            await send(message)
-
-        headers = Headers(scope=scope)
-        host = headers.get("host", "").lower()
-        is_ours = host in self.hosts and headers.get("origin") in (None, f"http://{host}")
-        app = self.app if is_ours else PlainTextResponse("Ludex answers only its own page.", 403)
-        await app(scope, receive, send_guarded)
+    public = {f"/{name}" for name, file in statics.items() if file.suffix != ".html"}
+    return Starlette(routes=routes, middleware=[Middleware(Guard, port, state.key, public)])
 
 
 def _arguments(call: Call, body: bytes) -> dict[str, Any] | None:

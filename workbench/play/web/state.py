@@ -24,6 +24,7 @@ class ServerState:
 
     def __init__(self, wish: Wish) -> None:
         self.folder = Path.cwd().resolve()
+        self.key = secrets.token_hex(16)
         self.lock = threading.Lock()
         self.wish = wish
         if wish.path:

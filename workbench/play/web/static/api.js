@@ -4,6 +4,7 @@ import { button, byId, capital, fill, html } from "./dom.js";
 
 const SHORT_NOTICE = 100;
 const MILLISECONDS_TO_READ = 10000;
+const key = new URLSearchParams(location.search).get("key");
 let fading = 0;
 
 export class Refusal extends Error {}
@@ -11,12 +12,13 @@ export class Refusal extends Error {}
 export async function call(name, parameters = {}) {
   const response = await fetch(`api/${name}`, {
     method: "POST",
-    headers: { "Content-Type": "application/json" },
+    headers: { "Content-Type": "application/json", Authorization: `Bearer ${key}` },
     body: JSON.stringify(parameters),
   }).catch(() => {
     throw new Refusal("Ludex is not answering. Start `ludex serve` again to go on.");
   });
   if (response.ok) return response.json();
+  if (response.status === 403) throw new Refusal("Ludex has been started again. Open the new address that it shows.");
   if (response.status !== 422) throw new Refusal(await response.text());
   throw new Refusal((await response.json()).diagnostics.map(wording).join("\n"));
 }
