@@ -12,7 +12,7 @@ from attrs import evolve, frozen
 
 from . import limits, lint
 from .budget import OverBudget
-from .checker import effects, expressions
+from .checker import effects, expressions, figures
 from .checker.game import GameChecker
 from .checker.phrases import check_phrases
 from .checker.scenarios import ScenarioChecker
@@ -123,16 +123,18 @@ def _check(
 
 def _check_loaded(loader: Loader, report: Report, warnings: bool) -> Checked:
     games = [block for block in loader.blocks if _is_game(block)]
+    shown, blocks = figures.parted(loader.blocks)
     # Two games have many words in common, but it is enough to say that they are two.
-    definitions = gather(loader.blocks if len(games) == 1 else games, loader.sees, report)
+    definitions = gather(blocks if len(games) == 1 else games, loader.sees, report)
     if ("game", "") not in definitions:
         _report_no_game(loader, report)
         return Checked(report.diagnostics)
     # Whatever else is wrong with files that cannot be played together is beside the point.
     if games[1:] or any(diagnostic.code == "clash" for diagnostic in report.found):
         return Checked(report.diagnostics)
-    checker = GameChecker(definitions, loader.blocks, loader.sees, loader.newcomers, report)
+    checker = GameChecker(definitions, blocks, loader.sees, loader.newcomers, report)
     rules = checker.check(tuple(loader.files.values()))
+    rules = figures.with_figures(rules, shown, checker.vocabulary)
     check_phrases(rules, report)
     scenarios = _check_scenarios(rules, checker.vocabulary, loader.asked)
     if warnings and not report.errors and not report.failed:

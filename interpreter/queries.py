@@ -242,6 +242,14 @@ class Position:
                 return notation.exported(pieces.contents(m, value, expression.span), PIECES)
             return notation.exported(value, expression.type)
 
+    def certain(
+        self, formula: c.Expression, player: Player, given: Mapping[c.Variable, Any], meter: Meter
+    ) -> Any:
+        """Worked out for a player, with some variables given. None if it rolls a die."""
+        with self._scratch(meter) as m:
+            value = m.evaluate(formula, {c.SELF: None, c.OWNER: player, **given})
+            return value if m.state.rolls == self.rolls else None
+
     def zone(self, expression: c.Zone) -> Zone:
         with self._scratch() as m:
             number: int = m.evaluate(expression, self._top)

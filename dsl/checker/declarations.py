@@ -100,7 +100,7 @@ def _type_field(given: Fields, name: str) -> Type | None:
 
 def check_zone(definition: s.Definition, vocabulary: Symbols) -> r.Zone:
     plans = [field for field, _ in _PLANS.values()]
-    allowed = ("holds", "owner", "in_play", "seen_by", "shape", *plans, "reads")
+    allowed = ("holds", "owner", "in_play", "seen_by", "shape", *plans, "stacked", "reads")
     given = _fields(definition, vocabulary, *allowed)
     errors = vocabulary.report.errors
     shape = given.word("shape", "pile", *_PLANS)
@@ -125,6 +125,7 @@ def check_zone(definition: s.Definition, vocabulary: Symbols) -> r.Zone:
         shape,
         plan,
         given.wording("reads"),
+        is_stacked=given.constant("stacked", t.TRUTH, False),
     )
 
 

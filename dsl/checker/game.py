@@ -159,7 +159,7 @@ class GameChecker:
             sort, name = definition.sort, definition.name
             if sort.text not in vocabulary.kinds:
                 message = f'{vocabulary.game} has no kind called "{sort.text}"'
-                known = [*vocabulary.kinds, "scenario", "game", "expansion"]
+                known = [*vocabulary.kinds, "scenario", "game", "expansion", keywords.FIGURE]
                 help = f"its kinds are {either(list(vocabulary.kinds) or ['none'], 'and')}"
                 vocabulary.suggest(sort.text, message, sort.span, known, otherwise=help)
                 self.report.lost_words.add(name_of(definition))

@@ -154,6 +154,8 @@ class Zone:
     # A row's size, a tableau's rows, or the blocked cells of a hex zone.
     plan: Expression | None
     reads: Constant | None = None
+    # On the table its pieces lie on one another, and are spread out only to be chosen from.
+    is_stacked: bool = field(default=False, kw_only=True)
 
 
 @frozen(eq=False)
@@ -246,6 +248,26 @@ class Icon:
         return bool(self.shape or self.picture or self.frame)
 
 
+@frozen(eq=False)
+class Figure:
+    """Something that the tables work out and show. No rule reads it."""
+
+    span: Span
+    title: str
+    shows: Expression
+    # It is worked out once, and not for each player.
+    shared: bool
+    # It is shown for each of the items.
+    each: Variable | None
+    items: Expression | None
+    # The track or the zone whose places the items are. With no items, the track that it stands for.
+    at: str
+    only_if: Expression | None
+    met: Expression | None
+    # The word whose icon it has.
+    icon: str
+
+
 @frozen(eq=False, repr=False)
 class Rules:
     span: Span
@@ -283,6 +305,7 @@ class Rules:
     # The icons of words, and those of components, by name.
     icons: Mapping[str, Icon] = Factory(dict[str, Icon])
     emblems: Mapping[str, Icon] = Factory(dict[str, Icon])
+    figures: tuple[Figure, ...] = ()
 
     def drawn_icon(self, word: str) -> Icon | None:
         """A track or a tag does not borrow the icon of a field or a step that has its name."""

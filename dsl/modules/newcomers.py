@@ -11,6 +11,7 @@ from typing import Any, TypeGuard, TypeVar, cast
 from attrs import Factory, evolve, fields, frozen
 
 from ..syntax import ast as s
+from ..syntax.keywords import FIGURE
 from . import released
 from .index import is_shipped
 from .released import Word
@@ -42,6 +43,8 @@ class Newcomers:
 
     def _respelt(self, node: N) -> N:
         match node:
+            case s.Definition(sort=s.Name(text=sort), name=title) if sort == FIGURE:
+                return evolve(self._within(node), sort=node.sort, name=title)
             case s.Name():
                 return self._alias("word", node)
             case s.Text():
@@ -114,7 +117,8 @@ def _declared(node: s.Node, is_change: bool = False) -> Iterator[Word]:
         case s.Change():
             yield from _declared(node.definition, is_change=True)
         case s.Definition(sort=s.Name(text=sort), name=name):
-            if name and not is_change and sort not in ("game", "expansion"):
+            is_a_title = sort == FIGURE and is_shipped(node.span.source)
+            if name and not (is_change or is_a_title) and sort not in ("game", "expansion"):
                 yield "component" if isinstance(name, s.Text) else sort, name.text
             if sort == "event":
                 # A trigger knows what an event tells it by these names.

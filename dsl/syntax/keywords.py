@@ -9,6 +9,8 @@ from collections.abc import Iterable
 DECLARATIONS = ("kind", "track", "zone", "event", "setting", "value", "step")
 # What starts a block that only ever stands outside all braces.
 BLOCKS = ("use", "scenario", "change", "tag", "group", *DECLARATIONS)
+# It is written as a component is, so it is no keyword: a kind of that name wins.
+FIGURE = "figure"
 RULES = ("on", "per", "adjust", "action")
 # What starts anything but a field between a component's braces.
 ITEMS = (*RULES, "counter")

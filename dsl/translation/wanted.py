@@ -46,6 +46,9 @@ def _titles(rules: r.Rules) -> Iterator[Wanted]:
         yield Wanted(TEXT, each.note, where, each.span)
         if " " in each.version:
             yield Wanted(TEXT, each.version, where, each.span, is_general=True)
+    for figure in rules.figures:
+        for text in (figure.title, meaning(figure.span)):
+            yield Wanted(TEXT, text, f'figure "{figure.title}"', figure.span)
 
 
 def _of_components(rules: r.Rules) -> Iterator[Wanted]:

@@ -1,6 +1,7 @@
 """The position as one player sees it, as plain data. A hidden piece is a place with no face."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from attrs import frozen
@@ -11,6 +12,7 @@ from ...dsl.translation import ENGLISH, Language
 from ...dsl.translation.entries import ENDING
 from ...interpreter.game import Game
 from ...interpreter.queries import Board, Cell, Piece, Position, Rest
+from .figures import Reading, readings_of
 from .labels import Face, face_of
 from .notation import translated
 from .redact import HIDDEN, sees
@@ -90,13 +92,15 @@ class View:
     sides: tuple[Side, ...]
     # Who won and how; empty until the end.
     result: str
+    readings: tuple[Reading, ...] = ()
 
 
 def view_of(game: Game, viewer: Player, language: Language = ENGLISH) -> View:
     s = game.position
     shared, *sides = (_side(s, viewer, player, language) for player in (NOBODY, *s.players))
     outcome = result(s, language) if game.over else ""
-    return View(language.name(game.rules.name), viewer, shared, tuple(sides), outcome)
+    readings = readings_of(s, viewer, language, partial(slot_id, s))
+    return View(language.name(game.rules.name), viewer, shared, tuple(sides), outcome, readings)
 
 
 def result(s: Position, language: Language = ENGLISH) -> str:
