@@ -108,8 +108,10 @@ class Inquiry:
 
     def _look_again(self, found: Sequence[Reading]) -> None:
         tally = self._tally
+        # An opponent needs whole games, so a second look at one would double the wait.
+        rerun = [x for x in found if not x.question.setting]
         unsettled = [
-            x for x in found if x.worth and x.peers and x.can_settle and not x.standing.is_settled
+            x for x in rerun if x.worth and x.peers and x.can_settle and not x.standing.is_settled
         ]
         keys = {x.question.key for x in unsettled}
         peers = {x.question.key: _PEERS_MOST * (x in unsettled) for x in found}
