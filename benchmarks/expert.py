@@ -1,4 +1,4 @@
-"""How well the expert bot plays. Each figure has its interval, and bots change seats from game to game.
+"""How well the expert bot plays. Each figure has its interval, and bots change seats every game.
 
 expert.py matches [--games N]   against `search`, with the time that each takes
 expert.py budget [--games N]    what look-ahead buys

@@ -45,6 +45,8 @@ def test_a_bad_file_gives_its_code_and_its_snapshot(path, monkeypatch):
 def test_the_wrong_example_gives_its_code_and_the_right_one_passes(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     code = codes()[name]
+    if code.command.startswith("play"):
+        monkeypatch.setenv("LUDEX_CC", "")  # Or the expert would think through a whole game.
     for other, text in code.beside.items():
         write(other, text)
     write("mine.rules", code.wrong)

@@ -1,8 +1,10 @@
 from pathlib import Path
 
+import pytest
 from running import ludex_json
 
 
+@pytest.mark.wide
 def test_scenarios_with_worked_out_numbers_fire_every_shipped_rule():
     # A golden transcript is the program's own output, so what only it fires is not proved right.
     files = sorted(Path(__file__).parent.rglob("*.scenario"))
