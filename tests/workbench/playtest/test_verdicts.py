@@ -337,3 +337,13 @@ def test_an_opponent_is_judged_by_how_often_it_is_beaten(tmp_path):
     )
     [alone] = run(load_rules(path), focus="Even").answers
     assert alone.verdict == "not compared with its peers" and alone.count < 2_000
+
+
+def test_an_opponent_that_ties_with_the_hardest_is_not_too_hard_and_gets_no_second_look(tmp_path):
+    path = written(tmp_path, {}, RIVALS)
+    with path.open("a", encoding="utf-8") as file:
+        file.write('foe "Twin" { skill: 80 }\n')
+    [twin] = run(load_rules(path)).answers
+    assert twin.verdict == "on the hard side" and "cannot be told from Cy" in twin.sentence
+    # A chance of one in five is known to 3% after 683 games. A second look would take thousands.
+    assert holds(twin.worth, 0.2) and twin.worth.reach <= 0.03 and twin.count < 1_000

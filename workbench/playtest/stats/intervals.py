@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate
-from math import atan, cos, pi, sin, sqrt
+from math import atan, cos, hypot, pi, sin, sqrt
 from operator import mul
 from statistics import NormalDist
 
@@ -32,6 +32,9 @@ class Interval:
     def error(self) -> float:
         """About the standard error, if it is a 95% interval."""
         return self.reach / normal(RISK)
+
+    def is_told_from(self, other: "Interval") -> bool:
+        return abs(self.value - other.value) >= hypot(self.reach, other.reach)
 
     @classmethod
     def around(cls, value: float, reach: float) -> "Interval":

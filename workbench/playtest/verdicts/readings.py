@@ -17,6 +17,8 @@ from .questions import Question
 _TRIM = 0.1
 # The widest that an interval is meant to be, to either side.
 _AIM = {Unit.POINTS: 2.0, Unit.WINS: 0.03}
+# An opponent is beyond its peers only if it can be told from each of them.
+_NOT_BEYOND = {Standing.ABOVE: Standing.HIGH, Standing.BELOW: Standing.LOW}
 
 
 @frozen
@@ -82,6 +84,8 @@ class Reader:
         elif room := peers.usual.reach if peers else slight(self._tally):
             aim = min(aim, room / 2)
         standing = peers.standing(worth) if peers and worth else Standing.UNKNOWN
+        if question.setting and worth and not all(map(worth.is_told_from, worths.values())):
+            standing = _NOT_BEYOND.get(standing, standing)
         counts = (self._sample(question, peer).count for peer in question.peers)
         count = self._sample(question, key).count
         return Reading(question, worth, count, worths, sum(counts), peers, standing, aim)

@@ -1,14 +1,13 @@
 """Puts an answer into words that a designer can act on."""
 
 from collections.abc import Iterator
-from math import hypot
 
 from attrs import evolve, frozen
 
 from ....dsl.diagnostics import a_or_an, either, plural
 from ..plan import Plan, Way
 from ..stats.effects import TOO_FEW
-from ..stats.intervals import RISK, Interval, normal
+from ..stats.intervals import Interval
 from ..stats.peers import Standing
 from ..stats.tally import Tally, Unit
 from .answers import (
@@ -132,10 +131,9 @@ def _difficulty(answer: Answer, reading: Reading, plan: Plan, worth: Interval) -
 
 def _placing(answer: Answer, worth: Interval) -> str:
     def side(peer: Peer) -> str:
-        gap = (peer.worth.value - worth.value) / hypot(peer.worth.error, worth.error)
-        if abs(gap) < normal(RISK):
+        if not worth.is_told_from(peer.worth):
             return "cannot be told from"
-        return "is harder than" if gap > 0 else "is easier than"
+        return "is harder than" if peer.worth.value > worth.value else "is easier than"
 
     sides: dict[str, list[str]] = {}
     for peer in answer.peers:
