@@ -68,6 +68,13 @@ class Document:
             elif diagnostic.severity == "error" or not (span and span.source.editable):
                 yield diagnostic, self._use_of(span and span.source.path)
 
+    def has_error_in(self, span: Span) -> bool:
+        """What is wrong is left out of the rules, so the rest says less than was written."""
+        errors = (each.span for each in self.diagnostics if each.severity == "error" and each.span)
+        return any(
+            x.source.path == span.source.path and span.start <= x.start < span.end for x in errors
+        )
+
     def fix_for(self, diagnostic: Diagnostic) -> Fix | None:
         fix = diagnostic.fix
         return fix if fix and fix.span.source.path == self.path else None

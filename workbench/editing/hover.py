@@ -69,9 +69,8 @@ def passages(cursor: Cursor, document: Document) -> list[Passage]:
 def _of_entry(entry: Entry, document: Document) -> Passage:
     if entry.sort == "component" and document.glossary:
         rules = document.glossary.rules
-        return _of_component(
-            next(each for each in rules.components if each.span == entry.span), rules
-        )
+        component = next(each for each in rules.components if each.span == entry.span)
+        return _of_component(component, rules, document)
     return Passage([entry.meaning] if entry.meaning else [], entry.usage, entry.sort)
 
 
@@ -80,16 +79,18 @@ def _of_surroundings(cursor: Cursor, document: Document, rules: Rules) -> Passag
         return span.source.path == document.path and span.start <= cursor.start <= span.end
 
     if here := [rule for rule in rules.all_rules() if holds_cursor(rule.span)]:
-        return Passage([describe_rule(rules, rule) for rule in here if _is_sound(parts_of(rule))])
+        sound = (x for x in here if _is_sound(parts_of(x)) and not document.has_error_in(x.span))
+        return Passage([describe_rule(rules, rule) for rule in sound])
     for component in rules.components:
         if holds_cursor(rules.definitions[component.kind, component.name].span):
-            return _of_component(component, rules)
+            return _of_component(component, rules, document)
     return Passage([])
 
 
-def _of_component(component: Component, rules: Rules) -> Passage:
+def _of_component(component: Component, rules: Rules, document: Document) -> Passage:
     bodies = [(v,) if isinstance(v, c.Expression) else v for v in component.fields.values()]
     is_sound = all(map(_is_sound, [*bodies, *map(parts_of, component.rules)]))
+    is_sound &= not document.has_error_in(rules.definitions[component.kind, component.name].span)
     lines = str(Face.of(rules, component)).split("\n")[1:] if is_sound else []
     return Passage([line.strip() for line in lines], component.name, component.kind)
 

@@ -169,6 +169,16 @@ def test_a_variable_is_defined_where_the_rule_names_it():
     assert (span.line, span.column) == (3, 12)
 
 
+@pytest.mark.parametrize("spot", ["on §built: %s", "§\n  on built: %s"])
+def test_what_holds_a_mistake_is_not_put_into_english_without_it(spot):
+    def english(effects):
+        text = f'use duel\ntoken "T" {{\n  {spot % effects}\n}}'
+        return " ".join(x for each in hover.passages(*under_cursor(text)) for x in each.lines)
+
+    assert "+7 coins" in english("coins +7, points +1")
+    assert "+7 coins" not in english("coins +7, ponts +1")
+
+
 def test_a_name_does_not_become_markup():
     text = 'use duel\ntoken "§![x](y) <b>" {}'
     assert markdown(hover.passages(*under_cursor(text))) == r"**!\[x\](y) \<b\>** (token)"

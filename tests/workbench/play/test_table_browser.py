@@ -116,7 +116,7 @@ def test_rules_are_edited_in_mid_game_and_names_stay_text(serve, visit, folder):
     assert page.locator("script").count() == 1
 
 
-def test_a_new_component_is_tested_simulated_and_printed(serve, visit):
+def test_a_new_component_is_tested_and_printed(serve, visit):
     page = visit(serve("masks.rules"))
     page.click("#show-editor")
     named(page, "New component").click()
@@ -125,8 +125,6 @@ def test_a_new_component_is_tested_simulated_and_printed(serve, visit):
     expect(page.get_by_label("lynx.rules is in the game")).to_be_checked()
     page.click("#run-scenarios")
     expect(page.locator("#results")).to_contain_text("1 passed, 0 failed")
-    page.click("#simulate")
-    expect(page.locator("#results")).to_contain_text("40 games between random bots")
     with page.expect_download() as download:
         page.click("#make-pdf")
     assert download.value.path().read_bytes().startswith(b"%PDF")

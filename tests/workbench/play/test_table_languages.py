@@ -60,5 +60,5 @@ def test_the_editors_preview_is_the_printed_face_in_the_tables_language(folder, 
     served = serve("masks.rules", language="pl")
     text = (folder / "masks.rules").read_text("utf-8")
     line = text[: text.index('"Wolf"')].count("\n") + 1
-    face = served.call("check", name="masks.rules", text=text, line=line)["face"]
+    face = served.call("face", name="masks.rules", text=text, line=line - 1)
     assert ">Wilk</text>" in face["svg"]

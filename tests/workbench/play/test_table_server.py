@@ -236,6 +236,4 @@ def test_the_three_buttons(serve):
     served = serve("masks.rules")
     name = served.call("new_file", kind="mask", name="Lynx")
     assert [result["failures"] for result in served.call("scenarios", name=name)] == [[]]
-    report = served.call("simulation", name=name, games=5)
-    assert (report["deals"], ["mask", "Lynx"] in report["own"]) == (5, True)
     assert base64.b64decode(served.call("pdf", name=name, paper="a4")["pdf"]).startswith(b"%PDF")

@@ -17,6 +17,8 @@ from ...files import sheets_beside
 from .. import saves
 from ..opening import Wish, open_table, start
 from ..session import Session
+from .draft import Draft
+from .simulation import Simulations
 
 
 class ServerState:
@@ -26,6 +28,7 @@ class ServerState:
         self.folder = Path.cwd().resolve()
         self.key = secrets.token_hex(16)
         self.lock = threading.Lock()
+        self.draft, self.simulations = Draft(), Simulations()
         self.wish = wish
         if wish.path:
             self.inside(wish.path)

@@ -1,30 +1,76 @@
 """The page's tools for a rules file: a simulation and the PDF."""
 
 import base64
+from pathlib import Path
 from typing import Any
 
+from attrs import evolve
+
 from ....dsl.diagnostics import Report
-from ....dsl.pipeline import load_rules
-from ...options import Options
-from ...playtest.simulate import simulate
+from ....dsl.ir.rules import Rules
+from ....dsl.modules.files import display_name
+from ....dsl.pipeline import check_rules, load_rules
+from ...playtest.verdicts.questions import subjects
 from ...render.components.cutouts import own_components
 from ...render.pdf import make_pdf
 from .files import own_file, targets_with
+from .simulation import REPLACED
+from .simulator import Order
 from .state import ServerState
 
 Json = dict[str, Any]
-_MOST_GAMES = 10_000
 
 
-def simulation(state: ServerState, name: str, games: int) -> Json:
-    """The report, with the players and settings of the game on the table if they are its rules."""
+def simulate(state: ServerState, name: str, games: int, focus: str) -> Json:
+    """With 0 games, until it can tell. Else as an answer advises: with a focus or no pairs."""
     targets = targets_with(state, own_file(state, name))
-    rules, options = load_rules(*targets), Options()
-    if state.session and tuple(targets) == state.targets:
-        setup = state.session.game.setup
-        options = Options(setup.players, None, setup.settings)
-    findings = simulate(rules, options, min(max(games, 1), _MOST_GAMES), jobs=1)
-    return {**findings.as_json(), "own": [[c.kind, c.name] for c in own_components(rules)]}
+    checked = check_rules(targets, warnings=False)
+    if checked.errors:
+        return {"diagnostics": checked.errors}
+    order = _order(state, targets, checked.sound())
+    if games > 0:
+        order = evolve(order, games=games, focus=focus or None, pairs=None if focus else 0)
+    return {"run": state.simulations.start(order, checked.sound()).id, "command": order.command}
+
+
+def _order(state: ServerState, targets: list[str], rules: Rules) -> Order:
+    """With the players and settings of the game on the table, if these are its rules."""
+    session = state.session
+    if not session or tuple(targets) != state.targets:
+        return Order([display_name(Path(each)) for each in targets], None, {})
+    setup, asked = session.game.setup, {each.kind for each in subjects(rules)}
+    # A setting that picks one of a kind would keep the others, its peers, out of every game.
+    free = [
+        name
+        for name, setting in rules.settings.items()
+        if setting.type.base != "name" or asked.isdisjoint(setting.type.options)
+    ]
+    settings = {name: _written(value) for name, value in setup.settings.items() if name in free}
+    return Order(targets, setup.players if setup.players in rules.seats else None, settings)
+
+
+def _written(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def simulation(state: ServerState, run: str) -> Json:
+    """Its progress, or how it has ended."""
+    found = state.simulations.find(run)
+    return found.news() if found else {"stopped": REPLACED}
+
+
+def cancel_simulation(state: ServerState, run: str, wants_report: bool) -> None:
+    if found := state.simulations.find(run):
+        if wants_report:
+            found.cancel()
+        else:
+            found.stop("It was stopped when this page was left.")
+
+
+def is_outdated(state: ServerState, run: str) -> bool | None:
+    """None if that is no longer known."""
+    found = state.simulations.find(run)
+    return found and found.has_changed()
 
 
 def pdf(state: ServerState, name: str, paper: str) -> Json:
@@ -40,4 +86,4 @@ def pdf(state: ServerState, name: str, paper: str) -> Json:
     return {"pdf": base64.b64encode(made).decode(), "warnings": report.diagnostics}
 
 
-CALLS = (simulation, pdf)
+CALLS = (simulate, simulation, cancel_simulation, is_outdated, pdf)

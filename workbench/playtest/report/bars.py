@@ -26,20 +26,24 @@ def progress_bar() -> Generator[Watcher]:
 
     def show(now: Progress) -> None:
         if now.stage == Stage.COMPILING:
-            console.out(_COMPILING, highlight=False)
+            console.out(in_words(now), highlight=False)
         elif console.is_terminal:
             bar.start()
             bar.update(task, description=_DOING[now.stage], state=_state(now), visible=True)
             bar.update(task, completed=now.done, total=now.total)
         elif (tenth := (now.stage, 10 * now.done // max(1, now.total))) not in logged:
             logged.add(tenth)
-            console.out(f"{_DOING[now.stage]}: {_state(now)}", highlight=False)
+            console.out(in_words(now), highlight=False)
 
     try:
         yield show
     finally:
         if bar.live.is_started:
             bar.stop()
+
+
+def in_words(now: Progress) -> str:
+    return _COMPILING if now.stage == Stage.COMPILING else f"{_DOING[now.stage]}: {_state(now)}"
 
 
 def _state(now: Progress) -> str:

@@ -9,9 +9,10 @@ let fading = 0;
 
 export class Refusal extends Error {}
 
-export async function call(name, parameters = {}) {
+export async function call(name, parameters = {}, { keepalive } = {}) {
   const response = await fetch(`api/${name}`, {
     method: "POST",
+    keepalive,
     headers: { "Content-Type": "application/json", Authorization: `Bearer ${key}` },
     body: JSON.stringify(parameters),
   }).catch(() => {

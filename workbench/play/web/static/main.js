@@ -10,6 +10,7 @@ import { hideTip } from "./pieces.js";
 import { position } from "./position.js";
 import { question, turnsOf } from "./question.js";
 import "./scenarios.js";
+import "./simulation.js";
 import "./tools.js";
 import { openEditor } from "./workshop.js";
 

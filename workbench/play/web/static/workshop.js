@@ -1,6 +1,7 @@
 // The designer's own files: their list, and the one that is open.
 
 import { call, guarded, notify, openDialog } from "./api.js";
+import { openCookbook } from "./cookbook.js";
 import { button, byId, fill, html, labelled, select, spoken } from "./dom.js";
 import { connect, goTo, showText, typedText } from "./editor.js";
 
@@ -59,6 +60,7 @@ async function listFiles() {
     html("ul", {}, files.map(entry)),
     kinds.length > 0 &&
       button("New component", () => askForComponent(kinds), { class: !files.length && "main" }),
+    button("Cookbook", guarded(() => openCookbook(openFile))),
   );
   return files;
 }
