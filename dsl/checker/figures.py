@@ -37,7 +37,7 @@ def with_figures(rules: r.Rules, blocks: Sequence[s.Block], vocabulary: Symbols)
     figures: list[r.Figure] = []
     for written in gather(blocks, vocabulary.sees, vocabulary.report).values():
         assert isinstance(written, s.Definition)
-        # A user's file may have changed or removed what a shipped figure reads. It is then left out.
+        # A shipped figure is left out if a user's file has changed or removed what it reads.
         is_ours = all(is_shipped(part.span.source) for part in (written, *written.items))
         symbols = symbols_of(rules) if is_ours else vocabulary
         errors = symbols.report.errors
@@ -77,7 +77,7 @@ def _shows(given: Fields) -> Expression | None:
     if written[1:]:
         help = "for several, write a list in square brackets"
         return scope.error("wrong-type", "this field holds only one value", written[1].span, help)
-    shown = expressions.infer(written[0], scope)
+    shown = expressions.infer(written[0], scope, t.TEXT if isinstance(written[0], s.Text) else None)
     shown = scope.fit(shown, t.PIECES) if shown.type.base == "zone" else shown
     inmost = shown.type
     while inmost.item:

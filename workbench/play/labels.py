@@ -25,6 +25,8 @@ class Face:
     back: tuple[str, ...]
     text: tuple[str, ...]
     note: str
+    # How the page asks for its drawing: see `web/drawings.py`.
+    drawing: str
 
 
 @lru_cache(maxsize=4096)
@@ -51,4 +53,5 @@ def face_of(
         tuple(fact for name, fact in facts.items() if name in on_the_back),
         tuple(line.text for line in lines),
         language.text(note) if isinstance(note, str) else "",
+        " ".join([str(rules.components.index(component)), *sorted(tags ^ component.tags)]),
     )

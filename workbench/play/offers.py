@@ -21,7 +21,7 @@ from .labels import Face
 from .notation import translated
 from .previews import Outcome, Previews
 from .redact import may_name, sees
-from .view import face_now, shown, slot_id
+from .view import face_now, notches_of, shown, slot_id
 
 
 @frozen
@@ -36,6 +36,7 @@ class Pick:
     zone: str = ""
     cells: tuple[Cell, ...] = ()
     turns: int = 0
+    notches: tuple[Cell, ...] = ()
 
 
 @frozen
@@ -212,7 +213,7 @@ class _Wording:
         laid = self.laid[like] = self.laid.get(like) or self._laid(move, place)
         if laid:
             zone, cells = laid[0], footprint(laid[1].shape, place)[0]
-            return Pick(text, text, None, zone, cells, sum(place[2:]))
+            return Pick(text, text, None, zone, cells, sum(place[2:]), notches_of(laid[1], place))
         own = [z.label for owner in (self.viewer, NOBODY) for z in self.maps if z.owner == owner]
         if own:
             return Pick(text, text, None, own[0], (place[:2],), sum(place[2:]))

@@ -145,6 +145,9 @@ class Session:
         return said
 
     def save(self) -> None:
+        # Once the screen is being passed on it may be in anybody's hands, whatever is undone.
+        if self.awaited:
+            self._holder = NOBODY
         # Another table may be playing on from the same file, and its game is not ours to lose.
         if saves.stamp_of(self.path) not in (self._stamp, None):
             self.path = saves.unused(self.path)

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from statistics import mode
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ...dsl.english import meaning
+from ...dsl.ir.rules import Component
 from ...dsl.ir.types import NOBODY, Player
 from ...dsl.translation import ENGLISH, Language
 from ...dsl.translation.entries import ENDING
 from ...interpreter.game import Game
-from ...interpreter.queries import Board, Cell, Piece, Position, Rest
+from ...interpreter.queries import Back, Board, Cell, Piece, Position, Rest, footprint
 from .figures import Reading, readings_of
 from .labels import Face, face_of
 from .notation import translated
@@ -46,6 +48,12 @@ class Slot:
     # In a hex zone.
     cells: tuple[Cell, ...] = ()
     carried: tuple[Carried, ...] = ()
+    # Of a face-down piece, the number of its back: see `backs_of`.
+    back: int | None = None
+    # Of a large piece: the cells in which others touch it, if only some do; and the number of the
+    # first component of its shape, which it keeps when it is turned over.
+    notches: tuple[Cell, ...] = ()
+    outline: int | None = None
 
 
 @frozen
@@ -63,6 +71,9 @@ class Zone:
     free: tuple[Cell, ...] = ()
     # What is carried by the pieces of a pile that the player does not see.
     carried: tuple[Carried, ...] = ()
+    # The commonest back among those pieces. Which is on top would say more than may be known.
+    back: int | None = None
+    is_stacked: bool = False
 
 
 @frozen
@@ -82,6 +93,7 @@ class Side:
     player: Player
     tracks: tuple[Track, ...]
     zones: tuple[Zone, ...]
+    name: str = ""
 
 
 @frozen
@@ -127,6 +139,14 @@ def face_now(s: Position, piece: Piece, language: Language) -> Face:
     return face_of(s.rules, now.component, now.tags, language)
 
 
+def backs_of(s: Position) -> dict[Component, int]:
+    """Components that cannot be told apart from behind have one number: the first one's."""
+    backs, firsts = s.backs(), dict[Back, int]()
+    for number, component in enumerate(s.rules.components):
+        firsts.setdefault(backs.get(component, (component.kind, "")), number)
+    return {component: firsts[back] for component, back in backs.items()}
+
+
 def shown(s: Position, viewer: Player, value: Any) -> str:
     """A value as the language writes it, but for the pieces that the viewer cannot see."""
     if isinstance(value, Piece) and not sees(s, viewer, value):
@@ -149,12 +169,13 @@ def _side(s: Position, viewer: Player, player: Player, language: Language) -> Si
         for value in [s.track(track, player)]
     ]  # fmt: skip
     zones = [_zone(s, viewer, s.board(zone), language) for zone in s.zones if zone.owner == player]
-    return Side(player, tuple(tracks), tuple(zones))
+    return Side(player, tuple(tracks), tuple(zones), str(player))
 
 
 def _zone(s: Position, viewer: Player, board: Board, language: Language) -> Zone:
     zone = board.zone.declared
     unseen = [x for x in board.pieces if zone.shape == "pile" and not sees(s, viewer, x)]
+    backs = backs_of(s) if unseen else {}
     return Zone(
         board.zone.label,
         language.word(zone.name),
@@ -166,6 +187,8 @@ def _zone(s: Position, viewer: Player, board: Board, language: Language) -> Zone
         tuple(sorted(board.blocked)),
         board.spaces if board.pieces else (),
         _carried(s, viewer, [each for x in unseen for each in s.carried_by(x)], language),
+        mode(sorted(backs[piece.component] for piece in unseen)) if unseen else None,
+        zone.is_stacked,
     )
 
 
@@ -180,10 +203,28 @@ def _slots(s: Position, viewer: Player, board: Board, language: Language) -> Ite
             covered = bool(row) and piece not in uncovered
             id = f"{board.zone.label}/{at}"
             carried = _carried(s, viewer, s.carried_at(board, place, piece), language)
-            yield Slot(id, at, piece is not None, face, marks, row, column, covered, cells, carried)
+            slot = Slot(id, at, bool(piece), face, marks, row, column, covered, cells, carried)
+            if piece and not seen:
+                slot = evolve(slot, back=backs_of(s)[piece.component])
+            yield _shaped(s, slot, piece, place) if piece and isinstance(place, tuple) else slot
     for cell in board.marked_cells:
         at, carried = s.show(cell), _carried(s, viewer, s.carried_at(board, cell, None), language)
         yield Slot(f"{board.zone.label}/{at}", at, False, cells=(cell,), carried=carried)
+
+
+def _shaped(s: Position, slot: Slot, piece: Piece, place: Cell) -> Slot:
+    if piece.shape is None:
+        return slot
+    alike = (
+        number
+        for number, component in enumerate(s.rules.components)
+        if any(copy.shape == piece.shape for copy in s.copies(component))
+    )
+    return evolve(slot, notches=notches_of(piece, place), outline=next(alike))
+
+
+def notches_of(piece: Piece, place: Cell) -> tuple[Cell, ...]:
+    return footprint(piece.shape, place)[1] if piece.shape and piece.shape.notches else ()
 
 
 def _carried(

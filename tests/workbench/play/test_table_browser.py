@@ -59,7 +59,7 @@ def test_a_duel_solo_game_is_played_to_its_end(serve, visit):
     served = serve("duel.solo", settings={"leader": "Caesar"})
     page = visit(served)
     assert page.locator(".tableau .back").count() == 8
-    assert page.locator('[data-key="pawn"] .spaces span').count() == 19
+    assert page.locator('[data-key="pawn"] .space').count() == 19
     result = click_to_the_end(page)
     assert f"{served.state.session.game.winners[0]} wins" in result
     keep_and_test(page)
@@ -70,17 +70,15 @@ def test_a_suburbia_game_with_a_border_is_played_to_its_end(serve, visit):
     page, game = visit(served), served.state.session.game
     press(page, "#position .lit")
     press(page, "#question .lit")
-    press(
-        page,
-        page.locator('[aria-label="border_offer"] .lit', has_text=re.compile("(?<!lake )border: ")),
-    )
+    press(page, '[aria-label="border_offer"] .lit:has(.met)')
     before = page.locator(".site").first.get_attribute("data-key")
     press(page, named(page, "Rotate"))
     site = page.locator(".site").first
     place = site.get_attribute("data-key")
     assert place != before
     site.hover()
-    assert page.locator(".ghost .area").get_attribute("d").count("Z") == 5
+    assert page.locator(".ghost > .area").get_attribute("d").count("Z") == 5
+    assert page.locator(".ghost .notch").count() == 4
     press(page, site)
     assert str(game.value("first(P1.own border).cell")) == place
     assert "wins" in click_to_the_end(page)
@@ -92,7 +90,7 @@ def test_rules_are_edited_in_mid_game_and_names_stay_text(serve, visit, folder):
     (folder / "stall.rules").write_text(STALL)
     page = visit(serve("stall.rules"))
     page.on("dialog", lambda dialog: pytest.fail(dialog.message))
-    stall = page.locator(".piece", has_text="<script>alert(1)</script>")
+    stall = named(page, "<script>alert(1)</script>")
     stall.hover()
     expect(page.locator("#tip")).to_contain_text("<img src=x onerror=alert(2)>")
     press(page, stall)

@@ -7,10 +7,7 @@ from attrs import evolve
 
 from ....dsl import limits
 from ....dsl.diagnostics import Diagnostic, LudexError
-from ....dsl.ir.rules import Action, Rules, Setting
-from ....dsl.ir.scenario import CHOOSE
-from ....dsl.translation import ENGLISH, Language
-from ....dsl.translation.entries import ACTION
+from ....dsl.ir.rules import Rules, Setting
 from ....interpreter.errors import refusal
 from ....interpreter.game import Move, commands
 from ...options import Options
@@ -23,6 +20,8 @@ from ..previews import Outcome, Previews
 from ..session import AUTOMATIC, PERSON, Session
 from ..typed import typed_move
 from ..view import view_of
+from .drawings import printing_of
+from .phrases import glossary_of
 from .state import ServerState
 
 Json = dict[str, Any]
@@ -86,22 +85,8 @@ def _game(session: Session) -> Json:
         "player": game.player,
         "awaited": session.awaited,
         "can_undo": session.can_undo,
-        **({} if language is ENGLISH else {"glossary": _glossary(game.rules, language)}),
-    }
-
-
-def _glossary(rules: Rules, language: Language) -> Json:
-    """For what the page knows by its name in the rules."""
-    actions = [CHOOSE, *(rule.name for rule in rules.all_rules() if isinstance(rule, Action))]
-    return {
-        "actions": {name: language.word(name, ACTION) for name in actions},
-        "words": {name: language.word(name) for name in (*rules.kinds, *rules.settings)},
-        "phrases": {
-            "pay {cost}": language.phrase("pay {cost}", cost="{cost}"),
-            "free": language.phrase("free"),
-            "cost varies": language.phrase("cost varies"),
-        },
-        "names": {each.name: language.name(each.name) for each in rules.components},
+        "glossary": glossary_of(game.rules, language),
+        "printing": printing_of(game.rules, language),
     }
 
 

@@ -23,7 +23,7 @@ from starlette.routing import Route
 from ....dsl import limits
 from ....dsl.diagnostics import Diagnostic, LudexError
 from ..opening import Wish
-from . import browser, cookbook, editing, files, moves, scenarios, tools
+from . import browser, cookbook, drawings, editing, files, moves, scenarios, tools, waiting
 from .guard import LOOPBACK, Guard, address_of
 from .state import ServerState
 
@@ -43,7 +43,7 @@ Call = Callable[..., object]
 # Each is `POST /api/NAME`, with its parameters after the state as a JSON object.
 _CALLS: dict[str, Call] = {
     call.__name__: call
-    for module in (moves, files, cookbook, editing, scenarios, tools)
+    for module in (moves, drawings, waiting, files, cookbook, editing, scenarios, tools)
     for call in module.CALLS
 }
 
@@ -153,7 +153,7 @@ def _answer(state: ServerState, call: Call, arguments: dict[str, Any]) -> Respon
         # A simulation takes a while, and the game need not wait for it.
         with (
             nullcontext()
-            if call in (*editing.CALLS, *tools.CALLS, *scenarios.CALLS)
+            if call in (*editing.CALLS, *tools.CALLS, *scenarios.CALLS, *waiting.CALLS)
             else state.lock
         ):
             answer = call(state, **arguments)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from collections.abc import Callable
 from functools import lru_cache, partial, update_wrapper
 from random import Random
@@ -16,6 +17,8 @@ from .policies import BUDGET, POLICIES, greedy
 
 # A tenth of a second or so, which nobody minds waiting for.
 _EXPERTS_BUDGET = 10_000
+# Set while somebody waits for the expert to be compiled and taught.
+STUDYING = threading.Event()
 
 
 def usual_bot() -> str:
@@ -42,7 +45,12 @@ def _experts_thinker(rules: Rules, players: int) -> Thinker:
     thinker = Thinker(rules, partial(knowledge_at_the_table, rules, setup, os.cpu_count() or 1))
     if not thinker.is_ready_within(1):
         print("The expert is studying these rules, once...", file=sys.stderr, flush=True)
-    if failure := thinker.ready().failure:
+        STUDYING.set()
+    try:
+        failure = thinker.ready().failure
+    finally:
+        STUDYING.clear()
+    if failure:
         print(f"The greedy bot plays for the expert, which cannot: {failure}.", file=sys.stderr)
     return thinker
 

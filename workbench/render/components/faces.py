@@ -39,8 +39,11 @@ def face_svg(
     return svg_of(draw_face(look, is_placed=is_placed), margin=0.5)
 
 
-def back_svg(rules: Rules, component: Component, language: Language = ENGLISH) -> str:
-    return svg_of(draw_back(Look(rules, component, Report(), language)), margin=0.5)
+def back_svg(
+    rules: Rules, component: Component, language: Language = ENGLISH, is_neutral: bool = False
+) -> str:
+    look = Look(rules, component, Report(), language)
+    return svg_of(draw_back(look, is_neutral=is_neutral), margin=0.5)
 
 
 def icon_svg(rules: Rules, word: str, language: Language = ENGLISH) -> str | None:
@@ -148,12 +151,8 @@ def _with_effects_on_top(
 ) -> tuple[list[Mark], list[Block]]:
     """For cards that overlap: all that they do shows in the band, and the name is at the foot."""
     unit, height, stamps = blank.unit, blank.box.height, look.stamps
-    icons, words = look.type_line()
-    ends = (
-        [stamps.on_colour((Glyph(x),), 2.9 * unit) for x in icons if (x.sort == "component") == own]
-        for own in (False, True)
-    )
-    tabs, taken = blank.in_corners([packed(end, 0) for end in ends], -0.3 * unit)
+    words = look.type_line()[1]
+    tabs, taken = _tabs(look, blank)
     top, band, rest = _band(look, blank, contents, blank.room(*taken))
 
     foot, ink = height - 10.5 * unit, ink_on(look.paints()[0])
@@ -173,6 +172,29 @@ def _with_effects_on_top(
         *blank.painted(look.paints(), top=foot),
     ]
     return stripes, [tabs, top, corners, body, name]
+
+
+def draw_band(look: Look) -> Drawing:
+    """Of a card that has its effects on top, what shows when it is tucked away; and its name."""
+    blank = Blank(look.outline(), True)
+    tabs, taken = _tabs(look, blank)
+    top, band, _ = _band(look, blank, contents_of(look), blank.room(*taken))
+    foot = band + 7 * blank.unit
+    name = centred([Paragraph(look.name, 5 * blank.unit, True)], blank.room(), band, foot)
+    outline = geometry.rectangle(blank.box.width, foot)
+    ground = Shape(outline, mixed(look.paints()[0], PAPER, _TINT))
+    marks = (ground, *blank.painted(look.paints(), band), *tabs.marks, *top.marks, *name.marks)
+    return Drawing(blank.box.width, foot, (*marks, Shape(outline, stroke=FAINT)), look.name)
+
+
+def _tabs(look: Look, blank: Blank) -> tuple[Block, list[Box]]:
+    """Its tags' icons at one end of the band, and its own at the other."""
+    icons, stamps, unit = look.type_line()[0], look.stamps, blank.unit
+    ends = (
+        [stamps.on_colour((Glyph(x),), 2.9 * unit) for x in icons if (x.sort == "component") == own]
+        for own in (False, True)
+    )
+    return blank.in_corners([packed(end, 0) for end in ends], -0.3 * unit)
 
 
 def _band(

@@ -22,7 +22,7 @@ from .stamps import Stamps, checked_colour
 
 PLAIN = "#e6e1d5"
 _SHAPES = {"rectangle": (63, 88), "hexagon": (50, 50), "circle": (40, 40)}
-_LEAST_SIZE, _GREATEST_SIZE = 15, 300
+LEAST_SIZE, _GREATEST_SIZE = 15, 300
 _MOST_CELLS = 30
 _CORNERS = 4
 _BANDS = ("name", "effects")
@@ -36,6 +36,18 @@ class Badge(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.caption} {self.value}"
+
+
+class Lie(NamedTuple):
+    """How the drawing of a hex or a large piece lies on a map."""
+
+    # Where in it cell (0, 0) is centred.
+    x: float
+    y: float
+    # By how much it must be turned.
+    angle: int
+    # Of a cell, across its flat sides.
+    size: float
 
 
 @frozen
@@ -78,9 +90,12 @@ class Look:
             self._error("print_shape", f'"{written}" is no shape', suggestion(written, _SHAPES))
         return written if written in _SHAPES else "rectangle"
 
+    def size(self) -> tuple[float, float]:
+        """Of a piece of several cells, that of one."""
+        return self._size("hexagon" if self.shape == "cells" else self.shape)
+
     def outline(self) -> Outline:
-        shape = self.shape
-        width, height = self._size("hexagon" if shape == "cells" else shape)
+        shape, (width, height) = self.shape, self.size()
         if shape == "rectangle":
             return geometry.rectangle(width, height)
         if shape == "circle":
@@ -89,6 +104,14 @@ class Look:
         if not covers:
             return geometry.at_origin(geometry.hexes([(0, 0)], width))
         return geometry.at_origin(geometry.large_piece(covers, notches, width)[0])
+
+    def lie(self) -> Lie:
+        size, (covers, notches) = self._size("hexagon")[0], self._cells()
+        outline, angle = geometry.hexes([(0, 0)], size), 0
+        if covers:
+            outline, angle = geometry.large_piece(covers, notches, size)
+        box = geometry.bounds(outline)
+        return Lie(-box.left, -box.top, angle, size)
 
     def notches(self, inset: float) -> Outline:
         """The sides of its outline at which neighbours touch it, if only some do."""
@@ -222,8 +245,8 @@ class Look:
         if len(sizes) > most:
             form = "one number, across its flat sides" if most == 1 else "a width and a height"
             self._error("print_size", f"the size of a {shape} is {form}", None)
-        elif not all(_LEAST_SIZE <= size <= _GREATEST_SIZE for size in sizes):
-            message = f"sizes go from {_LEAST_SIZE} to {_GREATEST_SIZE}"
+        elif not all(LEAST_SIZE <= size <= _GREATEST_SIZE for size in sizes):
+            message = f"sizes go from {LEAST_SIZE} to {_GREATEST_SIZE}"
             self._error("print_size", message, "they are in millimetres")
         elif sizes:
             return sizes[0], sizes[-1]

@@ -2,7 +2,7 @@
 
 import { phrase, signed, unique } from "./dom.js";
 
-const paying = (cost) => phrase("pay {cost}").replace("{cost}", () => cost);
+const paying = (cost) => phrase("pay {cost}", { cost });
 
 export class Choosing {
   constructor(offers, picked = [], action = null) {
@@ -59,7 +59,7 @@ export class Choosing {
 
 export const costText = ({ costs }) => costs.map(([track, n]) => `${n} ${track}`).join(", ");
 
-export const gainLines = ({ gains, remark }) =>
+const gainLines = ({ gains, remark }) =>
   [...gains.map(([track, n]) => `${signed(n)} ${track}`), remark].filter(Boolean);
 
 export function outcomeText(outcome) {

@@ -46,11 +46,22 @@ export function select(options, chosen, attributes = {}) {
 // What the rules' own names are in the language of the table, by their sort.
 let glossary = {};
 export const learn = (sent) => (glossary = sent ?? {});
-const lookUp = (sort, key) => (Object.hasOwn(glossary[sort] ?? {}, key) ? glossary[sort][key] : null);
+const lookUp = (sort, key) =>
+  Object.hasOwn(glossary[sort] ?? {}, key) ? glossary[sort][key] : null;
 
 export const spoken = (word, sort = "words") => lookUp(sort, word) ?? word.replaceAll("_", " ");
-export const phrase = (english) => lookUp("phrases", english) ?? english;
+export const phrase = (english, gaps = {}) =>
+  (lookUp("phrases", english) ?? english).replace(/\{(\w+)\}/g, (gap, name) => gaps[name] ?? gap);
+export const iconFor = (said) => lookUp("icons", said);
 export const named = (name) => lookUp("names", name) ?? name;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
+export const typeset = (value) => String(value).replace(/-(?=\d)/g, "−");
 export const unique = (items) => [...new Set(items)];
+
+// Lists of the items that have one key, in the order in which each key is first met.
+export function groupedBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
+  return [...groups.values()];
+}

@@ -1,14 +1,17 @@
 // A hex zone, flat side up, with the places that the piece in hand could go to.
 
-import { gainLines, outcomeText } from "./choosing.js";
-import { capital, fill, html, svg } from "./dom.js";
-import { about, pickable, tipped, withCarried } from "./pieces.js";
+import { outcomeText } from "./choosing.js";
+import { button, capital, fill, html, iconFor, phrase, signed, svg } from "./dom.js";
+import { drawing } from "./drawings.js";
+import { pickable, spokenPiece, tippedPiece } from "./pieces.js";
+import { tipped } from "./tip.js";
 
-const SIZE = 46;
-const HEIGHT = SIZE * Math.sqrt(3);
-const MARGIN = 6;
-const LINE = 12;
-const LETTERS_IN_A_LINE = 10;
+const HEIGHT = 50;
+const SIZE = HEIGHT / Math.sqrt(3);
+const MARGIN = 2;
+// However few pieces a map has, it is this many cells high.
+const FEWEST_CELLS = 4.5;
+const MOST_GAINS = 4;
 // The neighbour across each side, clockwise from the lower right.
 const SIDES = [
   [1, 0],
@@ -45,33 +48,21 @@ function shape(cells) {
   ];
 }
 
-// `lines` are [text, class] pairs. One that is too long is squeezed to fit.
-function writing(cell, lines) {
-  const [x, y] = centre(cell);
-  return lines.map(([text, kind], n) =>
-    svg(
-      "text",
-      {
-        x,
-        y: y + LINE * (n - (lines.length - 1) / 2),
-        class: kind,
-        textLength: text.length > LETTERS_IN_A_LINE + (kind === "name" ? 1 : 3) && 1.55 * SIZE,
-        lengthAdjust: "spacingAndGlyphs",
-      },
-      text,
-    ),
-  );
+// A line that is too long for the cell is squeezed to fit.
+function writing(text, x, y, size, kind) {
+  const isLong = 0.6 * size * text.length > 1.6 * SIZE;
+  const squeezed = isLong && { textLength: 1.6 * SIZE, lengthAdjust: "spacingAndGlyphs" };
+  return svg("text", { x, y, class: kind, "font-size": size, ...squeezed }, text);
 }
 
-function wrapped(name) {
-  const lines = [];
-  for (const word of name.split(" ")) {
-    const fits = lines.length && lines.at(-1).length + word.length < LETTERS_IN_A_LINE;
-    lines.push(fits ? `${lines.pop()} ${word}` : word);
-  }
-  return [...lines.slice(0, 2), lines.slice(2).join(" ")]
-    .filter(Boolean)
-    .map((line) => (line.length > 20 ? `${line.slice(0, 19)}…` : line));
+function stamp(name, x, y, width, height = width) {
+  return svg("image", {
+    href: drawing(name)?.source,
+    x: x - width / 2,
+    y: y - height / 2,
+    width,
+    height,
+  });
 }
 
 export function hexes(zone, ui) {
@@ -79,36 +70,54 @@ export function hexes(zone, ui) {
   const shown = sites.filter(({ pick }) => pick.turns === ui.turns);
   const ghost = svg("g", { class: "ghost" });
   // The free cells count even when unlit, so that the map holds still as a piece is picked.
+  const mayBeBuiltOn =
+    ui.sandbox || !zone.label.includes(".") || zone.label.startsWith(`P${ui.viewer}.`);
+  const free = !mayBeBuiltOn ? [] : zone.count ? zone.free : [[0, 0]];
   const cells = [zone.slots, sites.map(({ pick }) => pick)].flat().flatMap((each) => each.cells);
-  const points = [[0, 0], ...cells, ...zone.free].map(centre);
+  const points = [[0, 0], ...cells, ...free].map(centre);
   const [left, width] = extent(
     points.map(([x]) => x),
     SIZE + MARGIN,
+    0,
   );
   const [top, height] = extent(
     points.map(([, y]) => y),
     HEIGHT / 2 + MARGIN,
+    FEWEST_CELLS * HEIGHT,
   );
-  const free = zone.count ? zone.free : [[0, 0]];
-  return svg(
-    "svg",
-    {
-      class: "map",
-      viewBox: [left, top, width, height].join(" "),
-      style: { "--width": `${width}px`, "--height": `${height}px` },
-    },
-    svg("g", { class: "blocked" }, shape(zone.blocked)),
-    free.map((cell) => freeCell(cell, zone, ui)),
-    zone.slots.map((slot) => placed(slot, zone, ui)),
-    !ui.sandbox && shown.map((each) => site(each, ghost, ui)),
-    ghost,
+  const taken = new Set(zone.slots.flatMap((slot) => (slot.filled ? slot.cells : [])).map(String));
+  const notches = zone.slots.flatMap((slot) => slot.notches).filter((x) => !taken.has(String(x)));
+  const enlarge = ({ currentTarget }) => currentTarget.parentElement.classList.toggle("enlarged");
+  return html(
+    "div",
+    { class: "ground" },
+    svg(
+      "svg",
+      { class: "map", viewBox: [left, top, width, height].join(" ") },
+      svg("g", { class: "blocked" }, shape(zone.blocked)),
+      free.map((cell) => freeCell(cell, zone, ui)),
+      notches.map(notch),
+      zone.slots.map((slot) => placed(slot, zone, ui)),
+      !ui.sandbox && shown.map((each) => site(each, ghost, ui)),
+      ghost,
+    ),
+    button("⤢", enlarge, {
+      class: "enlarge",
+      tabindex: -1,
+      "data-key": zone.label,
+      "aria-label": `⤢ ${zone.name}`,
+    }),
   );
 }
 
-function extent(numbers, margin) {
+function extent(numbers, margin, shortest) {
   const least = Math.min(...numbers) - margin;
-  return [least, Math.max(...numbers) + margin - least];
+  const length = Math.max(...numbers) + margin - least;
+  const spare = Math.max(0, shortest - length);
+  return [least - spare / 2, length + spare];
 }
+
+const notch = (cell) => svg("g", { class: "notch" }, shape([cell]));
 
 function freeCell(cell, zone, ui) {
   if (!ui.sandbox) return svg("g", { class: "free" }, shape([cell]));
@@ -119,65 +128,112 @@ function freeCell(cell, zone, ui) {
     "g",
     { ...attributes, "data-key": `${zone.label}/${text}` },
     shape([cell]),
-    writing(cell, [[text]]),
+    writing(text, ...centre(cell), 9),
   );
 }
 
 function placed(slot, zone, ui) {
-  const { face, cells, marks } = slot;
+  const { face, cells } = slot;
   const { offers, ...picking } = pickable([slot.id], ui);
   const attributes = {
     ...picking,
-    ...tipped(() => about(slot, zone, offers, ui)),
-    class: ["hex", ...picking.class, !face && (slot.filled ? "back" : "bare")],
+    ...tippedPiece(slot, zone, offers, ui),
+    class: [
+      "hex",
+      ...picking.class,
+      !face && (slot.filled ? "back" : "bare"),
+      cells.length > 1 && "large",
+    ],
     style: { "--colour": face?.colour },
     role: "button",
-    "aria-label": `${face?.name ?? (slot.filled ? "face down" : "empty")} at ${slot.place}${withCarried(slot)}`,
+    "aria-label": spokenPiece(slot, zone),
   };
   if (ui.sandbox) attributes.onclick = () => ui.sandbox.put(zone, middle(cells));
-  const lines = face
-    ? [
-        ...wrapped(face.name).map((line) => [line, "name"]),
-        ...(face.colour && face.tags.length ? face.tags : [face.kind])
-          .slice(0, marks.length ? 1 : 2)
-          .map((tag) => [tag, "tags"]),
-        ...marks.slice(0, 1).map((mark) => [`◆ ${mark}`, "mark"]),
-      ]
-    : [];
-  return svg("g", attributes, shape(cells), writing(middle(cells), lines), chip(slot));
+  const [area, edge] = shape(cells);
+  return svg("g", attributes, area, face && laid(slot), edge, labels(slot, ui));
 }
 
-// One label at the top of the cell stands for all that is carried there.
-function chip({ cells, carried }) {
-  if (!carried.length) return null;
+// Its place is (q, r), and for a large piece its sixths of a turn too.
+function laid({ face, place, outline }) {
+  const drawn = drawing(`hex${outline === null ? "" : `:${outline}`} ${face.drawing}`);
+  if (!drawn) return null;
+  const [q, r, turns = 0] = place.match(/-?\d+/g).map(Number);
+  const {
+    source: href,
+    left,
+    top,
+    width,
+    height,
+    lie: [x, y, angle, size],
+  } = drawn;
+  const turn = outline === null ? 0 : 60 * turns + angle;
+  const transform = `translate(${centre([q, r]).join(" ")}) rotate(${turn}) scale(${HEIGHT / size})`;
+  return svg("image", { href, x: left - x, y: top - y, width, height, transform });
+}
+
+// Counters, figures and carried pieces, at the foot of the cell. Its hover text has them all in full.
+function labels({ id, cells, marks, carried }, ui) {
   const [x, y] = centre(middle(cells));
-  const [{ face }, ...others] = carried;
-  const name = (face?.name ?? "face down") + (others.length ? ` ×${carried.length}` : "");
-  const areAlike = others.every((other) => other.face?.name === face?.name);
-  const text = areAlike ? name : `${carried.length} pieces`;
-  const [width, top] = [1.15 * SIZE, y - HEIGHT / 2 + 2];
-  const squeezed = { textLength: text.length > 9 && width - 6, lengthAdjust: "spacingAndGlyphs" };
-  return svg(
-    "g",
-    { class: "chip", style: { "--tint": face?.colour } },
-    svg("rect", { x: x - width / 2, y: top, width, height: LINE + 1, rx: 6 }),
-    svg("text", { x, y: top + (LINE + 1) / 2, ...squeezed }, text),
-  );
+  const figures = ui.readings.filter((reading) => reading.slot === id);
+  const [first, ...others] = [
+    ...carried.map(({ face }) => face?.name ?? phrase("face down")),
+    ...marks.filter((mark) => !iconFor(mark)),
+    ...figures.map(({ signs }) =>
+      signs
+        .flat()
+        .map((sign) => sign.text)
+        .join(" "),
+    ),
+  ];
+  const pins = marks.filter(iconFor).map((mark, n) => {
+    const at = [x + 0.68 * SIZE - 14 * n, y - 2];
+    const disc = svg("circle", { class: "pin", cx: at[0], cy: at[1], r: 8 });
+    return [disc, stamp(`icon ${iconFor(mark)}`, ...at, 13)];
+  });
+  if (!first) return pins;
+  const more = others.every((other) => other === first)
+    ? ` ×${others.length + 1}`
+    : ` +${others.length}`;
+  const plate = svg("rect", { x: x - 0.85 * SIZE, y: y + 9, width: 1.7 * SIZE, height: 11, rx: 5 });
+  const text = writing(first + (others.length ? more : ""), x, y + 14.5, 8);
+  return [
+    pins,
+    svg("g", { class: "chip", style: { "--tint": carried[0]?.face?.colour } }, plate, text),
+  ];
+}
+
+// What a piece would gain there: a line for each amount, with its icon if it has one.
+function gains(outcome, cell) {
+  const [x, y] = centre(cell);
+  const all = !outcome ? [["…"]] : outcome.gains.map(([track, n]) => [signed(n), track, n < 0]);
+  if (outcome?.remark) all.push(["?"]);
+  const lines = all.length > MOST_GAINS ? [...all.slice(0, MOST_GAINS - 1), ["…"]] : all;
+  const step = Math.min(16, 44 / lines.length);
+  return lines.map(([amount, track, isLoss], n) => {
+    const [at, word, kind] = [
+      y + step * (n - (lines.length - 1) / 2),
+      iconFor(track),
+      isLoss && "loss",
+    ];
+    if (!word)
+      return writing([amount, track].join(" "), x, at, track ? Math.min(9, step) : step, kind);
+    return [
+      writing(amount, x - 0.5 * step, at, 0.85 * step, kind),
+      stamp(`icon ${word}`, x + 0.7 * step, at, 0.92 * step),
+    ];
+  });
 }
 
 // The places of a large piece overlap, so each is lit by one cell, and shown whole on approach.
 function site({ pick }, ghost, ui) {
   const { offers, ...picking } = pickable([pick.id], ui);
   const { outcome } = offers[0];
-  const gains = outcome ? gainLines(outcome) : ["…"];
-  const lines = gains.length > 4 ? [...gains.slice(0, 3), "…"] : gains;
-  const said = outcomeText(outcome) || "no change";
+  const said = outcomeText(outcome) || phrase("no change");
   const isLarge = pick.cells.length > 1;
-  const outline = () => isLarge && fill(ghost, shape(pick.cells));
-  let isShown = !isLarge;
+  const outline = () => isLarge && fill(ghost, shape(pick.cells), pick.notches.map(notch));
   const attributes = {
     ...picking,
-    ...(!isLarge && tipped(() => [html("small", {}, pick.text), html("p", {}, capital(said))])),
+    ...(!isLarge && tipped(() => html("p", {}, capital(said)))),
     class: ["site", ...picking.class],
     role: "button",
     "aria-label": `${pick.text}: ${said}`,
@@ -187,10 +243,10 @@ function site({ pick }, ghost, ui) {
     onblur: () => fill(ghost),
     // A finger cannot hover, so its first tap only shows where the piece would lie.
     onclick: (event) => {
-      if (isShown || event.pointerType !== "touch") picking.onclick();
-      else isShown = outline();
+      if (!isLarge || event.pointerType !== "touch" || ghost.dataset.tapped === pick.id)
+        picking.onclick();
+      else outline().dataset.tapped = pick.id;
     },
   };
-  const text = lines.length ? lines.map((line) => [line, "gain"]) : [["no gain", "tags"]];
-  return svg("g", attributes, shape([middle(pick.cells)]), writing(middle(pick.cells), text));
+  return svg("g", attributes, shape([middle(pick.cells)]), gains(outcome, middle(pick.cells)));
 }

@@ -1,6 +1,7 @@
 // The keyboard. Tab visits what is lit; the arrows visit everything on the table.
 
 import { byId } from "./dom.js";
+import { overflows } from "./fitting.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -54,9 +55,11 @@ export function keepingFocus(redraw, advance) {
   if (next) next.focus({ preventScroll: !isByKeyboard });
 }
 
-// Scrolls only if none of them can be seen.
-export function bringIntoSight(elements) {
-  const top = byId("bars").getBoundingClientRect().bottom;
-  const isInSight = (element) => middle(element)[1] > top && middle(element)[1] < innerHeight;
-  if (![...elements].some(isInSight)) elements[0]?.scrollIntoView({ block: "center" });
+// A part of the table scrolls only if it holds too much to be drawn at all legibly.
+export function bringLitIntoSight() {
+  for (const part of document.querySelectorAll(".shared, .side")) {
+    if (overflows(part)) {
+      part.querySelector(".picked, .lit")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    }
+  }
 }

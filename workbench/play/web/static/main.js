@@ -3,12 +3,16 @@
 import { call, guarded, notify } from "./api.js";
 import { Choosing } from "./choosing.js";
 import { askForNewGame, askToKeep, explain, openSandbox } from "./dialogs.js";
-import { byId, fill, html, learn } from "./dom.js";
-import { bringIntoSight, keepingFocus, listenForKeys } from "./keys.js";
+import { byId, fill, html, learn, phrase } from "./dom.js";
+import { fetchFor, keepTo } from "./drawings.js";
+import { fit } from "./fitting.js";
+import { bringLitIntoSight, keepingFocus, listenForKeys } from "./keys.js";
 import { diagnostic, news } from "./news.js";
-import { hideTip } from "./pieces.js";
 import { position } from "./position.js";
-import { question, turnsOf } from "./question.js";
+import { curtain, question, turnsOf } from "./question.js";
+import { guardAgainstSlips } from "./slips.js";
+import { hideTip } from "./tip.js";
+import { patiently } from "./waiting.js";
 import "./scenarios.js";
 import "./simulation.js";
 import "./tools.js";
@@ -18,7 +22,9 @@ const MILLISECONDS_BETWEEN_LOOKS = 600;
 
 let table = { version: "", game: null, mistakes: [] };
 let isBusy = false;
+let drawn = "";
 let looks = 0;
+let drawsUnderWay = 0;
 
 const ui = {
   choosing: new Choosing([]),
@@ -38,14 +44,11 @@ const ui = {
     });
     return drawPreviewed(true);
   },
-  async pick(id) {
+  pick(id) {
     const offer = ui.choosing.completedBy(id);
-    if (offer) ui.play(offer);
-    else {
-      await ui.choose(ui.choosing.picking(id));
-      if (ui.choosing.picked.length) bringIntoSight(document.querySelectorAll("#position .lit"));
-    }
+    return offer ? ui.play(offer) : ui.choose(ui.choosing.picking(id));
   },
+  nameOf: (player) => table.game.view.sides[player - 1]?.name,
   rotate() {
     const turns = turnsOf(ui.choosing);
     ui.turns = turns[(turns.indexOf(ui.turns) + 1) % turns.length] ?? 0;
@@ -59,10 +62,11 @@ const ui = {
 };
 
 async function change(name, parameters = {}) {
-  if (isBusy) return;
+  // Until the table has been drawn, a click is on what it showed before.
+  if (isBusy || drawn !== table.version) return;
   setBusy(true);
   try {
-    await call(name, { version: table.version, ...parameters });
+    await patiently(call(name, { version: table.version, ...parameters }));
   } finally {
     await look().finally(() => setBusy(false));
   }
@@ -70,17 +74,18 @@ async function change(name, parameters = {}) {
 
 function setBusy(busy) {
   isBusy = busy;
-  byId("table").setAttribute("aria-busy", busy);
+  byId("table").setAttribute("aria-busy", isBusy || drawsUnderWay > 0);
 }
 
 async function look() {
   const number = ++looks;
-  const sent = await call("glance", { version: table.version });
+  const sent = await patiently(call("glance", { version: table.version }));
   // An earlier look may be answered later.
   if (!sent || number !== looks) return;
   table = sent;
   const { game, notice, mistakes } = table;
   learn(game?.glossary);
+  keepTo(game?.printing);
   notify(notice);
   document.title = byId("title").textContent = game?.view.game ?? "Ludex";
   fill(byId("mistakes"), mistakes.length > 0 && mistakesIn(mistakes));
@@ -90,7 +95,7 @@ async function look() {
   byId("hint").disabled = !game?.question;
   ui.viewer = game?.view.viewer;
   ui.hindrances = game?.question?.hindrances ?? {};
-  ui.cancel();
+  await ui.cancel();
 }
 
 function mistakesIn(mistakes) {
@@ -111,17 +116,25 @@ function mistakesIn(mistakes) {
 const drawPreviewed = guarded(async (advance) => {
   const { choosing, turns } = ui;
   const wanted = choosing.inSight(turns).filter((offer) => !offer.outcome);
-  if (wanted.length) {
-    byId("table").setAttribute("aria-busy", true);
-    const parameters = { version: table.version, indices: wanted.map((offer) => offer.index) };
-    const outcomes = await call("outcomes", parameters).finally(() => setBusy(isBusy));
-    outcomes?.forEach((outcome, n) => Object.assign(wanted[n], { outcome }));
+  drawsUnderWay++;
+  setBusy(isBusy);
+  try {
+    if (wanted.length) {
+      const parameters = { version: table.version, indices: wanted.map((offer) => offer.index) };
+      const outcomes = await call("outcomes", parameters);
+      outcomes?.forEach((outcome, n) => Object.assign(wanted[n], { outcome }));
+    }
+    await fetchFor(() => table.game && [question(table.game, ui), position(table.game, ui)]);
+    draw(advance);
+  } finally {
+    drawsUnderWay--;
+    setBusy(isBusy);
   }
-  draw(advance);
 });
 
 function draw(advance = false) {
   const { game } = table;
+  drawn = table.version;
   hideTip();
   keepingFocus(() => {
     fill(
@@ -129,6 +142,9 @@ function draw(advance = false) {
       game ? question(game, ui) : html("h2", {}, "There is no game until the rules are mended."),
     );
     fill(byId("position"), game && position(game, ui));
+    fill(byId("curtain"), game && !ui.sandbox && curtain(game, ui));
+    fit();
+    bringLitIntoSight();
   }, advance && !ui.sandbox);
 }
 
@@ -150,11 +166,11 @@ const undo = guarded(() => table.game?.can_undo && change("undo"));
 
 const hint = guarded(async () => {
   const { choosing } = ui;
-  const index = await call("hint");
+  const index = await patiently(call("hint"));
   const offer = choosing.offers[index];
   if (choosing.offers !== ui.choosing.offers) return;
   if (offer) ui.choose(choosing.leadingTo(offer), offer);
-  else notify(`Hint: ${await call("words", { index })}`);
+  else notify(phrase("Hint: {move}", { move: await call("words", { index }) }));
 });
 
 async function toggleSandbox() {
@@ -185,5 +201,6 @@ const clicks = {
   "new-game": guarded(() => askForNewGame(table.game.seats, change)),
 };
 for (const [id, onclick] of Object.entries(clicks)) byId(id).addEventListener("click", onclick);
+guardAgainstSlips();
 listenForKeys({ u: undo, h: hint, r: ui.rotate, escape: ui.cancel });
 keepLooking();

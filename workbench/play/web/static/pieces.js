@@ -1,7 +1,10 @@
 // A piece on the table: how it looks, what its hover text says, and what a click on it does.
 
 import { commonText, costText, known } from "./choosing.js";
-import { byId, capital, fill, html, phrase, spoken, unique } from "./dom.js";
+import { capital, html, iconFor, phrase, spoken, typeset, unique } from "./dom.js";
+import { drawing, icon, picture, sized, sizeOf } from "./drawings.js";
+import { badges, explained } from "./figures.js";
+import { tipped } from "./tip.js";
 
 // The attributes that make an element stand for one of these ids in the choosing of a move.
 export function pickable(ids, ui) {
@@ -24,53 +27,68 @@ export function pickable(ids, ui) {
   };
 }
 
-// `slots` are alike, and lie in one heap.
-export function piece(slots, zone, ui, { small = false, style = {} } = {}) {
+// The name of its drawing. A piece that has been played needs less of its face.
+export function drawnAs({ face, back }, zone) {
+  if (!face) return back === null ? null : `back ${back}`;
+  const isPlayed = zone.in_play && zone.label.includes(".");
+  return `${isPlayed ? (zone.shape === "tableau" ? "placed" : "band") : "face"} ${face.drawing}`;
+}
+
+// `slots` are alike, and lie in one heap. An empty place takes the `size` given.
+export function piece(slots, zone, ui, { size, style = {} } = {}) {
   const [slot] = slots;
-  const { face } = slot;
   const { offers, ...picking } = pickable(
     slots.map((each) => each.id),
     ui,
   );
+  const name = drawnAs(slot, zone);
+  const readings = ui.readings.filter((reading) => reading.slot === slot.id);
   const attributes = {
     ...picking,
-    ...tipped(() => about(slot, zone, offers, ui)),
+    ...tippedPiece(slot, zone, offers, ui),
     class: [
       "piece",
       ...picking.class,
-      small && "small",
+      name && drawing(name)?.isBanded && "banded",
       slot.covered && "covered",
       slot.carried.length > 0 && "laden",
-      !face && (slot.filled ? "back" : "gap"),
+      !slot.face && (slot.filled ? "back" : "gap"),
     ],
-    style: { ...style, "--colour": face?.colour },
-    "aria-label":
-      !face && `${slot.filled ? "face down" : "empty"}, place ${slot.place}${withCarried(slot)}`,
+    style: { ...style, ...sized(name ? sizeOf(name) : size) },
+    "aria-label": spokenPiece(slot, zone),
   };
   if (ui.sandbox) {
     attributes.onclick = () => ui.sandbox.put(zone, zone.shape === "pile" ? [] : [+slot.place]);
   }
-  const copies = slots.length > 1 && ` ×${slots.length}`;
+  const [prices, standings] = [false, true].map((isOwn) =>
+    badges(
+      readings.filter(({ player }) => player > 0 === isOwn),
+      ui,
+    ),
+  );
   return html(
     "button",
     attributes,
-    face && [
-      html("strong", {}, face.name, copies),
-      html(
-        "small",
-        { class: "tags" },
-        [!face.colour && spoken(face.kind), ...face.tags].filter(Boolean).join(" · ") ||
-          spoken(face.kind),
-      ),
-      !small && html("span", { class: "words" }, summary(face)),
-      slot.marks.map((mark) => html("small", { class: "mark" }, `◆ ${mark}`)),
-    ],
-    chips(slot.carried),
-    slot.filled
-      ? badge(offers)
-      : offers.length > 0 && html("span", { class: "badge" }, commonText(offers)),
+    html(
+      "span",
+      { class: "card" },
+      name && picture(name),
+      slots.length > 1 && html("span", { class: "count" }, `×${slots.length}`),
+      html("span", { class: "badges" }, prices.length ? prices : priceOfMove(slot, offers)),
+      html("span", { class: "chips" }, slot.marks.map(counter), chips(slot.carried)),
+    ),
+    standings.length > 0 && html("span", { class: "standings" }, standings),
   );
 }
+
+export function spokenPiece({ face, filled, place, carried, marks }, zone) {
+  const what = face?.name ?? phrase(filled ? "face down" : "empty");
+  const where = (!face || zone.shape === "hex") && place;
+  return [what, where, ...marks, ...carried.map(({ text }) => text)].filter(Boolean).join(", ");
+}
+
+const counter = (mark) =>
+  iconFor(mark) ? icon(iconFor(mark), mark) : html("small", { class: "chip" }, mark);
 
 // The pieces that lie on or under another, or on a place.
 export const chips = (carried) =>
@@ -78,23 +96,27 @@ export const chips = (carried) =>
     html("small", { class: ["chip", isUnder && "under"], style: { "--tint": face?.colour } }, text),
   );
 
-export const withCarried = ({ carried }) => carried.map(({ text }) => `, with ${text}`).join("");
-
-const summary = (face) => [face.facts.join(" · "), ...face.text].filter(Boolean).join("\n");
-
-function badge(offers) {
-  if (!offers.length) return null;
-  const { action } = offers[0];
-  const same = offers.filter((offer) => offer.action === action);
+// Where the rules declare no figure for a piece, it shows what its first move would cost.
+function priceOfMove(slot, offers) {
+  const same = offers.filter((offer) => offer.action === offers[0].action);
   const costs = unique(known(same).map(costText));
-  if (action === "choose" && !costs[0]) return null;
-  const text =
-    costs.length > 1 ? phrase("cost varies") : costs[0] || commonText(same) || phrase("free");
-  return html("span", { class: "badge" }, `${spoken(action, "actions")}: ${text}`);
+  if (!offers.length || !(costs[0] || !slot.filled)) return null;
+  const text = !slot.filled
+    ? commonText(offers)
+    : costs.length > 1
+      ? phrase("cost varies")
+      : costs[0];
+  return text && html("span", { class: "badge worded" }, text);
 }
 
-export function about({ id, face, marks, place, carried = [] }, zone, offers, ui) {
-  const where = zone && zone.shape !== "pile" && `${zone.name} ${place}`;
+export function tippedPiece(slot, zone, offers, ui) {
+  // Asked for now, so that it is at hand by the time that it is pointed at.
+  if (slot.face) drawing(`face ${slot.face.drawing}`);
+  return tipped(() => about(slot, zone, offers, ui));
+}
+
+function about({ id, face, marks = [], place, carried = [] }, zone, offers, ui) {
+  const where = zone && zone.shape !== "pile" && `${capital(zone.name)} ${typeset(place)}`;
   const moves = unique(offers.map((offer) => offer.action)).map((action) => {
     const text = commonText(offers.filter((offer) => offer.action === action));
     const verb = capital(spoken(action, "actions"));
@@ -104,50 +126,24 @@ export function about({ id, face, marks, place, carried = [] }, zone, offers, ui
     html("p", {}, html("b", {}, `● ${each.text} `), !each.is_under && each.face?.text.join(" ")),
   );
   if (!face) return [html("small", {}, where), borne, moves];
+  const name = `face ${face.drawing}`;
+  const size = sizeOf(name);
   return [
+    picture(name, "", {
+      class: ["enlarged", size.width > 3 * size.height && "long"],
+      style: sized(size),
+    }),
     html("strong", {}, face.name),
-    html(
-      "small",
-      {},
-      [spoken(face.kind), ...face.tags, ...face.back, where].filter(Boolean).join(" · "),
-    ),
-    [...face.facts.map(capital), ...face.text].map((line) => html("p", {}, line)),
+    html("small", {}, [spoken(face.kind), ...face.tags, ...face.back].join(" · ")),
+    [face.facts.map(capital).join(" · "), ...face.text].map((line) => line && html("p", {}, line)),
     marks.map((mark) => html("p", {}, `◆ ${capital(mark)}`)),
     borne,
     face.note && html("p", { class: "note" }, face.note),
+    explained(
+      ui.readings.filter((reading) => id && reading.slot === id),
+      ui,
+    ),
     moves,
     ui.hindrances[id]?.map((text) => html("p", { class: "hindrance" }, `✕ ${text}`)),
   ];
-}
-
-// The attributes that give an element hover text, which the keyboard and a finger also bring up.
-export function tipped(contents) {
-  const show = ({ currentTarget }) => showTip(currentTarget, contents());
-  const showUnlessClicked = (event) => {
-    if (event.currentTarget.matches(":focus-visible") || matchMedia("(hover: none)").matches) {
-      show(event);
-    }
-  };
-  return {
-    onmouseenter: show,
-    onfocusin: showUnlessClicked,
-    onmouseleave: hideTip,
-    onfocusout: hideTip,
-    "aria-describedby": "tip",
-  };
-}
-
-export function hideTip() {
-  byId("tip").hidden = true;
-}
-
-function showTip(element, contents) {
-  const tip = fill(byId("tip"), contents);
-  tip.hidden = !tip.textContent;
-  const { left, right, top } = element.getBoundingClientRect();
-  const { offsetWidth: width, offsetHeight: height } = tip;
-  const margin = 8;
-  const fitsRight = right + width + 2 * margin < innerWidth;
-  tip.style.left = `${Math.max(margin, fitsRight ? right + margin : left - width - margin)}px`;
-  tip.style.top = `${Math.max(margin, Math.min(top, innerHeight - height - margin))}px`;
 }

@@ -2,27 +2,37 @@
 
 import { commonText, outcomeText } from "./choosing.js";
 import { button, capital, html, phrase, spoken, unique } from "./dom.js";
-import { about, tipped } from "./pieces.js";
+import { marker } from "./figures.js";
+import { tippedPiece } from "./pieces.js";
+import { tipped } from "./tip.js";
 
 export function question(game, ui) {
   const { view, awaited, player } = game;
-  if (view.result) return html("h2", { class: "result" }, `The game is over. ${view.result}`);
-  if (awaited) {
-    const take = button(`I am P${awaited}`, ui.takeScreen, {
-      class: "main lit",
-      "data-key": "take",
-    });
-    return [html("h2", {}, `Pass the screen to P${awaited}.`), take];
+  const named = { player: ui.nameOf(player) };
+  if (view.result) {
+    return html("h2", { class: "result" }, `${phrase("The game is over.")} ${view.result}`);
   }
-  if (!game.question)
-    return html("h2", {}, player ? `P${player} cannot move.` : "The game has stopped.");
+  if (awaited) return html("h2", {}, phrase("Pass the screen to {player}.", named));
+  if (!game.question) {
+    return html(
+      "h2",
+      {},
+      player ? phrase("{player} cannot move.", named) : phrase("The game has stopped."),
+    );
+  }
   const { choosing } = ui;
   const fitting = choosing.ready[0] ?? choosing.unfinished[0];
   const picked = fitting?.picks.slice(0, choosing.picked.length) ?? [];
   const asked =
     picked.map((pick) => pick.text.replaceAll('"', "")).join(", ") || game.question.prompt;
   return [
-    html("div", {}, html("h2", {}, `P${player}: ${asked}`), html("p", {}, advice(ui))),
+    html(
+      "div",
+      { class: "asked" },
+      marker(player, ui),
+      html("h2", {}, asked),
+      html("p", {}, advice(ui)),
+    ),
     html(
       "div",
       { class: "options" },
@@ -30,20 +40,26 @@ export function question(game, ui) {
       offTheTable(view, ui),
       turning(ui),
       game.question.unlisted > 0 && inWords(game.question.unlisted, ui),
-      picked.length > 0 && button("Cancel", ui.cancel, { "aria-keyshortcuts": "Escape" }),
+      picked.length > 0 && button(phrase("Cancel"), ui.cancel, { "aria-keyshortcuts": "Escape" }),
     ),
   ];
 }
 
+// It lies far from the bar's buttons and is never given the focus, so no second press reaches it.
+export function curtain({ awaited }, ui) {
+  const text = phrase("I am {player}", { player: ui.nameOf(awaited) });
+  return awaited && button([marker(awaited, ui), text], ui.takeScreen, { class: "main" });
+}
+
 function advice({ choosing, hinted, hindrances }) {
-  if (hinted) return `★ Hint: ${hinted.text}`;
+  if (hinted) return `★ ${phrase("Hint: {move}", { move: hinted.text })}`;
   const [first] = choosing.next.values();
   if (choosing.picked.length === 1 && hindrances[choosing.picked[0]]) {
     return hindrances[choosing.picked[0]].join(" ");
   }
   if (!first) return "";
-  if (first.pick.zone) return "Pick a lit place.";
-  return choosing.ready.length ? "Say what to do with it." : "Pick what is lit.";
+  if (first.pick.zone) return phrase("Pick a lit place.");
+  return choosing.ready.length ? phrase("Say what to do with it.") : phrase("Pick what is lit.");
 }
 
 const option = (text, detail, onclick, attributes) =>
@@ -89,7 +105,7 @@ function offTheTable(view, ui) {
   return rest.map(({ pick, offers }) => {
     const isWhole = offers.length === 1 && offers[0].picks.at(-1) === pick;
     const onclick = () => (isWhole ? ui.play(offers[0]) : ui.pick(pick.id));
-    const tip = pick.face && tipped(() => about({ face: pick.face, marks: [] }, null, offers, ui));
+    const tip = pick.face && tippedPiece({ face: pick.face }, null, offers, ui);
     const attributes = { ...tip, class: ["main lit", offers.includes(ui.hinted) && "hinted"] };
     return option(
       pick.face?.name ?? capital(spoken(pick.text)),
@@ -106,7 +122,9 @@ function inWords(unlisted, ui) {
     event.preventDefault();
     ui.playInWords(line.value);
   };
-  const label = `Another ${unlisted.toLocaleString("en")} moves are not shown. Type any move: `;
+  const label = phrase("Moves not shown: {n}. Type any move:", {
+    n: unlisted.toLocaleString("en"),
+  });
   return html("form", { onsubmit }, html("label", {}, label, line));
 }
 
@@ -118,7 +136,7 @@ export const turnsOf = (choosing) =>
 
 function turning(ui) {
   const turns = turnsOf(ui.choosing);
-  const detail = `${turns.indexOf(ui.turns) + 1} of ${turns.length}`;
-  const attributes = { "aria-keyshortcuts": "R", "data-key": "turn" };
-  return turns.length > 1 && option("↻ Rotate", detail, ui.rotate, attributes);
+  const detail = `${turns.indexOf(ui.turns) + 1} / ${turns.length}`;
+  const attributes = { "aria-keyshortcuts": "R", "data-key": "turn", "data-repeats": true };
+  return turns.length > 1 && option(`↻ ${phrase("Rotate")}`, detail, ui.rotate, attributes);
 }
