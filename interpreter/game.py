@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from attrs import frozen
 
@@ -23,6 +23,9 @@ from .model.pieces import Place
 from .model.trace import Trace
 from .queries import Position
 from .setup import Setup, boxed, checked_setup, within_range
+
+if TYPE_CHECKING:
+    from .saving import SavedGame
 
 __all__ = ["SAVE_FORMAT", "Game", "Moment", "Move", "Setup", "checked_setup", "commands"]
 
@@ -147,6 +150,13 @@ class Game:
         return game
 
     # The rest serves the workbench, and is not part of the public API.
+
+    @staticmethod
+    def read(text: str) -> SavedGame:
+        """What `save` wrote, under whatever rules."""
+        from . import saving
+
+        return saving.read(text)
 
     @classmethod
     def boxed(cls, rules: Rules, setup: Setup) -> Self:

@@ -44,7 +44,7 @@ def as_data(game: str, setup: Setup, history: Sequence[Command], s: State) -> di
     return _converter.unstructure(saved)
 
 
-def read(text: str, game: str) -> SavedGame:
+def read(text: str, game: str | None = None) -> SavedGame:
     try:
         data: Any = json.loads(text)
         version = data["format"]
@@ -60,7 +60,7 @@ def read(text: str, game: str) -> SavedGame:
         raise _refusal("this saved game is damaged", transform_error(error)[0]) from None
     if not (saved.history and isinstance(saved.history[0], Resume)):
         raise _refusal("this saved game is damaged", "its history has no start")
-    if saved.game != game:
+    if game not in (None, saved.game):
         raise _refusal(f"this is a game of {saved.game}, not of {game}")
     return saved
 

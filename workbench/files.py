@@ -1,6 +1,7 @@
 """Finds designers' files, and writes them whole or not at all."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,6 +10,7 @@ from ..dsl.diagnostics import Diagnostic, LudexError
 from ..dsl.modules.files import SUFFIXES, is_table, usable_in, walk, zip_around
 
 _NOT_A_DESIGNERS = ("node_modules", "__pycache__", "site-packages")
+_DEVICES = re.compile(r"co(n|nin\$|nout\$|m[\d¹²³])|prn|aux|nul|lpt[\d¹²³]", re.IGNORECASE)
 
 
 def rules_files(folder: Path) -> Iterator[Path]:
@@ -31,6 +33,11 @@ def sheets_beside(paths: Iterable[Path]) -> list[Path]:
         for x in tables
         if x.suffixes[1:] and x.with_suffix("").with_suffix("") in stems and is_table(x)
     )
+
+
+def is_a_device(name: str) -> bool:
+    """Whether Windows keeps this name for itself, with whatever suffix."""
+    return bool(_DEVICES.fullmatch(name.partition(".")[0].rstrip()))
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

@@ -43,7 +43,9 @@ def roll(m: Machine, items: Sequence[T], count: int, span: Span) -> tuple[T, ...
                 "bad-setting", f"the scenario's next roll is {wanted}, which this cannot give", span
             )
         fixed.append(rest.pop(written.index(wanted)))
-    return (*fixed, *rest)
+    order = (*fixed, *rest)
+    m.recorder.rolled(order[: max(0, count)])
+    return order
 
 
 def deal(
@@ -66,7 +68,9 @@ def deal(
         rest.sort(key=lambda piece: piece.name in awaited)
         new = set(pieces)
         pieces = [piece for piece in wanted + rest if piece in new]
-    for piece in pieces[: max(0, count)]:
+    pieces = pieces[: max(0, count)]
+    m.recorder.dealt(zone.name, pieces)
+    for piece in pieces:
         mutations.move(m, piece, number, None, span)
     if s.deals.get(zone.name) and (layout := s.layouts.get(number)):
         wanted, rest = _wanted(m, zone.name, layout.pieces(), span)
@@ -78,8 +82,10 @@ def shuffle(m: Machine, number: int, span: Span) -> None:
     pieces = _shuffled_for(m, number, layout.pieces() if layout else (), span)
     if layout:
         m.spend(layout.effort(), span)
-        wanted, rest = _wanted(m, m.state.catalog.zones[number].name, pieces, span)
+        name = m.state.catalog.zones[number].name
+        wanted, rest = _wanted(m, name, pieces, span)
         layout.reorder(wanted + rest)
+        m.recorder.dealt(name, wanted + rest)
         mutations.forget(m, pieces)
 
 

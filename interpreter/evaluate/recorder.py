@@ -56,6 +56,10 @@ class Recorder:
 
     def altered(self, name: str, how: str) -> None: ...
 
+    def dealt(self, zone: str, pieces: Sequence[Piece]) -> None: ...
+
+    def rolled(self, items: Sequence[Any]) -> None: ...
+
     def ended(self) -> None: ...
 
 
@@ -140,6 +144,13 @@ class Tracer(Recorder):
 
     def altered(self, name: str, how: str) -> None:
         self._add(trace.Altered(self.cause, name, how))
+
+    def dealt(self, zone: str, pieces: Sequence[Piece]) -> None:
+        again, earlier = set(pieces), self.trace.dealt.get(zone, ())
+        self.trace.dealt[zone] = [*(x for x in earlier if x not in again), *pieces]
+
+    def rolled(self, items: Sequence[Any]) -> None:
+        self.trace.rolled += [show(self._state, item) for item in items]
 
     def ended(self) -> None:
         self._add(trace.Ended(self.cause, self._state.winners, self._state.ending))

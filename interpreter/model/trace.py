@@ -6,7 +6,7 @@ from attrs import Factory, define, frozen
 
 from ...dsl.ir.types import Player
 from ...dsl.source import Span
-from .pieces import Place
+from .pieces import Piece, Place
 
 
 @frozen(eq=False)
@@ -116,3 +116,6 @@ class Trace:
     entries: list[Entry] = Factory(list[Entry])
     # Every rule, step, action and modifier that took effect, in order.
     causes: list[Cause] = Factory(list[Cause])
+    # What chance gave: the pieces dealt or shuffled, by the zone's name; and the rolls.
+    dealt: dict[str, list[Piece]] = Factory(dict[str, list[Piece]])
+    rolled: list[str] = Factory(list[str])

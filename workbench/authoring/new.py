@@ -1,7 +1,6 @@
 """`ludex new`: a working component and a passing scenario, to change into one's own."""
 
 import os
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,13 +14,13 @@ from ...dsl.ir.rules import Rules
 from ...dsl.modules.files import shipped_modules
 from ...dsl.pipeline import check_rules
 from ...dsl.source import tidy
-from ..files import write_whole
+from ..files import is_a_device, write_whole
 from ..scenarios.runner import play_scenario
 from .cookbook import Recipe
 from .scaffold import scaffolds
 
 _MOST_BYTES_IN_A_FILE_NAME = 120
-_WINDOWS_DEVICES = re.compile(r"co(?:n|m\d)|prn|aux|nul|lpt\d")
+
 
 
 class BadRequest(LudexError):
@@ -87,7 +86,7 @@ def file_name(kind: str, name: str) -> str:
     letters = (x if unicodedata.category(x)[0] in "LMN" else " " for x in tidy(name).lower())
     stem = "-".join("".join(letters).split()).encode()[:_MOST_BYTES_IN_A_FILE_NAME]
     text = stem.decode(errors="ignore") or kind
-    return f"{text}-{kind}.rules" if _WINDOWS_DEVICES.fullmatch(text) else f"{text}.rules"
+    return f"{text}-{kind}.rules" if is_a_device(text) else f"{text}.rules"
 
 
 def _refuse_bad_request(rules: Rules, kind: str, name: str) -> None:

@@ -10,19 +10,21 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import asdict, frozen
 
-from ...dsl.diagnostics import Diagnostic
+from ...dsl.diagnostics import Diagnostic, LudexError
 from ...dsl.encoding.decoding import decode
 from ...dsl.ir.rules import Rules
-from ...dsl.modules.files import display_name, shipped_modules
+from ...dsl.modules.files import display_name, exists, shipped_modules
 from ...interpreter.errors import SavedGameError
 from ...interpreter.game import SAVE_FORMAT, Game, Moment
 from ..files import write_whole
+from .past import Cast, Luck, Past
 
 FORMAT = 1
 SUFFIX = ".save.json"
 _LARGEST = 20_000_000
+_WRONG_SEATS = "this saved game is damaged: it has the wrong number of seats"
 # Differs once a file has been written. None if there is no such file.
 Stamp = tuple[int, int, int] | None
 
@@ -39,6 +41,28 @@ class Save:
     game: str
     # What it was started with, to compare with a command line before any rules are loaded.
     setup: Mapping[str, Any]
+    # As the file has them, if it does: they are needed only under other rules.
+    cast: object
+    luck: object
+
+    @property
+    def moves(self) -> int:
+        return self.game.count('"do": "played"')
+
+    def past(self) -> Past:
+        """Raises SavedGameError."""
+        from cattrs import BaseValidationError, structure
+
+        try:
+            saved = Game.read(self.game)
+            cast, luck = structure(self.cast, Cast), structure(self.luck, list[tuple[int, Luck]])
+        except (SavedGameError, BaseValidationError, TypeError):
+            raise refusal(self.path, "this saved game is damaged") from None
+        if len(self.seats) != saved.setup.players:
+            raise refusal(self.path, _WRONG_SEATS)
+        given = dict(luck)
+        history = ((done, given.get(n, Luck())) for n, done in enumerate(saved.history))
+        return Past(saved.setup, tuple(history), cast)
 
     def load(self, rules: Rules) -> Game:
         try:
@@ -50,26 +74,29 @@ class Save:
             # Which move failed is left unsaid, since it may have been another player's secret.
             raise refusal(self.path, reason) from None
         if len(self.seats) != len(game.position.players):
-            raise refusal(self.path, "this saved game is damaged: it has the wrong number of seats")
+            raise refusal(self.path, _WRONG_SEATS)
         return game
 
 
 class Writer:
-    """Keeps the text of the history that it last wrote, so that a move adds only its own line."""
+    """Keeps the text of the history that it last wrote, so that a move adds only its own lines."""
 
     def __init__(self) -> None:
-        self._history = bytearray()
-        # By number, each moment of that history and where its line ends.
-        self._lines: list[tuple[Moment, int]] = []
+        self._history, self._luck = bytearray(), bytearray()
+        # By number, each moment of that history and where its lines end in those two.
+        self._lines: list[tuple[Moment, int, int]] = []
 
     def write(self, path: Path, targets: Sequence[str], seats: Sequence[str], game: Game) -> None:
         new = list(takewhile(self._is_new, game.backwards()))[::-1]
         del self._lines[game.now.number + 1 - len(new) :]
-        del self._history[self._lines[-1][1] if self._lines else 0 :]
+        _, history_end, luck_end = self._lines[-1] if self._lines else (None, 0, 0)
+        del self._history[history_end:], self._luck[luck_end:]
         saved = game.saved([moment.command for moment in new])
         for moment, entry in zip(new, saved["history"], strict=True):
-            self._history += f"{',' if self._lines else ''}\n   {json.dumps(entry)}".encode()
-            self._lines.append((moment, len(self._history)))
+            _add_line(self._history, json.dumps(entry))
+            if (luck := Luck.of(moment)) != Luck():
+                _add_line(self._luck, json.dumps([moment.number, asdict(luck)]))
+            self._lines.append((moment, len(self._history), len(self._luck)))
         data: dict[str, Any] = {
             "format": FORMAT,
             "rules": [seen_from(path.parent, target) for target in targets],
@@ -78,11 +105,18 @@ class Writer:
             "over": game.over,
             "game": {**saved, "history": []},
         }
-        head, key, tail = json.dumps(data, indent=1).encode().rpartition(b'"history": [')
-        write_whole(path, b"".join([head, key, self._history, b"\n  ", tail, b"\n"]))
+        text = json.dumps(data, indent=1).encode().removesuffix(b"\n}")
+        head, key, tail = text.rpartition(b'"history": [')
+        cast = json.dumps(asdict(Cast.of(game), recurse=False)).encode()
+        chance = b',\n "cast": %b,\n "luck": [%b\n ]\n}\n' % (cast, self._luck)
+        write_whole(path, b"".join([head, key, self._history, b"\n  ", tail, chance]))
 
     def _is_new(self, moment: Moment) -> bool:
         return moment.number >= len(self._lines) or self._lines[moment.number][0] is not moment
+
+
+def _add_line(lines: bytearray, line: str) -> None:
+    lines += f"{',' if lines else ''}\n   {line}".encode()
 
 
 def read(path: Path) -> Save:
@@ -108,8 +142,9 @@ def read(path: Path) -> Save:
             "over": bool(over),
             "game": {"setup": {**setup}} as game,
         } if targets and all(type(word) is str and "\0" not in word for word in (*targets, *seats)):
-            here = tuple(_from_here(path.parent, target) for target in targets)
-            return Save(path, here, edition, tuple(seats), over, json.dumps(game), setup)
+            here = tuple(from_here(path.parent, target) for target in targets)
+            chance = data.get("cast", {}), data.get("luck", [])
+            return Save(path, here, edition, tuple(seats), over, json.dumps(game), setup, *chance)
         case _:
             raise refusal(path, "this is not a saved game, or it is damaged")
 
@@ -117,6 +152,19 @@ def read(path: Path) -> Save:
 def refusal(path: Path, reason: str) -> SavedGameError:
     help = "the file is left as it is; --new starts a game in another file"
     return SavedGameError(Diagnostic("bad-save", f'cannot resume "{path}": {reason}', None, help))
+
+
+def follow_rename(path: Path, old: Path, new: Path) -> None:
+    """Makes a save name a rules file by its new name. It stays as old as it was."""
+    with suppress(LudexError, OSError):
+        targets, status = read(path).targets, path.stat()
+        if (renamed := display_name(old)) in targets:
+            data = json.loads(decode(path.read_bytes()))
+            data["rules"] = [
+                seen_from(path.parent, str(new) if t == renamed else t) for t in targets
+            ]
+            write_whole(path, json.dumps(data, indent=1) + "\n")
+            os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
 def edition_of(rules: Rules) -> str:
@@ -138,23 +186,26 @@ def name_for(targets: Sequence[str]) -> str:
     return "+".join(names)[:60]
 
 
-def newest(name: str) -> Path | None:
-    """The save of that name in the current folder that was last written."""
-    pattern = re.compile(re.escape(name) + r"(?:~(\d+))?" + re.escape(SUFFIX))
-    found = [
-        (path.stat().st_mtime_ns, int(match[1] or 1), path)
-        for path in Path().iterdir()
-        if (match := pattern.fullmatch(path.name)) and path.exists()
-    ]
+def newest(name: str, also: Path | None = None) -> Path | None:
+    """The one last written, of the saves of that name in the current folder and `also`."""
+    numbers = {path: number for path in Path().iterdir() if (number := number_of(path, name))}
+    numbers |= {also: 0} if also and also not in numbers else {}
+    found = [(stamp[0], n, path) for path, n in numbers.items() if (stamp := stamp_of(path))]
     return max(found)[2] if found else None
+
+
+def number_of(path: Path, name: str) -> int | None:
+    """1 for the first save of that name, 2 for `name~2`. None if it is called something else."""
+    match = re.fullmatch(re.escape(name) + r"(?:~(\d+))?" + re.escape(SUFFIX), str(path))
+    return int(match[1] or 1) if match else None
 
 
 def unused(path: Path) -> Path:
     """The path, or else the first free one of `name~2`, `name~3` and so on beside it."""
-    return next(each for each in _numbered(path) if not os.path.lexists(each))
+    return next(each for each in numbered(path) if not os.path.lexists(each))
 
 
-def _numbered(path: Path) -> Iterator[Path]:
+def numbered(path: Path) -> Iterator[Path]:
     yield path
     suffix = SUFFIX if path.name.endswith(SUFFIX) else path.suffix
     stem = re.sub(r"~\d+$", "", path.name.removesuffix(suffix))
@@ -172,8 +223,12 @@ def seen_from(folder: Path, target: str) -> str:
     return ("./" if relative in shipped_modules() else "") + Path(relative).as_posix()
 
 
-def _from_here(folder: Path, target: str) -> str:
+def from_here(folder: Path, target: str) -> str:
     return target if target in shipped_modules() else display_name((folder / target).resolve())
+
+
+def is_gone(target: str) -> bool:
+    return target not in shipped_modules() and not exists(Path(target))
 
 
 def _is_module(target: str) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 from attrs import Factory, define
 
 from ...dsl import limits
-from ...dsl.diagnostics import Diagnostic, LudexError, plural
+from ...dsl.diagnostics import Diagnostic, LudexError
 from ...dsl.ir.rules import Rules
 from ...dsl.ir.types import NOBODY, Player
 from ...dsl.translation import ENGLISH, Language
@@ -16,11 +16,14 @@ from ...interpreter.game import Game, Moment, Move, commands
 from ...interpreter.queries import Meter
 from ..playtest.bots.table import BOTS, usual_bot
 from . import saves
+from .past import Past
 from .redact import redacted
+from .replay import is_steering, replayed
 
 PERSON = "person"
 # The seat of a player whom the rules themselves play.
 AUTOMATIC = "automatic"
+AS_IT_WAS = "It is all as it was if you change the rules back before you move."
 _MOST_BOT_MOVES = 2_000
 
 
@@ -36,8 +39,8 @@ class Session:
     language: Language = ENGLISH
     # The person who last took the screen.
     _holder: Player = NOBODY
-    # A history that changed rules cut short. Each reload tries it again, until a person moves.
-    _cut_short: list[commands.Portable] = Factory(list[commands.Portable])
+    # The game before changed rules spoilt it. Each reload tries it again, until a person moves.
+    _whole: Past | None = None
     # The file as we last knew it.
     _stamp: saves.Stamp = Factory(lambda self: saves.stamp_of(self.path), takes_self=True)
     _write_failed: bool = False
@@ -84,7 +87,7 @@ class Session:
     def do(self, command: commands.Command) -> None:
         """A person's move, or a change by hand; then whatever the bots do."""
         self._apply(command)
-        self._cut_short = []
+        self._whole = None
         self.carry_on()
 
     def carry_on(self) -> None:
@@ -119,30 +122,26 @@ class Session:
         except LudexError:
             self.game.now = before
             raise
-        self._cut_short = []
+        self._whole = None
 
     def reload(self, targets: Sequence[str], rules: Rules) -> str:
         """Replays the game under other rules, and says how far it got. Bots may be left to move."""
-        played = (commands.portable(moment.command) for moment in self.game.moments()[1:])
-        history, setup = self._cut_short or list(played), self.game.setup
-        game = Game(
-            rules, setup.players, setup.seed, setup.settings, deals=setup.deals, record=True
-        )
-        stopped, done = game.replay(history), game.now.number
-        said = "The rules were reloaded, and the game so far was replayed."
-        if stopped:
-            said = (
-                f"The rules were reloaded. Of {plural(len(history), 'move')}, {done} could be "
-                "replayed. The rest come back if you change the rules back before you move."
-            )
-            if not self._cut_short:
+        past = self._whole or Past.of(self.game)
+        replay, before = replayed(past, rules), self.game
+        said = ["The rules were reloaded, and the game so far was replayed."]
+        if replay.losses:
+            said = ["The rules were reloaded.", *replay.losses, AS_IT_WAS]
+            if not self._whole and before.now.number:
                 whole = saves.unused(self.path)
-                self._writer.write(whole, self.targets, self.seats, self.game)
-                said += f" The whole game is kept in {whole.name}."
-        self.targets, self.game = tuple(targets), game
-        self._cut_short = history if stopped else []
+                self._writer.write(whole, self.targets, self.seats, before)
+                said.append(f"The whole game is kept in {whole.name}.")
+        elif len(rules.components) > len(before.rules.components):
+            said.append("What was dealt stays dealt: to try a new piece now, use the Sandbox.")
+        self.targets, self.game = tuple(targets), replay.game
+        self.seats = seats_for(replay.game, self.seats)
+        self._whole = past if replay.losses else None
         self.save()
-        return said
+        return " ".join(said)
 
     def save(self) -> None:
         # Once the screen is being passed on it may be in anybody's hands, whatever is undone.
@@ -186,9 +185,18 @@ class Session:
             is_theirs = (
                 isinstance(moment.command, commands.Play) and asked and asked.player in people
             )
-            if is_theirs or isinstance(moment.command, commands.Put | commands.Set):
-                return moment.before
+            is_by_hand = isinstance(moment.command, commands.Put | commands.Set)
+            if moment.before and (is_theirs or (is_by_hand and not is_steering(moment.command))):
+                # Rolls that were fixed for this move would not fit another.
+                is_fixed = isinstance(moment.before.command, commands.Roll)
+                return moment.before.before if is_fixed else moment.before
         return None
+
+
+def seats_for(game: Game, seats: Sequence[str]) -> tuple[str, ...]:
+    """The same sitters, at a game that may have more seats or fewer."""
+    players = game.setup.players
+    return (*seats[:players], *(usual_bot() for _ in range(len(seats), players)))
 
 
 class _Ration:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -9,31 +10,39 @@ from ....dsl import limits
 from ....dsl.diagnostics import Diagnostic, LudexError
 from ....dsl.encoding.decoding import decode, decoded, encoding_named_in
 from ....dsl.encoding.doubts import refuse_guess
-from ....dsl.modules.files import SUFFIXES, display_name
+from ....dsl.modules.files import display_name, is_rules, real
 from ...authoring.new import write_starter
 from ...files import rules_files, write_whole
 from .. import saves
-from .state import ServerState
+from .state import ServerState, files_of
 
 Json = dict[str, Any]
 
 
 def files(state: ServerState) -> Json:
-    rules = state.session and state.session.game.rules
-    loaded = {file.source.path for file in rules.files} if rules else set[Path]()
-    named = {Path(target).resolve() for target in state.targets}
+    """A file's stamp changes when it is saved, and stays when it is renamed."""
+    state.refresh()
+    lineup, loaded = state.lineup, state.loaded
+    stamps = {
+        display_name(path): stamp
+        for path in rules_files(state.folder)
+        if state.holds(path) and (stamp := saves.stamp_of(path))
+    }
     listed = [
         {
-            "name": display_name(path),
-            "in_game": path.resolve() in loaded | named,
+            "name": name,
+            "stamp": str(stamps[name]) if name in stamps else None,
+            "in_game": name in lineup.added or real(name) in loaded,
+            "is_gone": saves.is_gone(name),
             # A file that another one uses, or that the command line named, is there to stay.
-            "is_optional": path.suffix == ".rules"
-            and (path.resolve() not in loaded | named or display_name(path) in state.added),
+            "is_optional": name in lineup.added
+            or (name.lower().endswith(".rules") and real(name) not in loaded),
         }
-        for path in rules_files(state.folder)
-        if state.holds(path)
+        # Whatever has been added can be taken out, wherever it is or was.
+        for name in dict.fromkeys([*stamps, *lineup.added])
     ]
-    return {"files": listed, "kinds": list(rules.kinds) if rules else []}
+    kinds = list(state.rules.kinds) if state.rules else []
+    return {"folder": str(state.folder), "files": listed, "kinds": kinds}
 
 
 def read_file(state: ServerState, name: str) -> Json:
@@ -47,8 +56,7 @@ def save_file(state: ServerState, name: str, text: str, edition: str) -> str:
     old = _bytes(path)
     if _edition(old) != edition:
         message = f'"{name}" has been changed by another program since it was opened here'
-        help = "copy what you want to keep, and open the file again"
-        raise LudexError(Diagnostic("stale", message, None, help))
+        raise LudexError(Diagnostic("stale", message, None, "choose which version to keep"))
     read = decoded(old)
     if (encoding_named_in(text) or "").lower() != read.encoding:
         refuse_guess(name, read)
@@ -57,38 +65,58 @@ def save_file(state: ServerState, name: str, text: str, edition: str) -> str:
     return _edition(new)
 
 
+def save_copy(state: ServerState, name: str, text: str) -> str:
+    """Under that name if no file has it, or else under the next free one, which it returns."""
+    path = saves.unused(state.inside(Path(name)))
+    if not is_rules(path):
+        raise _no_such_file(name)
+    # Its folder may have gone with it.
+    path = path if path.parent.is_dir() else saves.unused(state.folder / path.name)
+    write_whole(path, text)
+    return display_name(path)
+
+
+def compare(state: ServerState, name: str, text: str) -> list[Json]:
+    """The unsaved text and the file's, in stretches that are the same in both or are not."""
+    mine, theirs = text.split("\n"), read_file(state, name)["text"].split("\n")
+    return [
+        {"is_same": how == "equal", "mine": mine[a:b], "theirs": theirs[c:d]}
+        for how, a, b, c, d in SequenceMatcher(None, mine, theirs).get_opcodes()
+    ]
+
+
 def new_file(state: ServerState, kind: str, name: str) -> str:
     """Writes a working component with a scenario, and adds it to the game."""
-    uses = [saves.seen_from(state.folder, t) for t in state.targets if t not in state.added]
-    path = write_starter(state.seated().game.rules, kind, name, uses)
+    (rules, targets), added = state.sound(), state.lineup.added
+    home = rules.kinds[kind].span.source.path if kind in rules.kinds else None
+    # It leans on no added file but one that declares its kind.
+    needed = [t for t in targets if t not in added or home in files_of([t]) - files_of(targets[:1])]
+    path = write_starter(rules, kind, name, [saves.seen_from(state.folder, t) for t in needed])
     include(state, str(path), True)
     return str(path)
 
 
 def include(state: ServerState, name: str, wanted: bool) -> None:
     """Adds a file to the game on the table, or takes an added one out."""
-    target = display_name(own_file(state, name))
-    if wanted and target not in state.targets:
-        state.targets += (target,)
-    elif not wanted and target in state.added:
-        state.targets = tuple(each for each in state.targets if each != target)
-    state.reload()
+    is_added = name in state.lineup.added
+    state.include(name if is_added else display_name(own_file(state, name)), wanted)
 
 
 def targets_with(state: ServerState, path: Path) -> list[str]:
     """The game on the table if the file is part of it; else the file with what it uses."""
-    rules = state.session and state.session.game.rules
-    is_loaded = rules and any(file.source.path == path for file in rules.files)
-    is_named = any(Path(target).resolve() == path for target in state.targets)
-    return list(state.targets) if is_loaded or is_named else [str(path)]
+    return list(state.targets) if path in state.loaded else [str(path)]
 
 
 def own_file(state: ServerState, name: str) -> Path:
     path = state.inside(Path(name))
-    if path.suffix.lower() not in SUFFIXES or not os.path.isfile(path):  # noqa: PTH113
-        message = f'there is no .rules or .scenario file "{name}" in this folder'
-        raise LudexError(Diagnostic("unreadable-file", message))
+    if not (is_rules(path) and os.path.isfile(path)):  # noqa: PTH113
+        raise _no_such_file(name)
     return path
+
+
+def _no_such_file(name: str) -> LudexError:
+    message = f'there is no .rules or .scenario file "{name}" in this folder'
+    return LudexError(Diagnostic("unreadable-file", message))
 
 
 def _bytes(path: Path) -> bytes:
@@ -105,4 +133,4 @@ def _edition(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-CALLS = (files, read_file, save_file, new_file, include)
+CALLS = (files, read_file, save_file, save_copy, compare, new_file, include)

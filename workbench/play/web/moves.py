@@ -7,17 +7,13 @@ from attrs import evolve
 
 from ....dsl import limits
 from ....dsl.diagnostics import Diagnostic, LudexError
-from ....dsl.ir.rules import Rules, Setting
 from ....interpreter.errors import refusal
 from ....interpreter.game import Move, commands
-from ...options import Options
-from ...playtest.bots.table import BOTS, usual_bot
 from .. import export
 from ..log import Change, causes_of, log_of
 from ..offers import previewed, question_of, text_of
-from ..opening import start
 from ..previews import Outcome, Previews
-from ..session import AUTOMATIC, PERSON, Session
+from ..session import Session
 from ..typed import typed_move
 from ..view import view_of
 from .drawings import printing_of
@@ -156,48 +152,6 @@ def set_track(state: ServerState, version: str, track: str, value: str) -> None:
         session.do(commands.Set(f"{track} = {value.strip()}"))
 
 
-def choices(state: ServerState) -> Json:
-    """What a new game may be started with."""
-    session = state.seated()
-    rules, setup = session.game.rules, session.game.setup
-    settings = [
-        {
-            "name": name,
-            "options": _options(rules, setting),
-            "value": _text(setup.settings.get(name)),
-        }
-        for name, setting in rules.settings.items()
-    ]
-    seats = list(dict.fromkeys([PERSON, usual_bot(), *BOTS]))
-    return {"players": list(rules.seats), "sitters": seats, "settings": settings}
-
-
-def new_game(state: ServerState, version: str, seats: list[Any], seed: str, settings: Json) -> None:
-    with state.changing(version) as old:
-        if not all(seat in (PERSON, AUTOMATIC, *BOTS) for seat in seats):
-            raise _wrong("each seat is for a person or a bot")
-        if not re.fullmatch(r"(-?[0-9]{1,9})?", seed.strip()):
-            raise _wrong("the seed is a whole number")
-        options = Options(len(seats), int(seed) if seed.strip() else None, settings)
-        wish = evolve(state.wish, targets=old.targets, options=options, path=old.path)
-        state.session, state.notice = start(wish, old.game.rules, seats)
-        state.session.carry_on()
-
-
-def _options(rules: Rules, setting: Setting) -> list[str]:
-    match setting.type.base:
-        case "truth":
-            return ["true", "false"]
-        case "name":
-            return [each.name for each in rules.components if each.kind in setting.type.options]
-        case _:
-            return list(setting.type.options)
-
-
-def _text(value: object) -> str:
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-
-
 def _wrong(message: str) -> LudexError:
     return LudexError(Diagnostic("bad-setting", message))
 
@@ -217,6 +171,4 @@ CALLS = (
     pieces,
     put,
     set_track,
-    choices,
-    new_game,
 )

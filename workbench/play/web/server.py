@@ -23,7 +23,19 @@ from starlette.routing import Route
 from ....dsl import limits
 from ....dsl.diagnostics import Diagnostic, LudexError
 from ..opening import Wish
-from . import browser, cookbook, drawings, editing, files, moves, scenarios, tools, waiting
+from . import (
+    browser,
+    cookbook,
+    drawings,
+    editing,
+    files,
+    games,
+    moves,
+    scenarios,
+    tidying,
+    tools,
+    waiting,
+)
 from .guard import LOOPBACK, Guard, address_of
 from .state import ServerState
 
@@ -43,7 +55,18 @@ Call = Callable[..., object]
 # Each is `POST /api/NAME`, with its parameters after the state as a JSON object.
 _CALLS: dict[str, Call] = {
     call.__name__: call
-    for module in (moves, drawings, waiting, files, cookbook, editing, scenarios, tools)
+    for module in (
+        moves,
+        drawings,
+        waiting,
+        games,
+        files,
+        tidying,
+        cookbook,
+        editing,
+        scenarios,
+        tools,
+    )
     for call in module.CALLS
 }
 

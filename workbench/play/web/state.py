@@ -4,25 +4,29 @@ import os
 import secrets
 import threading
 from collections.abc import Generator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from attrs import evolve
 
-from ....dsl.diagnostics import Diagnostic, LudexError
+from ....dsl.diagnostics import Diagnostic, LudexError, Report, RulesError
 from ....dsl.ir.rules import Rules
+from ....dsl.modules.files import display_name, real
+from ....dsl.modules.loader import Loader
 from ....dsl.pipeline import check_rules
-from ....interpreter.errors import SavedGameError
-from ...files import sheets_beside
+from ....interpreter.errors import PlayError, SavedGameError, SetupError
+from ...files import rules_files, sheets_beside
+from ...options import Options
 from .. import saves
-from ..opening import Wish, open_table, start
+from ..opening import Wish, has_rules, reopen, start, wished_save
 from ..session import Session
 from .draft import Draft
+from .lineup import NOTE, Lineup, recall, remember
 from .simulation import Simulations
 
 
 class ServerState:
-    """Raises LudexError if the game asked for cannot be had. Mistakes in the rules only wait."""
+    """Raises LudexError if the command line is at fault. Mistakes in the rules only wait."""
 
     def __init__(self, wish: Wish) -> None:
         self.folder = Path.cwd().resolve()
@@ -30,24 +34,42 @@ class ServerState:
         self.lock = threading.Lock()
         self.draft, self.simulations = Draft(), Simulations()
         self.wish = wish
-        if wish.path:
-            self.inside(wish.path)
-        self.targets = wish.targets or saves.read(wish.path or Path()).targets
-        # None until the rules have been sound once.
+        # None until some rules have started a game.
         self.session: Session | None = None
-        self.mistakes: Sequence[Diagnostic] = ()
+        # The last rules that had no mistake, with the files that they came from.
+        self._sound: tuple[Rules, tuple[str, ...]] | None = None
+        # Every file of the game as it is on disk, sound or not.
+        self.loaded: set[Path] = set()
         self.notice = ""
         # Changes with the table, so that a click on an old page makes no move.
         self.version = ""
         self._stamps: dict[Path, saves.Stamp] = {}
-        if rules := self._check():
-            self._open(rules)
-            self._carry_on()
+        # What the checker found; why sound rules are not on the table; why a bot cannot move.
+        self._found: Sequence[Diagnostic] = ()
+        self._unplayable: Sequence[Diagnostic] = ()
+        self._stuck: Sequence[Diagnostic] = ()
+        # The save is the game to go on with, as soon as the rules allow.
+        self.lineup, self._save = self._as_it_was_left()
+        try:
+            self._bring_up_to_date()
+        except (RulesError, PlayError, SetupError) as error:
+            # An option may be at odds with an added file, which only the page can take out.
+            if isinstance(error, SetupError) and not self.lineup.added:
+                raise
+            self._unplayable = error.diagnostics
 
     @property
-    def added(self) -> tuple[str, ...]:
-        """The files that joined the game at the table."""
-        return self.targets[max(1, len(self.wish.targets)) :]
+    def targets(self) -> tuple[str, ...]:
+        return self.lineup.targets
+
+    @property
+    def rules(self) -> Rules | None:
+        """What a new game would be played under."""
+        return self._sound[0] if self._sound else None
+
+    @property
+    def mistakes(self) -> list[Diagnostic]:
+        return [*self._found, *self._unplayable, *self._stuck]
 
     def holds(self, path: Path) -> bool:
         """Whether a path, once its links are followed, is in the folder that we started in."""
@@ -61,73 +83,161 @@ class ServerState:
 
     def seated(self) -> Session:
         if self.session is None:
-            raise LudexError(Diagnostic("no-game", "there is no game until the rules are mended"))
+            raise _no_game()
         return self.session
+
+    def sound(self) -> tuple[Rules, tuple[str, ...]]:
+        if self._sound is None:
+            raise _no_game()
+        return self._sound
 
     @contextmanager
     def changing(self, version: str) -> Generator[Session]:
-        if version != self.version:
-            raise LudexError(Diagnostic("stale", "the table has changed since; look again"))
-        self.inside(self.seated().path)
-        self.notice, self.version = "", secrets.token_hex(8)
-        yield self.seated()
+        self._turn_over(version)
+        session = self.seated()
+        self.inside(session.path)
+        try:
+            yield session
+        except PlayError as error:
+            # The person's move was made, and the table is left waiting for one that cannot be.
+            if session.game.player not in session.people:
+                self._stuck = error.diagnostics
+            raise
+        self._stuck = ()
+
+    def start(self, version: str, options: Options, seats: Sequence[str]) -> None:
+        """A new game. The last one stays in its file."""
+        self._turn_over(version)
+        rules, targets = self.sound()
+        self.session, self.notice = start(evolve(self.wish, options=options), rules, seats, targets)
+        self._save, self._unplayable = None, ()
+        self._carry_on()
+
+    def resume(self, version: str, save: saves.Save) -> None:
+        """A saved game, with the files that it was played with."""
+        self._turn_over(version)
+        save.past()
+        # The next run goes on with the game that was written last.
+        with suppress(OSError):
+            save.path.touch()
+        before = self.targets
+        named = len(self.wish.targets) if has_rules(save, self.wish) else 0
+        self.lineup, self._save = Lineup.of(save, named), save
+        self.wish = Wish(self.lineup.named, bots=self.wish.bots, language=self.wish.language)
+        self.session = self._sound = None
+        self.reload()
+        if left_out := [each for each in before[named:] if named and each not in self.targets]:
+            self.notice += f" It is played without {', '.join(left_out)}."
+
+    def include(self, target: str, wanted: bool) -> None:
+        self.lineup = self.lineup.including(target, wanted)
+        self.reload()
+
+    def follow(self, old: Path, new: Path) -> None:
+        """A rules file or a saved game has been renamed."""
+        self.lineup = self.lineup.renaming(old, new)
+        self.wish = evolve(self.wish, targets=self.lineup.named)
+        if self.session and real(self.session.path) == old:
+            self.session.path = Path(display_name(new))
 
     def refresh(self) -> None:
-        """Reloads the rules if a file has been saved, here or in any editor."""
-        if any(saves.stamp_of(path) != stamp for path, stamp in self._stamps.items()):
+        """Reloads the rules if a file has been saved or renamed, here or in any other program."""
+        changed = {path: was for path, was in self._stamps.items() if saves.stamp_of(path) != was}
+        # A file that has been renamed has kept its stamp.
+        if gone := {was: path for path, was in changed.items() if was and not path.exists()}:
+            for path in filter(self.holds, rules_files(self.folder)):
+                if (stamp := saves.stamp_of(path)) and stamp in gone:
+                    self.follow(gone.pop(stamp), path)
+        if changed:
             self.reload()
 
     def reload(self) -> None:
-        self.notice = ""
-        if (rules := self._check()) is None:
-            return
-        session = self.session
+        self.notice, self._unplayable = "", ()
         try:
-            if session is None:
-                self._open(rules)
-            else:
-                session.language = self.wish.language_of(rules)
-                if saves.edition_of(rules) != saves.edition_of(session.game.rules):
-                    self.inside(session.path)
-                    self.notice = session.reload(self.targets, rules)
+            self._bring_up_to_date()
         except LudexError as error:
-            self.mistakes = error.diagnostics
-        else:
-            self._carry_on()
+            self._unplayable = error.diagnostics
 
-    def _open(self, rules: Rules) -> None:
-        wish = evolve(self.wish, targets=self.targets)
-        usual = None if wish.path else saves.newest(saves.name_for(wish.targets))
-        if usual and not self.holds(usual):
-            wish = evolve(wish, new=True)
+    def _as_it_was_left(self) -> tuple[Lineup, saves.Save | None]:
+        wish = self.wish
+        if wish.path:
+            self.inside(wish.path)
+            if (save := wished_save(wish)) is None:
+                return recall(wish.targets)[0], None
+            is_its_own = has_rules(save, wish)
+            lineup = Lineup.of(save, len(wish.targets)) if is_its_own else Lineup(wish.targets)
+            self.wish = evolve(wish, targets=lineup.named)
+            return lineup, save
+        lineup, renamed = recall(wish.targets)
         try:
-            self.session, self.notice = open_table(wish)
+            save = wished_save(wish, renamed)
         except SavedGameError as error:
-            if wish.path:
+            save, self.notice = None, _left_alone(error)
+        return lineup, save if save and self.holds(save.path) else None
+
+    def _bring_up_to_date(self) -> None:
+        targets, session = self.targets, self.session
+        rules = self._check(targets)
+        self._remember()
+        if rules is None:
+            return
+        self._sound = rules, targets
+        if session is None:
+            self.session, said = self._open(rules, targets)
+        else:
+            session.language, said = self.wish.language_of(rules), ""
+            is_edited = saves.edition_of(rules) != saves.edition_of(session.game.rules)
+            if is_edited or targets != session.targets:
+                self.inside(session.path)
+                said = session.reload(targets, rules)
+        gone = [f"{name} is gone, so it is out of the game." for name in self.lineup.missing]
+        self.notice = " ".join(filter(None, [self.notice, *(gone if said else ()), said]))
+        self._carry_on()
+
+    def _open(self, rules: Rules, targets: tuple[str, ...]) -> tuple[Session, str]:
+        if self._save is None:
+            return start(self.wish, rules, targets=targets)
+        try:
+            return reopen(self._save, targets, rules, self.wish)
+        except SavedGameError as error:
+            if self.wish.path:
                 raise
-            # Nobody named that file, so the designer gets a table all the same.
-            self.session, started = start(wish, rules)
-            refusal = error.diagnostics[0].message
-            self.notice = f"Ludex {refusal}. That file is left as it is. {started}"
-        if self.session.targets != self.targets:
-            self.targets = self.session.targets
-            self._check()
+            # The command line did not name that file, so the designer gets a table all the same.
+            session, started = start(self.wish, rules, targets=targets)
+            return session, f"{_left_alone(error)} {started}"
 
     def _carry_on(self) -> None:
+        self._stuck = ()
         try:
             self.seated().carry_on()
         except LudexError as error:
-            self.mistakes = error.diagnostics
+            self._stuck = error.diagnostics
+        self._remember()
 
-    def _check(self) -> Rules | None:
+    def _remember(self) -> None:
+        """A game that the command line named keeps its own files. A note is not worth a refusal."""
+        if not self.wish.path and self.holds(NOTE):
+            game = self.session or self._save
+            with suppress(LudexError):
+                remember(self.lineup, game.path if game else None)
+
+    def _turn_over(self, version: str) -> None:
+        if version != self.version:
+            raise LudexError(Diagnostic("stale", "the table has changed since; look again"))
+        self.notice, self.version = "", secrets.token_hex(8)
+
+    def _check(self, targets: tuple[str, ...]) -> Rules | None:
         """The rules as they are on disk, if they are sound."""
         # Stamped before they are read, so that a save in between is not missed.
         before = {path: saves.stamp_of(path) for path in self._stamps}
-        checked = check_rules(self.targets)
-        self.mistakes, self.version = checked.diagnostics, secrets.token_hex(8)
-        sources = [file.source for file in checked.rules.files] if checked.rules else []
-        sources += [found.span.source for found in checked.diagnostics if found.span]
-        paths = {*(source.path for source in sources if source.path), *map(Path, self.targets)}
+        missing, checked = self.lineup.missing, check_rules(targets)
+        self._found = [*checked.diagnostics, *map(_missed, missing)]
+        self.version = secrets.token_hex(8)
+        files = checked.rules.files if checked.rules else ()
+        self.loaded = {f.source.path for f in files if f.source.path} or files_of(targets)
+        sources = [found.span.source for found in checked.diagnostics if found.span]
+        paths = self.loaded | {source.path for source in sources if source.path}
+        paths |= {*map(real, (*self.lineup.named, *self.lineup.added))}
         paths |= {*sheets_beside(paths if self.wish.language else ())}
         if checked.rules is None:
             # What is missing may come back, or turn up beside any of them.
@@ -136,3 +246,23 @@ class ServerState:
             path: before[path] if path in before else saves.stamp_of(path) for path in paths
         }
         return None if checked.errors else checked.rules
+
+
+def files_of(targets: Sequence[str]) -> set[Path]:
+    """These, and all that they use, whatever mistakes they have."""
+    loader = Loader(Report())
+    loader.load(targets)
+    return set(loader.files)
+
+
+def _no_game() -> LudexError:
+    return LudexError(Diagnostic("no-game", "there is no game until the rules are mended"))
+
+
+def _missed(target: str) -> Diagnostic:
+    message = f'"{target}" is gone, so the game goes on without it'
+    return Diagnostic("unknown-module", message, None, "put it back, or untick it", "warning")
+
+
+def _left_alone(error: SavedGameError) -> str:
+    return f"Ludex {error.diagnostics[0].message}. That file is left as it is."

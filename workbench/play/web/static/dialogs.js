@@ -6,8 +6,8 @@ import { causes } from "./news.js";
 
 // In each of these, `change(name, parameters)` changes the table and draws it again.
 
-export async function askForNewGame(seats, change) {
-  const { players, sitters, settings } = await call("choices");
+export async function askForNewGame(change) {
+  const { players, seats, sitters, settings } = await call("choices");
   const seatPickers = Array.from({ length: players.at(-1) }, (_, n) => {
     const options = seats[n] === "automatic" ? [seats[n]] : sitters;
     return select(options, seats[n] ?? sitters[1]);
@@ -20,22 +20,23 @@ export async function askForNewGame(seats, change) {
     );
   const count = select(players.map(String), String(seats.length), { onchange: seat });
   const seed = html("input", { inputmode: "numeric", placeholder: "any" });
-  const fields = settings.map(({ name, options, value }) => [
+  const fields = settings.map(({ name, meaning, options, value }) => [
     name,
     options.length
-      ? select([["", "as the rules say"], ...options], value)
+      ? select([["", "as the rules say"], ...options.map((each) => [each, named(each)])], value)
       : html("input", { value, placeholder: "as the rules say" }),
+    meaning,
   ]);
+  const setting = ([name, field, meaning]) => [
+    labelled(capital(spoken(name)), field),
+    html("small", {}, meaning),
+  ];
   seat();
   const form = [
     html("div", { class: "fields" }, labelled("Players", count), labelled("Seed", seed)),
     seating,
-    html(
-      "div",
-      { class: "fields" },
-      fields.map(([name, field]) => labelled(capital(spoken(name)), field)),
-    ),
-    html("p", {}, "The game on the table stays in its file."),
+    html("div", { class: "settings" }, fields.map(setting)),
+    html("p", {}, "The game on the table stays among the saved games."),
   ];
   openDialog("New game", form, "Start", () =>
     change("new_game", {
@@ -71,30 +72,42 @@ export async function explain(track, change) {
   openDialog(`${track.label} is ${track.value}`, contents, "Set", set);
 }
 
+let sandbox = null;
+
 // Fills the sandbox's bar. Returns what a click on a place should call.
 export async function openSandbox(bar, change) {
+  const turns = select(["0", "1", "2", "3", "4", "5"], "0");
+  const turning = labelled("Sixths of a turn", turns);
+  const picked = () => sandbox.pieces[picker.value];
+  const update = () => (turning.hidden = !picked()?.turns);
+  const picker = html("select", { onchange: update });
+  sandbox = { bar, picker, picked, update, pieces: [] };
+  await refreshSandbox();
+  const advice = "Click a place to put it there, or a number to set it. No rule fires.";
+  fill(bar, labelled("Piece", picker), turning, html("p", {}, advice));
+  picker.focus();
+  return (zone, place) => {
+    const piece = picked();
+    const at = piece.turns && zone.shape === "hex" ? [...place, +turns.value] : place;
+    return change("put", { name: piece.name, zone: zone.label, place: at });
+  };
+}
+
+// Its list follows the rules, and keeps the piece that was picked.
+export async function refreshSandbox() {
+  if (!sandbox || sandbox.bar.hidden) return;
   const pieces = await call("pieces");
+  if (JSON.stringify(pieces) === JSON.stringify(sandbox.pieces)) return;
+  const before = sandbox.picked();
+  const option = ({ kind, name }, value) =>
+    html("option", { value, selected: kind === before?.kind && name === before.name }, named(name));
   const group = (kind) =>
     html(
       "optgroup",
       { label: spoken(kind) },
-      pieces.map((piece, n) => piece.kind === kind && html("option", { value: n }, named(piece.name))),
+      pieces.map((piece, n) => piece.kind === kind && option(piece, n)),
     );
-  const turns = select(["0", "1", "2", "3", "4", "5"], "0");
-  const turning = labelled("Sixths of a turn", turns);
-  const update = () => (turning.hidden = !pieces[picker.value]?.turns);
-  const picker = html(
-    "select",
-    { onchange: update },
-    unique(pieces.map((piece) => piece.kind)).map(group),
-  );
-  const advice = "Click a place to put it there, or a number to set it. No rule fires.";
-  fill(bar, labelled("Piece", picker), turning, html("p", {}, advice));
-  update();
-  picker.focus();
-  return (zone, place) => {
-    const piece = pieces[picker.value];
-    const at = piece.turns && zone.shape === "hex" ? [...place, +turns.value] : place;
-    return change("put", { name: piece.name, zone: zone.label, place: at });
-  };
+  sandbox.pieces = pieces;
+  fill(sandbox.picker, unique(pieces.map((piece) => piece.kind)).map(group));
+  sandbox.update();
 }

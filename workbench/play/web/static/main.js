@@ -1,11 +1,12 @@
 // Holds what the server last sent and what has been clicked since, and draws the two.
 
-import { call, guarded, notify } from "./api.js";
+import { Refusal, call, guarded, notify } from "./api.js";
 import { Choosing } from "./choosing.js";
-import { askForNewGame, askToKeep, explain, openSandbox } from "./dialogs.js";
+import { askForNewGame, askToKeep, explain, openSandbox, refreshSandbox } from "./dialogs.js";
 import { byId, fill, html, learn, phrase } from "./dom.js";
 import { fetchFor, keepTo } from "./drawings.js";
 import { fit } from "./fitting.js";
+import { showGames } from "./games.js";
 import { bringLitIntoSight, keepingFocus, listenForKeys } from "./keys.js";
 import { diagnostic, news } from "./news.js";
 import { position } from "./position.js";
@@ -62,8 +63,10 @@ const ui = {
 };
 
 async function change(name, parameters = {}) {
+  const isFromADialog = byId("dialog").open;
+  if (isFromADialog && isBusy) throw new Refusal("A move is under way. Try again in a moment.");
   // Until the table has been drawn, a click is on what it showed before.
-  if (isBusy || drawn !== table.version) return;
+  if (!isFromADialog && (isBusy || drawn !== table.version)) return;
   setBusy(true);
   try {
     await patiently(call(name, { version: table.version, ...parameters }));
@@ -90,7 +93,8 @@ async function look() {
   document.title = byId("title").textContent = game?.view.game ?? "Ludex";
   fill(byId("mistakes"), mistakes.length > 0 && mistakesIn(mistakes));
   fill(byId("news"), game && news(game.news));
-  for (const id of ["sandbox", "keep", "new-game"]) byId(id).disabled = !game;
+  for (const id of ["sandbox", "keep"]) byId(id).disabled = !game;
+  if (game) guarded(refreshSandbox)();
   byId("undo").disabled = !game?.can_undo;
   byId("hint").disabled = !game?.question;
   ui.viewer = game?.view.viewer;
@@ -198,7 +202,8 @@ const clicks = {
   hint,
   sandbox: guarded(toggleSandbox),
   keep: askToKeep,
-  "new-game": guarded(() => askForNewGame(table.game.seats, change)),
+  "new-game": guarded(() => askForNewGame(change)),
+  games: guarded(() => showGames(change)),
 };
 for (const [id, onclick] of Object.entries(clicks)) byId(id).addEventListener("click", onclick);
 guardAgainstSlips();

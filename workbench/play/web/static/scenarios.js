@@ -1,4 +1,4 @@
-// The editor's button that runs the open file's scenarios.
+// The editor's button that runs the open file's scenarios, and those that use it.
 
 import { call } from "./api.js";
 import { byId, html } from "./dom.js";
@@ -10,15 +10,16 @@ async function runScenarios(name, { goTo }) {
   const failed = results.filter(({ failures }) => failures.length).length;
   const verdict = results.length
     ? `${results.length - failed} passed, ${failed} failed`
-    : "This file has no scenario.";
+    : "No scenario is in this file, or uses it.";
   return [
     html("h2", {}, verdict),
-    results.map(({ name: title, failures }) => [
+    results.map(({ name: title, file, failures }) => [
       html(
         "p",
         { class: failures.length ? "problem" : "fine" },
         failures.length ? "✕ " : "✓ ",
         title,
+        file !== name && file !== title && html("small", {}, ` in ${file}`),
       ),
       failures.map((found) => diagnostic(found, () => goTo(found))),
     ]),

@@ -4,7 +4,7 @@
 // A browser counts clicks, but not every browser counts taps.
 const DOUBLE_TAP = { milliseconds: 400, pixels: 24 };
 const MAY_BE_HELD = ["Tab", "Shift", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"];
-const GUARDED = "#table, #commands";
+const GUARDED = "#table, #commands, #editor button, dialog button";
 
 let lastTap = null;
 let isByFinger = false;
@@ -29,7 +29,7 @@ const isGuarded = ({ target }) => target.closest(GUARDED) && !target.closest("[d
 // A key that is held as a dialog closes goes on at the button that opened it.
 function isHeld({ repeat, key, target }) {
   const isTyping = target.matches("input, select, textarea") && key !== "Enter";
-  return repeat && !MAY_BE_HELD.includes(key) && !isTyping && !target.closest("#editor");
+  return repeat && !MAY_BE_HELD.includes(key) && !isTyping && !target.closest("#text");
 }
 
 function drop(event) {

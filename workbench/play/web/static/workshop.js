@@ -1,112 +1,206 @@
-// The designer's own files: their list, and the one that is open.
+// The file that is open: opens it, saves it, and keeps it in step with the disk.
 
-import { call, guarded, notify, openDialog } from "./api.js";
-import { openCookbook } from "./cookbook.js";
-import { button, byId, fill, html, labelled, select, spoken } from "./dom.js";
+import { Refusal, call, drawAway, guarded, notify, whileAway } from "./api.js";
+import { askWhichVersion } from "./conflict.js";
+import { button, byId, fill, html } from "./dom.js";
+import { draftNames, draftOf, dropDraft, keepDraft, moveDraft, recallDrafts } from "./drafts.js";
 import { connect, goTo, showText, typedText } from "./editor.js";
+import { drawFiles } from "./filelist.js";
+import { askToRemove, askToRename } from "./tidying.js";
 
-// The open file, with its text and edition as they are on disk.
+const MILLISECONDS_BETWEEN_LOOKS = 800;
+
+// As it is on disk: its `name`, `text`, `edition` and `stamp`. One that is gone has no edition.
 let file = null;
+let listing = { files: [], kinds: [], removed: [] };
+let lastInTurn = Promise.resolve();
+
+// Whatever reads or writes `file` waits its turn, so that a second Save finds nothing left to save.
+const inTurn =
+  (deed) =>
+  (...given) =>
+    (lastInTurn = lastInTurn.catch(() => {}).then(() => deed(...given)));
 
 export const openName = () => file?.name;
 
-// A kept scenario holds every player's secrets, so none is opened unasked.
-const isRules = ({ name }) => name.endsWith(".rules");
-const isChanged = () => file !== null && typedText() !== file.text;
+const draft = () => file && draftOf(file.name);
+const isGone = () => file?.edition === null;
+const isInConflict = () => Boolean(draft()) && !isGone() && draft().edition !== file.edition;
+const onDisk = (name) => listing.files.find((each) => each.name === name && each.stamp);
 
 // `place` is a diagnostic to go to, if any.
-export async function openEditor(place) {
-  const files = await listFiles();
-  const named = files.find(({ name }) => name === place?.file);
-  const open = files.find(({ name }) => name === file?.name);
-  const wanted = named ?? open ?? files.find((each) => each.in_game) ?? files.find(isRules);
-  if (wanted && !(wanted === open && isChanged())) await openFile(wanted.name);
-  if (named && file.name === named.name) goTo(place);
-  drawBar();
+export const openEditor = inTurn(async (place) => {
+  await look();
+  // A kept scenario holds every player's secrets, so none is opened unasked.
+  const rules = listing.files.filter(({ name, stamp }) => stamp && /\.rules$/i.test(name));
+  const usual = draftNames()[0] ?? (rules.find((each) => each.in_game) ?? rules[0])?.name;
+  const wanted = onDisk(place?.file)?.name ?? file?.name ?? usual;
+  if (wanted) await show(wanted);
+  if (wanted && wanted === place?.file) goTo(place);
+});
+
+const openFile = inTurn(async (name) => {
+  await list();
+  await show(name);
+});
+
+async function show(name, afresh = true) {
+  const stamp = onDisk(name)?.stamp;
+  const isOnlyADraft = !stamp && draftOf(name);
+  const read = isOnlyADraft ? { text: null, edition: null } : await call("read_file", { name });
+  if (name !== file?.name) fill(byId("results"));
+  else if (read.text !== file.text) byId("results").classList.add("stale");
+  file = { name, stamp, ...read };
+  if (draft()?.text === file.text) dropDraft(name);
+  const text = draft()?.text ?? file.text;
+  // Its mistakes are asked for now, but nothing need wait for them.
+  if (afresh || text !== typedText()) guarded(showText)(name, text);
+  draw();
 }
 
-async function listFiles() {
-  const { files, kinds } = await call("files");
-  const entry = ({ name, in_game: inGame, is_optional: isOptional }) => {
-    const onchange = guarded(async ({ target }) => {
-      await call("include", { name, wanted: target.checked });
-      await listFiles();
-    });
-    const box = html("input", {
-      type: "checkbox",
-      checked: inGame,
-      disabled: !isOptional,
-      onchange,
-      "aria-label": `${name} is in the game`,
-    });
-    const open = guarded(() => openFile(name));
-    return html(
-      "li",
-      {},
-      box,
-      button(name, open, { "aria-current": name === file?.name && "true" }),
-    );
-  };
-  fill(
-    byId("files"),
-    html("h2", {}, "Your files"),
-    html(
-      "p",
-      {},
-      files.length
-        ? "A ticked file is in the game on the table."
-        : "There are none in this folder yet.",
-    ),
-    html("ul", {}, files.map(entry)),
-    kinds.length > 0 &&
-      button("New component", () => askForComponent(kinds), { class: !files.length && "main" }),
-    button("Cookbook", guarded(() => openCookbook(openFile))),
-  );
-  return files;
+function close() {
+  dropDraft(file.name);
+  file = null;
+  showText(null, "");
+  draw();
 }
 
-function askForComponent(kinds) {
-  const kind = select(kinds.map((each) => [each, spoken(each)]));
-  const name = html("input", { required: true });
-  const form = html("div", { class: "fields" }, labelled("Kind", kind), labelled("Name", name));
-  openDialog("New component", form, "Create", async () => {
-    await openFile(await call("new_file", { kind: kind.value, name: name.value }));
+async function list() {
+  const [sent, removed] = await Promise.all([call("files"), call("removed")]);
+  recallDrafts(sent.folder);
+  listing = { ...sent, removed };
+}
+
+// Follows whatever another program has done in the folder.
+async function look() {
+  await list();
+  const same = file && onDisk(file.name);
+  const renamed = file?.stamp && listing.files.find(({ stamp }) => stamp === file.stamp);
+  if (same && same.stamp !== file.stamp) await show(file.name, false);
+  else if (!same && renamed) await followTo(renamed.name);
+  else if (!same && file) file = { name: file.name, text: null, edition: null };
+  draw();
+}
+
+function followTo(name) {
+  moveDraft(file.name, name);
+  return show(name);
+}
+
+async function write(edition) {
+  const saved = { name: file.name, text: typedText() };
+  file = { ...file, ...saved, edition: await call("save_file", { ...saved, edition }) };
+  // What was typed meanwhile goes on from the new edition.
+  dropDraft(file.name);
+  edited();
+  notify(`Saved ${file.name}.`);
+}
+
+async function writeCopy() {
+  const name = await call("save_copy", { name: file.name, text: typedText() });
+  dropDraft(file.name);
+  await list();
+  await show(name);
+  notify(`Saved ${name}.`);
+}
+
+export const save = inTurn(async () => {
+  if (!file) return;
+  await look();
+  if (isGone()) await writeCopy();
+  else if (isInConflict()) {
+    await resolve();
+    throw new Refusal("");
+  } else if (draft()) await write(file.edition);
+});
+
+function resolve() {
+  // Only the version that was shown is replaced, and not one that is saved while the dialog is open.
+  const { name, edition } = file;
+  return askWhichVersion(name, typedText(), {
+    mine: inTurn(() => write(edition)),
+    theirs: inTurn(() => (dropDraft(name), show(name))),
+    both: inTurn(writeCopy),
   });
 }
 
-async function openFile(name) {
-  if (isChanged() && !confirm(`Leave ${file.name} without saving your changes?`)) return;
-  const read = await call("read_file", { name });
-  if (name !== file?.name) fill(byId("results"));
-  file = { name, ...read };
-  const shown = showText(name, read.text);
-  drawBar();
-  await Promise.all([shown, listFiles()]);
-}
-
-export async function save() {
-  if (!isChanged()) return;
-  const saved = { name: file.name, text: typedText(), edition: file.edition };
-  file = { ...saved, edition: await call("save_file", saved) };
-  notify(`Saved ${file.name}.`);
-  drawBar();
-}
-
-function drawBar() {
-  byId("writing").hidden = !file;
-  fill(byId("file-name"), file?.name, isChanged() && html("small", {}, " not saved"));
-}
-
 function edited() {
-  drawBar();
-  byId("results").classList.add("stale");
+  const text = typedText();
+  if (text === file.text) dropDraft(file.name);
+  else keepDraft(file.name, { text, edition: draft() ? draft().edition : file.edition });
+  draw();
+  drawAway();
 }
 
-connect({ edited, open: openEditor });
-byId("save").addEventListener("click", guarded(save));
-byId("editor").addEventListener("keydown", (event) => {
-  if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
-  event.preventDefault();
-  guarded(save)();
+const actions = {
+  open: openFile,
+  list: inTurn(look),
+  rename() {
+    const old = file.name;
+    askToRename(old, inTurn((name) => list().then(() => file.name === old && followTo(name))));
+  },
+  // A draft stays in the list, so that removing a file loses no text.
+  remove: () => askToRemove(file.name, inTurn(() => (draft() || close(), look()))),
+};
+
+function draw() {
+  byId("writing").hidden = !file;
+  fill(byId("file-name"), file?.name, draft() && html("small", {}, " not saved"));
+  drawWarning(isGone() ? "gone" : isInConflict() ? "conflict" : "");
+  const unsaved = draftNames();
+  const orphans = unsaved.filter((name) => !listing.files.some((each) => each.name === name));
+  const files = [...listing.files, ...orphans.map((name) => ({ name, is_gone: true }))];
+  drawFiles({ ...listing, files, unsaved, current: file?.name }, actions);
+}
+
+function drawWarning(sort) {
+  if (warning.dataset.sort === sort) return;
+  warning.dataset.sort = sort;
+  const contents = {
+    gone: [
+      html("p", {}, "This file is no longer in the folder. Save writes it again."),
+      button("Close it", guarded(inTurn(close))),
+    ],
+    conflict: [
+      html("p", {}, "Another program has saved this file since you began to change it."),
+      button("See both versions", guarded(resolve)),
+    ],
+  };
+  fill(warning, contents[sort]);
+}
+
+async function keepLooking() {
+  const start = performance.now();
+  // The table's own look says so if the server does not answer.
+  if (!byId("editor").hidden) await actions.list().catch(() => {});
+  // A large folder takes a while to list, and is listed less often.
+  setTimeout(keepLooking, MILLISECONDS_BETWEEN_LOOKS + 3 * (performance.now() - start));
+}
+
+function downloads() {
+  return draftNames().map((name) => {
+    const href = URL.createObjectURL(new Blob([draftOf(name).text], { type: "text/plain" }));
+    const download = name.split(/[\\/]/).at(-1);
+    const kept = `Your unsaved ${name} will be under Rules, if the address has the same port. `;
+    return html("p", {}, kept, html("a", { href, download }, "Download it"), " to be sure.");
+  });
+}
+
+const warning = html("div", { id: "file-warning", role: "alert" });
+byId("file-bar").after(warning);
+whileAway(downloads);
+connect({
+  edited() {
+    edited();
+    byId("results").classList.add("stale");
+  },
+  open: openEditor,
 });
-addEventListener("beforeunload", (event) => isChanged() && event.preventDefault());
+byId("save").addEventListener("click", guarded(save));
+addEventListener("keydown", (event) => {
+  if (byId("editor").hidden || event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  if (!event.repeat && !byId("dialog").open) guarded(save)();
+});
+addEventListener("beforeunload", (event) => draftNames().length && event.preventDefault());
+keepLooking();
