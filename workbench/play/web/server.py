@@ -52,23 +52,11 @@ _MOMENT = 0.2
 _LARGEST_REQUEST = 2 * limits.FILE_BYTES
 
 Call = Callable[..., object]
+# The calls of these take a while, or are made during another, and do not wait for the table.
+_UNLOCKED = (editing, scenarios, tools, waiting)
+_LOCKED = (cookbook, drawings, files, games, moves, tidying)
 # Each is `POST /api/NAME`, with its parameters after the state as a JSON object.
-_CALLS: dict[str, Call] = {
-    call.__name__: call
-    for module in (
-        moves,
-        drawings,
-        waiting,
-        games,
-        files,
-        tidying,
-        cookbook,
-        editing,
-        scenarios,
-        tools,
-    )
-    for call in module.CALLS
-}
+_CALLS: dict[str, Call] = {c.__name__: c for each in (*_LOCKED, *_UNLOCKED) for c in each.CALLS}
 
 
 def listen(port: int | None) -> socket.socket:
@@ -173,12 +161,7 @@ def _arguments(call: Call, body: bytes) -> dict[str, Any] | None:
 
 def _answer(state: ServerState, call: Call, arguments: dict[str, Any]) -> Response:
     try:
-        # A simulation takes a while, and the game need not wait for it.
-        with (
-            nullcontext()
-            if call in (*editing.CALLS, *tools.CALLS, *scenarios.CALLS, *waiting.CALLS)
-            else state.lock
-        ):
+        with state.lock if any(call in each.CALLS for each in _LOCKED) else nullcontext():
             answer = call(state, **arguments)
     except LudexError as error:
         return _json({"diagnostics": error.diagnostics}, 422)
