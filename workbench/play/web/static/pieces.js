@@ -130,7 +130,7 @@ function about({ id, face, marks = [], place, carried = [] }, zone, offers, ui) 
   const size = sizeOf(name);
   return [
     picture(name, "", {
-      class: ["enlarged", size.width > 3 * size.height && "long"],
+      class: ["close-up", size.width > 3 * size.height && "long"],
       style: sized(size),
     }),
     html("strong", {}, face.name),

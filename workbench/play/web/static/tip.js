@@ -42,28 +42,40 @@ addEventListener(
 tip.addEventListener("mousedown", (event) => event.preventDefault());
 tip.addEventListener("click", hideTip);
 
+// A pointer takes it away as it moves on, but a finger would have to reach under it. So for a
+// piece in hand it drops its picture, or stays away, rather than cover where the piece can go.
 function showTip(element, contents) {
   fill(tip, contents).hidden = !tip.textContent;
-  const { left, right, top, bottom } = element.getBoundingClientRect();
+  const mustKeepClear = isByFinger && element.matches(".picked");
+  for (const isTerse of [false, true]) {
+    tip.classList.toggle("terse", isTerse);
+    if (placeBeside(element) || !mustKeepClear) return;
+  }
+  hideTip();
+}
+
+// Where it covers least. Says whether that is nothing that is wanted.
+function placeBeside(element) {
+  const own = element.getBoundingClientRect();
   const { offsetWidth: width, offsetHeight: height } = tip;
   const within = (n, most) => Math.max(MARGIN, Math.min(n, most - MARGIN));
   const spots = [
-    [right + MARGIN, top],
-    [left - width - MARGIN, top],
-    [left, bottom + MARGIN],
-    [left, top - height - MARGIN],
-    [innerWidth, top],
-    [0, top],
+    [own.right + MARGIN, own.top],
+    [own.left - width - MARGIN, own.top],
+    [own.left, own.bottom + MARGIN],
+    [own.left, own.top - height - MARGIN],
+    [innerWidth, own.top],
+    [0, own.top],
     [innerWidth, innerHeight],
+    [0, innerHeight],
   ].map(([x, y]) => [within(x, innerWidth - width), within(y, innerHeight - height)]);
-  // It keeps off its own element above all. A pointer moves it away, but a finger has to reach past it.
   const wanted = [...document.querySelectorAll(isByFinger ? ".lit, #question" : "#question")];
-  const boxes = [...wanted, ...Array(100).fill(element)].map((each) =>
-    each.getBoundingClientRect(),
-  );
-  const harm = ([x, y]) =>
-    boxes.filter((b) => x < b.right && b.left < x + width && y < b.bottom && b.top < y + height)
-      .length;
-  const [x, y] = spots.reduce((best, spot) => (harm(spot) < harm(best) ? spot : best));
-  Object.assign(tip.style, { left: `${x}px`, top: `${y}px` });
+  const boxes = wanted.map((each) => each.getBoundingClientRect());
+  const covers = ([x, y], box) =>
+    x < box.right && box.left < x + width && y < box.bottom && box.top < y + height;
+  const harm = (spot) =>
+    covers(spot, own) ? Infinity : boxes.filter((box) => covers(spot, box)).length;
+  const best = spots.reduce((best, spot) => (harm(spot) < harm(best) ? spot : best));
+  Object.assign(tip.style, { left: `${best[0]}px`, top: `${best[1]}px` });
+  return harm(best) === 0;
 }
