@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from clicking import cut_off, named, press
 
 from ludex.workbench.scenarios.suite import run_tests
 
@@ -23,17 +24,12 @@ tile "<script>alert(1)</script>" {
 """
 
 
-def press(page, target):
-    """Clicks, and waits for whatever the click asked of the server."""
-    (page.locator(target) if isinstance(target, str) else target).first.click()
-    page.wait_for_selector("#table:not([aria-busy=true])")
-
-
 def click_to_the_end(page):
     """Takes the last thing lit, of the places if there are any, else of the bar, else the table."""
     for _ in range(400):
         if page.locator(".result").count():
             return page.inner_text(".result")
+        assert cut_off(page) == []
         lit = next(
             each
             for each in (".site", "#question .lit", "#position .piece.lit")
@@ -41,10 +37,6 @@ def click_to_the_end(page):
         )
         press(page, page.locator(lit).last if lit.endswith(".piece.lit") else lit)
     pytest.fail("the game did not end")
-
-
-def named(page, name):
-    return page.get_by_role("button", name=name)
 
 
 def keep_and_test(page):
@@ -55,6 +47,7 @@ def keep_and_test(page):
     assert [result.failures for result in run_tests(["played-by-hand.scenario"])] == [()]
 
 
+@pytest.mark.wide
 def test_a_duel_solo_game_is_played_to_its_end(serve, visit):
     served = serve("duel.solo", settings={"leader": "Caesar"})
     page = visit(served)
@@ -65,6 +58,7 @@ def test_a_duel_solo_game_is_played_to_its_end(serve, visit):
     keep_and_test(page)
 
 
+@pytest.mark.wide
 def test_a_suburbia_game_with_a_border_is_played_to_its_end(serve, visit):
     served = serve("suburbia.borders", settings={"first_stack": "C"}, bots="random")
     page, game = visit(served), served.state.session.game

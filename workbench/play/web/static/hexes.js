@@ -186,9 +186,9 @@ function labels({ id, cells, marks, carried }, ui) {
     ),
   ];
   const pins = marks.filter(iconFor).map((mark, n) => {
-    const at = [x + 0.68 * SIZE - 14 * n, y - 2];
-    const disc = svg("circle", { class: "pin", cx: at[0], cy: at[1], r: 8 });
-    return [disc, stamp(`icon ${iconFor(mark)}`, ...at, 13)];
+    const at = [x + 0.76 * SIZE - 12 * n, y];
+    const disc = svg("circle", { class: "pin", cx: at[0], cy: at[1], r: 6 });
+    return [disc, stamp(`icon ${iconFor(mark)}`, ...at, 10)];
   });
   if (!first) return pins;
   const more = others.every((other) => other === first)

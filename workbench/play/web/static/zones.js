@@ -14,10 +14,11 @@ const UNCOVERED = 0.53;
 const isOffered = ({ slots }, { choosing }) =>
   slots.some(({ id }) => choosing.firsts.has(id) || choosing.next.has(id));
 
-// An empty zone is left out, unless its places are there to be filled.
+// An empty zone is left out, unless a player is to fill it.
 export function isOnShow(zone, ui) {
   const isUsed = zone.count > 0 || zone.slots.some(({ carried }) => carried.length);
-  return isUsed || ["hex", "row"].includes(zone.shape) || ui.sandbox || isOffered(zone, ui);
+  const isToFill = zone.shape === "hex" || (zone.shape === "row" && zone.label.includes("."));
+  return isUsed || isToFill || ui.sandbox || isOffered(zone, ui);
 }
 
 // All that shows of it is the top of a pile.
