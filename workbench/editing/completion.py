@@ -5,7 +5,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from ...dsl.checker import icons
+from ...dsl.checker import figures, icons
 from ...dsl.format.unparse import quoted
 from ...dsl.ir import types as t
 from ...dsl.ir.rules import ANY_TRACK
@@ -13,7 +13,7 @@ from ...dsl.ir.types import Type
 from ...dsl.modules import files
 from ...dsl.source import Source
 from ...dsl.syntax import ast as s
-from ...dsl.syntax.keywords import BLOCKS, DECLARATIONS, ITEMS, RULES, SCENARIO_LINES
+from ...dsl.syntax.keywords import BLOCKS, DECLARATIONS, FIGURE, ITEMS, RULES, SCENARIO_LINES
 from .cursor import Cursor
 from .formulas import Formulas
 from .glossary import Entry, Glossary, keywords
@@ -92,7 +92,7 @@ class _Completions:
         match before.split():
             case [] if not self.cursor.quoted:
                 rules = [word for word in ITEMS if word != "per"]
-                return [*glossary.of("kind"), *keywords(*BLOCKS, "icon", "remove", *rules)]
+                return [*glossary.of("kind"), *keywords(*BLOCKS, "icon", FIGURE, "remove", *rules)]
             case ["change" | "remove"]:
                 return [*glossary.of("kind"), *keywords(*DECLARATIONS, "action")]
             case ["change" | "remove", sort] if sort in glossary.rules.kinds:
@@ -137,6 +137,8 @@ class _Completions:
     def _fields(self, sort: str) -> list[Entry]:
         if sort in self.glossary.rules.kinds:
             return [*self.glossary.fields([sort]), *self.glossary.common_fields()]
+        if sort == FIGURE:
+            return [Entry("field", name) for name in figures.FIELDS]
         # The fields that the game's other declarations of this sort have.
         return [
             Entry("field", item.name.text)

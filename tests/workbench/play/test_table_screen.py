@@ -77,7 +77,7 @@ def test_a_game_that_declares_nothing_has_faces_prices_and_lit_places(serve, vis
 
 
 def test_duel_shows_prices_the_military_track_and_which_backs_are_guilds(serve, visit):
-    served = serve("duel.solo", settings={"leader": "Caesar", "first_age": 3}, seed=4)
+    served = serve("duel.solo", settings={"leader": "Caesar", "first_age": 3})
     page, game = visit(served), served.state.session.game
     for card in game.value("layout where not face_down"):
         price = game.value(f'P1.price("{card.name}")')
