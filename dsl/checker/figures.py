@@ -92,12 +92,12 @@ def _each(given: Fields) -> tuple[Variable | None, Expression | None]:
         case [s.Binary(left=s.Name() as name, operator="in", right=written)]:
             items, type = expressions.items_of(written, given.scope)
             return given.scope.vocabulary.variable(name, type), items
-        case []:
-            return None, None
         case [first, *_]:
             help = "the form is: each: NAME in LIST"
             given.scope.error("wrong-type", "this needs a name and a list", first.span, help)
-            return None, None
+        case _:
+            pass
+    return None, None
 
 
 def _at(given: Fields, rules: r.Rules) -> str:

@@ -38,7 +38,7 @@ def offered(rules, text, folder=EXAMPLES):
         ("use suburbia.i§", "suburbia.inc duel.solo", "tile"),
         ("§", "tile goal scenario use change", "cost income"),
         ("change §", "tile track step", "scenario"),
-        ('figure "A" { shows: money, §', "each met only_if", "shows cost"),
+        ('figure "A" {\n  shows: money\n  §', "each met only_if", "shows cost"),
         ('figure "A" { shows: §', "money count", "met"),
         ("ic§", "icon", "shape"),
         ("icon income, §", "money civic cost red_line", "scenario"),

@@ -5,7 +5,7 @@ import shutil
 from urllib.parse import unquote
 
 import pytest
-from clicking import cut_off, named, press, settle
+from clicking import cut_off, press, settle
 from paths import EXAMPLES
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -81,7 +81,7 @@ def test_duel_shows_prices_the_military_track_and_which_backs_are_guilds(serve, 
     page, game = visit(served), served.state.session.game
     for card in game.value("layout where not face_down"):
         price = game.value(f'P1.price("{card.name}")')
-        badge = named(page, card.name).locator(".badge")
+        badge = page.get_by_label(card.name, exact=True).locator(".badge")
         expect(badge).to_have_text(str(price))
         assert badge.locator(".unmet").count() == (price > game.value("P1.coins"))
     guilds = game.value("list(card.place for card in layout purple where face_down)")
