@@ -16,6 +16,7 @@ from typing import Any, TextIO
 from attrs import evolve, frozen
 
 from ....dsl.diagnostics import LudexError
+from ....dsl.format.unparse import quoted
 from ....dsl.pipeline import load_rules
 from ...options import Options
 from ...playtest.findings import Findings
@@ -49,7 +50,7 @@ class Order:
         given += [("focus", self.focus), ("pairs", self.pairs), ("games", self.games)]
         flags = (x for flag, value in given if value is not None for x in (f"--{flag}", str(value)))
         # Double quotes, which every shell understands.
-        words = (x if shlex.quote(x) == x else f'"{x}"' for x in (*self.targets, *flags))
+        words = (x if shlex.quote(x) == x else quoted(x) for x in (*self.targets, *flags))
         return " ".join(["ludex simulate", *words])
 
 
@@ -116,6 +117,7 @@ def _report(found: Findings) -> Json:
     return {
         "title": said.title,
         "summary": said.summary,
+        "interrupted": found.interrupted,
         "bots_note": found.bots_note,
         "caution": CAUTION,
         "answers": answers,

@@ -10,7 +10,7 @@ export function report(found, goTo, again) {
     html(
       "article",
       {},
-      html("p", { class: "answer" }, withCode(each.sentence)),
+      html("p", { class: "answer" }, sentence(each)),
       each.games_needed &&
         button(`Play ${each.games_needed.toLocaleString("en")} games`, () => again(each)),
       html("ul", {}, each.why.map((line) => html("li", {}, withCode(line)))),
@@ -32,6 +32,13 @@ export function report(found, goTo, again) {
     html("small", {}, `${found.title}. ${found.summary}`),
     html("small", {}, found.caution),
   ];
+}
+
+// The verdict stands out from the figures that follow it.
+function sentence({ sentence: text, name }) {
+  const from = text.indexOf(name) + name.length;
+  const end = from + text.slice(from).search(/[:.](\s|$)|$/);
+  return [html("b", {}, text.slice(0, end)), text.slice(end)];
 }
 
 const withCode = (text) => text.split("`").map((part, n) => (n % 2 ? html("code", {}, part) : part));

@@ -62,7 +62,10 @@ async function follow(run) {
 function showEnding({ report: found, diagnostics, stopped }, command) {
   const { name } = latest;
   const again = ({ games_needed: games, focus }) => simulate(name, games, focus);
-  const heading = found ? "Simulation" : stopped ? "The simulation did not finish" : "These rules cannot be simulated";
+  const heading =
+    (diagnostics && "These rules cannot be simulated") ||
+    (stopped && "The simulation did not finish") ||
+    (found.interrupted ? "What the games showed before you cancelled" : "What the games showed");
   const isIdle = document.activeElement === document.body || panel.contains(document.activeElement);
   const title = html("h2", { tabindex: -1 }, heading);
   fill(
@@ -73,7 +76,8 @@ function showEnding({ report: found, diagnostics, stopped }, command) {
     diagnostics?.map((each) => diagnostic(each, () => goTo(each))),
     command && html("small", {}, "The same in a terminal: ", html("code", {}, command)),
   );
-  if (byId("editor").hidden || !isIdle) return notify("The simulation has ended. See Rules.");
+  if (byId("editor").hidden) return notify("The simulation has ended. Its report is in Rules.");
+  if (!isIdle) return notify("The simulation has ended. Its report is beneath the text.");
   title.focus({ preventScroll: true });
   panel.scrollIntoView({ block: "nearest" });
 }
