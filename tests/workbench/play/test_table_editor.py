@@ -223,6 +223,34 @@ def test_of_a_long_file_only_what_is_in_sight_is_painted_and_in_its_place(edit, 
 
 
 @pytest.mark.wide
+def test_new_lines_stay_in_sight_and_can_be_undone(edit):
+    page = edit(LYNX)
+    put_cursor(page, "+2")
+    for _ in range(40):
+        page.keyboard.press("Enter")
+    expect(page.locator("#gutter").get_by_text("45", exact=True)).to_be_in_viewport()
+    for _ in range(40):
+        page.keyboard.press("Control+z")
+    assert page.input_value("#text") == LYNX
+
+
+@pytest.mark.wide
+def test_undo_brings_no_text_over_from_another_file(edit, folder):
+    page = edit(LYNX)
+    put_cursor(page, "+2")
+    page.keyboard.press("Backspace")
+    page.keyboard.type("5")
+    page.keyboard.press("Control+s")
+    expect(page.locator("#notice")).to_contain_text("Saved")
+    page.locator("#files").get_by_role("button", name="masks.rules", exact=True).click()
+    expect(page.locator("#file-name")).to_have_text("masks.rules")
+    page.focus("#text")
+    for _ in range(3):
+        page.keyboard.press("Control+z")
+    assert page.input_value("#text") == (folder / "masks.rules").read_text(encoding="utf-8")
+
+
+@pytest.mark.wide
 def test_names_and_meanings_stay_text(edit):
     evil = "<img src=x onerror=alert(1)>"
     page = edit(f'{LYNX}\n# {evil}\ntrack luck\nmask "{evil}" {{ worth: 1 }}\n')

@@ -56,7 +56,11 @@ function narrow(showsAll = false) {
       html("small", {}, sort === "component" ? usage : sort),
     ),
   );
-  const list = html("ul", { id: "completion-list", role: "listbox", "aria-label": "Words" }, options);
+  const list = html(
+    "ul",
+    { id: "completion-list", role: "listbox", "aria-label": "Words" },
+    options,
+  );
   floatAt(box, positionOf(start), list, html("p", {}));
   // Enter must not take a word that nobody has begun to type.
   choose(listed.length && (typed || isAsked) ? Math.max(0, listed.findIndex(isWritten)) : -1);
@@ -117,17 +121,20 @@ text.addEventListener("keydown", (event) => {
   const isOpen = isCompleting() && listed.length > 0 && !shiftKey;
   const takes = isOpen && chosen >= 0 && ["Enter", "Tab"].includes(key);
   if (key === " " && event.ctrlKey) begin(true);
-  else if (isOpen && step) choose((Math.max(chosen, step < 0 ? 0 : -1) + step + listed.length) % listed.length);
+  else if (isOpen && step)
+    choose((Math.max(chosen, step < 0 ? 0 : -1) + step + listed.length) % listed.length);
   else if (takes && !isWritten(listed[chosen])) insert(chosen);
   else return /^(Arrow|Page|Home|End|Escape)/.test(key) && close();
   event.preventDefault();
 });
 
-const isWritten = (each) => each.text === text.value.slice(word.start, text.selectionEnd + word.tail);
+const isWritten = (each) =>
+  each.text === text.value.slice(word.start, text.selectionEnd + word.tail);
 
 for (const event of ["blur", "pointerdown", "wheel"]) {
   text.addEventListener(event, close, { passive: true });
 }
+byId("editor").addEventListener("scroll", close);
 // So that the text keeps the focus, and a tablet its keyboard.
 for (const id of ["completions", "suggest"]) {
   byId(id).addEventListener("mousedown", (event) => event.preventDefault());

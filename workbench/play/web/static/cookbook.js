@@ -27,7 +27,12 @@ export async function openCookbook(open) {
       "label",
       {},
       html("input", { type: "radio", name: "recipe", checked: !n, onchange: () => pick(recipe) }),
-      html("div", {}, recipe.wish, html("small", {}, `${recipe.title} · ${recipe.modules.join(", ")}`)),
+      html(
+        "div",
+        {},
+        recipe.wish,
+        html("small", {}, `${recipe.title} · ${recipe.modules.join(", ")}`),
+      ),
     );
 
   function narrow() {

@@ -68,7 +68,10 @@ function showMistakes(source, found) {
   const placed = (each) => each && { ...each, range: each.range?.map(offset) };
   const mistakes = found.map((each) => ({ ...placed(each), fix: placed(each.fix) }));
   checked = { source, mistakes, isSound: found.every(({ severity }) => severity !== "error") };
-  sheet.underline(source, mistakes.filter(({ range }) => range));
+  sheet.underline(
+    source,
+    mistakes.filter(({ range }) => range),
+  );
   const fine = html("p", { class: "fine" }, "✓ No mistakes.");
   fill(byId("diagnostics"), mistakes.length ? mistakes.map(entry) : fine);
   // While the text is broken, the last good face stays, dimmed.
@@ -104,7 +107,9 @@ async function mendAtCursor() {
   const at = text.selectionStart;
   const [line] = sheet.positionOf(at);
   const distance = ({ now: [start, end] }) => Math.max(start - at, at - end, 0);
-  const near = sheet.marksNow().filter(({ fix, now }) => fix && sheet.positionOf(now[0])[0] === line);
+  const near = sheet
+    .marksNow()
+    .filter(({ fix, now }) => fix && sheet.positionOf(now[0])[0] === line);
   mend(near.sort((a, b) => distance(a) - distance(b))[0]);
 }
 

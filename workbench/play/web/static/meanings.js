@@ -29,7 +29,12 @@ const explainPoint = afterQuiet(MILLISECONDS_OF_REST, async (x, y, pointing) => 
   const mistakes = marksNow()
     .filter(({ now: [start, end] }) => start <= at && at < Math.max(end, start + 1))
     .map(({ message, help }) =>
-      html("p", {}, html("b", { class: "problem" }, capital(message)), help && html("span", {}, capital(help))),
+      html(
+        "p",
+        {},
+        html("b", { class: "problem" }, capital(message)),
+        help && html("span", {}, capital(help)),
+      ),
     );
   const said = [...mistakes, ...((await askAt("meaning", position)) ?? []).map(passage)];
   if (pointing === pointings && said.length && !isCompleting()) floatAt(tip, position, said);

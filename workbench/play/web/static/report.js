@@ -13,7 +13,11 @@ export function report(found, goTo, again) {
       html("p", { class: "answer" }, sentence(each)),
       each.games_needed &&
         button(`Play ${each.games_needed.toLocaleString("en")} games`, () => again(each)),
-      html("ul", {}, each.why.map((line) => html("li", {}, withCode(line)))),
+      html(
+        "ul",
+        {},
+        each.why.map((line) => html("li", {}, withCode(line))),
+      ),
       each.chart && folded(each.chart.title, () => table(each.chart), answers.length <= 2),
     );
   const wrong = `${troubled === 1 ? "1 game" : `${troubled} games`} went wrong`;
@@ -41,7 +45,8 @@ function sentence({ sentence: text, name }) {
   return [html("b", {}, text.slice(0, end)), text.slice(end)];
 }
 
-const withCode = (text) => text.split("`").map((part, n) => (n % 2 ? html("code", {}, part) : part));
+const withCode = (text) =>
+  text.split("`").map((part, n) => (n % 2 ? html("code", {}, part) : part));
 
 // Drawn when it is first opened, since a whole game's components make thousands of rows.
 function folded(title, draw, open) {

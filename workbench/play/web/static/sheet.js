@@ -127,7 +127,9 @@ function reread() {
 // Measured where it can be: on a zoomed page it is rounded, which adds up over a long file.
 function pitch() {
   const overflows = text.scrollHeight > text.clientHeight;
-  return overflows ? text.scrollHeight / lines.length : parseFloat(getComputedStyle(text).lineHeight);
+  return overflows
+    ? text.scrollHeight / lines.length
+    : parseFloat(getComputedStyle(text).lineHeight);
 }
 
 function paint() {
@@ -140,8 +142,14 @@ function paint() {
   );
   const top = first * height - text.scrollTop;
   const rows = [...painted.values()];
-  show("paint", rows.map(({ row }) => row)).translate = `${-text.scrollLeft}px ${top}px`;
-  show("gutter", rows.map(({ label }) => label)).translate = `0 ${top}px`;
+  show(
+    "paint",
+    rows.map(({ row }) => row),
+  ).translate = `${-text.scrollLeft}px ${top}px`;
+  show(
+    "gutter",
+    rows.map(({ label }) => label),
+  ).translate = `0 ${top}px`;
   if (uncoloured().length) lookUp();
 }
 
@@ -160,7 +168,8 @@ function rowOf(number, line, marks) {
   const wrong = marks
     .filter(({ now }) => start <= now[0] && now[0] <= start + line.length)
     .map(({ now: [from, to], severity }) => {
-      const least = from - start + ([...line.slice(from - start, from - start + 2)][0]?.length ?? 1);
+      const least =
+        from - start + ([...line.slice(from - start, from - start + 2)][0]?.length ?? 1);
       return [from - start, Math.max(least, Math.min(to - start, line.length)), severity];
     });
   const key = JSON.stringify([line, words, wrong]);

@@ -41,7 +41,13 @@ async function follow(run) {
     }),
   );
   const advice = html("small", {}, "You can go on playing and editing meanwhile.");
-  fill(panel, html("h2", {}, "Simulating"), html("div", { class: "pace" }, bar, cancel), words, advice);
+  fill(
+    panel,
+    html("h2", {}, "Simulating"),
+    html("div", { class: "pace" }, bar, cancel),
+    words,
+    advice,
+  );
   panel.scrollIntoView({ block: "nearest" });
   if (document.activeElement === document.body) cancel.focus();
   try {
@@ -101,5 +107,7 @@ byId("simulate").addEventListener("click", () => simulate(openName()));
 // Should this be lost, the server stops by itself once nobody asks.
 addEventListener("pagehide", () => {
   if (!latest?.isRunning || !latest.run) return;
-  call("cancel_simulation", { run: latest.run, wants_report: false }, { keepalive: true }).catch(() => {});
+  call("cancel_simulation", { run: latest.run, wants_report: false }, { keepalive: true }).catch(
+    () => {},
+  );
 });
