@@ -69,23 +69,32 @@ export function replace([start, end], wanted) {
   text.focus();
   text.setSelectionRange(start, end);
   if (!wanted && start === end) return;
-  if (document.execCommand(wanted ? "insertText" : "delete", false, wanted)) return;
-  text.setRangeText(wanted, start, end, "end");
-  text.dispatchEvent(new Event("input"));
+  if (!document.execCommand(wanted ? "insertText" : "delete", false, wanted)) {
+    text.setRangeText(wanted, start, end, "end");
+    text.dispatchEvent(new Event("input"));
+  }
+  reveal(text.selectionEnd, 0);
 }
 
 export function select([start, end]) {
   text.focus();
   text.setSelectionRange(start, end);
-  const [line, character] = positionOf(start);
-  const top = line * pitch();
-  if (top < text.scrollTop || top + pitch() > text.scrollTop + text.clientHeight) {
-    text.scrollTop = top - text.clientHeight / 3;
-  }
-  text.scrollLeft = 0;
+  reveal(start, text.clientHeight / 3);
+}
+
+// If it is out of sight, scrolls until it is that far inside.
+function reveal(offset, margin) {
+  const position = positionOf(offset);
+  const top = position[0] * pitch();
+  const least = top + pitch() - text.clientHeight;
+  if (text.scrollTop > top) text.scrollTop = top - margin;
+  else if (text.scrollTop < least) text.scrollTop = least + margin;
   paint();
-  const across = boxAt([line, character]).left - text.getBoundingClientRect().left;
-  if (across > 0.9 * text.clientWidth) text.scrollLeft = across - text.clientWidth / 2;
+  const across = boxAt(position).left - text.getBoundingClientRect().left;
+  if (across < 0 || across > 0.95 * text.clientWidth) {
+    text.scrollLeft += across - text.clientWidth / 2;
+    paint();
+  }
 }
 
 // Each mark has a `range` of offsets in `source`, and a `severity`.
