@@ -96,7 +96,7 @@ def test_a_wheel_would_hold_every_package_and_data_file():
     setup = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
     shipped_files = [
         path
-        for folder in (*LAYERS, "rules")
+        for folder in (*LAYERS, "rules", "examples/cookbook")
         for path in (ROOT / folder).rglob("*")
         if path.is_file() and "__pycache__" not in path.parts
     ]
