@@ -22,7 +22,6 @@ from .scaffold import scaffolds
 _MOST_BYTES_IN_A_FILE_NAME = 120
 
 
-
 class BadRequest(LudexError):
     """No component can be made of this kind or under this name."""
 

@@ -24,7 +24,7 @@ def glossary_of(rules: Rules, language: Language) -> dict[str, dict[str, str]]:
         },
         "phrases": _phrases(language),
         # For each way in which a word is said, the word whose icon stands for it.
-        "icons": {language.word(word): word for word in drawn} | counted,
+        "icons": {said: x for x in drawn for said in (x, language.word(x))} | counted,
     }
 
 

@@ -65,3 +65,7 @@ export function groupedBy(items, keyOf) {
   for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
   return [...groups.values()];
 }
+
+// Of a zone or a track, whose label is as `P2.hand`. What is shared has the owner 0.
+export const ownerOf = ({ label }) => +(label.match(/^P(\d+)\./)?.[1] ?? 0);
+export const wordOf = ({ label }) => label.replace(/^P\d+\./, "");

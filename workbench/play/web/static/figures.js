@@ -1,6 +1,6 @@
 // The numbers on the table: tracks, and the figures that the rules declare.
 
-import { capital, groupedBy, html, iconFor, phrase, typeset, unique } from "./dom.js";
+import { capital, groupedBy, html, iconFor, phrase, typeset, unique, wordOf } from "./dom.js";
 import { icon } from "./drawings.js";
 import { tipped } from "./tip.js";
 
@@ -110,8 +110,7 @@ export function loose(player, ui) {
   ];
 }
 
-const nameOf = (track) => track.label.replace(/^P\d+\./, "");
-const readingsAt = (track, ui) => ui.readings.filter((reading) => reading.at === nameOf(track));
+const readingsAt = (track, ui) => ui.readings.filter((reading) => reading.at === wordOf(track));
 const isMarked = (track, ui) => readingsAt(track, ui).some(({ place }) => place !== null);
 const isShort = ({ lowest, highest }) =>
   lowest !== null && highest !== null && highest - lowest <= STRIP.longest;
@@ -133,7 +132,7 @@ const aboutTrack = (track) => [
 // A figure may stand in for the track's own number.
 export function number(track, player, ui) {
   const standIn = readingsAt(track, ui).find((x) => x.place === null && x.player === player);
-  const word = iconFor(nameOf(track).replaceAll("_", " ")) ?? iconFor(track.name);
+  const word = iconFor(wordOf(track));
   const tip = tipped(() => [standIn && explained([standIn], ui), aboutTrack(track)]);
   return html(
     "button",

@@ -1,7 +1,7 @@
 // A hex zone, flat side up, with the places that the piece in hand could go to.
 
 import { outcomeText } from "./choosing.js";
-import { button, capital, fill, html, iconFor, phrase, signed, svg } from "./dom.js";
+import { button, capital, fill, html, iconFor, ownerOf, phrase, signed, svg } from "./dom.js";
 import { drawing } from "./drawings.js";
 import { pickable, spokenPiece, tippedPiece } from "./pieces.js";
 import { tipped } from "./tip.js";
@@ -70,8 +70,7 @@ export function hexes(zone, ui) {
   const shown = sites.filter(({ pick }) => pick.turns === ui.turns);
   const ghost = svg("g", { class: "ghost" });
   // The free cells count even when unlit, so that the map holds still as a piece is picked.
-  const mayBeBuiltOn =
-    ui.sandbox || !zone.label.includes(".") || zone.label.startsWith(`P${ui.viewer}.`);
+  const mayBeBuiltOn = ui.sandbox || [0, ui.viewer].includes(ownerOf(zone));
   const free = !mayBeBuiltOn ? [] : zone.count ? zone.free : [[0, 0]];
   const cells = [zone.slots, sites.map(({ pick }) => pick)].flat().flatMap((each) => each.cells);
   const points = [[0, 0], ...cells, ...free].map(centre);

@@ -1,7 +1,7 @@
 // A piece on the table: how it looks, what its hover text says, and what a click on it does.
 
 import { commonText, costText, known } from "./choosing.js";
-import { capital, html, iconFor, phrase, spoken, typeset, unique } from "./dom.js";
+import { capital, html, iconFor, ownerOf, phrase, spoken, typeset, unique } from "./dom.js";
 import { drawing, icon, picture, sized, sizeOf } from "./drawings.js";
 import { badges, explained } from "./figures.js";
 import { tipped } from "./tip.js";
@@ -30,7 +30,7 @@ export function pickable(ids, ui) {
 // The name of its drawing. A piece that has been played needs less of its face.
 export function drawnAs({ face, back }, zone) {
   if (!face) return back === null ? null : `back ${back}`;
-  const isPlayed = zone.in_play && zone.label.includes(".");
+  const isPlayed = zone.in_play && ownerOf(zone) > 0;
   return `${isPlayed ? (zone.shape === "tableau" ? "placed" : "band") : "face"} ${face.drawing}`;
 }
 

@@ -65,8 +65,8 @@ function side({ player, name, tracks, zones }, game, ui) {
     html(
       "div",
       { class: "heading" },
-      draw(inOrder.filter(isInHeading)),
       html("h2", {}, marker(player, ui), name, html("small", {}, sitter(player, game))),
+      draw(inOrder.filter(isInHeading)),
       html(
         "span",
         { class: "numbers" },

@@ -59,7 +59,8 @@ function advice({ choosing, hinted, hindrances }) {
   }
   if (!first) return "";
   if (first.pick.zone) return phrase("Pick a lit place.");
-  return choosing.ready.length ? phrase("Say what to do with it.") : phrase("Pick what is lit.");
+  const isReady = choosing.picked.length > 0 && choosing.ready.length > 0;
+  return isReady ? phrase("Say what to do with it.") : phrase("Pick what is lit.");
 }
 
 const option = (text, detail, onclick, attributes) =>

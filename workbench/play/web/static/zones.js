@@ -1,7 +1,7 @@
 // A zone, drawn from its shape alone.
 
 import { openDialog } from "./api.js";
-import { button, capital, groupedBy, html, phrase } from "./dom.js";
+import { button, capital, groupedBy, html, ownerOf, phrase, wordOf } from "./dom.js";
 import { drawing, picture, sized, sizeOf } from "./drawings.js";
 import { captions } from "./figures.js";
 import { hexes } from "./hexes.js";
@@ -17,7 +17,7 @@ const isOffered = ({ slots }, { choosing }) =>
 // An empty zone is left out, unless a player is to fill it.
 export function isOnShow(zone, ui) {
   const isUsed = zone.count > 0 || zone.slots.some(({ carried }) => carried.length);
-  const isToFill = zone.shape === "hex" || (zone.shape === "row" && zone.label.includes("."));
+  const isToFill = zone.shape === "hex" || (zone.shape === "row" && ownerOf(zone) > 0);
   return isUsed || isToFill || ui.sandbox || isOffered(zone, ui);
 }
 
@@ -44,10 +44,8 @@ function places(zone, ui) {
   const largest = (side) => Math.max(...names.map((name) => sizeOf(name)[side]));
   const size = names.length ? { width: largest("width"), height: largest("height") } : ui.usualSize;
   const overlaps = names.length > 0 && names.every((name) => drawing(name)?.isBanded);
-  const name = zone.label.replace(/^P\d+\./, "");
-  const isItsOwners = ({ player }) =>
-    !player || !zone.label.includes(".") || zone.label.startsWith(`P${player}.`);
-  const over = ui.readings.filter((reading) => reading.at === name && isItsOwners(reading));
+  const isItsOwners = ({ player }) => !player || [0, player].includes(ownerOf(zone));
+  const over = ui.readings.filter((x) => x.at === wordOf(zone) && isItsOwners(x));
   const at = (slot, row) => ({ "grid-row": row, "grid-column": `${slot.column + 1} / span 2` });
   const caption = (slot) => {
     const here = over.filter(({ place }) => place === +slot.place);
