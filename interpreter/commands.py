@@ -8,13 +8,14 @@ from attrs import frozen
 from ..dsl.diagnostics import Diagnostic, suggestion
 from ..dsl.format.unparse import quoted
 from ..dsl.ir import nodes as c
+from ..dsl.ir.rules import Step
 from ..dsl.pipeline import check_effects
 from . import staging
 from .errors import Fault, GameOver, SetupError, refusal
 from .evaluate import course, effects
 from .evaluate.machine import Machine
 from .model.catalog import ZoneNumber
-from .model.frames import Block, Call, Frame
+from .model.frames import Block, Call, Env, Frame
 from .model.moves import Move, Moves
 from .model.pieces import Piece, Place
 
@@ -85,12 +86,13 @@ class Do:
 
     def apply(self, m: Machine) -> None:
         s, body = m.state, check_effects(m.rules, self.text)
-        span, player, unfinished = (body or [m.rules])[0].span, s.players[0], list[Frame]()
+        span, unfinished = (body or [m.rules])[0].span, list[Frame]()
+        env: Env = {c.SELF: None, c.OWNER: s.players[0]}
         # Golden transcripts put a change down to `do` only where it has a step or a choice.
-        cause = m.recorder.began(span, "do", player) if _may_wait(body) else None
+        cause = m.recorder.began(Step(span, "do", (), body), env) if _may_wait(body) else None
         call = Call(span, "do", cause)
         try:
-            effects.run_inside(m, Block(body, 0, {c.SELF: None, c.OWNER: player}, call))
+            effects.run_inside(m, Block(body, 0, env, call))
             course.run(m, unfinished)
         except GameOver:
             s.stack, s.moves = (), None

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from ..dsl.ir import nodes as c
@@ -22,8 +22,8 @@ from .evaluate.modifiers import worked_out
 from .evaluate.recorder import PreviewTracer, Tracer
 from .hidden import Back
 from .model import trace
-from .model.catalog import Zone, label, stable_hash
-from .model.frames import Asking, Call, Env
+from .model.catalog import Zone, ZoneNumber, label, stable_hash
+from .model.frames import Asking, Call, Entering, Env
 from .model.hexes import footprint
 from .model.moves import Group, Move, Moves
 from .model.pieces import BOX, Cell, Piece, Place, Placement, Rest
@@ -33,8 +33,9 @@ from .model.zones import Slot
 from .notation import is_cell
 
 __all__ = [
-    "Back", "Board", "Cell", "Group", "Meter", "Move", "Moves", "Piece", "Place", "Position",
-    "Rest", "Slot", "Trace", "Zone", "footprint", "is_cell", "stable_hash", "trace",
+    "Back", "Board", "Cell", "Env", "Group", "Meter", "Move", "Moves", "Piece", "Place", "Position",
+    "Rest", "Slot", "Trace", "Zone", "ZoneNumber", "footprint", "is_cell", "stable_hash",
+    "trace",
 ]  # fmt: skip
 
 
@@ -66,7 +67,8 @@ class Unmet(NamedTuple):
     action: r.Action
     piece: Piece
     need: c.Expression
-    reasons: list[Reason]
+    # The variables of the `needs`.
+    given: Env
 
 
 class Position:
@@ -122,6 +124,12 @@ class Position:
         """How many picks the waiting decision has still to come, itself included."""
         top = self.state.stack[-1] if self.moves else None
         return top.picks if isinstance(top, Asking) else 0
+
+    @property
+    def choice(self) -> c.Choose | c.ChooseAction | None:
+        """The effect that the waiting decision answers."""
+        top = self.state.stack[-1] if self.moves else None
+        return top.node if isinstance(top, Asking) else None
 
     def is_in_step(self, step: str | None) -> bool:
         return any(call.is_step and call.title == step for call in self.calls)
@@ -234,10 +242,10 @@ class Position:
 
     # Formulas
 
-    def evaluate(self, expression: c.Expression) -> Any:
+    def evaluate(self, expression: c.Expression, given: Env | None = None) -> Any:
         """A zone gives the list of its pieces."""
         with self._scratch() as m:
-            value = m.evaluate(expression, self._top)
+            value = m.evaluate(expression, self._top | (given or {}))
             if expression.type.base == "zone":
                 return notation.exported(pieces.contents(m, value, expression.span), PIECES)
             return notation.exported(value, expression.type)
@@ -274,11 +282,11 @@ class Position:
         with self._scratch() as m:
             return list(reasons.why_not(m, condition, self._top))
 
-    def consulted(self, expression: c.Expression) -> Trace:
+    def consulted(self, expression: c.Expression, given: Env | None = None) -> Trace:
         """The modifiers that take effect as it is worked out."""
         with self._scratch() as m:
             m.recorder = tracer = Tracer(m.state)
-            m.evaluate(expression, self._top)
+            m.evaluate(expression, self._top | (given or {}))
             return tracer.trace
 
     def unmet(self) -> list[Unmet]:
@@ -305,6 +313,17 @@ class Position:
                 s.stack = ()
             s.moves = None
             return Position(self.program, s), tracer.trace
+
+    def after_step(self, step: r.Step) -> tuple[Position, Trace]:
+        """As if the step were run now, as far as its first choice. That too is for looking at."""
+        with self._scratch() as m:
+            m.recorder = tracer = PreviewTracer(m.state)
+            with suppress(GameOver):
+                course.run(m, [Entering(step, self._top, Call(step.span, step.name, None))])
+            return Position(self.program, m.state), tracer.trace
+
+    def as_at(self, scene: trace.Scene) -> Position:
+        return Position(self.program, scene.state)
 
     def imagined(self, player: Player, rng: hidden.Dice) -> Position:
         """One that the player could not tell from this: all that is hidden is dealt afresh."""
@@ -336,12 +355,32 @@ class Position:
 
 
 def _unmet(m: Machine, action: r.Action, offerer: Piece | None) -> Iterator[Unmet]:
-    if not (m.state.moves and action.choices and action.choices[0].variable.type.base == "piece"):
+    if m.state.moves is None:
         return
-    first, *later = (choice.variable for choice in action.choices)
-    needs = [need for need in action.needs if c.variables(need).isdisjoint(later)]
     env: Env = {c.SELF: offerer, c.OWNER: m.state.moves.player}
-    for piece in m.evaluate(action.choices[0].source, env):
-        bound = {**env, first: piece}
-        if piece and (need := next((x for x in needs if not m.evaluate(x, bound)), None)):
-            yield Unmet(action, piece, need, list(reasons.why_not(m, need, bound)))
+    picked = {choice.variable for choice in action.choices}
+    for n, choice in enumerate(action.choices):
+        this = choice.variable
+        if this.type.base != "piece" or picked & c.variables(choice.source):
+            continue
+        # A `needs` about no pick at all is put down to the first.
+        about = [{this}] if n else [{this}, set[c.Variable]()]
+        needs = [need for need in action.needs if picked & c.variables(need) in about]
+        for piece in filter(None, m.evaluate(choice.source, env)):
+            bound = {**env, this: piece}
+            if need := next((x for x in needs if not m.evaluate(x, bound)), None):
+                yield Unmet(action, piece, need, bound)
+            elif n == 0:
+                yield from _unplaced(m, action, piece, bound)
+
+
+def _unplaced(m: Machine, action: r.Action, piece: Piece, bound: Env) -> Iterator[Unmet]:
+    """If a piece may go in none of its cells, what bars it from the first."""
+    groups = m.state.moves.groups if m.state.moves else ()
+    if len(action.choices) != 2 or (site := action.choices[1]).variable.type.base != "cell":
+        return
+    if not any(group.action is action and piece in group.options[0] for group in groups):
+        for cell in m.evaluate(site.source, bound)[:1]:
+            there = {**bound, site.variable: cell}
+            if need := next((x for x in action.needs if not m.evaluate(x, there)), None):
+                yield Unmet(action, piece, need, there)

@@ -17,6 +17,8 @@ from .fields import Fields
 from .scope import Scope
 from .symbols import Symbols
 
+# How faces put a word, and what the tables say of it.
+_WORDS = ("reads", "news")
 _PLANS = {
     "row": ("size", t.NUMBER),
     "tableau": ("rows", t.list_of(t.NUMBERS)),
@@ -49,7 +51,7 @@ def _fields(definition: s.Definition, vocabulary: Symbols, *allowed: str) -> Fie
 
 
 def check_track(definition: s.Definition, vocabulary: Symbols) -> r.Track:
-    allowed = ("start", "min", "max", "owner", "holds", "shown", "silences", "reads")
+    allowed = ("start", "min", "max", "owner", "holds", "shown", "silences", *_WORDS)
     given = _fields(definition, vocabulary, *allowed)
     holds = _type_field(given, "holds")
     start = given.formula("start", holds or t.UNKNOWN)
@@ -100,7 +102,7 @@ def _type_field(given: Fields, name: str) -> Type | None:
 
 def check_zone(definition: s.Definition, vocabulary: Symbols) -> r.Zone:
     plans = [field for field, _ in _PLANS.values()]
-    allowed = ("holds", "owner", "in_play", "seen_by", "shape", *plans, "stacked", "reads")
+    allowed = ("holds", "owner", "in_play", "seen_by", "shape", *plans, "stacked", *_WORDS)
     given = _fields(definition, vocabulary, *allowed)
     errors = vocabulary.report.errors
     shape = given.word("shape", "pile", *_PLANS)
@@ -214,7 +216,7 @@ def out_of_range(setting: r.Setting, value: object) -> str | None:
 def check_event(definition: s.Definition, vocabulary: Symbols) -> r.Event:
     name = name_of(definition)
     parameters = vocabulary.events[name]
-    given = _fields(definition, vocabulary, "order", "arrival", "reads")
+    given = _fields(definition, vocabulary, "order", "arrival", *_WORDS)
     arrival = given.constant("arrival", t.TRUTH, False)
     if arrival and not (parameters and t.PIECE.admits(parameters[0].type)):
         message = "the subject of an arrival is a piece"
@@ -229,7 +231,7 @@ def check_step(definition: s.Definition, vocabulary: Symbols) -> r.Step:
     name = name_of(definition)
     parameters = vocabulary.steps[name]
     scope = Scope(vocabulary, menu=name).binding(*parameters)
-    reads = _fields(definition, vocabulary, "reads").wording("reads")
+    reads = _fields(definition, vocabulary, *_WORDS).wording("reads")
     body = effects.block(definition.effects, scope)
     return r.Step(definition.span, name, parameters, body, reads)
 

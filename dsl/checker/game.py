@@ -22,13 +22,14 @@ from ..syntax.blocks import NAMELESS
 from . import components, declarations, hooks
 from .declarations import name_of, settings_of
 from .icons import with_icons
+from .narration import GAME_FIELDS, check_narration
 from .rules import check_rules
 from .scope import Scope
 from .symbols import Lazy, Symbols
 
 # Any other sort of definition is a component.
 _SORTS = ("game", "expansion", "action", *keywords.DECLARATIONS)
-_GAME_FIELDS = ("players", "score", "estimate", "automatic", "scenarios_skip")
+_GAME_FIELDS = ("players", "score", "estimate", "automatic", "scenarios_skip", *GAME_FIELDS)
 
 
 class GameChecker:
@@ -43,6 +44,7 @@ class GameChecker:
         self.definitions = definitions
         self.blocks = blocks
         self.report = report
+        self.newcomers = newcomers
         self.vocabulary = Symbols(
             report,
             Lazy(report),
@@ -118,6 +120,7 @@ class GameChecker:
         if sum(component.copies for component in rules.components) > limits.PIECES:
             self.report.error("limit", f"a game may have {limits.PIECES:,} pieces", game.span)
         self._check_starts(rules)
+        rules = evolve(rules, narration=check_narration(rules, vocabulary, self.newcomers))
         return with_icons(rules, self.blocks, vocabulary)
 
     def _check_starts(self, rules: r.Rules) -> None:

@@ -11,6 +11,7 @@ from ..ir import types as t
 from ..ir.nodes import Variable
 from ..syntax import ast as s
 from . import effects, expressions, hooks
+from .fields import Fields
 from .scope import Scope
 
 
@@ -202,6 +203,7 @@ def _action(node: s.Action, scope: Scope) -> r.Action:
     elif not vocabulary.menus and not vocabulary.report.lost_words:
         help = "write `choose action` in the step where a player may take it"
         scope.error("misplaced", "no step offers actions", node.name.span, help)
+    Fields(node.items, ["news"], "action", scope)
     vocabulary.refuse_repeats(choice.name for choice in node.choices)
     scope = evolve(scope, menu=step)
     choices: list[r.Choice] = []

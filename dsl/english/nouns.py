@@ -8,7 +8,7 @@ from functools import lru_cache
 from ..ir import nodes as c
 from ..ir import rules as r
 from ..ir.types import Type
-from .inflect import plural, spaced
+from .inflect import capital, plural, spaced
 from .readings import field_reading, reading
 
 PIECE = "piece"
@@ -66,6 +66,16 @@ def of_step(rules: r.Rules, step: str) -> str:
     """One that shares its name with a track, which counts it, shares its noun too."""
     track = rules.tracks.get(step)
     return (track and reading(track)) or spaced(step)
+
+
+def of_a_row(rules: r.Rules, word: str) -> str:
+    """The heading of a score sheet's row for a kind, a tag, a track or a value."""
+    if word in rules.kinds:
+        return capital(plural(of_kind(rules, word)))
+    if word in rules.tags and word not in rules.tracks:
+        return capital(f"{spaced(word)} {plural(of_bearers(rules, [word]) or PIECE)}")
+    track = rules.tracks.get(word)
+    return capital((track and reading(track)) or spaced(word))
 
 
 def of_bearers(rules: r.Rules, tags: Iterable[str]) -> str | None:

@@ -12,14 +12,22 @@ from ..ir import nodes as c
 from ..ir import rules as r
 from ..source import Span
 from ..syntax import ast as s
+from ..syntax import keywords
 
 Declared = r.Kind | r.Track | r.Zone | r.Setting | r.Event | r.Value | r.Step
 _READS = "Reads:"
+_RULE = re.compile(rf"\s*{keywords.pattern(keywords.RULES)}\b")
 
 
 def meaning(span: Span) -> str:
     """The meaning of what is declared at `span`, on one line. Empty if there is no comment."""
     return " ".join(line for line in _above(span) if line and not line.startswith(_READS))
+
+
+def remark_on(effect: Span) -> str:
+    """The comment above an effect in a block. One above a rule of one line is the rule's."""
+    line, column = effect.excerpt
+    return "" if _RULE.match(line[:column]) else meaning(effect)
 
 
 def reading(declared: Declared) -> str | None:

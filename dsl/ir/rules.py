@@ -10,6 +10,7 @@ from attrs import Factory, field, frozen
 
 from ..source import Span
 from ..syntax import ast
+from .narration import Narration
 from .nodes import Constant, Effects, Expression, Node, Variable
 from .types import Type
 from .vocabulary import Tag, Vocabulary
@@ -302,6 +303,7 @@ class Rules:
     files: tuple[ast.File, ...]
     definitions: Mapping[tuple[str, str], ast.Definition | ast.Action]
     vocabulary: Vocabulary
+    narration: Narration = Factory(Narration)
     # The icons of words, and those of components, by name.
     icons: Mapping[str, Icon] = Factory(dict[str, Icon])
     emblems: Mapping[str, Icon] = Factory(dict[str, Icon])

@@ -38,7 +38,7 @@ class Newcomers:
         name = block.name if isinstance(block, s.Definition) else None
         return isinstance(name, s.Text) and name.text in self.names and is_shipped(name.span.source)
 
-    def respelt(self, block: s.Block) -> s.Block:
+    def respelt(self, block: N) -> N:
         return self._respelt(block) if self.aliases and is_shipped(block.span.source) else block
 
     def _respelt(self, node: N) -> N:

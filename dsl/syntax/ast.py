@@ -326,6 +326,7 @@ class Action(Node):
     step: Name | None
     once: Name | None
     effects: Effects
+    items: tuple[Field, ...] = ()
 
 
 @frozen

@@ -109,8 +109,7 @@ class Builder:
         return s.Definition(span, sort, name, items or (), parameters or (), value=value)
 
     def step(self, span: Span, name: s.Name, parameters: Any, *lines: Any) -> s.Definition:
-        items = tuple(line for line in lines if isinstance(line, s.Field))
-        effects = self.block(span, *(line for line in lines if not isinstance(line, s.Field)))
+        effects, items = self._parted(span, lines)
         sort = _keyword(span, "step")
         return s.Definition(span, sort, name, items, parameters or (), effects=effects)
 
@@ -131,7 +130,13 @@ class Builder:
         return evolve(adjust, effects=effects or ())
 
     def action(self, span: Span, name: s.Name, choices: Any, *rest: Any) -> s.Action:
-        return s.Action(span, name, choices or (), *rest)
+        step, once, *lines = rest
+        return s.Action(span, name, choices or (), step, once, *self._parted(span, lines))
+
+    def _parted(self, span: Span, lines: Any) -> tuple[s.Effects, tuple[s.Field, ...]]:
+        """The effects of a step or an action, and its phrases."""
+        effects = self.block(span, *(line for line in lines if not isinstance(line, s.Field)))
+        return effects, tuple(line for line in lines if isinstance(line, s.Field))
 
     def block(self, _: Span, *lines: s.Effects) -> s.Effects:
         return tuple(effect for line in lines for effect in line)

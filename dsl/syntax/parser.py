@@ -9,7 +9,7 @@ from attrs import evolve
 
 from .. import limits
 from ..diagnostics import Report, RulesError
-from ..source import Source
+from ..source import Source, Span
 from . import ast, grammar
 from .blocks import EVERYTHING, NAMELESS, declared_in, split
 from .builder import Builder
@@ -50,6 +50,15 @@ def parse_fragment(text: str, start: str) -> Any:
         report.add(stumbled_on(*_place(built.position, lines), source))
     if report.failed:
         raise RulesError(*report.diagnostics)
+    return built
+
+
+def parse_within(span: Span) -> Any:
+    """The expression that stands there, inside a text. Raises RulesError."""
+    lines = [Line.at(span.start, span.source.text[span.start : span.end])]
+    built = _build(lines, span.source, "expression")
+    if isinstance(built, Stumble):
+        raise RulesError(stumbled_on(*_place(built.position, lines), span.source))
     return built
 
 

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from ..english import describe, meaning, rule_line, word_line
+from ..english import describe, meaning, nouns, rule_line, word_line
 from ..english.component import made_lines
 from ..english.lines import Line
 from ..english.own_words import own_text
-from ..english.readings import items_of
+from ..english.readings import items_of, remark_on
 from ..ir import nodes as c
 from ..ir import rules as r
+from ..ir.narration import GAP
 from ..modules.index import is_shipped
 from ..source import Span
 from ..syntax import ast as s
@@ -35,6 +36,7 @@ class Wanted:
 
 def wanted(rules: r.Rules) -> list[Wanted]:
     found = [*_titles(rules), *_of_components(rules), *_of_words(rules), *_of_own_rules(rules)]
+    found += _of_narration(rules)
     return [each for each in found if each.english]
 
 
@@ -49,6 +51,21 @@ def _titles(rules: r.Rules) -> Iterator[Wanted]:
     for figure in rules.figures:
         for text in (figure.title, meaning(figure.span)):
             yield Wanted(TEXT, text, f'figure "{figure.title}"', figure.span)
+
+
+def _of_narration(rules: r.Rules) -> Iterator[Wanted]:
+    narration = rules.narration
+    for saying in narration.sayings():
+        for sentence in saying.sentences():
+            if GAP.sub("", sentence.text.value):
+                yield Wanted(TEXT, sentence.text.value, "news", sentence.text.span)
+    for word in narration.score_sheet:
+        yield Wanted(TEXT, nouns.of_a_row(rules, word), "score sheet", rules.span)
+    for node in c.walk(*rules.bodies()):
+        if isinstance(node, c.Choose | c.ChooseAction):
+            yield Wanted(TEXT, remark_on(node.span), "choose", node.span)
+        elif isinstance(node, c.Do) and node.name == "end":
+            yield Wanted(TEXT, remark_on(node.span), "end", node.span)
 
 
 def _of_components(rules: r.Rules) -> Iterator[Wanted]:

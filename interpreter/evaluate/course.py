@@ -20,7 +20,7 @@ def play_on(m: Machine, move: Move | None = None, until: str | None = None) -> N
         s.moves = run(m, stack, until)
         if not stack:
             m.recorder.cause = None
-            mutations.end(m, _leaders(m))
+            mutations.end(m, None, _leaders(m))
         s.stack = tuple(stack)
     except GameOver:
         s.stack, s.moves = (), None
@@ -54,7 +54,7 @@ def answer(
     asking, group = stack.pop(), moves.group_of(move)
     assert isinstance(asking, Asking) and group is not None
     m.spend(EFFECT, asking.node.span)
-    played = m.recorder.played(move, moves, automatic)
+    played = m.recorder.played(move, moves, asking, automatic)
     if action := group.action:
         mutations.use(m, action, move.piece, moves.player)
         cause = m.recorder.acting(action.span, action.name, move.piece, moves.player, played)

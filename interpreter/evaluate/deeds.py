@@ -67,5 +67,5 @@ EFFECTS: dict[str, Callable[..., None]] = {
     "add_tag": lambda m, node, piece, tag: mutations.retag(m, piece, tag, True, node.span),
     "remove_tag": lambda m, node, piece, tag: mutations.retag(m, piece, tag, False, node.span),
     "repeat": lambda m, node, piece, player: events.repeat(m, piece, player),
-    "end": lambda m, node, *how: mutations.end(m, *how),
+    "end": lambda m, node, *how: mutations.end(m, node.span, *how),
 }

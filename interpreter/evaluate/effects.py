@@ -50,7 +50,7 @@ def advance(m: Machine, stack: list[Frame]) -> None:
                 step, env, _ = frame
                 m.spend(_JUMP, step.span)
                 m.state.runs[step.name] = m.state.runs.get(step.name, 0) + 1
-                cause = m.recorder.began(step.span, step.name, env[OWNER])
+                cause = m.recorder.began(step, env)
                 stack.append(Block(step.effects, 0, env, Call(step.span, step.name, cause, True)))
             case ForLoop():
                 node, items, done, env, call = frame

@@ -33,7 +33,7 @@ def emit(m: Machine, event: r.Event, actor: Player, details: Sequence[Any]) -> N
     player: Player = details[0] if about == "player" else s.placements[subject].owner or actor
     if event.arrival:
         s.arrived_by[subject] = event.name
-    entry = m.recorder.happened(event.name, details)
+    entry = m.recorder.emitted(event, player, details)
     listeners = _listeners(m, event.name, player)
     games = [each for each in listeners if each.piece is None]
     others = [each for each in listeners if each.piece not in (None, subject)]

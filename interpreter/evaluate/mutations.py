@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NoReturn
 
 from ...dsl import limits
-from ...dsl.format.unparse import quoted
 from ...dsl.ir import rules as r
 from ...dsl.ir import types as t
 from ...dsl.ir.nodes import OWNER, SELF
@@ -149,7 +148,7 @@ def turn_over(m: Machine, piece: Piece, component: r.Component, span: Span | Non
     if old.arrival:
         _dismiss(m, piece, old.component, span)
         enrol(m, component.rules, piece, old.owner, old.arrival)
-    m.recorder.altered(old.component.name, f"becomes {quoted(component.name)}")
+    m.recorder.altered(old.component.name, becomes=component.name)
 
 
 def retag(m: Machine, piece: Piece | None, tag: str, gains: bool, span: Span) -> None:
@@ -157,7 +156,7 @@ def retag(m: Machine, piece: Piece | None, tag: str, gains: bool, span: Span) ->
     if piece and tag and (tag in old.tags) != gains:
         m.spend(len(old.tags), span)
         m.state.placements[piece] = old._replace(tags=old.tags ^ {tag})
-        m.recorder.altered(old.component.name, f"{'gains' if gains else 'loses'} the tag {tag}")
+        m.recorder.altered(old.component.name, **{"gains" if gains else "loses": tag})
 
 
 def turn(m: Machine, piece: Piece | None, face_down: bool, span: Span | None) -> None:
@@ -201,9 +200,9 @@ def set_counter(m: Machine, piece: Piece | None, name: str, value: Any, span: Sp
         m.recorder.counter_changed(span, piece, name, before)
 
 
-def end(m: Machine, winners: Iterable[Player], ending: str = "") -> NoReturn:
+def end(m: Machine, span: Span | None, winners: Iterable[Player], ending: str = "") -> NoReturn:
     m.state.winners, m.state.ending = tuple(sorted(set(filter(None, winners)))), ending
-    m.recorder.ended()
+    m.recorder.ended(span)
     raise GameOver
 
 

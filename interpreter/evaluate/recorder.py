@@ -6,10 +6,12 @@ from typing import Any
 from attrs import evolve
 
 from ...dsl.ir import rules as r
+from ...dsl.ir.nodes import OWNER, SELF
 from ...dsl.ir.types import Player
 from ...dsl.source import Span
 from ..model import trace
 from ..model.catalog import label
+from ..model.frames import Asking, Env
 from ..model.moves import Move, Moves
 from ..model.pieces import Piece, Placement
 from ..model.state import State
@@ -28,11 +30,13 @@ class Recorder:
     ) -> Cause | None:
         """A rule takes effect. One that is on a piece goes by the piece's name."""
 
-    def began(self, step: Span, name: str, player: Player) -> Cause | None: ...
+    def began(self, step: r.Step, env: Env) -> Cause | None: ...
 
-    def played(self, move: Move, among: Moves, automatic: bool) -> Entry | None: ...
+    def played(self, move: Move, among: Moves, asking: Asking, automatic: bool) -> Entry | None: ...
 
     def happened(self, event: str, details: Sequence[Any]) -> Entry | None: ...
+
+    def emitted(self, event: r.Event, player: Player, details: Sequence[Any]) -> Entry | None: ...
 
     def track_changed(
         self,
@@ -54,19 +58,24 @@ class Recorder:
 
     def shown(self, piece: Piece, players: frozenset[int]) -> None: ...
 
-    def altered(self, name: str, how: str) -> None: ...
+    def altered(self, name: str, **how: str) -> None: ...
 
     def dealt(self, zone: str, pieces: Sequence[Piece]) -> None: ...
 
     def rolled(self, items: Sequence[Any]) -> None: ...
 
-    def ended(self) -> None: ...
+    def ended(self, span: Span | None) -> None: ...
 
 
 class Tracer(Recorder):
+    # For the scenes of one command, by `State.size`. A rule that loops must not fill the memory.
+    ROOM = 1_000_000
+
     def __init__(self, state: State) -> None:
         self.trace = Trace()
         self._state = state
+        self._narration = state.catalog.rules.narration
+        self._room = self.ROOM
         self._saw_it_go: frozenset[int] = frozenset()
         # For each piece that has only just moved: its entry's number, and who saw it set out.
         self._landed: dict[Piece, tuple[int, frozenset[int]]] = {}
@@ -79,13 +88,20 @@ class Tracer(Recorder):
         self.trace.causes.append(cause)
         return cause
 
-    def began(self, step: Span, name: str, player: Player) -> Cause:
-        entry = self._add(trace.Began(self.cause, name, player))
-        return self.acting(step, name, None, player, entry)
+    def began(self, step: r.Step, env: Env) -> Cause:
+        entry = self._add(trace.Began(self.cause, step.name, env[OWNER]))
+        if step.span in self._narration.news or step.name == self._narration.counted_in:
+            self._keep(entry, step.span, env[OWNER], [env[each] for each in step.parameters])
+        return self.acting(step.span, step.name, None, env[OWNER], entry)
 
-    def played(self, move: Move, among: Moves, automatic: bool) -> Entry:
+    def played(self, move: Move, among: Moves, asking: Asking, automatic: bool) -> Entry:
         text = self._worded(move, among)
-        return self._add(trace.Played(None, among.player, move.action, text, automatic))
+        entry = self._add(trace.Played(None, among.player, move.action, text, automatic))
+        if (group := among.group_of(move)) and group.action:
+            self._keep(entry, group.action.span, among.player, move.arguments, move.piece)
+        else:
+            self._keep(entry, asking.node.span, among.player, move.arguments, asking.env[SELF])
+        return entry
 
     def _worded(self, move: Move, among: Moves) -> str:
         return text_of(self._state, move, among)
@@ -93,6 +109,12 @@ class Tracer(Recorder):
     def happened(self, event: str, details: Sequence[Any]) -> Entry:
         shown = tuple(show(self._state, detail) for detail in details)
         return self._add(trace.Happened(self.cause, event, shown))
+
+    def emitted(self, event: r.Event, player: Player, details: Sequence[Any]) -> Entry:
+        entry = self.happened(event.name, details)
+        if event.span in self._narration.news:
+            self._keep(entry, event.span, player, details)
+        return entry
 
     def track_changed(
         self,
@@ -106,13 +128,17 @@ class Tracer(Recorder):
         after = self._state.tracks[track.name, player]
         values = exported(before, track.type), exported(after, track.type)
         target, causes = label(track.name, player), tuple(filter(None, modifiers))
-        return self._add(
-            trace.Changed(self.cause, span, target, *values, asked, causes, track.shown)
+        entry = trace.Changed(
+            self.cause, span, target, *values, asked, causes, track.shown, track.name, player
         )
+        if track.span in self._narration.news and after != before:
+            self._keep(entry, track.span, player or self._actor, [before])
+        return self._add(entry)
 
     def counter_changed(self, span: Span | None, piece: Piece, name: str, before: Any) -> None:
         target, after = f"{show(self._state, piece)}.{name}", self._state.counter(piece, name)
-        self._add(trace.Changed(self.cause, span, target, before, after, None, (), True))
+        whose = name, self._state.name_of(piece)
+        self._add(trace.Changed(self.cause, span, target, before, after, None, (), True, *whose))
 
     def moving(self, piece: Piece) -> None:
         self._saw_it_go = self._witnesses(piece)
@@ -129,6 +155,8 @@ class Tracer(Recorder):
             carrier = trace.Carrier(name, rest.is_under, self._witnesses(rest.carrier or piece))
             entry = evolve(entry, place=rest.place, carrier=carrier)
         self._landed[piece] = len(self.trace.entries), self._saw_it_go
+        if new.declared.span in self._narration.news and new is not old:
+            self._keep(entry, new.declared.span, new.owner or self._actor, [piece])
         self._add(entry)
 
     def hidden(self, piece: Piece) -> None:
@@ -136,14 +164,17 @@ class Tracer(Recorder):
         if piece in self._landed:
             number, saw_it_go = self._landed.pop(piece)
             entries, seen_by = self.trace.entries, saw_it_go | self._witnesses(piece)
+            scene = self.trace.scenes.pop(entries[number], None)
             entries[number] = evolve(entries[number], seen_by=seen_by)
+            if scene:
+                self._keep(entries[number], scene.declared, scene.player, scene.details)
 
     def shown(self, piece: Piece, players: frozenset[int]) -> None:
         name, zone = self._state.name_of(piece), self._state.zone_of(piece).label
         self._add(trace.Shown(self.cause, name, zone, players, self._witnesses(piece)))
 
-    def altered(self, name: str, how: str) -> None:
-        self._add(trace.Altered(self.cause, name, how))
+    def altered(self, name: str, **how: str) -> None:
+        self._add(trace.Altered(self.cause, name, **how))
 
     def dealt(self, zone: str, pieces: Sequence[Piece]) -> None:
         again, earlier = set(pieces), self.trace.dealt.get(zone, ())
@@ -152,8 +183,25 @@ class Tracer(Recorder):
     def rolled(self, items: Sequence[Any]) -> None:
         self.trace.rolled += [show(self._state, item) for item in items]
 
-    def ended(self) -> None:
-        self._add(trace.Ended(self.cause, self._state.winners, self._state.ending))
+    def ended(self, span: Span | None) -> None:
+        self._add(trace.Ended(self.cause, self._state.winners, self._state.ending, span))
+
+    @property
+    def _actor(self) -> Player:
+        return self.cause.player if self.cause else self._state.players[0]
+
+    def _keep(
+        self,
+        entry: Entry,
+        declared: Span,
+        player: Player,
+        details: Sequence[Any],
+        piece: Piece | None = None,
+    ) -> None:
+        self._room -= self._state.size
+        if self._room >= 0:
+            scene = trace.Scene(self._state.copy(), declared, player, tuple(details), piece)
+            self.trace.scenes[entry] = scene
 
     def _witnesses(self, piece: Piece) -> frozenset[int]:
         return frozenset([p for p in self._state.players if self._state.sees(p, piece)])
@@ -167,6 +215,8 @@ class Tracer(Recorder):
 
 class PreviewTracer(Tracer):
     """To word a move is to read the face of every option, which would pass for a rule's look."""
+
+    ROOM = 0
 
     def _worded(self, move: Move, among: Moves) -> str:
         return move.action

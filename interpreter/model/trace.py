@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING, Any
+
 from attrs import Factory, define, frozen
 
 from ...dsl.ir.types import Player
 from ...dsl.source import Span
 from .pieces import Piece, Place
+
+if TYPE_CHECKING:
+    from .state import State
 
 
 @frozen(eq=False)
@@ -62,6 +67,15 @@ class Changed(Entry):
     asked: int | None
     modifiers: tuple[Cause, ...]
     shown: bool
+    # The track or the counter; and the player, nobody, or the name of the piece that has it.
+    word: str
+    holder: Player | str
+
+    @property
+    def size(self) -> int:
+        """0 unless it is a number that has changed."""
+        before, after = self.before, self.after
+        return after - before if type(before) is int and type(after) is int else 0
 
 
 @frozen
@@ -101,14 +115,31 @@ class Shown(Entry):
 @frozen(eq=False)
 class Altered(Entry):
     name: str
-    # `becomes "Dragon"`, `gains the tag paper`
-    how: str
+    # The component that it has become, or else the tag that it has gained or lost.
+    becomes: str = ""
+    gains: str = ""
+    loses: str = ""
 
 
 @frozen(eq=False)
 class Ended(Entry):
     winners: tuple[Player, ...]
     ending: str
+    # Of the `end`, unless the game ran out.
+    span: Span | None
+
+
+@frozen(eq=False)
+class Scene:
+    """The game as it stood at an entry, for a sentence that is worked out later."""
+
+    state: State
+    # Where the action, choice, step, event, track or zone is written.
+    declared: Span
+    player: Player
+    details: tuple[Any, ...]
+    # The piece whose action or choice it is.
+    piece: Piece | None = None
 
 
 @define
@@ -119,3 +150,5 @@ class Trace:
     # What chance gave: the pieces dealt or shuffled, by the zone's name; and the rolls.
     dealt: dict[str, list[Piece]] = Factory(dict[str, list[Piece]])
     rolled: list[str] = Factory(list[str])
+    # Of the moves, and of whatever else the game has something to say about.
+    scenes: dict[Entry, Scene] = Factory(dict[Entry, Scene])

@@ -20,6 +20,7 @@ from ...dsl.ir.types import NOBODY, Player, Type
 from ...dsl.translation import Language
 from ...interpreter.errors import PlayError
 from ...interpreter.queries import Meter, Piece, Position
+from .names import player_name
 from .redact import HIDDEN, sees
 
 # Of a figure's items, and of a list that it shows.
@@ -162,7 +163,7 @@ class _Reader:
             return Sign(self.language.name(self.world.name_of(value)) if is_seen else HIDDEN)
         match type.base:
             case "player":
-                return Sign(str(Player(value)), player=Player(value))
+                return Sign(player_name(self.s, Player(value), self.language), player=Player(value))
             case "truth":
                 return Sign("✓" if value else "✕")
             case "word":

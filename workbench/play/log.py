@@ -1,44 +1,26 @@
 """What has happened and why, as one player may know it: turn by turn, or for one number."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import groupby, islice, takewhile
 
 from attrs import Factory, define, evolve, frozen
 
 from ...dsl.english import meaning
 from ...dsl.english.inflect import capital
-from ...dsl.format.unparse import quoted
+from ...dsl.ir import nodes as c
+from ...dsl.ir import rules as r
+from ...dsl.ir.scenario import CHOOSE
 from ...dsl.ir.types import NOBODY, Player
-from ...dsl.modules.files import SHIPPED
-from ...dsl.source import Span
 from ...dsl.translation import ENGLISH, Language
 from ...interpreter.game import Game, Moment, commands
-from ...interpreter.queries import Piece, Position, trace
-from ..scenarios.transcript import describe, is_news, to_whom, whither
-from .labels import face_of
-from .notation import translated
-from .redact import HIDDEN, Redactor, sees
-from .view import shown
+from ...interpreter.queries import trace
+from ..scenarios.transcript import is_news
+from .sentences import Sentence, Teller, file_and_line
 
 _MOST_LINES = 1_000
-
-
-@frozen
-class Line:
-    text: str
-    # The piece or step whose rule it was, with those that adjusted it.
-    by: str
-
-
-@frozen
-class Paragraph:
-    """A move and what came of it; or a step that nobody decided, under its line of meaning."""
-
-    player: Player
-    heading: str
-    lines: tuple[Line, ...]
-    why: str = ""
+# Of a longer rule, only the effect that did it is quoted.
+_LONGEST_RULE = 100
 
 
 @frozen
@@ -47,6 +29,29 @@ class Reason:
     # The rule's own words, and its file and line.
     rule: str = ""
     at: str = ""
+
+
+@frozen
+class Line:
+    text: str
+    # The pieces or the track that it is put down to.
+    by: str = ""
+    rule: str = ""
+    at: str = ""
+
+
+@frozen
+class Paragraph:
+    """A move and what came of it; or a stretch of the game that nobody decided."""
+
+    player: Player
+    # Empty if the game has nothing to say of such a stretch as a whole.
+    heading: str
+    lines: tuple[Line, ...]
+    why: str = ""
+    at: str = ""
+    # Of the moment that it lies in.
+    number: int = 0
 
 
 @frozen
@@ -74,7 +79,7 @@ def log_of(
     told = list(islice(latest_first, most))[::-1]
     # Once is enough: at the bot's latest move.
     for player, latest in {paragraph.player: n for n, paragraph in enumerate(told)}.items():
-        told[latest] = evolve(told[latest], why=reasons.get(player, ""))
+        told[latest] = evolve(told[latest], why=told[latest].why or reasons.get(player, ""))
     return told
 
 
@@ -82,176 +87,229 @@ def causes_of(game: Game, viewer: Player, track: str, language: Language = ENGLI
     """Every change to the track with this label, oldest first."""
     changes: list[Change] = []
     for moment in game.moments():
-        found = [
-            entry
-            for entry in (moment.trace.entries if moment.trace else ())
-            if isinstance(entry, trace.Changed) and entry.target == track and entry.shown
-        ]
-        if found:
-            teller = _Teller(moment, viewer, Redactor(moment, viewer), language)
-            changes += [Change(*teller.values(each), tuple(teller.reasons(each))) for each in found]
+        teller = Teller(moment, viewer, language)
+        for entry in moment.trace.entries if moment.trace else ():
+            if not (isinstance(entry, trace.Changed) and entry.target == track and entry.shown):
+                continue
+            if entry.before != entry.after:
+                before, after = map(teller.names.value, (entry.before, entry.after))
+                changes.append(Change(before, after, tuple(_reasons(entry, teller))))
     return changes
+
+
+def _reasons(change: trace.Changed, teller: Teller) -> Iterator[Reason]:
+    language = teller.language
+    if change.cause is None:
+        yield Reason(language.phrase("By hand"))
+    for modifier in change.modifiers:
+        reason = _rule_of(modifier, teller)
+        yield evolve(reason, text=language.phrase("Adjusted by {who}", who=reason.text))
+    for cause in _causes(change):
+        because = cause.because
+        if isinstance(because, trace.Began) and not cause.is_piece:
+            about = language.text(meaning(cause.span)) or capital(language.word(because.step))
+            yield Reason(about, "", file_and_line(cause.span))
+            # The steps that ran a step are only the course of the game.
+            if not any(isinstance(x.because, trace.Played) or x.is_piece for x in _causes(because)):
+                return
+            continue
+        if cause.is_piece or not isinstance(because, trace.Played):
+            yield _rule_of(cause, teller)
+        if isinstance(because, trace.Played):
+            yield Reason(teller.move(because).text, "", _rule_of(cause, teller).at)
+
+
+def _rule_of(cause: trace.Cause, teller: Teller) -> Reason:
+    if teller.redactor.hides(cause):
+        return Reason(teller.piece_behind(cause))
+    who = teller.piece_behind(cause) if cause.is_piece else teller.language.phrase("the game")
+    return Reason(who, cause.span.text, file_and_line(cause.span))
 
 
 @lru_cache(maxsize=2048)
 def _news(moment: Moment, viewer: Player, language: Language) -> tuple[Paragraph, ...]:
-    return tuple(_Teller(moment, viewer, Redactor(moment, viewer), language).paragraphs())
+    teller, told = Teller(moment, viewer, language), list[Paragraph]()
+    if isinstance(moment.command, commands.Put | commands.Set):
+        return (evolve(_by_hand(teller), number=moment.number),)
+    for run in _runs(moment):
+        paragraph = evolve(_Writer(teller, run).paragraph(), number=moment.number)
+        last = told[-1] if told else None
+        if last and not (paragraph.heading or last.heading):
+            told[-1] = evolve(last, lines=last.lines + paragraph.lines)
+        elif paragraph.heading or paragraph.lines:
+            told.append(paragraph)
+    return tuple(told)
+
+
+def _by_hand(teller: Teller) -> Paragraph:
+    entries = teller.moment.trace.entries[:_MOST_LINES] if teller.moment.trace else ()
+    lines = (Line(text) for text in map(teller.plain, entries) if text)
+    return Paragraph(NOBODY, teller.language.phrase("By hand"), tuple(lines))
 
 
 @define
 class _Run:
-    """Entries that belong together: one move's, or one stretch of one player's steps."""
+    """Entries that belong together: one move's, one turn's, or a stretch of nobody's."""
 
     player: Player
-    start: trace.Entry | None
+    move: trace.Played | None
+    # The step that is the player's turn, if it began in this moment.
+    turn: trace.Entry | None
     entries: list[trace.Entry] = Factory(list[trace.Entry])
 
 
-@frozen
-class _Teller:
-    moment: Moment
-    viewer: Player
-    redactor: Redactor
-    language: Language
-
-    def paragraphs(self) -> Iterator[Paragraph]:
-        automatic = self.moment.position.automatic()
-        if isinstance(command := self.moment.command, commands.Put | commands.Set):
-            yield Paragraph(NOBODY, f"By hand: {self._told(command.text)}", ())
-            return
-        for run in self._runs():
-            explain = run.player in automatic
-            lines = tuple(self._line(entry, explain) for entry in run.entries[:_MOST_LINES])
-            if more := len(run.entries) - len(lines):
-                lines += (Line(f"and {more:,} more", "not listed"),)
-            if isinstance(run.start, trace.Played):
-                yield Paragraph(run.player, self._move(run.start), lines)
-            else:
-                yield Paragraph(run.player if explain else NOBODY, self._step(run), lines)
-
-    def values(self, change: trace.Changed) -> tuple[str, str]:
-        s = self.moment.position
-        return shown(s, self.viewer, change.before), shown(s, self.viewer, change.after)
-
-    def reasons(self, change: trace.Changed) -> Iterator[Reason]:
-        if change.cause is None:
-            yield Reason("set by hand")
-        for modifier in change.modifiers:
-            yield self._reason(modifier, "adjusted by ")
-        for cause in _causes(change):
-            because = cause.because
-            if isinstance(because, trace.Began):
-                yield Reason(self._about(cause.span, because.step), "", _file_and_line(cause.span))
-                # The steps that ran a step are only the course of the game.
-                if not any(
-                    isinstance(c.because, trace.Played) or c.is_piece for c in _causes(because)
-                ):
-                    return
-            elif isinstance(because, trace.Played) and not cause.is_piece:
-                yield Reason(f"{because.player}: {self._move(because)}")
-            else:
-                yield self._reason(cause)
-                if because is not None and not self.redactor.hides(cause):
-                    yield Reason(f"on {self._told(describe(self.moment.position, because))}")
-
-    def _reason(self, cause: trace.Cause, prefix: str = "") -> Reason:
-        if self.redactor.hides(cause):
-            return Reason(prefix + self.language.word(HIDDEN))
-        who = self._name(cause) if cause.is_piece else self.language.phrase("the game")
-        return Reason(prefix + who, cause.span.text, _file_and_line(cause.span))
-
-    def _runs(self) -> list[_Run]:
-        runs: list[_Run] = []
-        for entry in self.moment.trace.entries if self.moment.trace else ():
-            if isinstance(entry, trace.Played):
-                runs.append(_Run(entry.player, entry))
-            elif is_news(entry) or isinstance(entry, trace.Shown):
-                player, start = _turn_of(entry)
-                last = runs[-1] if runs else None
-                follows_move = last and isinstance(last.start, trace.Played)
-                # A choice made `as` another player lies in a step that is not the chooser's.
-                is_its_first = follows_move and last and not last.entries and self._is_asker(entry)
-                if not is_its_first and not (
-                    last and last.player == player and (follows_move or last.start is start)
-                ):
-                    runs.append(_Run(player, start))
-                runs[-1].entries.append(entry)
+def _runs(moment: Moment) -> list[_Run]:
+    runs, begun = list[_Run](), set[trace.Entry]()
+    if moment.trace is None:
         return runs
+    shared = moment.position.rules.vocabulary.shared_steps
+    # A choice made `as` another player lies in a step that is not the chooser's.
+    asking = [call.cause for call in moment.before.position.calls[-1:]] if moment.before else []
+    for entry in moment.trace.entries:
+        last = runs[-1] if runs else None
+        begun.add(entry)
+        if isinstance(entry, trace.Played):
+            if entry.automatic and entry.action == CHOOSE and last and last.player == entry.player:
+                last.entries.append(entry)
+            else:
+                runs.append(_Run(entry.player, entry, None))
+                begun.clear()
+        elif is_news(entry) or isinstance(entry, trace.Shown) or entry in moment.trace.scenes:
+            player, start = _turn_of(entry, shared)
+            turn = start if start in begun else None
+            is_asked = last and last.move and entry.cause in asking and player == NOBODY
+            is_asked = is_asked and last and not last.entries and entry not in moment.trace.scenes
+            opens = isinstance(entry, trace.Began | trace.Happened) and not player
+            if opens or not (last and (is_asked or (last.player, last.turn) == (player, turn))):
+                runs.append(_Run(player, None, turn))
+            runs[-1].entries.append(entry)
+    return runs
 
-    def _is_asker(self, entry: trace.Entry) -> bool:
-        calls = self.moment.before.position.calls if self.moment.before else []
-        return any(entry.cause is asking.cause for asking in calls[-1:])
 
-    def _move(self, played: trace.Played) -> str:
-        moment, traced = self.moment, self.moment.trace
-        is_the_command = traced and traced.entries and traced.entries[0] is played
-        if is_the_command and moment.before and isinstance(moment.command, commands.Play):
-            # A name is not enough to go by here: another copy may be lying in plain sight.
-            states, move = (moment.before.position, moment.position), moment.command.move
-            pieces = [a for a in move.arguments if isinstance(a, Piece)]
-            if not all(any(sees(s, self.viewer, piece) for s in states) for piece in pieces):
-                words = [move.action, *(shown(states[0], self.viewer, a) for a in move.arguments)]
-                return translated(" ".join(words), self.language, is_a_move=True)
-        return translated(self.redactor.over(played.text), self.language, is_a_move=True)
+@define
+class _Writer:
+    teller: Teller
+    run: _Run
 
-    def _told(self, text: str) -> str:
-        return translated(self.redactor.over(text), self.language)
+    def paragraph(self) -> Paragraph:
+        teller, run = self.teller, self.run
+        entries = run.entries[:_MOST_LINES]
+        own = {entry: said for entry in entries if (said := self._own_words(entry))}
+        headlines = (x for x in own if isinstance(x, trace.Began | trace.Happened) and own[x].text)
+        head = run.move or next(headlines, None)
+        heading = teller.move(run.move) if run.move else own.pop(head) if head else Sentence("")
+        # A piece that the heading names is the same piece when it has been turned over.
+        turned = (x for x in entries if isinstance(x, trace.Altered) and x.name in heading.names)
+        heading = evolve(heading, names=heading.names | {x.becomes for x in turned})
+        worth_telling = [x for x in entries if x is not head and self._is_new(x, heading, own)]
+        if isinstance(head, trace.Began) and head.step == teller.rules.narration.counted_in:
+            worth_telling = [x for x in worth_telling if not _is_on_the_sheet(x, teller.rules)]
+        lines = tuple(self._lines(worth_telling, own))
+        if more := len(run.entries) - len(entries):
+            lines += (Line(teller.language.phrase("And {n} more.", n=f"{more:,}")),)
+        if head:
+            asked = teller.question(run.move) if run.move else ""
+            return Paragraph(run.player, heading.text, lines, asked, self._place_of(head))
+        is_a_turn = isinstance(run.turn, trace.Began) and _is_a_turn(run.turn.step, teller.rules)
+        if lines and is_a_turn:
+            player = teller.names.player(run.player)
+            text = teller.language.phrase("{player}'s turn.", player=player)
+            is_automatic = run.player in teller.moment.position.automatic()
+            why = self._meaning_of_turn() if is_automatic else ""
+            return Paragraph(run.player, text, lines, why)
+        return Paragraph(NOBODY, "", lines)
 
-    def _about(self, span: Span, step: str) -> str:
-        return self.language.text(meaning(span)) or self.language.word(step)
+    def _own_words(self, entry: trace.Entry) -> Sentence | None:
+        teller = self.teller
+        return teller.move(entry) if isinstance(entry, trace.Played) else teller.declared(entry)
 
-    def _step(self, run: _Run) -> str:
-        """The meaning of the innermost step that all of the run happened in."""
-        chains = [
-            [c for c in _causes(e) if isinstance(c.because, trace.Began)] for e in run.entries
-        ]
-        step = next((c for c in chains[0] if all(c in chain for chain in chains)), None)
-        return capital(self._about(step.span, step.title)) if step else ""
+    def _meaning_of_turn(self) -> str:
+        """That of the innermost step that all of the run happened in."""
+        chains = [list(_causes(entry)) for entry in self.run.entries[:_MOST_LINES] if entry.cause]
+        steps = (x for x in chains[0] if isinstance(x.because, trace.Began))
+        step = next((x for x in steps if all(x in chain for chain in chains)), None)
+        return self.teller.language.text(meaning(step.span)) if step else ""
 
-    def _line(self, entry: trace.Entry, explain: bool) -> Line:
-        s = self.moment.position
+    def _is_new(
+        self, entry: trace.Entry, heading: Sentence, own: Mapping[trace.Entry, Sentence]
+    ) -> bool:
+        """What became of a piece is left to a sentence of the game's that names it."""
+        said = own.get(entry)
+        if said and not said.text:
+            return False
         match entry:
-            case trace.Changed():
-                text = "{} {} -> {}".format(entry.target, *self.values(entry))
-            case trace.Moved(carrier=trace.Carrier() as carrier):
-                text = f"{self._called(entry)} {whither(s, entry, self._called(carrier))}"
-            case trace.Moved() if not self.redactor.saw(entry):
-                text = f"{HIDDEN} to {entry.destination}"
-            case trace.Shown():
-                text = f"{self._called(entry)} {to_whom(entry)}"
+            case trace.Changed(holder=str(x)) | trace.Moved(name=x) | trace.Altered(name=x):
+                is_taken = isinstance(entry, trace.Moved) and self.teller.is_an_arrival(entry)
+                others = (each for of, each in own.items() if not isinstance(of, trace.Moved))
+                for each in (heading, *others):
+                    if x in each.names and (each.is_declared or (is_taken and not said)):
+                        return False
+            case trace.Changed() if entry.before == entry.after:
+                return False
             case _:
-                text = describe(s, entry)
-        text = self._told(text)
-        # What is printed on a piece in plain sight may name any other.
-        if explain and isinstance(entry, trace.Moved) and self.redactor.saw(entry):
-            text += _written_on(s, entry, self.language)
-        modifiers = entry.modifiers if isinstance(entry, trace.Changed) else ()
-        causes = [c for c in (entry.cause, *(m for m in modifiers if m.is_piece)) if c]
-        return Line(text, ", ".join(map(self._name, causes)))
+                pass
+        return bool(said) or is_news(entry) or isinstance(entry, trace.Shown)
 
-    def _called(self, piece: trace.Moved | trace.Shown | trace.Carrier) -> str:
-        return quoted(piece.name or "") if self.redactor.saw(piece) else HIDDEN
+    def _lines(
+        self, entries: Sequence[trace.Entry], own: Mapping[trace.Entry, Sentence]
+    ) -> Iterator[Line]:
+        teller, may_be_a_price = self.teller, self.run.player != NOBODY
 
-    def _name(self, cause: trace.Cause) -> str:
-        if self.redactor.hides(cause):
-            return self.language.word(HIDDEN)
-        language = self.language
-        return quoted(language.name(cause.title)) if cause.is_piece else language.word(cause.title)
+        def alike(entry: trace.Entry) -> object:
+            match entry:
+                case _ if entry in own:
+                    return entry
+                case trace.Changed(holder=Player() as player) if player and entry.size:
+                    return entry.cause, player, entry.size > 0, teller.by(entry)
+                case trace.Moved() if teller.is_an_arrival(entry):
+                    return entry.cause, entry.destination
+                case _:
+                    return entry
+
+        for key, group in groupby(entries, alike):
+            first, *_ = group = list(group)
+            by = teller.by(first)
+            if first in own:
+                text = own[first].text
+            elif key is first:
+                text = teller.plain(first)
+            elif isinstance(first, trace.Changed):
+                is_a_price = may_be_a_price and first.holder == self.run.player and not by
+                text = teller.gains([x for x in group if isinstance(x, trace.Changed)], is_a_price)
+            else:
+                text = teller.arrivals([x for x in group if isinstance(x, trace.Moved)])
+            may_be_a_price = False
+            if text:
+                yield Line(text, by, *self._rule_behind(first))
+
+    def _rule_behind(self, entry: trace.Entry) -> tuple[str, str]:
+        cause = entry.cause
+        if cause is None or self.teller.redactor.hides(cause):
+            return "", ""
+        is_an_effect = isinstance(entry, trace.Changed | trace.Moved | trace.Ended)
+        is_a_rule = cause.is_piece or not isinstance(cause.because, trace.Began | trace.Played)
+        if is_a_rule and len(cause.span.text) <= _LONGEST_RULE:
+            return cause.span.text, file_and_line(cause.span)
+        if is_an_effect and (span := getattr(entry, "span", None)):
+            return span.text, file_and_line(span)
+        return "", self._place_of(entry) or file_and_line(cause.span)
+
+    def _place_of(self, entry: trace.Entry) -> str:
+        place = self.teller.place_of(entry)
+        return file_and_line(place) if place else ""
 
 
-def _written_on(s: Position, moved: trace.Moved, language: Language) -> str:
-    """What steers a player whom the rules play is written on the pieces that it puts in play."""
-    zones = [zone.declared for zone in s.zones if zone.label == moved.destination]
-    component = s.component(moved.name, zones[0].holds) if zones and zones[0].in_play else None
-    text = face_of(s.rules, component, component.tags, language).text if component else ()
-    return f" ({' '.join(text)})" if text else ""
+def _is_on_the_sheet(entry: trace.Entry, rules: r.Rules) -> bool:
+    score = rules.score.name if isinstance(rules.score, c.Track) else None
+    return isinstance(entry, trace.Changed) and entry.word == score
 
 
-def _file_and_line(span: Span) -> str:
-    path, name = span.source.path, span.source.name
-    if path and path.is_relative_to(SHIPPED):
-        name = path.relative_to(SHIPPED).as_posix()
-    return f"{name}:{span.line}"
+@lru_cache(maxsize=256)
+def _is_a_turn(step: str, rules: r.Rules) -> bool:
+    """Whether a person would come to choose an action in it."""
+    nodes = c.walk(*rules.steps[step].effects) if step in rules.steps else ()
+    inner = (node.step for node in nodes if isinstance(node, c.RunStep))
+    return step in rules.vocabulary.menus or any(_is_a_turn(each, rules) for each in inner)
 
 
 def _causes(entry: trace.Entry) -> Iterator[trace.Cause]:
@@ -261,12 +319,11 @@ def _causes(entry: trace.Entry) -> Iterator[trace.Cause]:
         cause = cause.because.cause if cause.because else None
 
 
-def _turn_of(entry: trace.Entry) -> tuple[Player, trace.Entry | None]:
-    """Whose doing an entry is, and the move or the outermost step of theirs that it lies in."""
-    player, start = NOBODY, None
-    for cause in _causes(entry):
-        if isinstance(because := cause.because, trace.Began | trace.Played):
-            if start is not None and because.player != player:
-                break
-            player, start = because.player, because
-    return player, start
+def _turn_of(entry: trace.Entry, shared: set[str]) -> tuple[Player, trace.Entry | None]:
+    """Whose doing an entry is, and the move or the outermost step of a player's that it lies in."""
+    for start in reversed([entry, *(cause.because for cause in _causes(entry))]):
+        if isinstance(start, trace.Played) or (
+            isinstance(start, trace.Began) and start.step not in shared
+        ):
+            return start.player, start
+    return NOBODY, None

@@ -1,14 +1,27 @@
-"""Moves and changes in a scenario's notation, with their names and words in another language."""
+"""Moves and values in a scenario's notation, with their names and words in another language."""
 
 import re
+from typing import Any
 
 from ...dsl.format.unparse import quoted
+from ...dsl.ir.types import Player
 from ...dsl.spreadsheets.cells import unquoted
 from ...dsl.translation import ENGLISH, Language
 from ...dsl.translation.entries import ACTION, WORD
-from .redact import HIDDEN
+from ...interpreter.queries import Piece, Position
+from .redact import HIDDEN, sees
 
-_PART = re.compile(rf'"(?:[^"\\\n]|\\.)*"|{HIDDEN}|is shown to|won by|[^\W\d]\w*')
+_PART = re.compile(rf'"(?:[^"\\\n]|\\.)*"|{HIDDEN}|[^\W\d]\w*')
+
+
+def shown(s: Position, viewer: Player, value: Any) -> str:
+    """A value as the language writes it, but for the pieces that the viewer cannot see."""
+    if isinstance(value, Piece) and not sees(s, viewer, value):
+        return HIDDEN
+    items: Any = value
+    if isinstance(value, list | tuple) and any(not isinstance(item, int) for item in items):
+        return "[" + ", ".join(shown(s, viewer, item) for item in items) + "]"
+    return s.show(value)
 
 
 def translated(text: str, language: Language, is_a_move: bool = False) -> str:

@@ -1,6 +1,6 @@
 """What the player to decide can do: each move in words, and as things to pick on the table."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -10,18 +10,19 @@ from attrs import evolve, frozen
 from ...dsl import limits
 from ...dsl.english import meaning
 from ...dsl.english.inflect import capital
-from ...dsl.ir.scenario import CHOOSE
 from ...dsl.ir.types import NOBODY, Player
 from ...dsl.translation import ENGLISH, Language
 from ...dsl.translation.entries import ACTION
-from ...interpreter.errors import PlayError
 from ...interpreter.game import Game, Move
 from ...interpreter.queries import Cell, Piece, Position, footprint, is_cell
+from .hindrances import hindrances_in
 from .labels import Face
-from .notation import translated
+from .names import Names
+from .notation import shown, translated
 from .previews import Outcome, Previews
+from .prompts import prompt_of
 from .redact import may_name, sees
-from .view import face_now, notches_of, shown, slot_id
+from .view import face_now, notches_of, slot_id
 
 
 @frozen
@@ -37,6 +38,8 @@ class Pick:
     cells: tuple[Cell, ...] = ()
     turns: int = 0
     notches: tuple[Cell, ...] = ()
+    # What players call it. A cell has no name.
+    name: str = ""
 
 
 @frozen
@@ -51,6 +54,8 @@ class Offer:
     outcome: Outcome | None = None
     # What the players call its action.
     verb: str = ""
+    # The whole move, as a player would say it.
+    words: str = ""
 
 
 @frozen
@@ -78,10 +83,10 @@ def question_of(game: Game, viewer: Player, language: Language = ENGLISH) -> Que
         offers[n] = evolve(offers[n], outcome=previews.outcome(listed[n]))
     actions = {group.name: group.action for group in moves.groups}
     return Question(
-        _prompt(s, viewer, language),
+        prompt_of(s, viewer, language),
         {name: language.text(meaning(x.span)) if x else "" for name, x in actions.items()},
         tuple(offers),
-        _hindrances(s, viewer, previews.worlds, language),
+        _hindrances(previews, s, viewer, language),
         len(moves) - len(offers),
     )
 
@@ -107,50 +112,12 @@ def _samples(offers: Sequence[Offer]) -> list[int]:
 
 
 def _hindrances(
-    s: Position, viewer: Player, worlds: list[Position], language: Language
+    previews: Previews, s: Position, viewer: Player, language: Language
 ) -> dict[str, list[str]]:
-    """Only those that hold in both imagined games, since the others rest on what is hidden."""
-    try:
-        first, second = [dict.fromkeys(_unmet(world, viewer, language)) for world in worlds]
-    except PlayError:
-        return {}
     found: dict[str, list[str]] = {}
-    for piece, text in islice((each for each in first if each in second), limits.LISTED_MOVES):
-        found.setdefault(slot_id(s, piece), []).append(text)
+    for each in hindrances_in(previews.worlds, viewer, language)[: limits.LISTED_MOVES]:
+        found.setdefault(slot_id(s, each.piece), []).append(each.text)
     return found
-
-
-def _unmet(s: Position, viewer: Player, language: Language) -> Iterator[tuple[Piece, str]]:
-    for action, piece, need, reasons in s.unmet():
-        if sees(s, viewer, piece):
-            why = ", ".join(reason.text for reason in reasons)
-            verb = language.word(action.name, ACTION).capitalize()
-            text = language.phrase("{action} needs {rule}", action=verb, rule=need.span.text)
-            yield (
-                piece,
-                language.phrase("{need}, but {why}.", need=text, why=why) if why else f"{text}.",
-            )
-
-
-def _prompt(s: Position, viewer: Player, language: Language) -> str:
-    assert s.moves is not None
-    more = language.phrase("{n} picks are left.", n=s.picks) if s.picks > 1 else ""
-    may_stop = s.moves[-1] == Move(CHOOSE, (None,))
-    stop = language.phrase("You may choose none.") * may_stop
-    return " ".join(filter(None, [_asker(s, viewer, language), more, stop]))
-
-
-def _asker(s: Position, viewer: Player, language: Language) -> str:
-    assert s.moves is not None
-    call, cause = s.calls[-1], s.calls[-1].cause
-    if call.is_step:
-        return language.text(meaning(call.span)) or capital(language.word(call.title))
-    own = {s.name_of(piece) for piece in s.out() if sees(s, viewer, piece)}
-    is_a_choice = s.moves[0].action == CHOOSE
-    what = language.phrase("Choose") if is_a_choice else language.phrase("Take an action")
-    if cause and cause.is_piece and cause.title in own:
-        return language.phrase("{what} for {piece}.", what=what, piece=language.name(cause.title))
-    return f"{what}."
 
 
 class _Wording:
@@ -161,6 +128,7 @@ class _Wording:
         # Moves that differ only in one cell lay the same piece on the same map.
         self.laid: dict[tuple[Move, int], tuple[str, Piece] | None] = {}
         self.piece: Callable[[Piece], Pick] = cache(self._piece)
+        self.name = Names([s], viewer, language).value
 
     def offers(self, moves: Sequence[Move]) -> list[Offer]:
         offers, language = list[Offer](), self.language
@@ -169,10 +137,21 @@ class _Wording:
             if not all(map(self._may_name, move.arguments)):
                 text = " ".join([move.action, *(pick.text for pick in picks)])
             said = translated(text, language, is_a_move=True)
-            picks = tuple(evolve(pick, text=translated(pick.text, language)) for pick in picks)
+            picks = tuple(map(self._spoken, picks, move.arguments))
             verb = language.word(move.action, ACTION)
-            offers.append(Offer(move.action, picks, said, index, verb=verb))
+            names = ", ".join(pick.name for pick in picks if pick.name)
+            words = ": ".join(filter(None, [capital(verb), names]))
+            offers.append(Offer(move.action, picks, said, index, verb=verb, words=words))
         return offers
+
+    def _spoken(self, pick: Pick, argument: Any) -> Pick:
+        name = "" if is_cell(argument) else pick.face.name if pick.face else self.name(argument)
+        if isinstance(argument, Piece) and (
+            self.s.rest_of(argument) or not self._may_name(argument)
+        ):
+            place = self.s.show(self.s.place_of(argument))
+            name = self.language.phrase("{piece} at {place}", piece=name, place=place)
+        return evolve(pick, text=translated(pick.text, self.language), name=name)
 
     def _may_name(self, argument: Any) -> bool:
         if isinstance(argument, Piece):

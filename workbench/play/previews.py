@@ -14,16 +14,16 @@ from typing import NamedTuple
 from attrs import evolve, frozen
 
 from ...dsl import limits
-from ...dsl.ir.types import Player
+from ...dsl.ir.types import NOBODY, Player
 from ...dsl.translation import ENGLISH, Language
 from ...interpreter.errors import PlayError
 from ...interpreter.queries import Meter, Move, Position, Trace, trace
+from .names import player_name, unit_of
 from .redact import is_blind
 from .view import result
 
 # The work that even the smallest preview counts as.
 _LEAST_WORK = 500
-_LUCK = "the rest is luck"
 
 
 class Amount(NamedTuple):
@@ -64,9 +64,9 @@ class Previews:
             for x in tried
         }
         is_rolled = self.after(move).rolls != self._s.rolls
-        agreed = _agreed(outcomes, is_luck=is_rolled)
+        agreed = _agreed(outcomes, is_rolled, self._language)
         if move in self._guesses:
-            return Outcome(agreed.costs, (), _LUCK)
+            return Outcome(agreed.costs, (), self._language.phrase("the rest is luck"))
         return agreed
 
     def after(self, move: Move) -> Position:
@@ -99,52 +99,49 @@ def _worlds(s: Position, viewer: Player) -> dict[Position, Counter[str]]:
 
 def _outcome(after: Position, traced: Trace, viewer: Player, language: Language) -> Outcome:
     """The cost is whatever the player loses before anything else happens."""
-    entries = [e for e in traced.entries if not isinstance(e, trace.Played | trace.Began)]
-    tracks = {after.label(t, p) for t in after.rules.tracks.values() for p in after.players}
-    mine = f"{viewer}."
+    rules = after.rules
 
     def size(entry: trace.Entry) -> int:
-        match entry:
-            case trace.Changed(before=int(old), after=int(new), shown=True) if (
-                entry.target in tracks and type(entry.after) is int
-            ):
-                return new - old
-            case _:
-                return 0
+        if not (isinstance(entry, trace.Changed) and isinstance(entry.holder, Player)):
+            return 0
+        # Where the game has its own words for a shared track, its number would mean nothing.
+        has_words = not entry.holder and rules.tracks[entry.word].span in rules.narration.news
+        return entry.size if entry.shown and not has_words else 0
 
     def is_payment(entry: trace.Entry) -> bool:
         cause = entry.cause
         is_reaction = cause and cause.is_piece and not isinstance(cause.because, trace.Played)
-        is_mine = isinstance(entry, trace.Changed) and entry.target.startswith(mine)
+        is_mine = isinstance(entry, trace.Changed) and entry.holder == viewer
         return is_mine and not is_reaction and size(entry) < 0
 
-    def totals(some: list[trace.Entry], sign: int) -> tuple[Amount, ...]:
-        total = Counter[str]()
-        for entry in some:
-            if isinstance(entry, trace.Changed):
-                total[entry.target] += sign * size(entry)
-        own_first = sorted(total, key=lambda label: not label.startswith(mine))
-        return tuple(
-            _amount(t.removeprefix(mine), total[t], language) for t in own_first if total[t]
-        )
+    def amount(player: Player, track: str, number: int) -> Amount:
+        unit = unit_of(number, rules.tracks[track], language)
+        if player in (viewer, NOBODY):
+            return Amount(unit, number)
+        whose = player_name(after, player, language)
+        return Amount(language.phrase("{unit} for {player}", unit=unit, player=whose), number)
 
-    news = [e for e in entries if not isinstance(e, trace.Happened)]
+    def totals(some: list[trace.Entry], sign: int) -> tuple[Amount, ...]:
+        total = Counter[tuple[Player, str]]()
+        for entry in some:
+            if isinstance(entry, trace.Changed) and isinstance(entry.holder, Player):
+                total[entry.holder, entry.word] += sign * size(entry)
+        own_first = sorted(total, key=lambda key: key[0] != viewer)
+        return tuple(amount(*key, total[key]) for key in own_first if total[key])
+
+    news = [e for e in traced.entries if type(e) not in (trace.Played, trace.Began, trace.Happened)]
     paid = list(takewhile(is_payment, news))
-    ended = any(isinstance(entry, trace.Ended) for entry in entries)
+    ended = any(isinstance(entry, trace.Ended) for entry in news)
     remark = result(after, language).removesuffix(".") if ended else ""
     return Outcome(totals(paid, -1), totals(news[len(paid) :], 1), remark)
 
 
-def _amount(label: str, amount: int, language: Language) -> Amount:
-    whose, dot, track = label.rpartition(".")
-    return Amount(whose + dot + language.counted(amount, track), amount)
-
-
-def _agreed(outcomes: set[Outcome], is_luck: bool) -> Outcome:
+def _agreed(outcomes: set[Outcome], is_luck: bool, language: Language) -> Outcome:
     if len(outcomes) < 2:
         outcome = next(iter(outcomes))
-        return evolve(outcome, remark="luck may change this") if is_luck else outcome
+        remark = language.phrase("luck may change this") if is_luck else outcome.remark
+        return evolve(outcome, remark=remark)
     first, second = sorted(outcomes, key=repr)
     costs = tuple(amount for amount in first.costs if amount in second.costs)
     gains = tuple(amount for amount in first.gains if amount in second.gains)
-    return Outcome(costs, gains, _LUCK)
+    return Outcome(costs, gains, language.phrase("the rest is luck"))

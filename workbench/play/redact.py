@@ -1,6 +1,7 @@
 """Keeps back what a player may not know. All text about a game passes through here."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from attrs import evolve
@@ -17,7 +18,12 @@ _QUOTED = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 
 
 def sees(s: Position, viewer: Player, piece: Piece) -> bool:
-    """With nobody as the viewer, the screen is everybody's, and shows what all can see."""
+    """With nobody as the viewer, the screen is everybody's, and shows what all can see.
+
+    At the end the players show what they hold.
+    """
+    if s.over and s.zone_of(piece).owner:
+        return True
     return all(s.sees(player, piece) for player in ([viewer] if viewer else s.players))
 
 
@@ -31,6 +37,25 @@ def may_name(s: Position, viewer: Player, piece: Piece) -> bool:
 def is_blind(s: Position, viewer: Player, picks: Iterable[object]) -> bool:
     """Whether any of the picks is a piece that the viewer may not be told."""
     return not all(may_name(s, viewer, pick) for pick in picks if isinstance(pick, Piece))
+
+
+class Watch:
+    """A position to work formulas out in, which notes whether one has read a secret."""
+
+    def __init__(self, s: Position, viewer: Player) -> None:
+        self._looks: list[Counter[str]] = []
+        for player in () if s.over else [viewer] if viewer else s.players:
+            s, looks = s.watched(player)
+            self._looks.append(looks)
+        self.position = s
+        self._at_first = self._total()
+
+    @property
+    def has_peeked(self) -> bool:
+        return self._total() > self._at_first
+
+    def _total(self) -> int:
+        return sum(looks.total() for looks in self._looks)
 
 
 class Redactor:
@@ -52,6 +77,10 @@ class Redactor:
 
     def saw(self, piece: trace.Moved | trace.Shown | trace.Carrier) -> bool:
         return self._witnesses <= piece.seen_by
+
+    def knows(self, name: str) -> bool:
+        """Whether the player has seen a piece of this name."""
+        return quoted(name) in self._names
 
     def hides(self, cause: trace.Cause) -> bool:
         """Whether this is the rule of a piece that the player cannot see."""

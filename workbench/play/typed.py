@@ -9,8 +9,12 @@ from ...dsl.format.unparse import quoted
 from ...dsl.ir.rules import Action, Rules
 from ...dsl.ir.scenario import Named
 from ...dsl.ir.types import Player
+from ...dsl.translation import ENGLISH, Language
 from ...interpreter.errors import refusal
 from ...interpreter.game import Game, Move
+from ...interpreter.queries import Piece
+from .hindrances import hindrances_in
+from .previews import Previews
 from .redact import is_blind, redacted
 
 _NUMBER = r"-?[0-9]{1,9}"
@@ -21,7 +25,12 @@ _WORD = re.compile(
 
 
 def typed_move(
-    game: Game, viewer: Player, line: str, commands: Iterable[str] = (), help: str = ""
+    game: Game,
+    viewer: Player,
+    line: str,
+    commands: Iterable[str] = (),
+    help: str = "",
+    language: Language = ENGLISH,
 ) -> Move:
     """Raises the reason why there is none. A slip may also be for one of the `commands`."""
     moves = game.position.moves
@@ -37,9 +46,24 @@ def typed_move(
             return game.move(action, *words)
         except LudexError as error:
             said = [word.name if isinstance(word, Named) else str(word) for word in words]
+            if why := _hindrance(game, viewer, action, said, language):
+                raise refusal(why.removesuffix(".")) from None
             raise redacted(error, game.now, viewer, said) from None
     advice = suggestion(line.partition(" ")[0], [*offered, *commands], help)
     raise refusal("that is not one of your moves", advice)
+
+
+def _hindrance(
+    game: Game, viewer: Player, action: str, names: list[str], language: Language
+) -> str | None:
+    """What bars one of the named pieces from the action, wherever it lies."""
+    s = game.position
+    groups = [x for x in s.moves.groups if x.name == action] if s.moves else []
+    picks = (pick for group in groups for options in group.options for pick in options)
+    lacking = set(names) - {s.name_of(pick) for pick in picks if isinstance(pick, Piece)}
+    found = hindrances_in(Previews(s, viewer).worlds, viewer, language) if s.moves else ()
+    texts = (x.text for x in found if x.action == action and s.name_of(x.piece) in lacking)
+    return next(texts, None)
 
 
 def _without_probing(game: Game, viewer: Player, action: str, words: list[Any]) -> Move | None:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from statistics import mode
-from typing import Any
 
 from attrs import evolve, frozen
 
 from ...dsl.english import meaning
+from ...dsl.english.inflect import capital
 from ...dsl.ir.rules import Component
 from ...dsl.ir.types import NOBODY, Player
 from ...dsl.translation import ENGLISH, Language
@@ -16,8 +16,8 @@ from ...interpreter.game import Game
 from ...interpreter.queries import Back, Board, Cell, Piece, Position, Rest, footprint
 from .figures import Reading, readings_of
 from .labels import Face, face_of
-from .notation import translated
-from .redact import HIDDEN, sees
+from .names import Names, listed, player_name, track_name, zone_name
+from .redact import sees
 
 
 @frozen
@@ -84,6 +84,8 @@ class Track:
     value: int | str
     lowest: int | None
     highest: int | None
+    # Its name, with whose it is.
+    title: str
 
 
 @frozen
@@ -116,7 +118,7 @@ def view_of(game: Game, viewer: Player, language: Language = ENGLISH) -> View:
 
 
 def result(s: Position, language: Language = ENGLISH) -> str:
-    winners = _all_of(s.winners, language)
+    winners = _all_of(s, s.winners, language) if s.winners else ""
     if len(s.winners) > 1:
         said = language.phrase("{players} share the win", players=winners)
     else:
@@ -124,8 +126,8 @@ def result(s: Position, language: Language = ENGLISH) -> str:
     return said + (f" ({language.word(s.ending, ENDING)})." if s.ending else ".")
 
 
-def _all_of(players: Iterable[Player], language: Language) -> str:
-    return f" {language.phrase('and')} ".join(map(str, players))
+def _all_of(s: Position, players: Iterable[Player], language: Language) -> str:
+    return listed((player_name(s, player, language) for player in players), language)
 
 
 def slot_id(s: Position, piece: Piece) -> str:
@@ -147,29 +149,20 @@ def backs_of(s: Position) -> dict[Component, int]:
     return {component: firsts[back] for component, back in backs.items()}
 
 
-def shown(s: Position, viewer: Player, value: Any) -> str:
-    """A value as the language writes it, but for the pieces that the viewer cannot see."""
-    if isinstance(value, Piece) and not sees(s, viewer, value):
-        return HIDDEN
-    items: Any = value
-    if isinstance(value, list | tuple) and any(not isinstance(item, int) for item in items):
-        return "[" + ", ".join(shown(s, viewer, item) for item in items) + "]"
-    return s.show(value)
-
-
 def _side(s: Position, viewer: Player, player: Player, language: Language) -> Side:
+    names = Names([s], viewer, language)
     tracks = [
         Track(
-            s.label(track, player), language.word(name), language.text(meaning(track.span)),
-            value if type(value) is int else translated(shown(s, viewer, value), language),
-            track.min, track.max,
+            s.label(track, player), name, language.text(meaning(track.span)),
+            value if type(value) is int else names.value(value), track.min, track.max,
+            capital(names.whose(player, name) if player else name),
         )
-        for name, track in s.rules.tracks.items()
+        for track in s.rules.tracks.values()
         if track.shown and track.shared == (player == NOBODY)
-        for value in [s.track(track, player)]
+        for name, value in [(track_name(track, language), s.track(track, player))]
     ]  # fmt: skip
     zones = [_zone(s, viewer, s.board(zone), language) for zone in s.zones if zone.owner == player]
-    return Side(player, tuple(tracks), tuple(zones), str(player))
+    return Side(player, tuple(tracks), tuple(zones), names.player(player))
 
 
 def _zone(s: Position, viewer: Player, board: Board, language: Language) -> Zone:
@@ -178,7 +171,7 @@ def _zone(s: Position, viewer: Player, board: Board, language: Language) -> Zone
     backs = backs_of(s) if unseen else {}
     return Zone(
         board.zone.label,
-        language.word(zone.name),
+        zone_name(zone, language),
         language.text(meaning(zone.span)),
         zone.shape,
         zone.in_play,
@@ -250,9 +243,9 @@ def _carried(
 def _marks(s: Position, viewer: Player, piece: Piece, language: Language) -> tuple[str, ...]:
     marks = [
         language.word(name)
-        + ("" if value is True else f" {translated(shown(s, viewer, value), language)}")
+        + ("" if value is True else f" {Names([s], viewer, language).value(value)}")
         for name, value in s.counters(piece).items()
     ]
     if players := s.shown_to(piece):
-        marks.append(language.phrase("shown to {players}", players=_all_of(players, language)))
+        marks.append(language.phrase("shown to {players}", players=_all_of(s, players, language)))
     return tuple(marks)

@@ -67,8 +67,11 @@ def describe(s: Position, entry: trace.Entry) -> str:
             return f"{quoted(entry.name)} {whither(s, entry, quoted(carrier or ''))}"
         case trace.Shown():
             return f"{quoted(entry.name)} {to_whom(entry)}"
+        case trace.Altered(becomes=""):
+            how = "gains" if entry.gains else "loses"
+            return f"{quoted(entry.name)} {how} the tag {entry.gains or entry.loses}"
         case trace.Altered():
-            return f"{quoted(entry.name)} {entry.how}"
+            return f"{quoted(entry.name)} becomes {quoted(entry.becomes)}"
         case trace.Ended():
             winners = " and ".join(map(str, entry.winners)) or "nobody"
             return f"won by {winners}" + (f" ({entry.ending})" if entry.ending else "")

@@ -158,7 +158,8 @@ def _item(node: s.Item) -> str:
             return head + (" then" + _then(node.effects).removeprefix(":") if node.effects else "")
         case s.Action():
             head = f"action {node.name.text}{_brackets(node.choices)}{_after(' in', node.step)}"
-            return head + _after(" once per", node.once) + _braces(map(_effect, node.effects))
+            lines = [*map(_item, node.items), *map(_effect, node.effects)]
+            return head + _after(" once per", node.once) + _braces(lines)
         case s.RemoveRule():
             return f"remove {node.form.text} {text_of(node.subject)}"
 

@@ -54,7 +54,8 @@ def test_a_duel_solo_game_is_played_to_its_end(serve, visit):
     assert page.locator(".tableau .back").count() == 8
     assert page.locator('[data-key="pawn"] .space').count() == 19
     result = click_to_the_end(page)
-    assert f"{served.state.session.game.winners[0]} wins" in result
+    game = served.state.session.game
+    assert f"{game.value('leader') if game.winners == (2,) else 'Player 1'} wins" in result
     keep_and_test(page)
 
 
@@ -151,9 +152,9 @@ def test_the_keyboard_alone_moves_asks_for_a_hint_and_undoes(serve, visit):
     page.wait_for_selector("#table:not([aria-busy=true])")
     page.keyboard.press("u")
     expect(page.locator("g.hex")).to_have_count(3)
-    hint = game.describe(served.state.session.hint())
+    action, (piece, *_), _ = served.state.session.hint()
     page.keyboard.press("h")
-    expect(page.locator("#question")).to_contain_text(f"Hint: {hint}")
+    expect(page.locator("#question")).to_contain_text(f"Hint: {action.title()}: {piece.name}")
 
 
 def test_a_new_game_is_started_for_two_people(serve, visit):
@@ -163,7 +164,7 @@ def test_a_new_game_is_started_for_two_people(serve, visit):
     page.locator("dialog").get_by_label("Players").select_option("3")
     page.locator("dialog").get_by_label("P2").select_option("person")
     named(page, "Start").click()
-    press(page, named(page, "I am P1"))
+    press(page, named(page, "I am Player 1"))
     assert served.state.session.seats == ("person", "person", "greedy")
     assert page.locator('[aria-label="P1.secret"] .lit').count() == 2
 

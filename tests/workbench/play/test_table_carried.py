@@ -51,14 +51,14 @@ def on_screen(game, viewer):
 
 def test_a_piece_that_is_played_face_down_is_named_only_to_its_player(rules):
     game = played(rules, "plant One")
-    assert news(game, P1)[0] == '"One" to table at 1'
-    assert news(game, P2) == ["a hidden piece to table", '"Flag" onto a hidden piece in table']
+    assert news(game, P1)[0] == "One goes to the table."
+    assert news(game, P2) == ["A hidden card goes to the table.", "Flag is put on a hidden piece."]
     assert "One" not in repr([log_of(game, P2, {}), view_of(game, P2)])
 
 
 def test_a_piece_that_is_revealed_in_a_hand_is_seen_by_all_until_it_moves(rules):
     game = played(rules, "boast")
-    assert news(game, P2) == ['"One" in P1.hand is shown to P2']
+    assert news(game, P2) == ["One in Player 1's hand is shown to Player 2."]
     assert "One" in repr(view_of(game, P2))
     assert "Two" not in repr(view_of(game, P2))
     assert "One" not in repr(view_of(played(rules, "boast", "wait", "plant One"), P2))
@@ -66,8 +66,8 @@ def test_a_piece_that_is_revealed_in_a_hand_is_seen_by_all_until_it_moves(rules)
 
 def test_a_piece_that_is_shown_to_one_player_is_kept_from_the_other(rules):
     game = played(rules, "peek")
-    assert news(game, P1) == ['"Five" in deck is shown to P1']
-    assert news(game, P2) == ["a hidden piece in deck is shown to P1"]
+    assert news(game, P1) == ["Five in the deck is shown to Player 1."]
+    assert news(game, P2) == ["A hidden card in the deck is shown to Player 1."]
     assert ["Five" in repr(view_of(game, viewer)) for viewer in (P1, P2, 0)] == [True, False, False]
 
 
@@ -131,7 +131,7 @@ def test_the_terminal_and_the_picture_say_what_lies_where(rules):
 
 def test_a_choice_of_several_says_how_it_stands(rules):
     asked = question_of(played(rules, "mark", "gather"), P2)
-    assert asked.prompt == "Choose. 2 picks are left. You may choose none."
+    assert asked.prompt == "Choose a flag. 2 picks are left. You may choose none."
     texts = ['choose "Flag" at 3', 'choose "Flag" at (1, 0)', "choose none"]
     assert [offer.text for offer in asked.offers] == texts
     assert len({offer.picks[0].id for offer in asked.offers}) == 3

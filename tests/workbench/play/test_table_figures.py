@@ -68,7 +68,7 @@ def test_suburbia_shows_surcharges_red_lines_standings_and_the_star_track(sit):
     assert (standing["goals/1", 1], standing["goals/1", 2]) == ("16!", "15?")
     assert ("P1.secret/1", 2) in standing
     assert not [slot for slot, _ in standing if slot.startswith("P2.")]
-    assert shown(game, "Pile")[0, 0] == shown(game, "Turn order")[None, 0] == "P2, P1"
+    assert shown(game, "Pile")[0, 0] == shown(game, "Turn order")[None, 0] == "Player 2, Player 1"
 
 
 @pytest.mark.parametrize(

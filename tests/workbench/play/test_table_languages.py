@@ -19,13 +19,13 @@ def test_moves_are_typed_in_either_language_and_saved_in_that_of_the_rules(folde
     typed = ["1", "zbuduj przedmieścia (1, 0)", "7", "build Suburbs (1, 1)", "why Dochód"]
     status, said = play("suburbia", "--seed", "1", "--language", "pl", typed=typed)
     assert status == 0
-    for words in ("Rynek Nieruchomości:", 'P1: zbuduj "Przedmieścia" (1, 0)', "+2 Populacji"):
+    for words in ("Rynek Nieruchomości:", "Gracz 1 buduje kafelek „Przedmieścia”.", "+2 Populacji"):
         assert words in said
     assert "Pieniądze, które pobierasz w każdej turze." in said
     history = json.dumps(json.loads(Path("suburbia.save.json").read_text())["game"]["history"])
     assert history.count("Suburbs") >= 2
     assert "Przedmie" not in history
-    assert '"Suburbs"' in play("suburbia", typed=[])[1]
+    assert "Player 1 builds the Suburbs." in play("suburbia", typed=[])[1]
 
 
 def test_a_translated_name_is_as_secret_as_its_own(serve):
@@ -36,7 +36,7 @@ def test_a_translated_name_is_as_secret_as_its_own(serve):
     sent = served.table()["game"]
     del sent["glossary"]
     assert hidden not in json.dumps(sent, ensure_ascii=False)
-    assert "wybierz ukryty element" in [each["heading"] for each in sent["news"]]
+    assert "Gracz 2 wybiera: ukryty element (Cel)." in [each["heading"] for each in sent["news"]]
 
 
 def test_the_page_follows_a_translation_as_it_is_saved(folder, serve):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from paths import EXAMPLES
 
-from ludex.workbench.play.log import causes_of, log_of
+from ludex.workbench.play.log import causes_of
 from ludex.workbench.play.offers import previewed, question_of
 from ludex.workbench.play.previews import Outcome
 from ludex.workbench.play.view import view_of
@@ -52,19 +52,8 @@ def test_a_move_that_would_end_the_game_says_so(sit):
     game.put("Guard Tower", "layout", 20)
     game.set("pawn = 8")
     outcome = offers_of(session)['build "Guard Tower"'].outcome
-    assert outcome.remark == "P1 wins (military)"
-    assert ("pawn", 1) in outcome.gains
-
-
-def test_a_leaders_turn_is_told_with_the_card_that_steered_it(sit):
-    session = sit("duel.solo", settings={"leader": "Caesar"})
-    for _ in range(4):
-        session.play(session.game.legal_moves()[0])
-    turn = log_of(session.game, session.viewer, {})[-1]
-    assert (turn.player, turn.heading[:35]) == (2, "The Leader turns up a Decision card")
-    decision, built = (session.game.value(f"first(P2.{z}).name") for z in ("steering", "city"))
-    assert turn.lines[0].text.startswith(f'"{decision}" to P2.steering (')
-    assert turn.lines[1].text.startswith(f'"{built}" to P2.city')
+    assert outcome.remark == "Player 1 wins (military)"
+    assert outcome.gains[0] == ("shield", 1)
 
 
 def test_a_number_is_traced_to_the_rule_and_the_move_behind_it(sit):
@@ -73,9 +62,9 @@ def test_a_number_is_traced_to_the_rule_and_the_move_behind_it(sit):
     (change,) = causes_of(session.game, session.viewer, "P1.reputation")
     assert (change.before, change.after) == ("1", "2")
     rule, *_, move = change.reasons
-    assert rule.text == '"Community Park"'
+    assert rule.text == "Community Park"
     assert rule.rule.startswith("per adjacent") and "tiles.rules:" in rule.at
-    assert move.text == 'P1: build "Community Park" (1, 0)'
+    assert move.text == "Player 1 builds the Community Park."
 
 
 def test_a_tableau_keeps_its_shape_and_its_face_down_places(sit):
@@ -91,8 +80,7 @@ def test_a_piece_that_cannot_be_taken_says_why(sit):
     game.put("Casino", "market", 1)
     hindrances = question_of(game, game.player).hindrances
     # The Casino costs $22, and the first place adds $10.
-    said = "Build needs money >= price(tile), but money is 15, price(tile) is 32."
-    assert hindrances["market/1"] == [said]
+    assert hindrances["market/1"] == ["Build: You need 32 money and have 15."]
 
 
 def test_a_number_that_names_an_empty_place_lights_that_place(sit):
@@ -109,15 +97,5 @@ def test_a_roll_of_a_die_is_called_luck_even_if_both_tries_agree(sit):
 
 def test_what_a_piece_takes_away_is_no_part_of_the_price(sit):
     outcome = offers_of(sit("suburbia.lone_architect"))['invest "Community Park"'].outcome
-    assert outcome == Outcome((("money", 4), ("marker", 1)), (("income", -1), ("reputation", 2)))
-
-
-def test_the_text_of_a_piece_in_sight_may_name_one_that_is_not(sit):
-    Path("gift.rules").write_text(
-        'use duel.solo\non new_age: as P2 { construct(first(box where name == "Gardens")) }\n'
-    )
-    session = sit("gift.rules")
-    for _ in range(4):
-        session.play(session.game.legal_moves()[0])
-    lines = [line.text for each in log_of(session.game, session.viewer, {}) for line in each.lines]
-    assert any(line.startswith('"Gardens" to P2.city') and '"Statue"' in line for line in lines)
+    costs = (("money", 4), ("investment marker", 1))
+    assert outcome == Outcome(costs, (("income", -1), ("reputation", 2)))

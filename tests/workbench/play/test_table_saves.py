@@ -29,7 +29,7 @@ def test_a_killed_game_resumes_from_its_last_move(sit):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([*command, "--people", "2"], **pipes) as process:
         print("bow", file=process.stdin, flush=True)
-        assert any(line.startswith("P2: You take your turn") for line in process.stdout)
+        assert any(line.startswith("Player 2: You take your turn") for line in process.stdout)
         process.kill()
     session = sit("masks.rules", seed=None)
     assert (session.game.value("P1.fame"), session.game.player) == (1, 2)

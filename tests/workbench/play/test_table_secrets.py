@@ -37,19 +37,19 @@ def test_the_table_is_the_same_whatever_is_hidden(sit, modules):
     assert decision > 12
 
 
-def test_a_rivals_goal_is_never_named_even_when_it_scores(serve):
+def test_a_rivals_goal_is_named_only_at_the_end_and_the_one_put_back_never(serve):
     served = serve("suburbia", bots="random")
     game, sent = served.state.session.game, []
     dealt = [goal.name for goal in game.value("P2.secret")]
-    sent.append(served.table())
     while not game.over:
+        if len(sent) < 3 or game.value("count(aside)"):
+            sent += [served.table(), served.call("causes", track="P2.population")]
         served.state.session.play(game.legal_moves()[0])
-        if len(sent) < 3:
-            sent.append(served.table())
-    sent += [served.table(), served.call("causes", track="P2.population")]
-    assert "choose a hidden piece" in repr(sent[1])
+    assert "Player 2 chooses a hidden goal." in repr(sent[2])
     assert [name for name in dealt if name in repr(sent)] == []
     assert game.value("first(P1.secret).name") in repr(sent)
+    last = [served.table(), served.call("causes", track="P2.population")]
+    assert [name for name in dealt if name in repr(last)] == [game.value("first(P2.secret).name")]
 
 
 def test_the_rules_of_hidden_pieces_move_numbers_without_being_named(sit):
@@ -59,14 +59,15 @@ def test_the_rules_of_hidden_pieces_move_numbers_without_being_named(sit):
     assert names_in(log_of(game, 1, {})) == hand(game, "P1")
     assert names_in(log_of(game, 0, {})) == set()
     changes = causes_of(game, 1, "P2.fame")
-    assert [change.reasons[0].text for change in changes] == ["P2: bow", *["a hidden piece"] * 2]
+    reasons = [change.reasons[0].text for change in changes]
+    assert reasons == ["Player 2 bows.", *["a hidden piece"] * 2]
     assert names_in(changes) == set()
 
 
 def test_a_move_with_a_hidden_piece_is_told_without_its_name(sit):
     game = sit("masks.rules", people=2).game
     game.play(game.move("drop", min(hand(game, "P1"))))
-    assert log_of(game, 2, {})[-1].heading == "drop a hidden piece"
+    assert log_of(game, 2, {})[-1].heading == "Player 1 drops a hidden mask."
     assert names_in(log_of(game, 2, {})) == hand(game, "P2")
 
 

@@ -56,7 +56,8 @@ def test_the_latest_news_are_told_without_the_rest(rules, sit, monkeypatch):
     for n in range(1, 10):
         session.play(session.game.move("add", n))
     read = calls_of(monkeypatch, log, "_news")
-    assert [each.heading for each in log.log_of(session.game, 1, {}, most=2)] == ["add 8", "add 9"]
+    headings = [each.heading for each in log.log_of(session.game, 1, {}, most=2)]
+    assert headings == ["Player 2 adds 8.", "Player 1 adds 9."]
     assert len(read) == 2
 
 

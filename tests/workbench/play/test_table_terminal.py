@@ -32,7 +32,8 @@ def moves_in(name):
 
 @pytest.mark.parametrize("rules", ["duel.solo", "suburbia.dale", "duel --bots random"])
 def test_a_whole_game_is_played_by_numbers(play, rules):
-    assert "The game is over. P" in play(rules, *["1"] * 300)
+    last_words = play(rules, *["1"] * 300).partition("\nThe game is over. ")[2]
+    assert " win" in last_words and "\nTotal " in last_words
 
 
 def test_look_finds_a_carried_piece(play):
@@ -69,7 +70,7 @@ def test_a_line_that_is_no_move_is_answered_and_asked_again(play):
 def test_a_refused_move_names_the_condition(play):
     assert "(9, 9) is not among" in play("suburbia.lone_architect", 'build "Suburbs" (9, 9)')
     Path("poor.rules").write_text("use suburbia.lone_architect\nchange track money { start: 0 }\n")
-    assert "needs `money >= price(tile)`" in play("poor.rules", 'build "Suburbs" (1, 0)')
+    assert "You need 3 money and have 0." in play("poor.rules", 'build "Suburbs" (1, 0)')
 
 
 def test_first_words_narrow_the_list_with_gains_for_each_cell(play):

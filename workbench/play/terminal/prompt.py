@@ -11,18 +11,21 @@ from importlib import import_module
 from rich.console import Console
 from rich.text import Text
 
-from ....dsl.diagnostics import LudexError, suggestion
+from ....dsl.diagnostics import LudexError, printable, suggestion
 from ....dsl.source import tidy
 from ....dsl.translation import Language
 from ....interpreter.errors import refusal
+from ..ending import ending_of
 from ..export import keep
-from ..log import causes_of, log_of
+from ..log import Paragraph, causes_of, log_of
+from ..names import player_name
 from ..offers import Offer, Question, previewed, question_of, text_of
 from ..previews import Previews
+from ..scores import sheet_of
 from ..session import AUTOMATIC, PERSON, Session
 from ..typed import typed_move
 from ..view import View, view_of
-from . import menu, screen
+from . import ending, menu, screen
 from .menu import Menu
 from .screen import plain
 from .sites import site_maps
@@ -33,6 +36,8 @@ Type a number from the list, or a move as it is written there. Its first words n
   show        the whole table, with every player's map
   look NAME   what a piece says, and why you cannot take it
   why TRACK   how a number came to be, for you or as P2.TRACK
+  why         the latest news again, with the rule, file and line behind each sentence
+  score       the score so far, in its parts
   hint        what a bot would do
   undo        take back your last move
   keep NAME   write the game so far as a scenario file
@@ -63,6 +68,7 @@ class _Talk:
         self.is_live = sys.stdin is not None and sys.stdin.isatty()
         self.question: Question | None = None
         self.menu = Menu([])
+        self.news: list[Paragraph] = []
         # For each viewer, how many moments they have been told of. A resumed game recalls a few.
         self.told: dict[int, int] = {}
         self.first_told = max(0, session.game.now.number + 1 - len(session.seats))
@@ -72,6 +78,7 @@ class _Talk:
             "show": lambda _: self.show_position(whole=True),
             "look": self.look,
             "why": self.why,
+            "score": self.score,
             "hint": self.hint,
             "undo": self.undo,
             "keep": lambda name: self.say(keep(session, name.strip('"'))),
@@ -95,9 +102,15 @@ class _Talk:
         return view_of(self.session.game, self.session.viewer, self.language)
 
     @property
+    def players(self) -> list[str]:
+        s = self.session.game.position
+        return [player_name(s, player, self.language) for player in s.players]
+
+    @property
     def last_word(self) -> str:
         over = self.session.game.over
-        return f"The game is over. {self.view.result}" if over else "The game cannot go on."
+        said = self.language.phrase("The game is over.")
+        return f"{said} {self.view.result}" if over else "The game cannot go on."
 
     def run(self) -> None:
         shown = None
@@ -136,23 +149,25 @@ class _Talk:
         if awaited := session.awaited:
             if self.is_live:
                 self.console.clear()
-                self.ask(f"Pass the keyboard to {awaited}, then press Enter. ")
+                who = printable(self.players[awaited - 1])
+                self.ask(f"Pass the keyboard to {who}, then press Enter. ")
             session.take_screen()
         game, viewer = session.game, session.viewer
         self.show_position(whole=game.over)
         since = self.told.get(viewer, self.first_told)
-        news = log_of(game, viewer, session.reasons, since, language=self.language)
+        self.news = log_of(game, viewer, session.reasons, since, language=self.language)
         self.told[viewer] = game.now.number + 1
-        self.print([Text(), *screen.news(news)])
+        self.print([Text(), *screen.news(self.news)])
         self.question = question_of(game, viewer, self.language)
         self.list_moves(self.offers)
+        if how := ending_of(game, viewer, self.language):
+            self.print(ending.lines(how, self.language))
 
     def show_position(self, whole: bool) -> None:
+        session = self.session
         sitters = [
-            "you"
-            if player == self.session.viewer
-            else seat + " bot" * (seat not in (PERSON, AUTOMATIC))
-            for player, seat in enumerate(self.session.seats, 1)
+            "you" if player == session.viewer else f"{seat} bot" * (seat not in (PERSON, AUTOMATIC))
+            for player, seat in enumerate(session.seats, 1)
         ]
         self.print(screen.position(self.view, sitters, self.console.width, whole))
 
@@ -163,7 +178,7 @@ class _Talk:
         if self.question is None:
             heading = self.last_word
         elif offers is self.offers:
-            heading = f"{self.session.viewer}: {self.question.prompt}"
+            heading = f"{self.players[viewer - 1]}: {self.question.prompt}"
         else:
             heading = "Which of these? Type moves to see them all again."
         sites = site_maps(self.menu.entries, self.view, self.console.width)
@@ -183,7 +198,7 @@ class _Talk:
         elif self.question is not None:
             game, viewer = self.session.game, self.session.viewer
             help = f"type a number from 1 to {len(self.menu.entries)}, or help"
-            self.session.play(typed_move(game, viewer, line, self.commands, help))
+            self.session.play(typed_move(game, viewer, line, self.commands, help, self.language))
         elif self.is_live:
             self.say(f"{self.last_word} Type undo, keep, why or quit.")
         else:
@@ -218,6 +233,9 @@ class _Talk:
                 self.say(f"  {text}")
 
     def why(self, name: str) -> None:
+        if not name:
+            self.print(screen.news(self.news, with_rules=True))
+            return
         view = self.view
         tracks = {t.label.casefold(): t for side in (view.shared, *view.sides) for t in side.tracks}
         mine = (
@@ -233,6 +251,12 @@ class _Talk:
             raise refusal("say which number", suggestion(name, dict.fromkeys(labels)))
         changes = causes_of(self.session.game, view.viewer, track.label, self.language)
         self.print(screen.causes(track, changes))
+
+    def score(self, _: str) -> None:
+        sheet = sheet_of(self.session.game, self.session.viewer, self.language)
+        if sheet is None:
+            raise refusal("the score cannot be told until the game is over")
+        self.print(ending.score_sheet(sheet, self.players, self.language))
 
     def hint(self, _: str) -> None:
         game, viewer, move = self.session.game, self.session.viewer, self.session.hint()

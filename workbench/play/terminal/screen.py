@@ -14,7 +14,7 @@ from ....dsl.english.inflect import spaced
 from ..labels import Face
 from ..log import Change, Paragraph
 from ..view import Side, Slot, Track, View, Zone
-from . import maps
+from . import figures, maps
 
 _LONGEST_STRIP = 40
 # A pile with more different pieces than this shows only their names.
@@ -28,23 +28,34 @@ def plain(text: str, style: str | Style = "") -> Text:
 def position(view: View, sitters: Sequence[str], width: int, whole: bool) -> Iterator[Text]:
     """The viewer's side comes last, next to the moves. Others' are in brief, unless `whole`."""
     yield from _side(view.shared, view.game, width, True)
+    yield from _figures(view, view.shared)
     for side in sorted(view.sides, key=lambda side: side.player == view.viewer):
-        title = f"{side.player} ({sitters[side.player - 1]})"
+        sitter = sitters[side.player - 1]
+        title = f"{side.name} ({sitter})" if sitter else side.name
         yield from _side(side, title, width, whole or view.viewer in (side.player, 0))
+        yield from _figures(view, side)
 
 
-def news(paragraphs: Sequence[Paragraph]) -> Iterator[Text]:
+def news(paragraphs: Sequence[Paragraph], with_rules: bool = False) -> Iterator[Text]:
+    def told(text: str, style: str, note: str, rule: str, at: str) -> Text:
+        line = plain(text, "bold yellow" if text.endswith("!") else style)
+        line += plain(f" ({note})" * bool(note), "dim")
+        if with_rules and at:
+            line += Text("\n") + plain(f"      {at}  {rule}".rstrip(), "dim")
+        return line
+
     for paragraph in paragraphs:
-        yield plain(f"{paragraph.player}: " * bool(paragraph.player) + paragraph.heading, "bold")
+        if paragraph.heading:
+            yield told(paragraph.heading, "bold", "", "", paragraph.at)
         if paragraph.why:
             yield plain(f"  {paragraph.why}", "italic")
-        for line in paragraph.lines:
-            yield Text.assemble(plain(f"  {line.text}"), plain(f"  ({line.by})", "dim"))
+        indent = "  " * bool(paragraph.heading)
+        yield from (told(indent + x.text, "", x.by, x.rule, x.at) for x in paragraph.lines)
 
 
 def causes(track: Track, changes: Sequence[Change]) -> Iterator[Text]:
     start = changes[0].before if changes else track.value
-    yield plain(f"{track.label} is {track.value}, and started at {start}. {track.meaning}", "bold")
+    yield plain(f"{track.title}: {track.value}. It started at {start}. {track.meaning}", "bold")
     for change in changes:
         yield plain(f"  {change.before} -> {change.after}", "bold")
         for reason in change.reasons:
@@ -56,6 +67,17 @@ def in_full(face: Face, marks: Sequence[str] = ()) -> Text:
     figures = "; ".join([", ".join(face.tags) or spaced(face.kind), *face.facts, *marks])
     name = plain(face.name, maps.style_of(face))
     return Text.assemble(name, plain(f" ({figures}) ", "dim"), plain(" ".join(face.text)))
+
+
+def _figures(view: View, side: Side) -> Iterator[Text]:
+    """Those on the side's pieces and places, which may compare the players; then its own."""
+    slots = (slot for zone in side.zones for slot in zone.slots)
+    pieces = {slot.id: slot.face.name for slot in slots if slot.face}
+    players = [each.name for each in view.sides]
+    on_pieces = (x for x in view.readings if x.slot in pieces)
+    own = (x for x in view.readings if not x.slot and x.player == side.player)
+    lines = (*figures.lines(on_pieces, players, pieces), *figures.lines(own, (), pieces))
+    return (plain(line) for line in lines)
 
 
 def _side(side: Side, title: str, width: int, whole: bool) -> Iterator[Text]:

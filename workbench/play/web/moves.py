@@ -10,6 +10,7 @@ from ....dsl.diagnostics import Diagnostic, LudexError
 from ....interpreter.errors import refusal
 from ....interpreter.game import Move, commands
 from .. import export
+from ..ending import ending_of
 from ..log import Change, causes_of, log_of
 from ..offers import previewed, question_of, text_of
 from ..previews import Outcome, Previews
@@ -77,6 +78,7 @@ def _game(session: Session) -> Json:
         "view": view_of(game, viewer, language),
         "question": question_of(game, viewer, language),
         "news": log_of(game, viewer, session.reasons, most=_LATEST_NEWS, language=language),
+        "ending": ending_of(game, viewer, language),
         "seats": session.seats,
         "player": game.player,
         "awaited": session.awaited,
@@ -95,7 +97,7 @@ def move_in_words(state: ServerState, version: str, line: str) -> None:
     with state.changing(version) as session:
         if session.game.player != session.viewer:
             raise refusal("that move is not on offer")
-        session.play(typed_move(session.game, session.viewer, line))
+        session.play(typed_move(session.game, session.viewer, line, language=session.language))
 
 
 def words(state: ServerState, index: int) -> str:

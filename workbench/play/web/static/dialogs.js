@@ -69,7 +69,7 @@ export async function explain(track, change) {
     causes(track, changes),
   ];
   const set = change && (() => change("set_track", { track: track.label, value: value.value }));
-  openDialog(`${track.label} is ${track.value}`, contents, "Set", set);
+  openDialog(`${track.title}: ${track.value}`, contents, "Set", set);
 }
 
 let sandbox = null;

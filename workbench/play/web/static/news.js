@@ -1,25 +1,47 @@
 // What has happened, newest first; the causes of one number; and a mistake in the rules.
 
-import { button, capital, html, signed } from "./dom.js";
+import { button, byId, capital, fill, html, phrase, signed, typeset } from "./dom.js";
+import { marker } from "./figures.js";
 
-const LINES_SHOWN_UNASKED = 14;
+const MOST_ANNOUNCED = 3;
 
-export function news(paragraphs) {
-  return [html("h2", {}, "What happened"), paragraphs.toReversed().map(paragraph)];
+export function news(paragraphs, ui) {
+  const title = html("h2", {}, phrase("What happened"));
+  return [title, paragraphs.toReversed().map((each) => paragraph(each, ui))];
 }
 
-function paragraph({ player, heading, why, lines }, later) {
-  const who = player > 0 && html("b", { class: "who" }, `P${player}`);
-  const line = ({ text, by }) =>
-    html("li", {}, text.replace(" -> ", " → "), " ", html("small", {}, `· ${by}`));
-  const isOpen = later < 6 && (player > 0 || later === 0 || lines.length < LINES_SHOWN_UNASKED);
+function paragraph({ player, heading, why, at, lines }, ui) {
   return html(
-    "details",
-    { open: isOpen, class: !lines.length && !why && "bare" },
-    html("summary", {}, who, heading),
+    "article",
+    {},
+    heading && sentence({ text: heading, at }, "headline", player > 0 && marker(player, ui)),
     why && html("p", {}, why),
-    html("ul", {}, lines.map(line)),
+    lines.map((line) => sentence(line)),
   );
+}
+
+// A click on it shows the rule behind it.
+function sentence({ text, by, rule, at }, sort, badge) {
+  const words = [badge, html("span", {}, typeset(text), by && html("small", {}, ` ${by}`))];
+  const classes = { class: ["sentence", sort, isAnnounced(text) && "announced"] };
+  if (!at) return html("div", classes, html("div", {}, words));
+  const source = html("p", {}, rule && html("code", {}, rule), html("small", {}, at));
+  return html("details", classes, html("summary", {}, words), source);
+}
+
+const isAnnounced = (text) => /[!！]$/.test(text);
+
+// The number of the latest moment that has been told of. What a page finds as it opens is not new.
+let told = Infinity;
+
+export function announce(paragraphs) {
+  const fresh = paragraphs.filter(({ number }) => number > told);
+  const latest = paragraphs.at(-1)?.number ?? -1;
+  if (latest === told) return;
+  told = latest;
+  const texts = fresh.flatMap(({ heading, lines }) => [heading, ...lines.map(({ text }) => text)]);
+  const banner = (text) => html("p", { onanimationend: (event) => event.target.remove() }, text);
+  fill(byId("announcements"), texts.filter(isAnnounced).slice(-MOST_ANNOUNCED).map(banner));
 }
 
 export function causes(track, changes) {
@@ -36,12 +58,12 @@ export function causes(track, changes) {
       "tr",
       {},
       html("th", {}, Number.isInteger(after - before) ? signed(after - before) : ""),
-      html("td", {}, `${before} → ${after}`),
+      html("td", {}, typeset(`${before} → ${after}`)),
       html("td", {}, html("ul", {}, reasons.map(reason))),
     );
   return [
     html("table", { class: "causes" }, changes.toReversed().map(change)),
-    html("p", {}, `It started at ${changes[0]?.before ?? track.value}.`),
+    html("p", {}, phrase("It started at {value}.", { value: changes[0]?.before ?? track.value })),
   ];
 }
 

@@ -24,7 +24,7 @@ export function question(game, ui) {
   const fitting = choosing.ready[0] ?? choosing.unfinished[0];
   const picked = fitting?.picks.slice(0, choosing.picked.length) ?? [];
   const asked =
-    picked.map((pick) => pick.text.replaceAll('"', "")).join(", ") || game.question.prompt;
+    picked.map((pick) => pick.name || pick.text).join(", ") || game.question.prompt;
   return [
     html(
       "div",
@@ -52,7 +52,7 @@ export function curtain({ awaited }, ui) {
 }
 
 function advice({ choosing, hinted, hindrances }) {
-  if (hinted) return `★ ${phrase("Hint: {move}", { move: hinted.text })}`;
+  if (hinted) return `★ ${phrase("Hint: {move}", { move: hinted.words })}`;
   const [first] = choosing.next.values();
   if (choosing.picked.length === 1 && hindrances[choosing.picked[0]]) {
     return hindrances[choosing.picked[0]].join(" ");
@@ -109,7 +109,7 @@ function offTheTable(view, ui) {
     const tip = pick.face && tippedPiece({ face: pick.face }, null, offers, ui);
     const attributes = { ...tip, class: ["main lit", offers.includes(ui.hinted) && "hinted"] };
     return option(
-      pick.face?.name ?? capital(spoken(pick.text)),
+      capital(pick.name || pick.text),
       commonText(offers),
       onclick,
       attributes,
