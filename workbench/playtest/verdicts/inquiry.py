@@ -33,8 +33,9 @@ _MOST_BUDGETS = 4
 _RESERVE = 0.1
 _MOST_GAMES = 50_000
 _FIRST_ROUND, _GROWTH = 40, 3
-# With fewer, a rare but great effect could go unseen, and the scatter pass for small.
-_FEWEST_PAIRS = 200
+# With fewer, a rare but great effect could go unseen, and the scatter pass for small. A partner
+# that is there in one pair of twenty needs so many to be named.
+_FEWEST_PAIRS = 500
 # A component that so many games have not let be measured is given up.
 _PATIENCE = 200
 # Rules that go wrong this often had better be mended first.
