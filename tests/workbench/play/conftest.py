@@ -48,8 +48,8 @@ def sit(folder):
 class Served:
     """A running server, and a client that calls it as the page does."""
 
-    def __init__(self, state):
-        self.state, self.listener = state, listen(0)
+    def __init__(self, state, port=0):
+        self.state, self.listener = state, listen(port)
         self.port = self.listener.getsockname()[1]
         self.address = f"http://127.0.0.1:{self.port}"
         self.page = address_of(self.port, state.key)
@@ -75,6 +75,10 @@ class Served:
     def play(self, text):
         texts = [offer["text"] for offer in self.table()["game"]["question"]["offers"]]
         self.change("move", index=texts.index(text)).raise_for_status()
+
+    def restart(self):
+        """On the same port, once it has been closed."""
+        self.__init__(ServerState(self.state.wish), self.port)
 
     def close(self):
         self.client.close()

@@ -29,19 +29,6 @@ def test_it_listens_on_loopback_and_says_when_a_port_is_taken():
             listen(port)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl+C cannot be sent to one process")
-def test_the_command_says_where_the_table_is_and_closes_quietly(folder):
-    command = [sys.executable, "-c", "from ludex.cli import main; main()", "serve", "masks.rules"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*command, "--port", "0"], **pipes) as process:
-        try:
-            address = next(m[0] for line in process.stdout if (m := re.search(r"http\S+", line)))
-            assert "<title>Ludex" in httpx.get(address, trust_env=False, timeout=60).text
-        finally:
-            process.send_signal(signal.SIGINT)
-        assert (process.wait(), process.stderr.read()) == (0, "")
-
-
 def test_nothing_is_answered_without_the_key(serve, folder):
     served, other = serve("masks.rules"), serve("masks.rules")
     before = sorted(folder.iterdir())

@@ -60,9 +60,10 @@ def games(state: ServerState) -> list[Json]:
 
 
 def open_game(state: ServerState, version: str, name: str) -> None:
+    """Whatever the version: it does not depend on the table, and twice is the same as once."""
     if state.inside(Path(name)) not in saved_games(state):
         raise saves.refusal(Path(name), "there is no such saved game")
-    state.resume(version, saves.read(Path(name)))
+    state.resume(saves.read(Path(name)))
 
 
 def saved_games(state: ServerState) -> set[Path]:

@@ -48,7 +48,7 @@ _TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
-_MOMENT = 0.2
+_SECONDS_TO_HEAR = 0.1
 _LARGEST_REQUEST = 2 * limits.FILE_BYTES
 
 Call = Callable[..., object]
@@ -89,7 +89,7 @@ def run(wish: Wish, port: int | None, opens_browser: bool, say: Callable[[str], 
             ):
                 _serve(state, listener)
     except KeyboardInterrupt:
-        # Python would wait for a thinking bot's thread. Files are written whole, so none need.
+        # Python would wait for a thinking bot's thread. Every file is whole at every moment.
         os._exit(0)
 
 
@@ -98,13 +98,9 @@ def _serve(state: ServerState, listener: socket.socket) -> None:
     server = make_server(state, listener.getsockname()[1])
     thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
     thread.start()
-    try:
-        # On Windows, Ctrl+C is heard only between waits.
-        while thread.is_alive():
-            thread.join(_MOMENT)
-    finally:
-        # A call that is writing may finish, and no other starts.
-        state.lock.acquire(timeout=_MOMENT)
+    # On Windows, Ctrl+C is heard only between waits.
+    while thread.is_alive():
+        thread.join(_SECONDS_TO_HEAR)
 
 
 def make_server(state: ServerState, port: int) -> uvicorn.Server:

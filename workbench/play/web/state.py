@@ -113,9 +113,8 @@ class ServerState:
         self._save, self._unplayable = None, ()
         self._carry_on()
 
-    def resume(self, version: str, save: saves.Save) -> None:
+    def resume(self, save: saves.Save) -> None:
         """A saved game, with the files that it was played with."""
-        self._turn_over(version)
         save.past()
         # The next run goes on with the game that was written last.
         with suppress(OSError):

@@ -29,9 +29,14 @@ export function askToRemove(name, done) {
 
 export function removedList(names, done) {
   const entry = (name) => {
-    const restore = guarded(async () => done(await call("restore", { name })));
+    const onclick = guarded(async ({ target }) => {
+      target.disabled = true;
+      await call("restore", { name })
+        .then(done)
+        .finally(() => (target.disabled = false));
+    });
     const attributes = { "aria-label": `Restore ${name}` };
-    return html("li", {}, html("span", {}, name), button("Restore", restore, attributes));
+    return html("li", {}, html("span", {}, name), button("Restore", onclick, attributes));
   };
   const summary = html("summary", {}, `Removed (${names.length})`);
   const list = html("ul", {}, names.map(entry));

@@ -119,7 +119,10 @@ function resolve() {
   const { name, edition } = file;
   return askWhichVersion(name, typedText(), {
     mine: inTurn(() => write(edition)),
-    theirs: inTurn(() => (dropDraft(name), show(name))),
+    theirs: inTurn(() => {
+      dropDraft(name);
+      return show(name);
+    }),
     both: inTurn(writeCopy),
   });
 }
@@ -132,15 +135,22 @@ function edited() {
   drawAway();
 }
 
+const followRename = inTurn(async (name) => {
+  await list();
+  await followTo(name);
+});
+
+// A draft stays open, so that removing a file loses no text.
+const followRemoval = inTurn(() => {
+  if (!draft()) close();
+  return look();
+});
+
 const actions = {
   open: openFile,
   list: inTurn(look),
-  rename() {
-    const old = file.name;
-    askToRename(old, inTurn((name) => list().then(() => file.name === old && followTo(name))));
-  },
-  // A draft stays in the list, so that removing a file loses no text.
-  remove: () => askToRemove(file.name, inTurn(() => (draft() || close(), look()))),
+  rename: () => askToRename(file.name, followRename),
+  remove: () => askToRemove(file.name, followRemoval),
 };
 
 function draw() {
