@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
-from attrs import Factory, define
+from attrs import Factory, define, field
 
 from ...dsl import limits
 from ...dsl.diagnostics import Diagnostic, LudexError
@@ -23,7 +23,7 @@ from .replay import is_steering, replayed
 PERSON = "person"
 # The seat of a player whom the rules themselves play.
 AUTOMATIC = "automatic"
-AS_IT_WAS = "It is all as it was if you change the rules back before you move."
+AS_IT_WAS = "Change the rules back before you move, and all is as it was."
 _MOST_BOT_MOVES = 2_000
 
 
@@ -40,7 +40,7 @@ class Session:
     # The person who last took the screen.
     _holder: Player = NOBODY
     # The game before changed rules spoilt it. Each reload tries it again, until a person moves.
-    _whole: Past | None = None
+    _whole: Past | None = field(default=None, alias="whole")
     # The file as we last knew it.
     _stamp: saves.Stamp = Factory(lambda self: saves.stamp_of(self.path), takes_self=True)
     _write_failed: bool = False

@@ -8,8 +8,11 @@ import pytest
 from ludex import Game, load_rules
 from ludex.workbench.authoring.new import write_starter
 from ludex.workbench.play import export, saves
+from ludex.workbench.play.log import log_of
 from ludex.workbench.play.past import Past
 from ludex.workbench.play.replay import replayed
+from ludex.workbench.scenarios.export import as_scenario
+from ludex.workbench.scenarios.suite import run_tests
 
 DICE = """\
 game "Dice" { players: 1, score: fame }
@@ -92,6 +95,8 @@ def test_a_new_component_changes_nothing_that_has_happened(folder, module, kind,
         replay = replayed(Past.of(game), after)
         assert (replay.losses, on_the_table(replay.game)) == ((), on_the_table(game))
         assert on_the_table(Game.load(after, replay.game.save())) == on_the_table(game)
+        Path("kept.scenario").write_text(as_scenario(replay.game, "Kept", ["newcomer.rules"]))
+        assert [result.failures for result in run_tests(["kept.scenario"])] == [()]
 
 
 @pytest.mark.parametrize("text", [BY_ROLL, BY_DECK], ids=["rolled", "shuffled again"])
@@ -105,6 +110,7 @@ def test_later_luck_stays_too_and_the_game_is_still_an_ordinary_one(sit, text):
         Path("dice.rules").write_text(text + more)
         assert "was replayed" in session.reload(session.targets, load_rules("dice.rules"))
         assert session.game.value("P1.fame") == fame
+    assert "Lynx" not in str(log_of(session.game, session.viewer, {}))
     assert "which passes" in export.keep(session, "Kept")
     assert sit("dice.rules").game.value("P1.fame") == fame
     for _ in range(12):

@@ -17,6 +17,7 @@ UPSETS = [
     'use "nowhere.rules"',
     "change step game { if 1 / (count(players) - count(players)) > 0: end }",
     "change step game { while true: emit nothing_at_all }\nevent nothing_at_all",
+    "value back_of(piece) = 1 / (count(players) - count(players))",
     "setting spice: number = 3",
     "track spare { start: random(1..6) }",
 ]

@@ -157,6 +157,13 @@ def test_a_bot_that_cannot_move_is_reported_until_the_way_out_is_taken(serve):
     assert codes(served) == []
 
 
+def test_a_rule_that_only_the_drawing_reads_is_reported_like_any_other(served):
+    rewrite("more.rules", "9 }", "9 }\nvalue back_of(piece) = 1 / (piece.worth - 1)")
+    assert [found["file"] for found in served.table()["mistakes"]] == ["more.rules"]
+    served.call("include", name="more.rules", wanted=False)
+    assert (codes(served), served.table()["game"]["view"]["game"]) == ([], "Masks")
+
+
 def test_a_game_that_was_cut_short_is_opened_again_after_a_restart(served, serve):
     rewrite("masks.rules", "action bow", "action curtsy")
     assert "masks~2.save.json" in served.table()["notice"]

@@ -141,7 +141,7 @@ def test_no_double_press_writes_twice(page, how):
     page.click("#show-table")
     answer("Keep as a scenario", "Keep")
     answer("New game", "Start")
-    answer("Saved games", "Open masks.save.json")
+    answer("Games", "Open masks.save.json")
     assert {name: len(calls) for name, calls in sent.items()} == dict.fromkeys(sent, 1)
 
 

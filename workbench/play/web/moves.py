@@ -31,11 +31,15 @@ def glance(state: ServerState, version: str) -> Json | None:
     state.refresh()
     if version == state.version:
         return None
-    game = state.session and _game(state.session)
+    try:
+        game, faults = state.session and _game(state.session), ()
+    except LudexError as error:
+        # A rule that only the drawing reads must not keep the rest of the page from working.
+        game, faults = None, error.diagnostics
     return {
         "version": state.version,
         "notice": state.notice,
-        "mistakes": state.mistakes,
+        "mistakes": [*state.mistakes, *faults],
         "game": game,
     }
 
@@ -43,7 +47,7 @@ def glance(state: ServerState, version: str) -> Json | None:
 def table(state: ServerState, version: str) -> Json | None:
     """The same, with every offer previewed."""
     sent, session = glance(state, version), state.session
-    if sent and session and (question := sent["game"]["question"]):
+    if sent and session and sent["game"] and (question := sent["game"]["question"]):
         offers = previewed(session.game, session.viewer, question.offers, session.language)
         sent["game"]["question"] = evolve(question, offers=offers)
     return sent
