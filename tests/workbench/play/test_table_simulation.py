@@ -120,6 +120,8 @@ def test_the_page_gives_the_command_lines_sentence_and_a_chart(served, visit):
     rows = panel.locator("article tr:has(td circle) td:first-child")
     expect(rows).to_have_text(["<b>Złoto</b>", "Figs", "Eggs", "Dates", "Cheese", "Bread", "Apple"])
     expect(panel.locator("article .own .band")).to_be_visible()
+    columns = "cells => new Set(cells.map(x => x.getBoundingClientRect().right)).size"
+    assert panel.locator("article td").evaluate_all(columns) == 4
     _, *arguments = shlex.split(panel.locator("> small code").inner_text())
     [answer] = ludex_json(*arguments)[1]["answers"]
     assert panel.locator(".answer").inner_text() == answer["sentence"]

@@ -60,7 +60,7 @@ function table({ headings, are_figures: areFigures, axis, rows, note }) {
     html(
       "tr",
       { class: isOwn && "own" },
-      cells.map((cell, n) => html(tag, { class: areFigures[n] && "figure" }, cell)),
+      cells.map((cell, n) => html(tag, { class: areFigures[n] && "numeric" }, cell)),
       html(tag, { class: "drawn" }, drawing && drawn(drawing)),
     );
   const body = rows.map((row) => line("td", row.cells, row.drawing, row.is_stressed));
