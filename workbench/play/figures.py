@@ -21,7 +21,7 @@ from ...dsl.translation import Language
 from ...interpreter.errors import PlayError
 from ...interpreter.queries import Meter, Piece, Position
 from .names import player_name
-from .redact import HIDDEN, sees
+from .redact import sees
 
 # Of a figure's items, and of a list that it shows.
 _MOST_ITEMS = 200
@@ -160,7 +160,7 @@ class _Reader:
     def _sign(self, value: Any, type: Type) -> Sign:
         if isinstance(value, Piece):
             is_seen = sees(self.world, self.viewer, value)
-            return Sign(self.language.name(self.world.name_of(value)) if is_seen else HIDDEN)
+            return Sign(self.language.name(self.world.name_of(value)) if is_seen else "?")
         match type.base:
             case "player":
                 return Sign(player_name(self.s, Player(value), self.language), player=Player(value))

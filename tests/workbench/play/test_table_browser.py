@@ -39,6 +39,15 @@ def click_to_the_end(page):
     pytest.fail("the game did not end")
 
 
+def assert_that_the_sheet_adds_up(page, game, track):
+    scores = [game.value(f"{player}.{track}") for player in game.position.players]
+    sheet = page.locator("#ending table").first
+    expect(sheet.locator("tfoot td")).to_have_text([str(score) for score in scores])
+    for column, score in enumerate(scores, 2):
+        lines = sheet.locator(f"tbody td:nth-child({column})").all_inner_texts()
+        assert sum(int(line.replace("\N{MINUS SIGN}", "-")) for line in lines) == score
+
+
 def keep_and_test(page):
     page.click("#keep")
     page.get_by_label("Name", exact=True).fill("Played by hand")
@@ -56,6 +65,8 @@ def test_a_duel_solo_game_is_played_to_its_end(serve, visit):
     result = click_to_the_end(page)
     game = served.state.session.game
     assert f"{game.value('leader') if game.winners == (2,) else 'Player 1'} wins" in result
+    assert game.value("ending") == "civilian"
+    assert_that_the_sheet_adds_up(page, game, "points")
     keep_and_test(page)
 
 
@@ -77,7 +88,7 @@ def test_a_suburbia_game_with_a_border_is_played_to_its_end(serve, visit):
     press(page, site)
     assert str(game.value("first(P1.own border).cell")) == place
     assert "wins" in click_to_the_end(page)
-    assert game.over
+    assert_that_the_sheet_adds_up(page, game, "population")
     keep_and_test(page)
 
 

@@ -1,9 +1,6 @@
 """The server's guards, its files, and reloading."""
 
 import base64
-import re
-import signal
-import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path

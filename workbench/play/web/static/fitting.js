@@ -15,13 +15,13 @@ export function fit() {
   const shared = position.querySelector(".shared");
   if (!shared || !position.clientHeight) return;
   shared.style.removeProperty("--cover");
-  const mm = fitted([shared], LARGEST);
+  const mm = fitted(shared, LARGEST);
   // Cards that overlap are drawn apart a little, if there is room for that too.
   for (const cover of COVERS) {
     shared.style.setProperty("--cover", cover);
     if (!overflows(shared)) break;
   }
-  fitted([...position.querySelectorAll(".side")], mm);
+  for (const side of position.querySelectorAll(".side")) fitted(side, mm);
   // A map whose lit cells would be too small to read, or to tap, takes over the table.
   const site = position.querySelector(".site");
   if (site?.getBoundingClientRect().height < SMALLEST_SITE) {
@@ -32,12 +32,12 @@ export function fit() {
 export const overflows = (part) =>
   part.scrollHeight > part.clientHeight || part.scrollWidth > part.clientWidth;
 
-// All to one scale. What does not fit at the smallest scrolls.
-function fitted(parts, largest) {
+// What does not fit at the smallest scrolls.
+function fitted(part, largest) {
   const fitsAt = (mm) => {
-    for (const part of parts) part.style.setProperty("--mm", `${mm}px`);
-    for (const part of parts) if (part.matches(":not(.tall) > .shared")) shelve(part);
-    return !parts.some(overflows);
+    part.style.setProperty("--mm", `${mm}px`);
+    if (part.matches(":not(.tall) > .shared")) shelve(part);
+    return !overflows(part);
   };
   let [fits, isTooLarge] = [SMALLEST, largest];
   if (fitsAt(largest)) return largest;

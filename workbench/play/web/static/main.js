@@ -149,6 +149,8 @@ function draw(advance = false) {
       game ? question(game, ui) : html("h2", {}, "There is no game until the rules are mended."),
     );
     fill(byId("position"), game && position(game, ui));
+    // A press goes through them, and the next may make a move.
+    if (ui.choosing.picked.length) fill(byId("announcements"));
     fill(byId("curtain"), game && !ui.sandbox && curtain(game, ui));
     fit();
     bringLitIntoSight();

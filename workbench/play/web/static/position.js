@@ -53,8 +53,8 @@ function side({ player, name, tracks, zones }, game, ui) {
   const hasMap = shown.some(({ shape }) => shape === "hex");
   // Beside a map, which takes all the room that is left, the other zones go in the heading.
   const isInHeading = (zone) => hasMap && zone.shape === "pile";
-  // What grows goes last, so that the rest holds still.
-  const inOrder = shown.toSorted((a, b) => grows(a) - grows(b));
+  // What grows goes last, so that the rest holds still. Pieces of one height share a line.
+  const inOrder = shown.toSorted((a, b) => grows(a) - grows(b) || heightOf(b) - heightOf(a));
   const draw = (some) => some.map((zone) => drawZone(zone, ui));
   return html(
     "section",
@@ -79,6 +79,8 @@ function side({ player, name, tracks, zones }, game, ui) {
 }
 
 const grows = (zone) => zone.in_play && zone.slots.some(({ face }) => face?.tags.length > 0);
+
+const heightOf = (zone) => (zone.slots.length ? sizeOf(drawnAs(zone.slots[0], zone)).height : 0);
 
 function sitter(player, { seats, view }) {
   const seat = seats[player - 1];

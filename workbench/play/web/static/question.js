@@ -23,8 +23,7 @@ export function question(game, ui) {
   const { choosing } = ui;
   const fitting = choosing.ready[0] ?? choosing.unfinished[0];
   const picked = fitting?.picks.slice(0, choosing.picked.length) ?? [];
-  const asked =
-    picked.map((pick) => pick.name || pick.text).join(", ") || game.question.prompt;
+  const asked = picked.map((pick) => pick.name || pick.text).join(", ") || game.question.prompt;
   return [
     html(
       "div",
@@ -108,12 +107,7 @@ function offTheTable(view, ui) {
     const onclick = () => (isWhole ? ui.play(offers[0]) : ui.pick(pick.id));
     const tip = pick.face && tippedPiece({ face: pick.face }, null, offers, ui);
     const attributes = { ...tip, class: ["main lit", offers.includes(ui.hinted) && "hinted"] };
-    return option(
-      capital(pick.name || pick.text),
-      commonText(offers),
-      onclick,
-      attributes,
-    );
+    return option(capital(pick.name || pick.text), commonText(offers), onclick, attributes);
   });
 }
 
