@@ -39,6 +39,17 @@ def click_to_the_end(page):
     pytest.fail("the game did not end")
 
 
+def follow_hints_to_the_end(page):
+    for _ in range(100):
+        if page.locator(".result").count():
+            return page.inner_text(".result")
+        assert cut_off(page) == []
+        page.keyboard.press("h")
+        page.wait_for_selector("#table:not([aria-busy=true]) .lit.hinted")
+        press(page, ".lit.hinted")
+    pytest.fail("the game did not end")
+
+
 def assert_that_the_sheet_adds_up(page, game, track):
     scores = [game.value(f"{player}.{track}") for player in game.position.players]
     sheet = page.locator("#ending table").first
@@ -65,9 +76,15 @@ def test_a_duel_solo_game_is_played_to_its_end(serve, visit):
     result = click_to_the_end(page)
     game = served.state.session.game
     assert f"{game.value('leader') if game.winners == (2,) else 'Player 1'} wins" in result
-    assert game.value("ending") == "civilian"
-    assert_that_the_sheet_adds_up(page, game, "points")
     keep_and_test(page)
+
+
+@pytest.mark.wide
+def test_a_duel_is_played_by_its_hints_to_its_score_sheet(serve, visit):
+    served = serve("duel")
+    page, game = visit(served), served.state.session.game
+    assert "(civilian)" in follow_hints_to_the_end(page)
+    assert_that_the_sheet_adds_up(page, game, "points")
 
 
 @pytest.mark.wide
@@ -151,7 +168,7 @@ def test_the_sandbox_puts_pieces_and_sets_tracks_on_a_tablet(serve, visit):
 
 def test_the_keyboard_alone_moves_asks_for_a_hint_and_undoes(serve, visit):
     served = serve("suburbia.lone_architect")
-    page, game = visit(served), served.state.session.game
+    page = visit(served)
     while not page.locator(".lit:focus").count():
         page.keyboard.press("Tab")
     page.keyboard.press("ArrowRight")

@@ -1,5 +1,7 @@
 """`figure`: what it shows, what it may not, and its mistakes."""
 
+import random
+
 import pytest
 
 from ludex import Game, load_rules
@@ -8,6 +10,7 @@ from ludex.dsl.ir.types import Player
 from ludex.dsl.pipeline import check_rules
 from ludex.dsl.syntax import ast
 from ludex.interpreter import commands
+from ludex.workbench.play.scores import sheet_of
 from ludex.workbench.play.view import view_of
 
 
@@ -53,6 +56,16 @@ def test_duel_shows_what_each_side_makes_pays_and_would_score():
     # Three stone and a papyrus at 2 each, for their owner and not for the viewer.
     assert shown(game, "Price")["P2.plans/1", 0] == "8?"
     assert shown(game, "Plunder") == {(-6, 0): "-5", (-3, 0): "-2", (6, 0): "-5"}
+
+
+def test_duels_points_so_far_are_the_score_sheets_totals():
+    game, chance = Game(load_rules("duel"), seed=2, record=True), random.Random(3)
+    while not game.over:
+        for _ in range(12):
+            if not game.over:
+                game.play(chance.choice(game.legal_moves()))
+        totals = sheet_of(game, Player(1)).totals
+        assert list(shown(game, "Points so far").values()) == list(map(str, totals))
 
 
 def test_suburbia_shows_surcharges_red_lines_standings_and_the_star_track(sit):
