@@ -59,5 +59,5 @@ with sync_playwright() as playwright:
     solo = Wish(("duel.solo",), Options(seed=4, settings={"leader": "Cleopatra"}))
     with table(browser, solo, 14) as page:
         shoot(page, ".tableau .lit:has(.met)", "duel.png")
-    with table(browser, Wish(("suburbia.inc",), Options(players=3, seed=4)), 12) as page:
+    with table(browser, Wish(("suburbia.inc",), Options(players=3, seed=4)), 9) as page:
         shoot(page, '[aria-label="market"] .lit:has(.met)', "suburbia.png")

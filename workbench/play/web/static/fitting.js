@@ -4,7 +4,8 @@
 import { byId } from "./dom.js";
 
 const SMALLEST = 0.7;
-const LARGEST = 2.4;
+// The table is at least this many millimetres high. Maps need their share of it.
+const LEAST_HEIGHT = { usual: 290, withMaps: 395 };
 const HALVINGS = 6;
 const COVERS = [0.55, 0.7, 0.85, 1];
 // In pixels.
@@ -15,7 +16,8 @@ export function fit() {
   const shared = position.querySelector(".shared");
   if (!shared || !position.clientHeight) return;
   shared.style.removeProperty("--cover");
-  const mm = fitted(shared, LARGEST);
+  const height = LEAST_HEIGHT[shared.closest(".with-maps") ? "withMaps" : "usual"];
+  const mm = fitted(shared, position.clientHeight / height);
   // Cards that overlap are drawn apart a little, if there is room for that too.
   for (const cover of COVERS) {
     shared.style.setProperty("--cover", cover);

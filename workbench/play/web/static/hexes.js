@@ -12,6 +12,7 @@ const MARGIN = 2;
 // However few pieces a map has, it is this many cells high.
 const FEWEST_CELLS = 4.5;
 const MOST_GAINS = 4;
+const LONGEST_WORD = 10;
 // The neighbour across each side, clockwise from the lower right.
 const SIDES = [
   [1, 0],
@@ -204,9 +205,11 @@ function labels({ id, cells, marks, carried }, ui) {
 // What a piece would gain there: a line for each amount, with its icon if it has one.
 function gains(outcome, cell) {
   const [x, y] = centre(cell);
-  const all = !outcome ? [["…"]] : outcome.gains.map(([track, n]) => [signed(n), track, n < 0]);
-  if (outcome?.remark) all.push(["?"]);
-  const lines = all.length > MOST_GAINS ? [...all.slice(0, MOST_GAINS - 1), ["…"]] : all;
+  const all = outcome?.gains ?? [];
+  const brief = all.filter(([track]) => iconFor(track) || track.length <= LONGEST_WORD);
+  const lines = brief.slice(0, MOST_GAINS).map(([track, n]) => [signed(n), track, n < 0]);
+  // The rest is in its hover text.
+  if (!outcome || outcome.remark || lines.length < all.length) lines.push(["…"]);
   const step = Math.min(16, 44 / lines.length);
   return lines.map(([amount, track, isLoss], n) => {
     const [at, word, kind] = [
