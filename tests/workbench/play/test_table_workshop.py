@@ -89,6 +89,18 @@ def test_an_edit_while_the_server_is_off_keeps_the_game_and_its_deal(served, ser
     assert before.read_bytes() == saved
 
 
+@pytest.mark.parametrize("luck", [None, 7, [[0, {"dealt": 7}]]])
+def test_a_save_with_no_luck_is_replayed_and_one_with_bad_luck_is_left(served, serve, luck):
+    data = json.loads(Path("masks.save.json").read_text())
+    del data["cast"], data["luck"]
+    Path("masks.save.json").write_text(json.dumps({**data, "luck": luck} if luck else data))
+    rewrite("more.rules", "9", "19")
+    again = serve("masks.rules")
+    assert (fame(again), "damaged" in again.table()["notice"]) == (
+        (19, True) if luck else (served.start + 10, False)
+    )
+
+
 @pytest.mark.parametrize("old", ["more.rules", "masks.rules"])
 def test_a_file_renamed_outside_is_followed(served, old):
     if old == "masks.rules":
