@@ -119,7 +119,8 @@ class Trees:
     def action(self):
         choices = self.some(lambda: s.Choice(HERE, self.name(), self.short()), 0, 2)
         step, once = self.maybe(self.name), self.maybe(self.name)
-        return s.Action(HERE, self.name(), choices, step, once, self.effects())
+        news = self.some(lambda: s.Field(HERE, self.name(), (self.text(),)), 0, 1)
+        return s.Action(HERE, self.name(), choices, step, once, self.effects(), news)
 
     def rule(self):
         names, condition = self.some(self.name, 0, 2), self.maybe(self.short)

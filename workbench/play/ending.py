@@ -104,14 +104,16 @@ def _decision(game: Game, names: Names) -> Iterator[str]:
 
 
 def _condition(condition: c.Expression, ended: trace.Ended, names: Names) -> Iterator[str]:
-    rules = names.positions[0].rules
+    rules, language = names.positions[0].rules, names.language
     context = Context.of_a_face(rules, None, effects_text)
-    if ended.cause and context.can_say(condition):
-        clause = conditions.clause(simple(condition, rules), context)
-        if not is_rough(clause):
-            text = names.language.sentence(sentence(clause))
-            is_personal = c.OWNER in c.variables(condition)
-            yield f"{names.player(ended.cause.player)}: {text}" if is_personal else text
+    if ended.cause is None or not context.can_say(condition):
+        return
+    # A translation has rows for "you", and none for a name.
+    player, is_personal = names.player(ended.cause.player), c.OWNER in c.variables(condition)
+    context = context.calling(c.OWNER, player) if language.is_english else context
+    if not is_rough(clause := conditions.clause(simple(condition, rules), context)):
+        whose = f"{player}: " * (is_personal and not language.is_english)
+        yield whose + language.sentence(sentence(clause))
 
 
 def _tie_break(winners: c.Expression, s: Position, names: Names) -> Iterator[str]:

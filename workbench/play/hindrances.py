@@ -20,6 +20,7 @@ from ...interpreter.queries import Env, Piece, Position
 from .names import amount_of
 from .redact import sees
 
+_NEEDS = "Needs: "
 _MIRRORED = {"<=": ">=", "<": ">"}
 
 
@@ -86,7 +87,10 @@ class _Asker:
             return None
         lines = made_lines(self.s.rules, self.s.placement(piece).component)
         line = next((x for x in lines if x.source == "needs" and x.is_plain), None)
-        return line and self.language.sentence(line.text)
+        if line is None or not line.text.startswith(_NEEDS):
+            return line and self.language.sentence(line.text)
+        clause = self.language.sentence(line.text.removeprefix(_NEEDS).removesuffix("."))
+        return self.language.phrase("Only if {clause}.", clause=clause)
 
     def _false_value(self, use: c.Value, given: Env) -> str | None:
         """Either its own formula is false, or a modifier has made it so."""

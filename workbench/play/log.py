@@ -142,8 +142,12 @@ def _news(moment: Moment, viewer: Player, language: Language) -> tuple[Paragraph
 
 
 def _by_hand(teller: Teller) -> Paragraph:
-    entries = teller.moment.trace.entries[:_MOST_LINES] if teller.moment.trace else ()
-    lines = (Line(text) for text in map(teller.plain, entries) if text)
+    """Without the pieces that make room, or that take the place of one that is fetched."""
+    command, traced = teller.moment.command, teller.moment.trace
+    zone = command.zone if isinstance(command, commands.Put) else None
+    entries = traced.entries[:_MOST_LINES] if traced else ()
+    meant = (x for x in entries if not isinstance(x, trace.Moved) or x.destination == zone)
+    lines = (Line(text) for text in map(teller.plain, meant) if text)
     return Paragraph(NOBODY, teller.language.phrase("By hand"), tuple(lines))
 
 
@@ -226,29 +230,32 @@ class _Writer:
     def _meaning_of_turn(self) -> str:
         """That of the innermost step that all of the run happened in."""
         chains = [list(_causes(entry)) for entry in self.run.entries[:_MOST_LINES] if entry.cause]
-        steps = (x for x in chains[0] if isinstance(x.because, trace.Began))
+        steps = (x for x in chains[0] if isinstance(x.because, trace.Began) and not x.is_piece)
         step = next((x for x in steps if all(x in chain for chain in chains)), None)
         return self.teller.language.text(meaning(step.span)) if step else ""
 
     def _is_new(
         self, entry: trace.Entry, heading: Sentence, own: Mapping[trace.Entry, Sentence]
     ) -> bool:
-        """What became of a piece is left to a sentence of the game's that names it."""
         said = own.get(entry)
+        if isinstance(entry, trace.Changed) and entry.before == entry.after:
+            return False
+        if said is None and not (is_news(entry) or isinstance(entry, trace.Shown)):
+            return False
         if said and not said.text:
             return False
         match entry:
+            case trace.Moved() if said is None and self.teller.is_an_arrival(entry):
+                name, tellers = entry.name, [heading]
             case trace.Changed(holder=str(x)) | trace.Moved(name=x) | trace.Altered(name=x):
-                is_taken = isinstance(entry, trace.Moved) and self.teller.is_an_arrival(entry)
-                others = (each for of, each in own.items() if not isinstance(of, trace.Moved))
-                for each in (heading, *others):
-                    if x in each.names and (each.is_declared or (is_taken and not said)):
-                        return False
-            case trace.Changed() if entry.before == entry.after:
-                return False
+                name, tellers = x, list[Sentence]()
             case _:
-                pass
-        return bool(said) or is_news(entry) or isinstance(entry, trace.Shown)
+                return True
+        # What an action or a step does to a piece is left to the game's sentence that names it.
+        if entry.cause and isinstance(entry.cause.because, trace.Played | trace.Began):
+            others = (each for of, each in own.items() if not isinstance(of, trace.Moved))
+            tellers += (each for each in (heading, *others) if each.is_declared)
+        return not any(name in each.names for each in tellers)
 
     def _lines(
         self, entries: Sequence[trace.Entry], own: Mapping[trace.Entry, Sentence]
@@ -307,9 +314,13 @@ def _is_on_the_sheet(entry: trace.Entry, rules: r.Rules) -> bool:
 @lru_cache(maxsize=256)
 def _is_a_turn(step: str, rules: r.Rules) -> bool:
     """Whether a person would come to choose an action in it."""
-    nodes = c.walk(*rules.steps[step].effects) if step in rules.steps else ()
-    inner = (node.step for node in nodes if isinstance(node, c.RunStep))
-    return step in rules.vocabulary.menus or any(_is_a_turn(each, rules) for each in inner)
+    reached, waiting = set[str](), [step]
+    while waiting:
+        if (name := waiting.pop()) in rules.steps and name not in reached:
+            reached.add(name)
+            nodes = c.walk(*rules.steps[name].effects)
+            waiting += (node.step for node in nodes if isinstance(node, c.RunStep))
+    return not reached.isdisjoint(rules.vocabulary.menus)
 
 
 def _causes(entry: trace.Entry) -> Iterator[trace.Cause]:

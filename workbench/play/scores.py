@@ -65,7 +65,7 @@ def _sheet(now: Moment, viewer: Player, language: Language) -> Sheet | None:
     moments = reversed(list(_backwards(now)))
     entries = [(x, entry) for x in moments if x.trace for entry in x.trace.entries]
     try:
-        if step and not counting_began(now):
+        if step and not any(isinstance(x, trace.Began) and x.step == step for _, x in entries):
             s, tried = s.after_step(rules.steps[step])
             entries += [(now, entry) for entry in tried.entries]
         tally = _Tally(now.position, viewer, language)
