@@ -5,7 +5,8 @@ import { marker } from "./figures.js";
 
 export function ending({ result, remarks, players, winners, sheet, contests }, ui) {
   const won = (n) => ({ class: winners.includes(n + 1) && "won" });
-  const column = (name, n) => html("th", { scope: "col" }, marker(n + 1, ui), " ", name);
+  const column = (name, n) =>
+    html("th", { scope: "col" }, marker(n + 1, ui), html("span", {}, name));
   const head = (title) =>
     html("thead", {}, html("tr", {}, html("th", {}, title), players.map(column)));
   const fold = [
@@ -55,6 +56,6 @@ function contest({ name, place, text, figures, scored }) {
     scored[n]
       ? html("td", { class: "won" }, typeset(figure), score(scored[n]))
       : html("td", {}, typeset(figure));
-  const about = [html("b", {}, name), html("small", {}, place), html("small", {}, text)];
+  const about = [html("b", {}, name), html("i", {}, ` ${place}`), html("small", {}, text)];
   return html("tr", {}, html("th", { scope: "row" }, about), figures.map(cell));
 }
