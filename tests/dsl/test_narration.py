@@ -1,4 +1,4 @@
-"""`news` and the game's other words for the tables: their mistakes, and that they change no game."""
+"""`news` and the other words for the tables: their mistakes, and that they change no game."""
 
 import pytest
 
