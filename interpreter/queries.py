@@ -7,7 +7,7 @@ raises PlayError if a rule goes wrong.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
@@ -297,15 +297,18 @@ class Position:
 
     # What if
 
-    def preview(self, move: Move, meter: Meter) -> tuple[Position, Trace]:
+    def preview(
+        self, move: Move, meter: Meter, tell: Callable[[trace.Entry], None] | None = None
+    ) -> tuple[Position, Trace]:
         """A legal move's own effects, without the rest of the turn or anybody's reply.
 
-        The position is for looking at: it cannot be played on.
+        The position is for looking at: it cannot be played on. `tell` hears of each entry of the
+        trace as it is made.
         """
         with self._scratch(meter) as m:
             s, stack = m.state, [m.state.stack[-1]]
             assert s.moves is not None
-            m.recorder = tracer = PreviewTracer(s)
+            m.recorder = tracer = PreviewTracer(s, tell)
             try:
                 course.answer(m, stack, s.moves, move)
                 course.run(m, stack)

@@ -1,6 +1,6 @@
 """Writes the trace. A game tells its recorder everything, and never asks whether it listens."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from attrs import evolve
@@ -218,5 +218,14 @@ class PreviewTracer(Tracer):
 
     ROOM = 0
 
+    def __init__(self, state: State, tell: Callable[[Entry], None] | None = None) -> None:
+        super().__init__(state)
+        self._tell = tell
+
     def _worded(self, move: Move, among: Moves) -> str:
         return move.action
+
+    def _add(self, entry: Entry) -> Entry:
+        if self._tell:
+            self._tell(entry)
+        return super()._add(entry)

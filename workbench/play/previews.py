@@ -49,7 +49,8 @@ class Previews:
         self._s, self._viewer, self._language = s, viewer, language
         self._looks = _worlds(s, viewer)
         self.worlds = list(self._looks)
-        self._guesses: set[Move] = set()
+        # Of each move that reads a hidden piece, what happens before it does.
+        self._guesses: dict[Move, Trace] = {}
         self._work_left = limits.PREVIEW_WORK
         # To try a move is also to look for it among all the options.
         self._overhead = _LEAST_WORK + sum(len(x) for g in s.moves.groups for x in g.options)
@@ -65,9 +66,11 @@ class Previews:
         }
         is_rolled = self.after(move).rolls != self._s.rolls
         agreed = _agreed(outcomes, is_rolled, self._language)
-        if move in self._guesses:
-            return Outcome(agreed.costs, (), self._language.phrase("the rest is luck"))
-        return agreed
+        if move not in self._guesses:
+            return agreed
+        sure = _outcome(self._s, self._guesses[move], self._viewer, self._language)
+        sure = Outcome(agreed.costs) if is_rolled else sure
+        return evolve(sure, remark=self._language.phrase("the rest is luck"))
 
     def after(self, move: Move) -> Position:
         """The position as it is, if the move cannot be tried."""
@@ -81,13 +84,19 @@ class Previews:
         if (world, move) not in self._tried and self._work_left > 0:
             meter, looks = Meter(), self._looks[world].total()
             meter.spent = limits.WORK - self._work_left
+            known: list[trace.Entry] = []
+
+            def note(entry: trace.Entry) -> None:
+                if self._looks[world].total() == looks:
+                    known.append(entry)
+
             try:
-                self._tried[world, move] = world.preview(move, meter)
+                self._tried[world, move] = world.preview(move, meter, note)
             except PlayError:
                 if meter.spent <= limits.WORK:
                     self._tried[world, move] = Outcome(remark="a rule goes wrong")
             if self._looks[world].total() > looks:
-                self._guesses.add(move)
+                self._guesses[move] = Trace(known)
             self._work_left = limits.WORK - meter.spent - self._overhead
         return self._tried.get((world, move), TOO_MUCH)
 

@@ -170,6 +170,14 @@ def test_a_guess_at_a_piece_that_could_be_picked_blind_is_never_certain(tmp_path
     assert {x.outcome for x in offers if x.action == "bet"} == {Outcome(remark="the rest is luck")}
 
 
+def test_what_is_gained_before_a_hidden_piece_is_read_is_previewed(tmp_path):
+    more = "action dig { pts +2, move first(deck) to table, owner.next.pts +1 }"
+    (tmp_path / "digs.rules").write_text(KITES.read_text() + more)
+    game = played(load_rules(tmp_path / "digs.rules"))
+    (dig,) = (x.outcome for x in question_of(game, P1).offers if x.action == "dig")
+    assert dig == Outcome(gains=(("pts", 2),), remark="the rest is luck")
+
+
 def test_a_blind_pick_is_typed_by_its_place_and_its_name_cannot_be_guessed(rules):
     game = played(rules, "plant One")
     assert typed_move(game, P2, "bury three 1") == game.move("bury", "Three", "One")
