@@ -17,8 +17,7 @@ EITHER = "either "
 
 @frozen(eq=False)
 class Sentence:
-    """With no text, it says that nothing is to be said."""
-
+    # Empty if nothing is to be said.
     text: Constant
     # The formula in each pair of braces, by how it is written there.
     gaps: Mapping[str, Expression]

@@ -117,8 +117,8 @@ class Builder:
         *names, type, default, items = parts
         return s.FieldType(span, tuple(names), type, default, items or ())
 
-    def phrase(self, span: Span, name: s.Name, text: s.Text) -> s.Field:
-        return s.Field(span, name, (text,))
+    def phrase(self, span: Span, name: s.Name, words: s.Text | s.Conditional) -> s.Field:
+        return s.Field(span, name, (words,))
 
     def trigger(self, span: Span, timing: Any, event: Any, names: Any, *rest: Any) -> s.Trigger:
         once, condition, effects = rest

@@ -1,8 +1,13 @@
 """`news` and the other words for the tables: their mistakes, and that they change no game."""
 
+from pathlib import Path
+
 import pytest
+from typer.testing import CliRunner
 
 from ludex import load_rules
+from ludex.cli import app
+from ludex.dsl.checker.narration import GAME_FIELDS
 from ludex.dsl.modules.files import shipped_modules
 from ludex.dsl.pipeline import check_rules
 from ludex.dsl.syntax import ast
@@ -30,6 +35,13 @@ def errors(tmp_path):
         ('zone dump { news: if money then "A" else "B" }', "wrong-type", "money"),
         ('action nap in turn {\n  news: "{either tile}"\n  money +1\n}', None, None),
         ('action nap in turn {\n  nwes: "Zzz."\n  money +1\n}', "unknown-field", "nwes"),
+        ('action nap in turn {\n  news: if money > 1 then "A"\n    else "B"\n}', None, None),
+        ('step nap {\n  news: if mony > 1 then "A" else none\n}', "unknown-name", "mony"),
+        (
+            'step nap {\n  reads: if true then "a" else "b"\n}',
+            "wrong-type",
+            'if true then "a" else "b"',
+        ),
         ('step nap {\n  news: "{self}"\n}', "misplaced", "self"),
         ("change game { score_sheet: civic, monye }", "unknown-name", "monye"),
         ("change game { score_sheet: money / 5 }", "wrong-type", "money / 5"),
@@ -56,13 +68,35 @@ def test_a_shipped_sentence_that_a_users_change_breaks_is_no_mistake_of_theirs(t
     assert load_rules(tmp_path / "mine.rules").narration.epilogue is None
 
 
-def test_the_new_words_take_no_name_from_a_users_file(rules_from):
-    rules = rules_from("""
-        use duel.solo
-        track news
-        value called = 1
-        value wished_in_vain = 2
-        kind paper { news: number = 3, epilogue: number = 4 }
-    """)
-    assert rules.events["picked"].span in rules.narration.news
-    assert rules.narration.called is not None
+OWN_WORDS = [
+    "track {0}\naction use_{0} in player_turn {{ {0} +1 }}",
+    "tag {0}",
+    "value {0} = 1",
+    "step {0} {{ coins +1 }}",
+    "change kind token {{ {0}: number = 1 }}",
+    'kind {0} {{}}\n{0} "One {0}" {{}}',
+]
+
+
+@pytest.mark.parametrize("form", OWN_WORDS)
+def test_the_new_words_take_no_name_from_a_users_file(rules_from, shipped, form):
+    words = ["news", *GAME_FIELDS, "either", "figure", "stacked", "wished", "wished_in_vain"]
+    rules = rules_from("\n".join(["use duel.solo", *map(form.format, words)]))
+    ours, alone = rules.narration, shipped("duel.solo").narration
+    assert len(ours.sayings()) == len(alone.sayings())
+    assert (ours.score_sheet, ours.counted_in) == (alone.score_sheet, alone.counted_in)
+
+
+def test_news_survives_a_spreadsheet(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    news = 'news: if money > 9 then "{owner} naps, „rich”." else "{owner} naps."'
+    tile = f'tile "Inn" {{\n  stack: A\n  cost: 1\n  action nap {{\n    {news}\n  }}\n}}\n'
+    Path("mine.rules").write_text(f"use suburbia\n{tile}", "utf-8")
+    for line in ("export mine.rules --own -o t.csv", "import t.csv --for suburbia -o back.rules"):
+        assert CliRunner().invoke(app, line.split()).exit_code == 0
+    assert news in Path("back.rules").read_text("utf-8")
+    sentences = load_rules("suburbia", "t.csv").narration.sayings()[-1].sentences()
+    assert [(x.text.value, *x.gaps) for x in sentences] == [
+        ("{owner} naps, „rich”.", "owner"),
+        ("{owner} naps.", "owner"),
+    ]

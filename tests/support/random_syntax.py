@@ -119,7 +119,7 @@ class Trees:
     def action(self):
         choices = self.some(lambda: s.Choice(HERE, self.name(), self.short()), 0, 2)
         step, once = self.maybe(self.name), self.maybe(self.name)
-        news = self.some(lambda: s.Field(HERE, self.name(), (self.text(),)), 0, 1)
+        news = self.some(self.phrase, 0, 1) + self.some(self.forked_phrase, 0, 1)
         return s.Action(HERE, self.name(), choices, step, once, self.effects(), news)
 
     def rule(self):
@@ -160,6 +160,10 @@ class Trees:
 
     def phrase(self):
         return s.Field(HERE, self.name(), (self.text(),))
+
+    def forked_phrase(self):
+        fork = s.Conditional(HERE, self.short(), self.text(), self.text())
+        return s.Field(HERE, self.name(), (fork,))
 
     def definition(self):
         def word(sort, **parts):
