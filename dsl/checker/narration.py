@@ -25,7 +25,14 @@ from .fields import Fields, plain
 from .scope import Scope
 from .symbols import Symbols
 
-GAME_FIELDS = ("called", "epilogue", "score_sheet", "counted_in")
+# Each field, with its meaning for an editor to show.
+NEWS = {"news": 'What the tables say when it happens, as in "{owner} builds the {tile}."'}
+GAME_FIELDS = {
+    "called": "The name of the player who is `owner`, in quotes, or `none` for the usual one.",
+    "epilogue": "A last sentence on a finished game.",
+    "score_sheet": "The tags, kinds, tracks and values that head the score sheet's first rows.",
+    "counted_in": "The step that counts the score at the end.",
+}
 
 T = TypeVar("T")
 

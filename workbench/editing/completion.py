@@ -1,11 +1,12 @@
 """The words that fit at the cursor, the likeliest first."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from attrs import frozen
 
-from ...dsl.checker import figures, icons
+from ...dsl.checker import figures, icons, narration
 from ...dsl.format.unparse import quoted
 from ...dsl.ir import types as t
 from ...dsl.ir.rules import ANY_TRACK
@@ -20,6 +21,10 @@ from .glossary import Entry, Glossary, keywords
 
 _SCENARIO_LINES = ["play until" if word == "play" else word for word in SCENARIO_LINES]
 _THEN = re.compile(r"adjust\b[^:]*:(?P<amount>.*)\bthen\s(?P<effects>.*)")
+_IN_A_SENTENCE = re.compile(r"(?:.*,\s*)?(?:news|called|epilogue)\s*:(?:.*\b(?:then|else))?\s*$")
+_NARRATED = {"game": narration.GAME_FIELDS} | dict.fromkeys(
+    ("track", "zone", "event"), narration.NEWS
+)
 _WITH_ICONS = ("track", "tag", "kind", "field", "word", "counter", "value", "zone", "step", "event")
 _SETTINGS = (
     Entry("setting", "players", "players: a number", "How many play.", type=t.NUMBER),
@@ -42,6 +47,10 @@ def as_typed(entry: Entry, cursor: Cursor) -> str:
     if cursor.quoted:
         return quoted(entry.name)[1 : -1 if cursor.closed else None]
     return quoted(entry.name) if entry.sort == "component" else entry.name
+
+
+def _explained(fields: Mapping[str, str]) -> list[Entry]:
+    return [Entry("field", name, name, meaning) for name, meaning in fields.items()]
 
 
 def _modules() -> list[Entry]:
@@ -83,9 +92,15 @@ class _Completions:
             return self._scenario()
         if depth == 1 and sort == "icon" and "icon" not in self.glossary.rules.kinds:
             return self._icon()
+        if self.cursor.quoted and _IN_A_SENTENCE.match(self.cursor.before):
+            return []
         if depth == 1 and sort not in ("step", *ITEMS):
             return self._body()
-        return self.formulas.effects(self.cursor.before)
+        effects = self.formulas.effects(self.cursor.before)
+        is_a_new_line = not (self.cursor.before or self.cursor.quoted)
+        if is_a_new_line and re.match(r"(?:change\s+)?(?:step|action)\s", self.cursor.openers[-1]):
+            return [*effects, *_explained(narration.NEWS)]
+        return effects
 
     def _top_level(self) -> list[Entry]:
         before, glossary = self.cursor.before, self.glossary
@@ -140,13 +155,14 @@ class _Completions:
         if sort == FIGURE:
             return [Entry("field", name) for name in figures.FIELDS]
         # The fields that the game's other declarations of this sort have.
-        return [
+        others = [
             Entry("field", item.name.text)
             for other in self.glossary.rules.definitions.values()
             if isinstance(other, s.Definition) and other.sort.text == sort
             for item in other.items
             if isinstance(item, s.Field)
         ]
+        return [*_explained(_NARRATED.get(sort, {})), *others]
 
     def _items(self, fields: list[Entry]) -> list[Entry]:
         cursor, (sort, _) = self.cursor, self.block

@@ -41,6 +41,13 @@ def offered(rules, text, folder=EXAMPLES):
         ('figure "A" {\n  shows: money\n  §', "each met only_if", "shows cost"),
         ('figure "A" { shows: §', "money count", "met"),
         ("ic§", "icon", "shape"),
+        ("change game {\n  §", "called epilogue score_sheet counted_in score", "news"),
+        ("event fair { §", "news reads", "called"),
+        ("step nap {\n  §", "news money", "called"),
+        (TILE + "action nap {\n    §", "news money", "cost"),
+        (TILE + "action nap {\n    if money > 1 {\n      §", "money", "news"),
+        ('track fog { news: if money > 1 then "§', "", "Farm"),
+        ('step nap {\n  news: if "§', "Farm", "news"),
         ("icon income, §", "money civic cost red_line", "scenario"),
         ('icon tile "§', "Farm", "Miser money"),
         ("icon money { §", "shape picture means", "on cost"),
@@ -208,3 +215,17 @@ def test_a_place_survives_the_way_to_the_editor_and_back(text, unit):
     ruler = Ruler(text, lambda part: len(part.encode(encoding)) // unit)
     offsets = list(range(len(tidy(text)) + 1))
     assert [ruler.offset(ruler.position(offset)) for offset in offsets] == offsets
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ('action nap in turn {\n  ne§ws: "Zzz."\n}', "What the tables say"),
+        ("change game { counted§_in: final_scoring }", "The step that counts"),
+    ],
+)
+def test_the_fields_for_the_tables_have_their_meanings(shipped, text, said):
+    glossary = Glossary(shipped("suburbia"))
+    document = Document(EXAMPLES / "mine.rules", text.replace("§", ""), glossary=glossary)
+    entry = hover.entry_at(cursor_at(document.source.text, text.index("§")), document)
+    assert entry.meaning.startswith(said)
