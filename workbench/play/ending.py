@@ -20,8 +20,10 @@ from ...interpreter.game import Game
 from ...interpreter.queries import Position, trace
 from .figures import standings_on
 from .names import Names, listed, zone_name
+from .redact import Redactor
 from .sayings import said
 from .scores import Sheet, counting_began, sheet_of
+from .sentences import fault_of
 from .sources import source_in
 from .view import face_now, result
 
@@ -37,6 +39,8 @@ class Contest:
     # These go by player: how they measured up, and what the piece then scored for them.
     figures: tuple[str, ...]
     scored: tuple[int, ...]
+    # It says so if the piece scored for nobody.
+    remark: str
 
 
 @frozen
@@ -58,7 +62,7 @@ def ending_of(game: Game, viewer: Player, language: Language = ENGLISH) -> Endin
     names, remarks = Names([s], viewer, language), list[str]()
     sheet = sheet_of(game, viewer, language)
     contests = tuple(_contests(game, sheet, names))
-    for tell in (_decision(game, names), _secrets(s, contests, names), _epilogue(s, names)):
+    for tell in (_decision(game, names), _secrets(s, contests, names), _epilogue(game, names)):
         # The result stands even if a formula that would explain it goes wrong.
         with suppress(PlayError):
             remarks += tell
@@ -76,10 +80,16 @@ def _contests(game: Game, sheet: Sheet | None, names: Names) -> Iterator[Contest
         if readings := standings_on(s, piece, language) if is_scored else ():
             figures = (", ".join(x.text for x in readings if x.player == p) for p in s.players)
             face, zone = face_now(s, piece, language), s.zone_of(piece)
-            scored = (sum(dict(row.pieces[n]).get(face.name, 0) for row in rows) for n in seats)
+            scored = [sum(dict(row.pieces[n]).get(face.name, 0) for row in rows) for n in seats]
             place = names.zone(zone) if zone.owner else zone_name(zone.declared, language)
-            text = " ".join(face.text)
-            yield Contest(face.name, capital(place), text, tuple(figures), tuple(scored))
+            text, remark = " ".join(face.text), "" if any(scored) else _unscored(zone.owner, names)
+            yield Contest(face.name, capital(place), text, tuple(figures), tuple(scored), remark)
+
+
+def _unscored(holder: Player, names: Names) -> str:
+    if holder:
+        return names.language.phrase("{player} does not score it.", player=names.player(holder))
+    return names.language.phrase("Nobody scores it.")
 
 
 def _decision(game: Game, names: Names) -> Iterator[str]:
@@ -176,7 +186,13 @@ def _secrets(s: Position, contests: Sequence[Contest], names: Names) -> Iterator
             yield f"{whose}: {names.value(pieces)}."
 
 
-def _epilogue(s: Position, names: Names) -> Iterator[str]:
-    saying, language = s.rules.narration.epilogue, names.language
-    if saying and (text := said(saying, s, language, names.value, names.viewer or s.players[0])):
+def _epilogue(game: Game, names: Names) -> Iterator[str]:
+    s, saying = game.position, game.rules.narration.epilogue
+    if saying is None:
+        return
+    try:
+        text = said(saying, s, names.language, names.value, names.viewer or s.players[0])
+    except PlayError as error:
+        text = fault_of(saying, error, Redactor(game.now, names.viewer))
+    if text:
         yield capital(text)

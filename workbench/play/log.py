@@ -77,9 +77,9 @@ def log_of(
     recent = takewhile(lambda moment: moment.number >= since, game.backwards())
     latest_first = (each for moment in recent for each in reversed(_news(moment, viewer, language)))
     told = list(islice(latest_first, most))[::-1]
-    # Once is enough: at the bot's latest move.
-    for player, latest in {paragraph.player: n for n, paragraph in enumerate(told)}.items():
-        told[latest] = evolve(told[latest], why=told[latest].why or reasons.get(player, ""))
+    # Once is enough: at the latest move of each sort of bot.
+    for reason, latest in {reasons.get(x.player, ""): n for n, x in enumerate(told)}.items():
+        told[latest] = evolve(told[latest], why=told[latest].why or reason)
     return told
 
 
@@ -212,8 +212,7 @@ class _Writer:
         if more := len(run.entries) - len(entries):
             lines += (Line(teller.language.phrase("And {n} more.", n=f"{more:,}")),)
         if head:
-            asked = teller.question(run.move) if run.move else ""
-            return Paragraph(run.player, heading.text, lines, asked, self._place_of(head))
+            return Paragraph(run.player, heading.text, lines, at=self._place_of(head))
         is_a_turn = isinstance(run.turn, trace.Began) and _is_a_turn(run.turn.step, teller.rules)
         if lines and is_a_turn:
             player = teller.names.player(run.player)
@@ -246,7 +245,8 @@ class _Writer:
             return False
         match entry:
             case trace.Moved() if said is None and self.teller.is_an_arrival(entry):
-                name, tellers = entry.name, [heading]
+                choices = (each for of, each in own.items() if isinstance(of, trace.Played))
+                name, tellers = entry.name, [heading, *choices]
             case trace.Changed(holder=str(x)) | trace.Moved(name=x) | trace.Altered(name=x):
                 name, tellers = x, list[Sentence]()
             case _:
@@ -281,7 +281,8 @@ class _Writer:
             elif key is first:
                 text = teller.plain(first)
             elif isinstance(first, trace.Changed):
-                is_a_price = may_be_a_price and first.holder == self.run.player and not by
+                is_spent = first.holder == self.run.player and first.asked is not None
+                is_a_price = may_be_a_price and is_spent and not by
                 text = teller.gains([x for x in group if isinstance(x, trace.Changed)], is_a_price)
             else:
                 text = teller.arrivals([x for x in group if isinstance(x, trace.Moved)])

@@ -16,7 +16,7 @@ from ...dsl.translation import ENGLISH, Language
 from ...dsl.translation.entries import WORD
 from ...interpreter.errors import PlayError
 from ...interpreter.queries import Piece, Position, Zone, ZoneNumber, is_cell
-from .redact import sees
+from .redact import Watch, sees
 from .sayings import said
 
 
@@ -27,8 +27,10 @@ def player_name(s: Position, player: Player, language: Language = ENGLISH) -> st
 
     name = None
     if player and (called := s.rules.narration.called):
+        watch = Watch(s, NOBODY)
         with suppress(PlayError):
-            name = said(called, s, language, speak, player)
+            name = said(called, watch.position, language, speak, player)
+        name = None if watch.has_peeked else name
     return name or speak(player, False)
 
 

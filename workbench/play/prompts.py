@@ -10,8 +10,9 @@ from ...dsl.ir.scenario import CHOOSE
 from ...dsl.ir.types import Player
 from ...dsl.source import Span
 from ...dsl.translation import Language, face_lines
+from ...dsl.translation.entries import ACTION
 from ...interpreter.queries import Move, Position
-from .names import kind_name
+from .names import kind_name, listed
 from .redact import sees
 
 
@@ -52,7 +53,9 @@ def _is_at(source: Rule | str, span: Span) -> bool:
 
 def _what(s: Position, choice: c.Choose | c.ChooseAction, language: Language) -> str:
     if isinstance(choice, c.ChooseAction):
-        return language.phrase("Take an action")
+        offered = dict.fromkeys(group.name for group in s.moves.groups) if s.moves else ()
+        actions = listed((language.word(name, ACTION) for name in offered), language, either=True)
+        return language.phrase("Choose an action: {actions}", actions=actions)
     name, type = choice.variable.name, choice.variable.type
     match type.base, [name] if name in s.rules.kinds else type.options:
         case "piece" | "name", [kind]:

@@ -7,8 +7,8 @@ from typing import Any
 from attrs import frozen
 
 from ...dsl.english.inflect import capital, spaced, third_person
-from ...dsl.english.readings import remark_on
 from ...dsl.ir import rules as r
+from ...dsl.ir.narration import Saying
 from ...dsl.ir.scenario import CHOOSE
 from ...dsl.ir.types import Player
 from ...dsl.modules.files import SHIPPED
@@ -85,9 +85,7 @@ class Teller:
                 scene.piece,
             )  # fmt: skip
         except PlayError as error:
-            fault = f"The sentence at {file_and_line(saying.span)} goes wrong"
-            why = self.redactor.over(error.diagnostics[0].message)
-            return None if watch.has_peeked else Sentence(f"{fault}: {why}.")
+            return None if watch.has_peeked else Sentence(fault_of(saying, error, self.redactor))
         if text is None or watch.has_peeked:
             return None
         return Sentence(capital(text), frozenset(named), True)
@@ -95,12 +93,11 @@ class Teller:
     def move(self, played: trace.Played) -> Sentence:
         if (declared := self.declared(played)) and declared.text:
             return declared
-        scene, phrase = self.scene_of(played), self.language.phrase
+        scene = self.scene_of(played)
         names, picks = (self._names_at(scene), scene.details) if scene else (self.names, ())
         player, named = names.player(played.player), frozenset(_pieces_in(picks, names))
-        if played.action == CHOOSE and len(picks) == 1:
-            text = phrase("{player} chooses {what}.", player=player, what=names.value(picks[0]))
-            return Sentence(text, named)
+        if scene and played.action == CHOOSE and len(picks) == 1:
+            return Sentence(self._choice(player, scene, names), named)
         things = self._objects(scene, names) if scene else ""
         if self.language.entry(ACTION, played.action):
             deed = self.language.word(played.action, ACTION)
@@ -114,13 +111,6 @@ class Teller:
         scene = self.scene_of(entry)
         is_open = scene and (scene.piece is None or self._names_at(scene).name_of(scene.piece))
         return scene.declared if scene and is_open else None
-
-    def question(self, played: trace.Played) -> str:
-        """What was asked, where the answer alone would not say. A piece does."""
-        scene, place = self.scene_of(played), self.place_of(played)
-        if not (scene and place and played.action == CHOOSE):
-            return ""
-        return "" if isinstance(scene.details[0], Piece) else self.language.text(remark_on(place))
 
     def gains(self, changes: Sequence[trace.Changed], is_a_price: bool) -> str:
         """Of one player's tracks, all up or all down."""
@@ -141,9 +131,12 @@ class Teller:
         """Of pieces that one player has come by."""
         zone = self.names.zone_at(moves[0].destination)
         assert zone is not None
-        pieces = listed(map(self._piece, moves), self.language)
+        phrase, parts = self.language.phrase, list(map(self._piece, moves))
+        seen = [part for part, move in zip(parts, moves, strict=True) if self.redactor.saw(move)]
+        if (unseen := len(parts) - len(seen)) > 1:
+            parts = [*seen, phrase("{n} hidden {piece|pieces}", n=unseen)]
+        pieces = listed(parts, self.language)
         who, name = self.names.player(zone.owner), zone_name(zone.declared, self.language)
-        phrase = self.language.phrase
         return phrase("{who} adds {pieces} to their {zone}.", who=who, pieces=pieces, zone=name)
 
     def plain(self, entry: trace.Entry) -> str:
@@ -190,6 +183,16 @@ class Teller:
     def _names_at(self, scene: trace.Scene) -> Names:
         now = self.moment.position
         return Names([now.as_at(scene), now], self.viewer, self.language)
+
+    def _choice(self, player: str, scene: trace.Scene, names: Names) -> str:
+        phrase, (pick,) = self.language.phrase, scene.details
+        if pick is None:
+            return phrase("{player} chooses nothing.", player=player)
+        slots = {"player": player, "what": names.value(pick)}
+        if scene.piece and names.name_of(scene.piece):
+            piece = names.value(scene.piece)
+            return phrase("{player} chooses {what} for {piece}.", **slots, piece=piece)
+        return phrase("{player} chooses {what}.", **slots)
 
     def _objects(self, scene: trace.Scene, names: Names) -> str:
         """The first piece that was picked, and the other picks under their names."""
@@ -250,6 +253,12 @@ class Teller:
             return self.language.name(entry.name)
         zone = self.names.zone_at(entry.zone if isinstance(entry, trace.Shown) else entry.origin)
         return self.names.hidden(zone and zone.declared)
+
+
+def fault_of(saying: Saying, error: PlayError, redactor: Redactor) -> str:
+    """What is said in place of a sentence whose formula goes wrong."""
+    why = redactor.over(error.diagnostics[0].message)
+    return f"The sentence at {file_and_line(saying.span)} goes wrong: {why}."
 
 
 def file_and_line(span: Span) -> str:

@@ -10,7 +10,7 @@ from ...dsl.ir.rules import Action, Rules
 from ...dsl.ir.scenario import Named
 from ...dsl.ir.types import Player
 from ...dsl.translation import ENGLISH, Language
-from ...interpreter.errors import refusal
+from ...interpreter.errors import IllegalMove, refusal
 from ...interpreter.game import Game, Move
 from ...interpreter.queries import Piece
 from .hindrances import hindrances_in
@@ -48,9 +48,20 @@ def typed_move(
             said = [word.name if isinstance(word, Named) else str(word) for word in words]
             if why := _hindrance(game, viewer, action, said, language):
                 raise refusal(why.removesuffix(".")) from None
-            raise redacted(error, game.now, viewer, said) from None
+            raise redacted(_without_formulas(error), game.now, viewer, said) from None
     advice = suggestion(line.partition(" ")[0], [*offered, *commands], help)
     raise refusal("that is not one of your moves", advice)
+
+
+def _without_formulas(error: LudexError) -> LudexError:
+    """A refusal quotes the rules for whoever writes a scenario, which is no help to a player."""
+    if not (isinstance(error, IllegalMove) and error.reasons and error.reasons[0].rule):
+        return error
+    first, *others = error.reasons
+    said, is_no_option, _ = first.text.partition(" is not among `")
+    if is_no_option:
+        return refusal(f"{said} is not among the options", *others)
+    return refusal("the rules do not allow that move now")
 
 
 def _hindrance(

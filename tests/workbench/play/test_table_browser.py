@@ -190,7 +190,7 @@ def test_a_new_game_is_started_for_two_people(serve, visit):
     page = visit(served)
     page.click("#new-game")
     page.locator("dialog").get_by_label("Players").select_option("3")
-    page.locator("dialog").get_by_label("P2").select_option("person")
+    page.locator("dialog").get_by_label("Player 2").select_option("person")
     named(page, "Start").click()
     press(page, named(page, "I am Player 1"))
     assert served.state.session.seats == ("person", "person", "greedy")

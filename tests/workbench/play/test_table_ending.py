@@ -1,6 +1,7 @@
 """The score sheet, and all else that explains how a game came out."""
 
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -127,6 +128,7 @@ def test_goals_are_revealed_with_the_figures_that_they_were_judged_on(shipped):
         ("Builder", "Player 1's secret goals", ("1", "1"), (0, 0)),
         ("Billionaire", "Player 2's secret goals", ("11", "24"), (0, 10)),
     ]
+    assert [x.remark for x in ending.contests] == ["", "Player 1 does not score it.", ""]
     assert rows(ending.sheet) == [("At the start", 2, 2), ("Goals", 10, 10), ("Money", 2, 4)]
 
 
@@ -136,6 +138,11 @@ def test_goals_are_revealed_with_the_figures_that_they_were_judged_on(shipped):
 def test_a_solo_game_ends_with_its_rank(shipped, people, rank):
     ending = counted(shipped("suburbia.lone_architect"), f"population = {people - 15 // 5}")
     assert ending.remarks == (f"With {people} population, Player 1 earns the rank of {rank}.",)
+
+
+def test_an_epilogue_that_goes_wrong_says_where(rules_from):
+    rules = rules_from('use duel\nchange game { epilogue: "{1 / pawn} each." }')
+    assert re.match(r"The sentence at .*rules:2 goes wrong: .* zero", counted(rules).remarks[-1])
 
 
 def test_a_score_that_is_a_formula_is_parted_into_its_terms(folder):
@@ -249,3 +256,19 @@ def test_the_page_announces_and_then_draws_the_ending(serve, visit):
     expect(page.locator("#ending").get_by_text("Suburbs +2")).to_be_visible()
     press(page, "#ending summary")
     expect(page.locator("#ending table")).to_be_hidden()
+
+
+def test_four_players_goals_are_revealed_on_one_screen(serve, visit):
+    served = serve("suburbia", players=4)
+    game = served.state.session.game
+    while game.legal_moves()[0].action == "choose":
+        game.play(game.legal_moves()[0])
+    goals = [x.component.name for x in game.value("goals + sum(p.secret for p in players)")]
+    do(game, "final_scoring")
+    page = visit(served)
+    for width, height in ((1280, 800), (820, 1180)):
+        page.set_viewport_size({"width": width, "height": height})
+        beyond = "x => [x.scrollWidth - x.clientWidth, x.scrollHeight - x.clientHeight]"
+        assert page.locator("#ending > details").evaluate(beyond) == [0, 0], width
+    assert page.locator(".contests tbody th > b").all_inner_texts() == goals
+    assert "hidden" not in page.locator("#ending").inner_text()

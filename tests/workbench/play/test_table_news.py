@@ -5,15 +5,18 @@ import re
 from pathlib import Path
 
 import pytest
+from clicking import named
 from mixes import every_mix
-from paths import EXAMPLES
+from paths import EXAMPLES, ROOT
 from telling import do, sentences, stopped
 
 from ludex import Game, load_rules
 from ludex.dsl.ir.types import Player
 from ludex.dsl.translation import ENGLISH, load_language
+from ludex.interpreter import commands
+from ludex.interpreter.queries import trace
 from ludex.workbench.play.ending import ending_of
-from ludex.workbench.play.log import log_of
+from ludex.workbench.play.log import causes_of, log_of
 from ludex.workbench.play.offers import question_of
 from ludex.workbench.play.view import view_of
 
@@ -123,6 +126,10 @@ def test_a_judged_bonus_an_extra_turn_and_the_last_round_are_announced(shipped):
         "The Money Bonus is judged, and goes to Player 2!",
         "Player 2 gains 2 income.",
     ]
+    game.put("Civic Bonus", "bonuses")
+    assert sentences(do(game, "judge(first(bonuses))")) == [
+        "The Civic Bonus is judged, and nobody earns it!"
+    ]
     assert sentences(do(game, "P2.play_again")) == ["Player 2 earns an extra turn!"]
     game.put("One More Round", "stack_c", 1)
     told = sentences(do(game, "move stack_b to box, move market[1] to box, refill"))
@@ -170,7 +177,7 @@ def test_what_a_designers_tile_does_to_pieces_is_told(rules_from):
     assert question_of(game, P1).prompt.startswith("Choose a piece for Mill. When this is built")
     game.play(game.legal_moves()[0])
     assert sentences(game) == [
-        "Player 1 chooses Heavy Factory.",
+        "Player 1 chooses Heavy Factory for Mill.",
         "Heavy Factory goes to the discards.",
     ]
 
@@ -187,10 +194,43 @@ def test_a_prompt_says_what_is_being_chosen(shipped):
     ]
     game.play(game.move("choose", "P2"))
     answer = log_of(game, P1, {}, game.now.number)[0]
-    assert (answer.heading, answer.why) == (
-        "Player 1 chooses Player 2.",
-        "Choose who opens this Age.",
-    )
+    assert (answer.heading, answer.why) == ("Player 1 chooses Player 2.", "")
+
+
+def test_a_game_that_words_no_prompt_has_its_actions_named():
+    game = Game(load_rules(ROOT / "benchmarks/games/pig.rules"), record=True)
+    assert question_of(game, P1).prompt == "Choose an action: throw or hold."
+    game.set("pips = 5")
+    game.apply(commands.Roll(("1",)))
+    game.play(game.move("throw"))
+    # A number that is set is not paid.
+    assert sentences(game)[:2] == ["Player 1 throws.", "Player 1 loses 5 pips."]
+
+
+def test_a_dealt_hand_is_counted_for_those_who_cannot_see_it():
+    game = Game(load_rules(ROOT / "benchmarks/games/tricks.rules"), record=True)
+    assert "Player 2 adds 6 hidden pieces to their hand." in sentences(game, 0)
+
+
+def test_to_decline_is_to_choose_nothing(masks):
+    game = do(Game(masks(""), record=True), "choose up to 1 n in 1..2: fame +n")
+    game.play(game.legal_moves()[-1])
+    assert sentences(game) == ["Player 1 chooses nothing."]
+
+
+def test_what_a_leader_chooses_is_told_once(shipped):
+    # The Laboratory is the only green card, and pairs the Workshop's symbol.
+    changes = ("Workshop", "P2.city"), (["Laboratory", *OPEN_CARDS[1:]], "layout", 15)
+    deals = {"offer": QUIET_WONDERS, "decisions": ["Decision 1"]}
+    game = stopped(shipped("duel.solo"), "leader_turn", *changes, deals=deals, leader="Caesar")
+    token = game.value("first(board).name")
+    game.resume()
+    assert [text for text in sentences(game) if token in text] == [f"Caesar chooses {token}."]
+
+
+def test_a_players_name_tells_no_secret(masks):
+    rules = masks('change game { called: "Masked {first(hand).worth}" }')
+    assert [side.name for side in view_of(Game(rules), P1).sides] == ["Player 1", "Player 2"]
 
 
 def test_hindrances_quote_no_formula(rules_from):
@@ -326,3 +366,48 @@ def test_no_notation_is_said_in_any_mix(shipped, part):
     mixes = list(every_mix())
     for seed, (modules, players, settings) in enumerate([*mixes[:7], *mixes[7 + part :: 44]]):
         sweep(shipped(*modules), players, settings, 100 * part + seed, "pl" * (part % 2))
+
+
+def tells_no_secret(rules, players, seed):
+    """Whatever is told to Player 1 names only pieces that they have seen by then."""
+    game, chance, seen = Game(rules, players, seed, record=True), random.Random(seed), set()
+    names = re.compile("|".join(sorted((x.name for x in rules.components), key=len)[::-1]))
+    while True:
+        s = game.position
+        seen |= {s.name_of(x) for x in s.out() if s.sees(P1, x) or (s.over and s.zone_of(x).owner)}
+        moves = (x for x in game.now.trace.entries if isinstance(x, trace.Moved | trace.Shown))
+        seen |= {x.name for x in moves if P1 in x.seen_by}
+        told = [log_of(game, P1, {}, game.now.number)]
+        if s.over:
+            ending = ending_of(game, P1)
+            told += ending.sheet, [x.name for x in ending.contests]
+            told += [causes_of(game, P1, f"{x}.{rules.score.name}") for x in s.players]
+        assert set(names.findall(repr(told))) <= seen
+        if s.over:
+            return
+        game.play(chance.choice(game.legal_moves()))
+
+
+def test_the_news_tells_no_secret(shipped):
+    tells_no_secret(shipped("suburbia"), 2, 5)
+
+
+@pytest.mark.wide
+@pytest.mark.parametrize(
+    "modules", [["duel"], ["duel.solo"], ["suburbia.inc", "suburbia.five_star"], ["suburbia.dale"]]
+)
+def test_the_news_tells_no_secret_in_any_game(shipped, modules):
+    for seed in range(10):
+        tells_no_secret(shipped(*modules), None, seed)
+
+
+def test_the_page_speaks_of_seats_and_settings_in_the_players_words(serve, visit):
+    page = visit(serve("duel.solo", settings={"leader": "Bilkis"}))
+    named(page, "New game").click()
+    form = page.locator("dialog")
+    assert form.get_by_label("Player 2").inner_text() == "played by the rules"
+    assert form.get_by_label("Choose on zero").inner_text().split("\n")[1:] == ["yes", "no"]
+    assert "The Leader that you play against." in form.inner_text()
+    # The rules behind the news are folded away, and so are no part of this.
+    for part in (form, page.locator("#news"), page.locator("#question"), page.locator("#table")):
+        assert NOTATION.findall(part.inner_text()) == []

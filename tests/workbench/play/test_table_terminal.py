@@ -173,7 +173,7 @@ action take(a in bank, b in bank where rank > a.rank) { pts +1 }
 )
 def test_the_argument_that_is_wrong_is_refused_however_loosely_the_move_is_typed(play, line):
     Path("gems.rules").write_text(GEMS)
-    assert '"Diamond" is not among `bank where rank > a.rank`' in play("gems.rules", line)
+    assert '"Diamond" is not among the options' in play("gems.rules", line)
 
 
 @pytest.mark.parametrize("lines", [["1", "save", "quit"], ["undo", "save"], ["save"], []])

@@ -41,4 +41,4 @@ def _contest(contest: Contest, players: Sequence[str], language: Language) -> It
         f"{player}: {figure}" + f" ({language.phrase('scores {n}', n=scored)})" * bool(scored)
         for player, figure, scored in zip(players, contest.figures, contest.scored, strict=True)
     )
-    yield plain(f"  {'; '.join(parts)}")
+    yield plain(f"  {'; '.join(parts)}. {contest.remark}".rstrip())

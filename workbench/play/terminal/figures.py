@@ -10,8 +10,8 @@ def lines(
 ) -> Iterator[str]:
     """`pieces` has a name for each slot. Figures that compare players get a line for each item."""
     heaps: dict[str, dict[str, list[str]]] = {}
-    for reading in readings:
-        title, text = reading.title, reading.text or "none"
+    for reading in (each for each in readings if each.text):
+        title, text = reading.title, reading.text
         item = reading.about.text if reading.about else pieces.get(reading.slot, "")
         if players and reading.player:
             title = ", ".join(filter(None, [title, item]))

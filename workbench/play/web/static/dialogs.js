@@ -4,26 +4,32 @@ import { call, notify, openDialog } from "./api.js";
 import { capital, fill, html, labelled, named, select, spoken, unique } from "./dom.js";
 import { causes } from "./news.js";
 
+const SITTERS = { person: "a person", automatic: "played by the rules" };
+const ANSWERS = new Map([["true", "yes"], ["false", "no"]]);
+const SEED = "The same number gives the same shuffles.";
+const sitter = (seat) => [seat, SITTERS[seat] ?? `${seat} bot`];
+const answer = (option) => [option, ANSWERS.get(option) ?? named(option)];
+
 // In each of these, `change(name, parameters)` changes the table and draws it again.
 
 export async function askForNewGame(change) {
   const { players, seats, sitters, settings } = await call("choices");
   const seatPickers = Array.from({ length: players.at(-1) }, (_, n) => {
     const options = seats[n] === "automatic" ? [seats[n]] : sitters;
-    return select(options, seats[n] ?? sitters[1]);
+    return select(options.map(sitter), seats[n] ?? sitters[1]);
   });
   const seating = html("div", { class: "fields" });
   const seat = () =>
     fill(
       seating,
-      seatPickers.slice(0, +count.value).map((each, n) => labelled(`P${n + 1}`, each)),
+      seatPickers.slice(0, +count.value).map((each, n) => labelled(`Player ${n + 1}`, each)),
     );
   const count = select(players.map(String), String(seats.length), { onchange: seat });
   const seed = html("input", { inputmode: "numeric", placeholder: "any" });
   const fields = settings.map(({ name, meaning, options, value }) => [
     name,
     options.length
-      ? select([["", "as the rules say"], ...options.map((each) => [each, named(each)])], value)
+      ? select([["", "as the rules say"], ...options.map(answer)], value)
       : html("input", { value, placeholder: "as the rules say" }),
     meaning,
   ]);
@@ -33,9 +39,9 @@ export async function askForNewGame(change) {
   ];
   seat();
   const form = [
-    html("div", { class: "fields" }, labelled("Players", count), labelled("Seed", seed)),
+    html("div", { class: "fields" }, labelled("Players", count)),
     seating,
-    html("div", { class: "settings" }, fields.map(setting)),
+    html("div", { class: "settings" }, [["seed", seed, SEED], ...fields].map(setting)),
     html("p", {}, "The game on the table stays among the saved games."),
   ];
   openDialog("New game", form, "Start", () =>

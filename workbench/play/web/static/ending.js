@@ -6,7 +6,7 @@ import { marker } from "./figures.js";
 export function ending({ result, remarks, players, winners, sheet, contests }, ui) {
   const won = (n) => ({ class: winners.includes(n + 1) && "won" });
   const column = (name, n) =>
-    html("th", { scope: "col" }, marker(n + 1, ui), html("span", {}, name));
+    html("th", { scope: "col", "aria-label": name }, marker(n + 1, ui), html("span", {}, name));
   const head = (title) =>
     html("thead", {}, html("tr", {}, html("th", {}, title), players.map(column)));
   const fold = [
@@ -50,12 +50,14 @@ function row({ heading, amounts, pieces }) {
   return html("tr", {}, html("th", { scope: "row" }, title), amounts.map(cell));
 }
 
-function contest({ name, place, text, figures, scored }) {
-  const score = (n) => html("small", { class: "scored" }, phrase("scores {n}", { n }));
+function contest({ name, place, text, figures, scored, remark }) {
+  const score = (n) =>
+    html("small", { class: "scored", title: phrase("scores {n}", { n }) }, signed(n));
   const cell = (figure, n) =>
     scored[n]
       ? html("td", { class: "won" }, typeset(figure), score(scored[n]))
       : html("td", {}, typeset(figure));
-  const about = [html("b", {}, name), html("i", {}, ` ${place}`), html("small", {}, text)];
+  const says = html("small", {}, text, remark && html("b", {}, ` ${remark}`));
+  const about = [html("b", {}, name), html("i", {}, ` ${place}`), says];
   return html("tr", {}, html("th", { scope: "row" }, about), figures.map(cell));
 }
