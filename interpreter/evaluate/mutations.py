@@ -148,7 +148,7 @@ def turn_over(m: Machine, piece: Piece, component: r.Component, span: Span | Non
     if old.arrival:
         _dismiss(m, piece, old.component, span)
         enrol(m, component.rules, piece, old.owner, old.arrival)
-    m.recorder.altered(old.component.name, becomes=component.name)
+    m.recorder.altered(piece, old.component.name, becomes=component.name)
 
 
 def retag(m: Machine, piece: Piece | None, tag: str, gains: bool, span: Span) -> None:
@@ -156,7 +156,7 @@ def retag(m: Machine, piece: Piece | None, tag: str, gains: bool, span: Span) ->
     if piece and tag and (tag in old.tags) != gains:
         m.spend(len(old.tags), span)
         m.state.placements[piece] = old._replace(tags=old.tags ^ {tag})
-        m.recorder.altered(old.component.name, **{"gains" if gains else "loses": tag})
+        m.recorder.altered(piece, old.component.name, **{"gains" if gains else "loses": tag})
 
 
 def turn(m: Machine, piece: Piece | None, face_down: bool, span: Span | None) -> None:

@@ -58,7 +58,7 @@ class Recorder:
 
     def shown(self, piece: Piece, players: frozenset[int]) -> None: ...
 
-    def altered(self, name: str, **how: str) -> None: ...
+    def altered(self, piece: Piece, name: str, **how: str) -> None: ...
 
     def dealt(self, zone: str, pieces: Sequence[Piece]) -> None: ...
 
@@ -84,7 +84,7 @@ class Tracer(Recorder):
         self, rule: Span, title: str, piece: Piece | None, player: Player, because: Entry | None
     ) -> Cause:
         title = self._state.name_of(piece) if piece else title
-        cause = Cause(rule, title, piece is not None, player, because, len(self.trace.entries))
+        cause = Cause(rule, title, piece, player, because, len(self.trace.entries))
         self.trace.causes.append(cause)
         return cause
 
@@ -137,7 +137,7 @@ class Tracer(Recorder):
 
     def counter_changed(self, span: Span | None, piece: Piece, name: str, before: Any) -> None:
         target, after = f"{show(self._state, piece)}.{name}", self._state.counter(piece, name)
-        whose = name, self._state.name_of(piece)
+        whose = name, self._state.name_of(piece), piece
         self._add(trace.Changed(self.cause, span, target, before, after, None, (), True, *whose))
 
     def moving(self, piece: Piece) -> None:
@@ -148,8 +148,8 @@ class Tracer(Recorder):
         old, new, layout = s.catalog.zones[origin.zone], s.zone_of(piece), s.layout_of(piece)
         place = layout.place_of(piece) if layout and layout.has_fixed_places else None
         owned, seen_by = bool(old.owner or new.owner), self._saw_it_go | self._witnesses(piece)
-        name = origin.component.name
-        entry = trace.Moved(self.cause, span, name, old.label, new.label, place, owned, seen_by)
+        name, way = origin.component.name, (old.label, new.label, place)
+        entry = trace.Moved(self.cause, span, piece, name, *way, owned, seen_by)
         if rest := s.carried.get(piece):
             name = rest.carrier and s.name_of(rest.carrier)
             carrier = trace.Carrier(name, rest.is_under, self._witnesses(rest.carrier or piece))
@@ -171,10 +171,10 @@ class Tracer(Recorder):
 
     def shown(self, piece: Piece, players: frozenset[int]) -> None:
         name, zone = self._state.name_of(piece), self._state.zone_of(piece).label
-        self._add(trace.Shown(self.cause, name, zone, players, self._witnesses(piece)))
+        self._add(trace.Shown(self.cause, piece, name, zone, players, self._witnesses(piece)))
 
-    def altered(self, name: str, **how: str) -> None:
-        self._add(trace.Altered(self.cause, name, **how))
+    def altered(self, piece: Piece, name: str, **how: str) -> None:
+        self._add(trace.Altered(self.cause, piece, name, **how))
 
     def dealt(self, zone: str, pieces: Sequence[Piece]) -> None:
         again, earlier = set(pieces), self.trace.dealt.get(zone, ())

@@ -21,12 +21,16 @@ class Cause:
     span: Span
     # The name of the piece whose rule it is; else of the step, the action or the event.
     title: str
-    is_piece: bool
+    piece: Piece | None
     player: Player
     # The event, change or move behind it; for a step, the step's own start.
     because: Entry | None
     # How many entries the trace held when it took effect.
     position: int = 0
+
+    @property
+    def is_piece(self) -> bool:
+        return self.piece is not None
 
 
 @frozen(eq=False)
@@ -70,6 +74,7 @@ class Changed(Entry):
     # The track or the counter; and the player, nobody, or the name of the piece that has it.
     word: str
     holder: Player | str
+    piece: Piece | None = None
 
     @property
     def size(self) -> int:
@@ -90,6 +95,7 @@ class Carrier:
 @frozen(eq=False)
 class Moved(Entry):
     span: Span | None
+    piece: Piece
     name: str
     origin: str
     destination: str
@@ -105,6 +111,7 @@ class Moved(Entry):
 class Shown(Entry):
     """A piece has been shown where it could not otherwise be seen."""
 
+    piece: Piece
     name: str
     zone: str
     players: frozenset[int]
@@ -114,6 +121,7 @@ class Shown(Entry):
 
 @frozen(eq=False)
 class Altered(Entry):
+    piece: Piece
     name: str
     # The component that it has become, or else the tag that it has gained or lost.
     becomes: str = ""

@@ -23,7 +23,7 @@ from .names import Names, listed, zone_name
 from .redact import Redactor
 from .sayings import said
 from .scores import Sheet, counting_began, sheet_of
-from .sentences import fault_of
+from .sentences import Teller, fault_of
 from .sources import source_in
 from .view import face_now, result
 
@@ -100,11 +100,10 @@ def _decision(game: Game, names: Names) -> Iterator[str]:
     if end is None or ended is None:
         return
     if ended.cause and ended.cause.is_piece:
-        piece = names.language.name(ended.cause.title)
-        is_seen = any(names.name_of(each) == ended.cause.title for each in s.out())
-        piece = piece if is_seen else capital(names.hidden())
+        teller = Teller(game.now, names.viewer, names.language)
+        piece = capital(teller.piece_behind(ended.cause))
         yield names.language.phrase("{piece} ends the game.", piece=piece)
-        if not is_seen:
+        if teller.redactor.hides(ended.cause):
             return
     if remark := remark_on(end.span):
         yield names.language.text(remark)

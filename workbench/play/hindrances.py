@@ -99,9 +99,8 @@ class _Asker:
         inner: Env = dict(zip((c.SELF, c.OWNER, *value.parameters), arguments, strict=True))
         if not s.evaluate(value.body, inner):
             return self.why_not(value.body, inner)
-        in_sight = {s.name_of(piece) for piece in s.out() if sees(s, self.viewer, piece)}
         for cause in s.consulted(use, given).causes[-1:]:
-            if cause.is_piece and cause.title in in_sight:
+            if cause.piece and sees(s, self.viewer, cause.piece):
                 name = self.language.name(cause.title)
                 return self.language.phrase("{piece} forbids it.", piece=name)
         return None

@@ -27,10 +27,8 @@ def prompt_of(s: Position, viewer: Player, language: Language) -> str:
 def _asked(s: Position, viewer: Player, language: Language) -> list[str]:
     choice, call = s.choice, s.calls[-1]
     assert choice is not None
-    name = call.cause.title if call.cause and call.cause.is_piece else None
-    pieces = (x for x in s.out() if name and s.name_of(x) == name and sees(s, viewer, x))
-    piece, what = next(pieces, None), _what(s, choice, language)
-    if name and piece is None:
+    piece, what = call.cause and call.cause.piece, _what(s, choice, language)
+    if piece and not sees(s, viewer, piece):
         return [f"{what}."]
     if own := remark_on(choice.span):
         return [language.text(own)]

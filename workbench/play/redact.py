@@ -64,34 +64,26 @@ class Redactor:
     def __init__(self, moment: Moment, viewer: Player) -> None:
         self._witnesses = {viewer} if viewer else set(moment.position.players)
         self._components = {quoted(each.name) for each in moment.position.rules.components}
-        self._seen: set[tuple[str, int]] = set()
-        self._unseen: set[tuple[str, int]] = set()
-        for s in (moment.position, *([moment.before.position] if moment.before else [])):
-            for piece, now in s.out().items():
-                known = self._seen if sees(s, viewer, piece) else self._unseen
-                known.add((quoted(now.component.name), now.owner))
-        self._names = {name for name, _ in self._seen}
-        for entry in moment.trace.entries if moment.trace else ():
-            if isinstance(entry, trace.Moved | trace.Shown) and self.saw(entry):
-                self._names.add(quoted(entry.name))
+        positions = [each.position for each in (moment, moment.before) if each]
+        entries = moment.trace.entries if moment.trace else ()
+        passing = (x for x in entries if isinstance(x, trace.Moved | trace.Shown) and self.saw(x))
+        self._seen = {(x, s.name_of(x)) for s in positions for x in s.out() if sees(s, viewer, x)}
+        self._seen |= {(entry.piece, entry.name) for entry in passing}
 
     def saw(self, piece: trace.Moved | trace.Shown | trace.Carrier) -> bool:
         return self._witnesses <= piece.seen_by
 
-    def knows(self, name: str) -> bool:
-        """Whether the player has seen a piece of this name."""
-        return quoted(name) in self._names
+    def knows(self, piece: Piece | None, name: str) -> bool:
+        """Whether the player has seen this piece under this name. Another copy tells nothing."""
+        return (piece, name) in self._seen
 
     def hides(self, cause: trace.Cause) -> bool:
         """Whether this is the rule of a piece that the player cannot see."""
-        name = quoted(cause.title)
-        held = (name, cause.player)
-        is_secret = held in self._unseen and held not in self._seen
-        return cause.is_piece and (is_secret or name not in self._names)
+        return cause.is_piece and not self.knows(cause.piece, cause.title)
 
     def over(self, text: str, said: Iterable[str] = ()) -> str:
         """The text without the names of unseen pieces, but for those that the player `said`."""
-        secret = self._components - self._names - set(map(quoted, said))
+        secret = self._components - set(map(quoted, [*said, *(name for _, name in self._seen)]))
         return _QUOTED.sub(lambda name: HIDDEN if name[0] in secret else name[0], text)
 
 

@@ -117,10 +117,6 @@ class _Tally:
     language: Language
     # By heading and player, the amount from each piece. What no piece gave has no name.
     parts: dict[str, dict[Player, Counter[str]]] = Factory(dict[str, dict[Player, Counter[str]]])
-    in_sight: set[str] = Factory(
-        lambda self: {self.s.name_of(x) for x in self.s.out() if sees(self.s, self.viewer, x)},
-        takes_self=True,
-    )
 
     def add_term(
         self, term: c.Expression, s: Position, entries: list[tuple[Moment, trace.Entry]]
@@ -149,7 +145,7 @@ class _Tally:
         starts = [total - sum(row.amounts[n] for row in rows) for n, total in enumerate(totals)]
         if any(starts):
             yield Row(self.language.phrase("At the start"), tuple(starts), ((),) * len(starts))
-        yield from rows
+        yield from (row for row in rows if any(row.amounts) or any(row.pieces))
 
     def _add(self, heading: str, player: Player, piece: str, amount: int) -> None:
         self.parts.setdefault(heading, {}).setdefault(player, Counter())[piece] += amount
@@ -170,10 +166,11 @@ class _Tally:
         # A step is the doing of the piece that ran it.
         while not cause.is_piece and isinstance(cause.because, trace.Began) and cause.because.cause:
             cause = cause.because.cause
-        if not (cause.is_piece and (component := self.s.component(cause.title))):
+        if not (cause.piece and (component := self.s.component(cause.title))):
             word = nearest.title.removeprefix("on ")
             return capital(language.word(word)), ""
-        if cause.title not in self.in_sight and Redactor(moment, self.viewer).hides(cause):
+        is_in_sight = sees(self.s, self.viewer, cause.piece)
+        if not is_in_sight and Redactor(moment, self.viewer).hides(cause):
             return language.phrase("Hidden pieces"), ""
         words = (word for word in rules.narration.score_sheet if word in component.tags)
         return self._heading(Source(next(words, component.kind))), language.name(cause.title)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from attrs import frozen
 
@@ -153,7 +153,7 @@ class Teller:
                 return capital(
                     phrase("{it} in {zone} is shown to {who}.", it=it, zone=zone, who=who)
                 )
-            case trace.Altered() if self.redactor.knows(entry.name):
+            case trace.Altered() if self.redactor.knows(entry.piece, entry.name):
                 return self._alteration(entry)
             case trace.Ended():
                 return result(self.moment.position, self.language)
@@ -204,13 +204,14 @@ class Teller:
             if not is_cell(pick)
         ]
         first = names.value(picks.pop(0)[1]) if picks else ""
-        others = ", ".join(f"{word}: {names.value(pick)}" for word, pick in picks)
+        # A name of one letter means nothing to a player.
+        others = ", ".join(f"{word}: " * (len(word) > 1) + names.value(x) for word, x in picks)
         return f"{first} ({others})" if others else first
 
     def _change(self, change: trace.Changed) -> str:
         names, language, holder = self.names, self.language, change.holder
         if isinstance(holder, str):
-            if not self.redactor.knows(holder):
+            if not self.redactor.knows(change.piece, holder):
                 return ""
             piece, word = language.name(holder), language.word(change.word)
             if change.after is True:
@@ -244,7 +245,7 @@ class Teller:
             return language.phrase("{piece} now counts as {tag}.", piece=piece, tag=tag)
         if altered.loses:
             return language.phrase("{piece} no longer counts as {tag}.", piece=piece, tag=tag)
-        is_known = self.redactor.knows(altered.becomes)
+        is_known = self.redactor.knows(altered.piece, altered.becomes)
         other = language.name(altered.becomes) if is_known else self.names.hidden()
         return language.phrase("{piece} becomes {other}.", piece=piece, other=other)
 
@@ -273,5 +274,4 @@ def _pieces_in(values: Sequence[Any], names: Names) -> Iterator[str]:
         if isinstance(value, Piece):
             yield from filter(None, [names.name_of(value)])
         elif isinstance(value, list | tuple):
-            items: Any = value
-            yield from _pieces_in(items, names)
+            yield from _pieces_in(cast(Sequence[Any], value), names)

@@ -18,6 +18,7 @@ from ludex.interpreter.queries import trace
 from ludex.workbench.play.ending import ending_of
 from ludex.workbench.play.log import causes_of, log_of
 from ludex.workbench.play.offers import question_of
+from ludex.workbench.play.scores import sheet_of
 from ludex.workbench.play.view import view_of
 
 P1, P2 = Player(1), Player(2)
@@ -411,3 +412,21 @@ def test_the_page_speaks_of_seats_and_settings_in_the_players_words(serve, visit
     # The rules behind the news are folded away, and so are no part of this.
     for part in (form, page.locator("#news"), page.locator("#question"), page.locator("#table")):
         assert NOTATION.findall(part.inner_text()) == []
+
+
+def test_a_hidden_piece_is_not_given_away_by_a_copy_that_is_in_sight(masks):
+    rules = masks("""
+counter cracks = 0
+tag old
+zone wall { holds: mask, owner: player }
+change mask "Wolf" {
+  copies: 2
+  on dawn: fame +1, cracks +1, add_tag(self, old)
+}
+""")
+    game = do(stopped(rules, "turn"), "move P1.hand + P2.hand + heap to box")
+    do(game, 'move "Wolf" to P2.wall, move "Wolf" to P2.hand')
+    do(game, "emit dawn")
+    assert "Cracks on Wolf: now 1." in sentences(game, viewer=2)
+    told = log_of(game, P1, {}, game.now.number), causes_of(game, P1, "P2.fame"), sheet_of(game, P1)
+    assert "Player 2 gains" in repr(told) and "Wolf" not in repr(told)
