@@ -51,7 +51,8 @@ NEW = {
 PLANTED = {
     "prices": tiles(*(tile(f"Bakery at {cost}", "B", cost, BAKING) for cost in (0, 12, 24))),
     "twins": tiles(*(tile(name, "C", 9, BAKING) for name in ("Castor", "Pollux"))),
-    "late": tile("Latecomer", "B", 9, "on built if count(stack_b) < 5: population +25"),
+    # In stack B such a tile would be no stronger late: red lines take back a gift of people.
+    "late": tile("Latecomer", "C", 9, "on built if count(stack_c) < 12: population +15"),
     "partner": tile("Sidekick", "B", 9, 'on scoring if "Farm" in own: population +40'),
 }
 
