@@ -13,7 +13,7 @@ from ...dsl.ir.types import NOBODY, Player
 from ...dsl.translation import ENGLISH, Language
 from ...interpreter.errors import PlayError, refusal
 from ...interpreter.game import Game, Moment, Move, commands
-from ...interpreter.queries import Meter
+from ...interpreter.queries import Meter, Position
 from ..playtest.bots.table import BOTS, usual_bot
 from . import saves
 from .past import Past
@@ -58,7 +58,7 @@ class Session:
         people, player = self.people, self.game.player
         if len(people) == 1:
             return people[0]
-        has_secrets = any(zone.seen_by == "owner" for zone in self.game.rules.zones.values())
+        has_secrets = _has_secrets(self.game.position)
         if player is not None and player in people and (player == self._holder or not has_secrets):
             return player
         return NOBODY
@@ -191,6 +191,12 @@ class Session:
                 is_fixed = isinstance(moment.before.command, commands.Roll)
                 return moment.before.before if is_fixed else moment.before
         return None
+
+
+def _has_secrets(s: Position) -> bool:
+    """Whether one player may be shown what another is not."""
+    has_hands = any(zone.seen_by == "owner" for zone in s.rules.zones.values())
+    return has_hands or any(map(s.shown_to, s.out()))
 
 
 def seats_for(game: Game, seats: Sequence[str]) -> tuple[str, ...]:

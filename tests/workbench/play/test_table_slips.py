@@ -36,6 +36,16 @@ def test_whoever_holds_the_screen_keeps_it_through_an_undo_of_their_own(sit):
     assert session.viewer == 1
 
 
+def test_the_screen_is_passed_once_a_player_has_peeked_even_if_nobody_has_a_hand(sit, folder):
+    rules = (folder / "masks.rules").read_text().replace("seen_by: owner", "seen_by: all")
+    (folder / "masks.rules").write_text(rules + "action peek { reveal(first(heap), owner) }")
+    session = sit("masks.rules", people=2)
+    session.play(session.game.move("bow"))
+    assert session.viewer == 2
+    session.play(session.game.move("peek"))
+    assert (session.viewer, session.awaited) == (NOBODY, 1)
+
+
 def test_no_second_press_reaches_the_other_players_goal(serve, visit):
     served = serve("suburbia", players=2, people=2, seed=5)
     page, session = visit(served), served.state.session
