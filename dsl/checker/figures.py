@@ -18,6 +18,8 @@ from .scope import Scope
 from .symbols import Symbols, symbols_of
 
 FIELDS = ("shows", "each", "at", "only_if", "met", "owner", "icon")
+# Of a track that is drawn space by space.
+_LONGEST = 40
 _SHOWABLE = ("number", "truth", "player", "text", "word", "name", "piece", "cell", "unknown")
 
 
@@ -65,6 +67,9 @@ def _figure(written: s.Definition, rules: r.Rules, scope: Scope) -> r.Figure | N
         help = 'the form is: figure "Cards in hand" { shows: count(hand) }'
         scope.error("missing-field", f"this figure needs {lacking}", written.sort.span, help)
     title, is_shared = name_of(written), owner == "game"
+    if at in rules.tracks and "each" not in given:
+        # It stands in for a number, so there is one for each of those.
+        is_shared = rules.tracks[at].shared
     return shows and r.Figure(
         written.span, title, shows, is_shared, each, items, at, only_if, met, icon
     )
@@ -104,13 +109,15 @@ def _at(given: Fields, rules: r.Rules) -> str:
     """A track of numbers, or a zone whose places are numbered. Places need ends to lie between."""
     is_marked = "each" in given
     tracks = (
-        name
-        for name, x in rules.tracks.items()
-        if x.shown and not (is_marked and None in (x.min, x.max))
+        name for name, x in rules.tracks.items() if x.shown and (_is_short(x) or not is_marked)
     )
     zones = (name for name, x in rules.zones.items() if x.shape in ("row", "tableau"))
-    what = "track with a min and a max" if is_marked else "track on show"
-    return _named(given, "at", [*tracks, *zones], f"{what}, row or tableau")
+    what = f"with a min and a max at most {_LONGEST} apart" if is_marked else "on show"
+    return _named(given, "at", [*tracks, *zones], f"row, tableau or track {what}")
+
+
+def _is_short(track: r.Track) -> bool:
+    return track.min is not None and track.max is not None and track.max - track.min <= _LONGEST
 
 
 def _icon(given: Fields, rules: r.Rules) -> str:

@@ -84,6 +84,24 @@ def test_suburbia_shows_surcharges_red_lines_standings_and_the_star_track(sit):
     assert shown(game, "Pile")[0, 0] == shown(game, "Turn order")[None, 0] == "Player 2, Player 1"
 
 
+def test_a_standing_is_not_shown_once_the_count_has_changed_what_it_measures():
+    game = staged(["suburbia"], (("Billionaire",), "goals", 1))
+    assert shown(game, "Standing")
+    game.apply(commands.Set("counting = true"))
+    assert shown(game, "Standing") == {}
+
+
+def test_a_figure_that_stands_in_for_a_track_has_that_tracks_owner(written):
+    text = """
+track pot { owner: game }
+figure "Half" { at: pot, shows: 5 }
+figure "Seat" { owner: game, at: fame, shows: owner.seat }
+"""
+    game = Game(load_rules(written(text)))
+    assert shown(game, "Half") == {(None, 0): "5"}
+    assert shown(game, "Seat") == {(None, 1): "1", (None, 2): "2"}
+
+
 @pytest.mark.parametrize(
     "formula",
     [
@@ -121,6 +139,11 @@ def test_a_players_figure_is_shown_only_to_those_who_could_work_it_out(written):
         ('figure "A" { shows: 1, each: hand }', "wrong-type", "hand"),
         ('figure "A" { shows: 1, at: heap }', "unknown-name", "heap"),
         ('figure "A" { shows: 1, at: fame, each: n in 1..3 }', "unknown-name", "fame"),
+        (
+            'track t { min: 0, max: 41 }\nfigure "A" { shows: 1, at: t, each: n in [1] }',
+            "unknown-name",
+            "t",
+        ),
         ('figure "A" { shows: 1, icon: coin }', "unknown-name", "coin"),
         ('figure "A" { shows: [[[1]]] }', "wrong-type", "[[[1]]]"),
         ('figure "A" { shows: 1 }\nfigure "A" { shows: 2 }', "duplicate", '"A"'),
