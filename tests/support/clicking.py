@@ -15,6 +15,14 @@ _CUT_OFF = """() => {
     x.closest("[aria-label]")?.ariaLabel ?? x.tagName);
 }"""
 
+_OVERLAPPING = """(things) => {
+  const cross = (a, b) =>
+    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const boxes = things.map((x) => x.getBoundingClientRect());
+  return things.filter((_, n) => boxes.slice(0, n).some((box) => cross(box, boxes[n])))
+    .map((x) => x.ariaLabel ?? x.textContent);
+}"""
+
 
 def settle(page):
     page.wait_for_selector("#table:not([aria-busy=true])")
@@ -33,6 +41,11 @@ def named(page, name):
 def cut_off(page):
     """The parts of the table that scroll, and the things that lie over an edge."""
     return page.evaluate(_CUT_OFF)
+
+
+def overlapping(page, selector):
+    """Those that lie over an earlier one."""
+    return page.locator(selector).evaluate_all(_OVERLAPPING)
 
 
 def middle_of(locator):

@@ -1,11 +1,12 @@
 """All that a player needs is on one screen, drawn with the printed faces."""
 
 import random
+import re
 import shutil
 from urllib.parse import unquote
 
 import pytest
-from clicking import cut_off, press, settle
+from clicking import cut_off, named, overlapping, press, settle
 from paths import EXAMPLES
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -41,6 +42,7 @@ def drawn(locator):
     [
         (("suburbia",), 3, [18]),
         pytest.param(EVERYTHING, 3, [0, 1, 9, 9, 60], marks=pytest.mark.wide),
+        pytest.param(EVERYTHING, 4, [0, 14, 60], marks=pytest.mark.wide),
         pytest.param(("suburbia.five_star",), 5, [0, 10, 60], marks=pytest.mark.wide),
         pytest.param(("suburbia.dale",), 2, [0, 12, 60], marks=pytest.mark.wide),
         pytest.param(("suburbia.lone_architect",), 1, [0, 20, 90], marks=pytest.mark.wide),
@@ -88,8 +90,49 @@ def test_duel_shows_prices_the_military_track_and_which_backs_are_guilds(serve, 
     backs = page.locator(".tableau .back").all()
     purple = [x.get_attribute("data-key") for x in backs if "#8a5fb0" in drawn(x.locator("img"))]
     assert purple == [f"layout/{place}" for place in guilds] != []
+    assert overlapping(page, ".tableau .piece:not(.gap)") == []
     expect(page.locator(".mark.run")).to_have_text(["10", "5", "2", "2", "5", "10"])
     assert ">Caesar</text>" in drawn(page.locator('[aria-label="P2.throne"] img'))
+
+
+FIGURED = """
+track clock { owner: game, min: 0, max: 9 }
+zone shop { holds: coin, shape: row, size: 1 }
+zone purse { holds: coin }
+kind coin {}
+coin "Penny" { copies: 3 }
+action mint { move "Penny" to shop, move box coin to purse }
+action bid(n in 1..2) { fame +n }
+action bet(n in 1..2) { fame -n }
+figure "Due" { at: clock, each: n in [2], shows: 10 * owner.seat }
+figure "Toll" { at: shop, each: n in [1], shows: 10 * owner.seat }
+figure "Depth" { owner: game, each: x in purse, shows: x.place }
+figure "Coins" { owner: game, shows: purse }
+"""
+
+
+def test_figures_and_options_of_any_game_can_be_told_apart(serve, visit, folder):
+    (folder / "mine.rules").write_text('use "masks.rules"' + FIGURED)
+    page = visit(serve("mine.rules", people=2), width=1024)
+    press(page, "#curtain button")
+    assert named(page, re.compile(r"^\d")).count() == 0
+    press(page, named(page, "Mint"))
+    # Each player's number comes after their marker, which has their seat on it.
+    expect(page.locator(".caption")).to_have_text("Toll 110 220")
+    expect(page.locator(".mark")).to_have_text(["110", "220"])
+    assert overlapping(page, ".mark .value") == []
+    expect(page.locator('[aria-label="purse"] .badge')).to_have_text(["1", "2"])
+    expect(page.locator(".figure .value")).to_have_text("Penny, Penny")
+    press(page, "#curtain button")
+    press(page, named(page, "Bet…"))
+    expect(named(page, re.compile(r"^\d"))).to_have_text(["1pay 1 fame", "2pay 2 fame"])
+
+    # On a tablet the news is headlines, until it is opened.
+    press(page, named(page, "pay 2 fame"))
+    detail = page.locator("#news .headline ~ .sentence").first
+    expect(detail).to_be_hidden()
+    press(page, "#more-news")
+    expect(detail).to_be_in_viewport()
 
 
 def test_a_face_follows_the_rules_as_they_are_edited_and_the_language(serve, visit, folder):
@@ -99,6 +142,7 @@ def test_a_face_follows_the_rules_as_they_are_edited_and_the_language(serve, vis
     page = visit(serve("lanterns.rules", language="pl"))
     assert ">LAMPION</text>" in drawn(page.locator(".deck img"))
     expect(page.locator("#question")).to_contain_text("Wybierz coś podświetlonego.")
+    expect(page.locator("#undo")).to_have_text("Cofnij")
     assert "#123456" not in drawn(page.locator(".row .card img"))
     recoloured = rules.replace("#e8a33d", "#123456").replace("#3fa37c", "#123456")
     (folder / "lanterns.rules").write_text(recoloured + "\n")

@@ -11,12 +11,13 @@ from running import ludex_json, write
 from ludex.dsl.checker.icons import shapes
 from ludex.dsl.diagnostics import Report
 from ludex.dsl.pipeline import check_rules
-from ludex.workbench.render.components.faces import back_svg, draw_face, face_svg, icon_svg
+from ludex.workbench.render.components.faces import draw_back, draw_face, face_svg, icon_svg
 from ludex.workbench.render.components.looks import Look
 from ludex.workbench.render.components.stamps import Stamps
 from ludex.workbench.render.drawing import Drawing, Placed, letters_in
 from ludex.workbench.render.icons import SIDE, icon_drawing
 from ludex.workbench.render.pdf import pixels_of
+from ludex.workbench.render.svg import svg_of
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 SMOG = """use suburbia
@@ -315,10 +316,10 @@ def test_a_page_can_ask_for_a_placed_piece_and_for_a_back(shipped):
     [suburbs] = [each for each in rules.components if each.name == "Suburbs"]
     placed = seen_in(face_svg(rules, suburbs, is_placed=True), key_to(rules))
     assert [row for row, _ in placed.rows] == [["residential"], ["+2", "population"]]
-    assert seen_in(back_svg(rules, suburbs), key_to(rules)).words == "Lake"
+    assert seen_in(svg_of(draw_back(Look(rules, suburbs, Report()))), key_to(rules)).words == "Lake"
 
 
 def test_a_page_can_ask_for_one_icon(shipped):
     rules = shipped("suburbia")
     assert ElementTree.fromstring(icon_svg(rules, "income")).find("{*}title").text == "income"
-    assert icon_svg(rules, "markers") is None
+    assert icon_svg(rules, "extra_turns") is None

@@ -184,7 +184,8 @@ def _contained(bitmap: Bitmap, box: Box) -> Picture:
 def _watermark(look: Look, blank: Blank, top: float, bottom: float, ground: str) -> Iterator[Mark]:
     icons = (look.rules.drawn_icon(word) for word in (*look.tags(), look.component.kind))
     side = min(0.85 * (bottom - top), 0.45 * blank.box.width)
-    if side > 0 and (shape := next((icon.shape for icon in icons if icon and icon.shape), None)):
+    shape = next((icon.shape for icon in icons if icon and icon.shape), None)
+    if shape and side > 8 * blank.unit:
         drawing = watermark(shape, mixed(ground, INK, 0.1), ground)
         x, y = (blank.box.width - side) / 2, (top + bottom - side) / 2
         yield Placed(drawing, x, y, scale=side / SIDE)

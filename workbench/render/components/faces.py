@@ -24,8 +24,8 @@ from .stamps import Stamps
 
 # How much white is in the colour behind the rules, on a face and on a back.
 _TINT, _BACK_TINT = 0.85, 0.5
-# The parts of a card's height that a band of effects may take.
-_BANDS = (0.24, 0.33, 0.45)
+# The parts of a card's height that a band of effects may take, and in units the least.
+_BANDS, _LEAST_BAND = (0.24, 0.33, 0.45), 12
 
 
 def face_svg(
@@ -37,13 +37,6 @@ def face_svg(
     """
     look = Look(rules, component, Report(), language)
     return svg_of(draw_face(look, is_placed=is_placed), margin=0.5)
-
-
-def back_svg(
-    rules: Rules, component: Component, language: Language = ENGLISH, is_neutral: bool = False
-) -> str:
-    look = Look(rules, component, Report(), language)
-    return svg_of(draw_back(look, is_neutral=is_neutral), margin=0.5)
 
 
 def icon_svg(rules: Rules, word: str, language: Language = ENGLISH) -> str | None:
@@ -155,7 +148,8 @@ def _with_effects_on_top(
     tabs, taken = _tabs(look, blank)
     top, band, rest = _band(look, blank, contents, blank.room(*taken))
 
-    foot, ink = height - 10.5 * unit, ink_on(look.paints()[0])
+    depth = 10.5 * unit if words else min(10.5 * unit, 0.19 * height)
+    foot, ink = height - depth, ink_on(look.paints()[0])
     title = [
         Paragraph(", ".join(words).upper(), max(LEGIBLE, 2.3 * unit), colour=ink),
         Paragraph(look.name, 4.2 * unit, True, ink),
@@ -204,7 +198,8 @@ def _band(
     unit = blank.unit
 
     def tried(paragraphs: list[Paragraph]) -> list[tuple[Block, float]]:
-        feet = (share * blank.box.height for share in _BANDS)
+        feet = [share * blank.box.height for share in _BANDS]
+        feet = [foot for foot in feet if foot >= min(_LEAST_BAND * unit, feet[-1])]
         return [(centred(paragraphs, room, unit, foot - unit), foot) for foot in feet]
 
     if contents.lines and not contents.rows:

@@ -1,7 +1,7 @@
 """Faces for the table on a screen, where a piece has far less room than on paper."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from attrs import evolve
 
@@ -16,6 +16,8 @@ from .looks import LEAST_SIZE, Look
 # In square millimetres. A larger piece is shown smaller, or it would crowd out the rest.
 _ROOMIEST = 3100
 _TIGHTER = 0.7
+# The width and the height of a short card, as parts of its printed width.
+_SHORT = 0.86, 0.91
 _CELLS = ("covers", "notches")
 
 
@@ -25,18 +27,27 @@ def share_of(look: Look) -> float:
     return min(1, math.sqrt(_ROOMIEST / (box.width * box.height)))
 
 
-def laid_out(look: Look, draw: Callable[[Look], Drawing]) -> tuple[Look, Drawing]:
-    """As the smallest piece with room for it all, since its lettering then fills the most of it.
-
-    A band of effects is made no tighter, or it would grow down under the cards that overlap it.
-    """
-    share = share_of(look)
-    for part in (share,) if look.has_effects_on_top else (_TIGHTER * share, share):
-        if part < 1:
-            drawing = draw(small := _resized(look, part))
-            if not any(found.code == "does-not-fit" for found in small.report.found):
-                return small, drawing
+def laid_out(
+    look: Look, draw: Callable[[Look], Drawing], is_short: bool = False
+) -> tuple[Look, Drawing]:
+    """As the smallest piece with room for it all, since its lettering then fills the most of it."""
+    for size in _sizes(look, is_short):
+        drawing = draw(small := _resized(look, size))
+        if not any(found.code == "does-not-fit" for found in small.report.found):
+            return small, drawing
     return look, draw(look)
+
+
+def _sizes(look: Look, is_short: bool) -> Iterator[tuple[float, float]]:
+    """Those smaller than the printed one that are worth a try."""
+    share, (width, height) = share_of(look), look.size()
+    if not look.has_effects_on_top:
+        yield _TIGHTER * share * width, _TIGHTER * share * height
+    elif is_short and height > width:
+        # Such a card is made to be overlapped, so its lower half is all but empty.
+        yield _SHORT[0] * share * width, _SHORT[1] * share * width
+    if share < 1:
+        yield share * width, share * height
 
 
 def for_a_map(component: Component, outline: Component | None) -> Component:
@@ -50,9 +61,9 @@ def for_a_map(component: Component, outline: Component | None) -> Component:
     return evolve(component, fields=fields)
 
 
-def _resized(look: Look, part: float) -> Look:
-    part = max(part, LEAST_SIZE / min(look.size()))
-    sizes = tuple(dict.fromkeys(round(part * side) for side in look.size()))
+def _resized(look: Look, size: tuple[float, float]) -> Look:
+    more = max(1, LEAST_SIZE / min(size))
+    sizes = tuple(dict.fromkeys(round(more * side) for side in size))
     fields = {
         **look.component.fields,
         "print_size": Constant(look.component.span, t.NUMBERS, sizes),

@@ -59,6 +59,9 @@ export class Choosing {
 
 export const costText = ({ costs }) => costs.map(([track, n]) => `${n} ${track}`).join(", ");
 
+// A bare choice is not thought of as having a price.
+export const noCost = (action) => action !== "choose" && phrase("free");
+
 const gainLines = ({ gains, remark }) =>
   [...gains.map(([track, n]) => `${signed(n)} ${track}`), remark].filter(Boolean);
 

@@ -4,8 +4,8 @@ import { capital, groupedBy, html, iconFor, phrase, typeset, unique, wordOf } fr
 import { icon } from "./drawings.js";
 import { tipped } from "./tip.js";
 
-// In spaces. A shorter track is drawn as a strip only if figures mark it.
-const STRIP = { shortest: 6, longest: 40 };
+// From end to end. A shorter track is drawn as a strip only if figures mark it.
+const STRIP = { shortest: 5, longest: 40 };
 
 // A player's marker has a number as well as a colour.
 export const marker = (player, ui) =>
@@ -29,9 +29,17 @@ function value(reading, ui) {
       ),
     ),
   );
+  const isInWords = reading.signs.flat().some((x) => !x.icon && !x.player);
+  const listed = isInWords ? between(items, ",\u00a0") : items;
   const met = { true: "met", false: "unmet" }[reading.met];
-  return html("span", { class: ["value", met] }, items, reading.icon && icon(reading.icon));
+  return html("span", { class: ["value", met] }, listed, reading.icon && icon(reading.icon));
 }
+
+// Where the players' lie together, each has their marker.
+const whoseValue = (reading, ui) => [
+  reading.player > 0 && marker(reading.player, ui),
+  value(reading, ui),
+];
 
 const said = ({ signs }, ui) =>
   signs.map((x) => x.map((y) => (y.player ? ui.nameOf(y.player) : y.text)).join("/")).join(", ");
@@ -39,8 +47,8 @@ const said = ({ signs }, ui) =>
 // In words, for hover text. Those of one figure share a line.
 export function explained(readings, ui) {
   return groupedBy(readings, (reading) => reading.title).map((alike) => {
-    const whose = ({ player }) => (alike.length > 1 ? `${ui.nameOf(player)} ` : "");
-    const values = alike.map((each) => whose(each) + typeset(said(each, ui))).join(", ");
+    const whose = ({ player }) => (alike.length > 1 ? ` (${ui.nameOf(player)})` : "");
+    const values = alike.map((each) => typeset(said(each, ui)) + whose(each)).join(", ");
     const [{ title, meaning }] = alike;
     return html(
       "p",
@@ -60,26 +68,24 @@ const explaining = (readings, ui, heading) => ({
     .join(", "),
 });
 
-// On a piece. Each player's has their marker.
+// On a piece.
 export const badges = (readings, ui) =>
   readings.map((reading) =>
     html(
       "span",
       { class: ["badge", reading.player > 0 && "standing"], "data-figure": reading.title },
-      reading.player > 0 && marker(reading.player, ui),
-      value(reading, ui),
+      whoseValue(reading, ui),
     ),
   );
 
 // Over a place of a row.
 export const captions = (readings, ui) =>
-  readings.map((reading) =>
+  groupedBy(readings, (reading) => reading.title).map((alike) =>
     html(
-      "span",
-      explaining([reading], ui),
-      html("small", {}, reading.title),
-      " ",
-      value(reading, ui),
+      "div",
+      explaining(alike, ui),
+      html("small", {}, alike[0].title),
+      alike.map((each) => [" ", (alike.length > 1 ? whoseValue : value)(each, ui)]),
     ),
   );
 
@@ -104,18 +110,23 @@ export function loose(player, ui) {
       html("small", {}, reading.title),
       value(reading, ui),
     );
+  // Icons speak for themselves.
+  const titles = unique(own.filter((x) => x.about && !x.about.icon).map((x) => x.title)).join(", ");
   return [
-    things.length > 0 && html("span", { class: "things" }, things.map(thing)),
+    things.length > 0 &&
+      html("span", { class: "things" }, titles && html("small", {}, titles), things.map(thing)),
     own.filter((x) => !x.about).map(figure),
   ];
 }
 
 const readingsAt = (track, ui) => ui.readings.filter((reading) => reading.at === wordOf(track));
 const isMarked = (track, ui) => readingsAt(track, ui).some(({ place }) => place !== null);
-const isShort = ({ lowest, highest }) =>
-  lowest !== null && highest !== null && highest - lowest <= STRIP.longest;
+const suitsAStrip = ({ lowest, highest }) =>
+  ![lowest, highest].includes(null) &&
+  highest - lowest >= STRIP.shortest &&
+  highest - lowest <= STRIP.longest;
 const isAStrip = (track, ui) =>
-  isShort(track) && (isMarked(track, ui) || track.highest - track.lowest + 1 >= STRIP.shortest);
+  readingsAt(track, ui).length ? isMarked(track, ui) : suitsAStrip(track);
 
 const tracing = (track, ui) => ({
   "aria-label": `${track.label} ${track.value}`,
@@ -145,7 +156,7 @@ export function number(track, player, ui) {
 
 // The game's tracks, and those of the players' that figures mark out.
 export function sharedTracks({ shared, sides }, ui) {
-  const theirs = (sides[0]?.tracks ?? []).filter((track) => isShort(track) && isMarked(track, ui));
+  const theirs = (sides[0]?.tracks ?? []).filter((track) => isMarked(track, ui));
   const everyones = (track) =>
     sides.map(({ player, tracks }) => ({ player, ...tracks.find((x) => x.name === track.name) }));
   return [
@@ -169,12 +180,8 @@ function strip(tracks, ui) {
     const pile = piles.find(({ place }) => place === n)?.signs.map(([x]) => x.player);
     const standing = track.player && (pile ?? here.map((x) => x.player)).map((x) => marker(x, ui));
     const label = standing?.length ? standing : typeset(track.lowest < 0 ? Math.abs(n) : n);
-    const style = { "grid-column": column(n) };
-    return html(
-      "span",
-      { class: ["space", !track.player && here.length > 0 && "here"], style },
-      label,
-    );
+    const classes = ["space", !track.player && here.length > 0 && "here"];
+    return html("span", { class: classes, style: { "grid-column": column(n) } }, label);
   };
   const mark = (run, row) =>
     html(
@@ -184,10 +191,16 @@ function strip(tracks, ui) {
         class: ["mark", run.length > 1 && "run"],
         style: { "grid-row": row, "grid-column": `${column(run[0].place)} / span ${run.length}` },
       },
-      value(run[0], ui),
+      whoseValue(run[0], ui),
     );
   const length = track.highest - track.lowest + 1;
   const opening = { ...tipped(() => aboutTrack(track)), ...tracing(track, ui) };
+  const aboutPiles = () => [
+    html("p", {}, track.meaning),
+    piles.map(
+      (x) => x.signs.length > 1 && explained([{ ...x, title: `${x.title} ${x.place}` }], ui),
+    ),
+  ];
   const spaces = Array.from({ length }, space);
   return html(
     "div",
@@ -197,7 +210,7 @@ function strip(tracks, ui) {
       "div",
       { class: "marked" },
       track.player
-        ? html("div", { class: "spaces", ...tipped(() => track.meaning) }, spaces)
+        ? html("div", { class: "spaces", ...tipped(aboutPiles), tabindex: -1 }, spaces)
         : html("button", { class: "spaces", ...opening }, spaces),
       inRows(marks.filter((x) => !isAPile(x))).map((runs, n) =>
         runs.map((x) => mark(x, 2 * n + 1)),
@@ -209,7 +222,7 @@ function strip(tracks, ui) {
 // Equal marks on neighbouring spaces make one run. A figure takes the first row that has room.
 function inRows(marks) {
   const rows = [];
-  for (const alike of groupedBy(marks, (mark) => mark.title)) {
+  for (const alike of groupedBy(marks, ({ title, player }) => `${player} ${title}`)) {
     const runs = [];
     for (const mark of alike.toSorted((a, b) => a.place - b.place)) {
       const last = runs.at(-1)?.at(-1);

@@ -1,47 +1,66 @@
 // Draws the pieces of each part of the table as large as that part has room for. Every size in
-// table.css is a multiple of `--mm`, the pixels to a millimetre of the printed piece.
+// pieces.css is a multiple of `--mm`, the pixels to a millimetre of the printed piece.
 
 import { byId } from "./dom.js";
 
+// Values of `--mm`. A tall zone may have to be small, but what lies beside it need not be.
 const SMALLEST = 0.7;
-// The table is at least this many millimetres high. Maps need their share of it.
+const ROOMY = { piles: 2.1, side: 1.65 };
+// In millimetres, the least height of the table and width of a side. Maps need their share.
 const LEAST_HEIGHT = { usual: 290, withMaps: 395 };
-const HALVINGS = 6;
-const COVERS = [0.55, 0.7, 0.85, 1];
+const LEAST_WIDTH = 154;
 // In pixels.
 const SMALLEST_SITE = 38;
+const WIDE_SIDE = 480;
+const HALVINGS = 6;
+// Sides take another row only if their pieces are then this much larger.
+const WORTH_A_ROW = 1.15;
 
 export function fit() {
-  const position = byId("position");
-  const shared = position.querySelector(".shared");
-  if (!shared || !position.clientHeight) return;
-  shared.style.removeProperty("--cover");
-  const height = LEAST_HEIGHT[shared.closest(".with-maps") ? "withMaps" : "usual"];
-  const mm = fitted(shared, position.clientHeight / height);
-  // Cards that overlap are drawn apart a little, if there is room for that too.
-  for (const cover of COVERS) {
-    shared.style.setProperty("--cover", cover);
-    if (!overflows(shared)) break;
-  }
-  for (const side of position.querySelectorAll(".side")) fitted(side, mm);
+  const cloth = byId("position").firstElementChild;
+  if (!cloth?.clientHeight) return;
+  const [shared, ...sides] = cloth.children;
+  const hasMaps = cloth.matches(".with-maps");
+  const piles = cloth.querySelector(".tall .piles");
+  piles?.style.removeProperty("--mm");
+  const mm = fitted(shared, cloth.clientHeight / LEAST_HEIGHT[hasMaps ? "withMaps" : "usual"]);
+  if (piles) fitted(shared, Math.max(mm, ROOMY.piles), piles, mm);
+  if (hasMaps) for (const side of sides) fitWithAMap(side, mm);
+  else fitInRows(cloth, sides, mm);
   // A map whose lit cells would be too small to read, or to tap, takes over the table.
-  const site = position.querySelector(".site");
+  const site = cloth.querySelector(".site");
   if (site?.getBoundingClientRect().height < SMALLEST_SITE) {
     site.closest(".ground").classList.add("enlarged");
   }
 }
 
+function fitWithAMap(side, mm) {
+  side.classList.toggle("abreast", side.offsetWidth > Math.max(side.offsetHeight, WIDE_SIDE));
+  fitted(side, mm);
+}
+
+function fitInRows(cloth, sides, mm) {
+  const largest = (side) => Math.max(Math.min(mm, side.offsetWidth / LEAST_WIDTH), ROOMY.side);
+  const smallestIn = (rows) => {
+    cloth.style.setProperty("--columns", Math.ceil(sides.length / rows));
+    return Math.min(...sides.map((side) => fitted(side, largest(side))));
+  };
+  const mayWrap = cloth.matches(":not(.face-to-face):has(.zone)");
+  const sizes = (mayWrap ? [1, 2, 3] : []).map((rows) => smallestIn(rows) / WORTH_A_ROW ** rows);
+  smallestIn(Math.max(0, sizes.indexOf(Math.max(...sizes))) + 1);
+}
+
 export const overflows = (part) =>
   part.scrollHeight > part.clientHeight || part.scrollWidth > part.clientWidth;
 
-// What does not fit at the smallest scrolls.
-function fitted(part, largest) {
+// Scales a part, or something in it. What does not fit at the smallest scrolls.
+function fitted(part, largest, scaled = part, smallest = SMALLEST) {
   const fitsAt = (mm) => {
-    part.style.setProperty("--mm", `${mm}px`);
+    scaled.style.setProperty("--mm", `${mm}px`);
     if (part.matches(":not(.tall) > .shared")) shelve(part);
     return !overflows(part);
   };
-  let [fits, isTooLarge] = [SMALLEST, largest];
+  let [fits, isTooLarge] = [smallest, largest];
   if (fitsAt(largest)) return largest;
   for (let n = 0; n < HALVINGS; n++) {
     const middle = (fits + isTooLarge) / 2;

@@ -235,13 +235,13 @@ function site({ pick }, ghost, ui) {
   const outline = () => isLarge && fill(ghost, shape(pick.cells), pick.notches.map(notch));
   const attributes = {
     ...picking,
-    ...(!isLarge && tipped(() => html("p", {}, capital(said)))),
+    ...tipped(() => html("p", {}, capital(said))),
     class: ["site", ...picking.class],
     role: "button",
     "aria-label": `${pick.text}: ${said}`,
-    onpointerenter: outline,
+    onpointerover: outline,
     onfocus: outline,
-    onpointerleave: (event) => event.pointerType !== "touch" && fill(ghost),
+    onpointerout: (event) => event.pointerType !== "touch" && fill(ghost),
     onblur: () => fill(ghost),
     // A finger cannot hover, so its first tap only shows where the piece would lie.
     onclick: (event) => {

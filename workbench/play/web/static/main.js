@@ -21,6 +21,10 @@ import "./tools.js";
 import { openEditor } from "./workshop.js";
 
 const MILLISECONDS_BETWEEN_LOOKS = 600;
+const HEADER = [...document.querySelectorAll("body > header button")].map((x) => [
+  x,
+  x.textContent,
+]);
 
 let table = { version: "", game: null, mistakes: [] };
 let isBusy = false;
@@ -89,6 +93,7 @@ async function look() {
   table = sent;
   const { game, notice, mistakes } = table;
   learn(game?.glossary);
+  for (const [control, english] of HEADER) control.textContent = phrase(english);
   keepTo(game?.printing);
   notify(notice);
   document.title = byId("title").textContent = game?.view.game ?? "Ludex";
@@ -175,6 +180,7 @@ const undo = guarded(() => table.game?.can_undo && change("undo"));
 
 const hint = guarded(async () => {
   const { choosing } = ui;
+  if (!table.game?.question) return;
   const index = await patiently(call("hint"));
   const offer = choosing.offers[index];
   if (choosing.offers !== ui.choosing.offers) return;
@@ -209,6 +215,7 @@ const clicks = {
   keep: askToKeep,
   "new-game": guarded(() => askForNewGame(change)),
   games: guarded(() => showGames(change)),
+  "more-news": ({ target }) => (target.ariaExpanded = target.ariaExpanded !== "true"),
 };
 for (const [id, onclick] of Object.entries(clicks)) byId(id).addEventListener("click", onclick);
 guardAgainstSlips();

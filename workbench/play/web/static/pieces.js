@@ -1,6 +1,6 @@
 // A piece on the table: how it looks, what its hover text says, and what a click on it does.
 
-import { commonText, costText, known } from "./choosing.js";
+import { commonText, costText, known, noCost } from "./choosing.js";
 import { capital, html, iconFor, ownerOf, phrase, spoken, typeset, unique } from "./dom.js";
 import { drawing, icon, picture, sized, sizeOf } from "./drawings.js";
 import { badges, explained } from "./figures.js";
@@ -31,7 +31,7 @@ export function pickable(ids, ui) {
 export function drawnAs({ face, back }, zone) {
   if (!face) return back === null ? null : `back ${back}`;
   const isPlayed = zone.in_play && ownerOf(zone) > 0;
-  return `${isPlayed ? (zone.shape === "tableau" ? "placed" : "band") : "face"} ${face.drawing}`;
+  return `${isPlayed ? (zone.shape === "tableau" ? "placed" : "band") : "short"} ${face.drawing}`;
 }
 
 // `slots` are alike, and lie in one heap. An empty place takes the `size` given.
@@ -42,6 +42,7 @@ export function piece(slots, zone, ui, { size, style = {} } = {}) {
     ui,
   );
   const name = drawnAs(slot, zone);
+  const { width, height } = name ? sizeOf(name) : size;
   const readings = ui.readings.filter((reading) => reading.slot === slot.id);
   const attributes = {
     ...picking,
@@ -50,11 +51,12 @@ export function piece(slots, zone, ui, { size, style = {} } = {}) {
       "piece",
       ...picking.class,
       name && drawing(name)?.isBanded && "banded",
+      width > height && "wide",
       slot.covered && "covered",
       slot.carried.length > 0 && "laden",
       !slot.face && (slot.filled ? "back" : "gap"),
     ],
-    style: { ...style, ...sized(name ? sizeOf(name) : size) },
+    style: { ...style, ...sized({ width, height }) },
     "aria-label": spokenPiece(slot, zone),
   };
   if (ui.sandbox) {
@@ -119,8 +121,8 @@ function about({ id, face, marks = [], place, carried = [] }, zone, offers, ui) 
   const where = zone && zone.shape !== "pile" && `${capital(zone.name)} ${typeset(place)}`;
   const moves = unique(offers.map((offer) => offer.action)).map((action) => {
     const text = commonText(offers.filter((offer) => offer.action === action));
-    const verb = capital(spoken(action, "actions"));
-    return html("p", { class: "move" }, `${verb}: ${text || phrase("free")}`);
+    const said = text || noCost(action);
+    return said && html("p", { class: "move" }, `${capital(spoken(action, "actions"))}: ${said}`);
   });
   const borne = carried.map((each) =>
     html("p", {}, html("b", {}, `● ${each.text} `), !each.is_under && each.face?.text.join(" ")),

@@ -6,6 +6,8 @@ import { loose, marker, number, sharedTracks } from "./figures.js";
 import { drawnAs } from "./pieces.js";
 import { drawZone, isHeaped, isOnShow } from "./zones.js";
 
+const MOST_COLUMNS = 5;
+
 export function position(game, given) {
   const { view } = game;
   const ui = { ...given, readings: view.readings, usualSize: usualSize(view) };
@@ -20,6 +22,7 @@ export function position(game, given) {
     {
       class: ["cloth", isFaceToFace && "face-to-face", isTall && "tall", hasMaps && "with-maps"],
       "data-sides": sides.length,
+      style: { "--columns": Math.min(sides.length, MOST_COLUMNS) },
     },
     shared(view, ui),
     sides.map((each) => side(each, game, ui)),
@@ -65,8 +68,8 @@ function side({ player, name, tracks, zones }, game, ui) {
     html(
       "div",
       { class: "heading" },
-      html("h2", {}, marker(player, ui), name, html("small", {}, sitter(player, game))),
       draw(inOrder.filter(isInHeading)),
+      html("h2", {}, marker(player, ui), name, html("small", {}, sitter(player, game))),
       html(
         "span",
         { class: "numbers" },

@@ -1,7 +1,8 @@
 // The bar that says what is being asked, with a button for whatever is not on the table.
 
-import { commonText, outcomeText } from "./choosing.js";
+import { commonText, noCost, outcomeText } from "./choosing.js";
 import { button, capital, html, phrase, spoken, unique } from "./dom.js";
+import { picture } from "./drawings.js";
 import { marker } from "./figures.js";
 import { tippedPiece } from "./pieces.js";
 import { tipped } from "./tip.js";
@@ -21,6 +22,9 @@ export function question(game, ui) {
     );
   }
   const { choosing } = ui;
+  const zones = [view.shared, ...view.sides].flatMap((side) => side.zones);
+  const slots = new Set(zones.flatMap((zone) => zone.slots.map((slot) => slot.id)));
+  const onTheTable = ({ pick }) => pick.zone || slots.has(pick.id);
   const fitting = choosing.ready[0] ?? choosing.unfinished[0];
   const picked = fitting?.picks.slice(0, choosing.picked.length) ?? [];
   const asked = picked.map((pick) => pick.name || pick.text).join(", ") || game.question.prompt;
@@ -30,13 +34,13 @@ export function question(game, ui) {
       { class: "asked" },
       marker(player, ui),
       html("h2", {}, asked),
-      html("p", {}, advice(ui)),
+      html("p", {}, advice(onTheTable, ui) || (picked.length > 0 && game.question.prompt)),
     ),
     html(
       "div",
       { class: "options" },
       actions(game.question.actions, ui),
-      offTheTable(view, ui),
+      offTheTable(onTheTable, ui),
       turning(ui),
       game.question.unlisted > 0 && inWords(game.question.unlisted, ui),
       picked.length > 0 && button(phrase("Cancel"), ui.cancel, { "aria-keyshortcuts": "Escape" }),
@@ -50,16 +54,17 @@ export function curtain({ awaited }, ui) {
   return awaited && button([marker(awaited, ui), text], ui.takeScreen, { class: "main" });
 }
 
-function advice({ choosing, hinted, hindrances }) {
+// Why something cannot be done with the piece in hand, and then what can.
+function advice(onTheTable, { choosing, hinted, hindrances }) {
   if (hinted) return `★ ${phrase("Hint: {move}", { move: hinted.words })}`;
-  const [first] = choosing.next.values();
-  if (choosing.picked.length === 1 && hindrances[choosing.picked[0]]) {
-    return hindrances[choosing.picked[0]].join(" ");
-  }
-  if (!first) return "";
-  if (first.pick.zone) return phrase("Pick a lit place.");
-  const isReady = choosing.picked.length > 0 && choosing.ready.length > 0;
-  return isReady ? phrase("Say what to do with it.") : phrase("Pick what is lit.");
+  const { picked, ready, next } = choosing;
+  const lit = [...next.values()].find(onTheTable);
+  const isReady = picked.length > 0 && ready.length > 0;
+  const todo = lit?.pick.zone
+    ? "Pick a lit place."
+    : lit && (isReady ? "Say what to do with it." : "Pick what is lit.");
+  const barred = (picked.length === 1 && hindrances[picked[0]]) || [];
+  return [...barred, todo && phrase(todo)].filter(Boolean).join(" ");
 }
 
 const option = (text, detail, onclick, attributes) =>
@@ -76,7 +81,7 @@ function actions(meanings, ui) {
         const attributes = { ...tip, class: ["main lit", offer === ui.hinted && "hinted"] };
         return option(
           name,
-          outcomeText(offer.outcome) || (action !== "choose" && phrase("free")),
+          outcomeText(offer.outcome) || noCost(action),
           () => ui.play(offer),
           attributes,
         );
@@ -86,7 +91,7 @@ function actions(meanings, ui) {
     if (!offers.length || !isAChoice) return ready;
     const isOn = choosing.action === action;
     const attributes = { ...tip, "aria-pressed": String(isOn), "data-key": `action ${action}` };
-    const detail = choosing.picked.length > 0 && (commonText(offers) || phrase("free"));
+    const detail = choosing.picked.length > 0 && (commonText(offers) || noCost(action));
     return option(
       `${name}…`,
       detail,
@@ -96,18 +101,20 @@ function actions(meanings, ui) {
   });
 }
 
-function offTheTable(view, ui) {
-  const zones = [view.shared, ...view.sides].flatMap((side) => side.zones);
-  const onTheTable = new Set(zones.flatMap((zone) => zone.slots.map((slot) => slot.id)));
-  const rest = [...ui.choosing.next.values()].filter(
-    ({ pick }) => !pick.zone && !onTheTable.has(pick.id),
-  );
+// Among several actions, a button that said only "3" would not say which of them it took.
+function offTheTable(onTheTable, ui) {
+  const { action, actions, ready, next } = ui.choosing;
+  const rest = action || actions.length < 2 ? [...next.values()].filter((x) => !onTheTable(x)) : [];
+  const needsVerb = !action && ready.some((offer) => offer.action !== actions[0]);
   return rest.map(({ pick, offers }) => {
     const isWhole = offers.length === 1 && offers[0].picks.at(-1) === pick;
     const onclick = () => (isWhole ? ui.play(offers[0]) : ui.pick(pick.id));
     const tip = pick.face && tippedPiece({ face: pick.face }, null, offers, ui);
     const attributes = { ...tip, class: ["main lit", offers.includes(ui.hinted) && "hinted"] };
-    return option(capital(pick.name || pick.text), commonText(offers), onclick, attributes);
+    const name = capital(pick.name || pick.text);
+    const text = needsVerb ? `${capital(offers[0].verb)}: ${name}` : name;
+    const face = pick.face && picture(`short ${pick.face.drawing}`);
+    return option([face, text], commonText(offers), onclick, attributes);
   });
 }
 

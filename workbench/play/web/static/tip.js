@@ -69,13 +69,19 @@ function placeBeside(element) {
     [innerWidth, innerHeight],
     [0, innerHeight],
   ].map(([x, y]) => [within(x, innerWidth - width), within(y, innerHeight - height)]);
-  const wanted = [...document.querySelectorAll(isByFinger ? ".lit, #question" : "#question")];
-  const boxes = wanted.map((each) => each.getBoundingClientRect());
+  const boxesOf = (what) =>
+    [...document.querySelectorAll(what)].map((x) => x.getBoundingClientRect());
+  const wanted = boxesOf(isByFinger ? ".lit, #question" : "#question");
+  // What else could be picked, to be compared with this.
+  const others = isByFinger ? boxesOf(".takable") : [];
   const covers = ([x, y], box) =>
     x < box.right && box.left < x + width && y < box.bottom && box.top < y + height;
+  const hidden = (spot, boxes) => boxes.filter((box) => covers(spot, box)).length;
   const harm = (spot) =>
-    covers(spot, own) ? Infinity : boxes.filter((box) => covers(spot, box)).length;
+    covers(spot, own)
+      ? Infinity
+      : hidden(spot, wanted) + hidden(spot, others) / (others.length + 1);
   const best = spots.reduce((best, spot) => (harm(spot) < harm(best) ? spot : best));
   Object.assign(tip.style, { left: `${best[0]}px`, top: `${best[1]}px` });
-  return harm(best) === 0;
+  return harm(best) < 1;
 }

@@ -2,14 +2,11 @@
 
 import { openDialog } from "./api.js";
 import { button, capital, groupedBy, html, ownerOf, phrase, wordOf } from "./dom.js";
-import { drawing, picture, sized, sizeOf } from "./drawings.js";
+import { picture, sized, sizeOf } from "./drawings.js";
 import { captions } from "./figures.js";
 import { hexes } from "./hexes.js";
 import { chips, drawnAs, piece } from "./pieces.js";
 import { tipped } from "./tip.js";
-
-// Of a card that has its effects on top, the part that the next row leaves in sight.
-const UNCOVERED = 0.53;
 
 const isOffered = ({ slots }, { choosing }) =>
   slots.some(({ id }) => choosing.firsts.has(id) || choosing.next.has(id));
@@ -43,28 +40,34 @@ function places(zone, ui) {
   const names = zone.slots.map((slot) => drawnAs(slot, zone)).filter(Boolean);
   const largest = (side) => Math.max(...names.map((name) => sizeOf(name)[side]));
   const size = names.length ? { width: largest("width"), height: largest("height") } : ui.usualSize;
-  const overlaps = names.length > 0 && names.every((name) => drawing(name)?.isBanded);
   const isItsOwners = ({ player }) => !player || [0, player].includes(ownerOf(zone));
   const over = ui.readings.filter((x) => x.at === wordOf(zone) && isItsOwners(x));
-  const at = (slot, row) => ({ "grid-row": row, "grid-column": `${slot.column + 1} / span 2` });
+  const columns = zone.slots.map((slot) => slot.column);
+  const first = Math.min(...columns);
+  const at = ({ column }, row) => ({
+    "grid-area": `${row} / ${column - first + 1} / auto / span 2`,
+  });
   const caption = (slot) => {
     const here = over.filter(({ place }) => place === +slot.place);
     const attributes = { class: "caption", style: at(slot, 2 * slot.row - 1) };
     return here.length > 0 && html("div", attributes, captions(here, ui));
   };
-  const style = {
-    ...sized(size),
-    "--across": Math.max(0, ...zone.slots.map((slot) => slot.column)) + 2,
-    "--overlap": zone.shape === "tableau" && overlaps && size.height * (1 - UNCOVERED),
-  };
+  const style = { ...sized(size), "--across": Math.max(0, Math.max(...columns) - first) + 2 };
   return html(
     "div",
-    { class: ["places", ui.sandbox && "by-hand", style["--overlap"] && "overlapping"], style },
-    zone.slots.map((slot) => [
+    { class: ["places", ui.sandbox && "by-hand"], style },
+    inUse(zone, ui).map((slot) => [
       caption(slot),
       piece([slot], zone, ui, { size, style: at(slot, 2 * slot.row) }),
     ]),
   );
+}
+
+// As a tableau is taken apart from below, it leaves its room to the rest.
+function inUse({ slots }, ui) {
+  const isOpen = ({ id }) => ui.choosing.offers.some(({ picks }) => picks.some((x) => x.id === id));
+  const last = slots.findLast((slot) => slot.filled || slot.carried.length || isOpen(slot));
+  return ui.sandbox || !last ? slots : slots.filter(({ row }) => row <= last.row);
 }
 
 function pile(zone, ui) {
@@ -88,7 +91,9 @@ function pile(zone, ui) {
 
 // Pieces that are alike lie on one another. What has been played is sorted by colour.
 function heaps(zone, ui) {
-  const alike = (slot) => JSON.stringify([slot.face.drawing, slot.marks, slot.carried]);
+  const figures = ({ id }) => ui.readings.filter(({ slot }) => slot === id).map((x) => x.signs);
+  const alike = (slot) =>
+    JSON.stringify([slot.face.drawing, slot.marks, slot.carried, figures(slot)]);
   const byTags = (a, b) => (a.face.tags[0] ?? "").localeCompare(b.face.tags[0] ?? "");
   const slots = zone.in_play ? zone.slots.toSorted(byTags) : zone.slots;
   return groupedBy(slots, alike).map((heap) => piece(heap, zone, ui));
@@ -106,7 +111,7 @@ function deck(name, count, attributes) {
 function stack(zone) {
   const faces = zone.slots.map(({ face }) => [`face ${face.drawing}`, face.name]);
   const spread = faces.map(([name, alt]) => picture(name, alt, { style: sized(sizeOf(name)) }));
-  return deck(faces.at(-1)[0], faces.length, {
+  return deck(drawnAs(zone.slots.at(-1), zone), faces.length, {
     ...tipped(() => [
       html("p", {}, faces.map(([, name]) => name).join(", ")),
       html("small", {}, phrase("Click to look through them")),
