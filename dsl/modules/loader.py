@@ -154,8 +154,9 @@ class Loader:
             message = f'there is no module called "{module.text}"'
             return self._missing(module.text, message, module.span, shipped_modules())
         folder, slash, _ = module.text.replace("\\", "/").rpartition("/")
-        beside = [folder + slash + name for name in usable_in(user.parent / folder)]
-        self._budget.spend(len(beside))
+        names = usable_in(user.parent / folder)
+        self._budget.spend(len(names))
+        beside = [folder + slash + name for name in names if folder or name != user.name]
         return self._missing(module.text, f'there is no file "{module.text}"', module.span, beside)
 
     def _path_of(self, module: Module, user: Path) -> Path | None:
