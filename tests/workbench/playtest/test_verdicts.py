@@ -12,6 +12,8 @@ from ludex.native.expert import layout
 from ludex.workbench.playtest.bots import learning
 from ludex.workbench.playtest.outcomes import WHOLE, Difference, Outcomes, Result
 from ludex.workbench.playtest.progress import Cancel, Stage
+from ludex.workbench.playtest.report.charts import Chart
+from ludex.workbench.playtest.report.model import outline
 from ludex.workbench.playtest.simulate import Method, play_test, prepare
 from ludex.workbench.playtest.stats import peers
 from ludex.workbench.playtest.stats.tally import Tally, Unit
@@ -329,7 +331,10 @@ def test_an_opponent_is_judged_by_how_often_it_is_beaten(tmp_path):
     path = written(tmp_path, {}, RIVALS)
     with path.open("a", encoding="utf-8") as file:
         file.write('foe "Even" { skill: 60 }\nfoe "Brute" { skill: 95 }\n')
-    even, brute = run(load_rules(path)).answers
+    found = run(load_rules(path))
+    even, brute = found.answers
+    # Its chart spans the figures, which a scale from nothing would crowd into one corner.
+    assert Chart(outline(found).leads[1].chart).low == brute.worth.low > 0
     assert (even.verdict, brute.verdict) == ("fair", "too hard")
     assert holds(even.worth, 0.4) and holds(brute.worth, 0.05) and even.worth.reach <= 0.03
     assert re.search(

@@ -105,7 +105,9 @@ def _among_peers(answer: Answer, unit: Unit) -> Section | None:
     headings = [answer.kind, "beaten in" if answer.is_opponent else "worth", "95% interval"]
     note = "What is fair is shaded. Luck spreads the peers' figures wider than their true worths."
     title = f"{answer.name} among its peers"
-    return Section(title, headings, rows, note, band=answer.usual, in_percent=in_percent)
+    # A worth is read against nothing, and an opponent against an even match.
+    scale = (0.5,) if answer.is_opponent else (0,)
+    return Section(title, headings, rows, note, scale, answer.usual, in_percent)
 
 
 def _play_test(found: Findings, short: bool) -> Iterator[Section]:
