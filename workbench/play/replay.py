@@ -11,12 +11,14 @@ from typing import Any
 
 from attrs import frozen
 
-from ...dsl.diagnostics import plural
+from ...dsl.diagnostics import LudexError, plural
 from ...dsl.format.unparse import quoted
 from ...dsl.ir.rules import BOX, Rules
-from ...interpreter.errors import SetupError
+from ...dsl.ir.types import NOBODY
+from ...interpreter.errors import PlayError, SetupError
 from ...interpreter.game import Game, checked_setup, commands
 from .past import Luck, Past, name_in, with_pieces
+from .redact import redacted
 
 _MOST_STEERED = 20
 
@@ -77,8 +79,8 @@ class _Replayer:
 
         for number, (command, then) in enumerate(self._history):
             command = with_pieces(command, copy_for)
-            if number and not _redo(game, command, then.rolled):
-                break
+            if number and (error := _redo(game, command, then.rolled)):
+                return Replay(game, (*self._losses(game, is_as_dealt, moves), *_fault(game, error)))
             now = Luck.of(game.now)
             is_as_dealt &= now.rolled[: len(then.rolled)] == then.rolled
             for zone, before in then.dealt.items():
@@ -160,16 +162,25 @@ class _Replayer:
         return [name for name in names if name in self._known]
 
 
-def _redo(game: Game, command: commands.Portable, rolled: tuple[str, ...]) -> bool:
-    """With the same rolls if the rules allow. False if they do not allow the command at all."""
+def _redo(game: Game, command: commands.Portable, rolled: tuple[str, ...]) -> LudexError | None:
+    """With the same rolls if the rules allow. Gives what kept it from being done at all."""
     before = game.now
-    is_done = game.replay([command]) is None
-    if rolled and not (is_done and Luck.of(game.now).rolled == rolled):
+    error = game.replay([command])
+    if rolled and (error or Luck.of(game.now).rolled != rolled):
         unsteered, game.now = game.now, before
         if not game.replay([commands.Roll(rolled), command]) and Luck.of(game.now).rolled == rolled:
-            return True
+            return None
         game.now = unsteered
-    return is_done
+    return error
+
+
+def _fault(game: Game, error: LudexError) -> tuple[str, ...]:
+    """Why a move is no longer legal is left unsaid, since the move may have been a secret."""
+    if not isinstance(error, PlayError):
+        return ()
+    found = redacted(error, game.now, NOBODY).diagnostics[0]
+    place = f" in {found.span.source.name}, line {found.span.line}" if found.span else ""
+    return (f"The next goes wrong{place}: {found.message}.",)
 
 
 def _is_a_move(command: commands.Portable) -> bool:

@@ -154,6 +154,23 @@ def test_a_component_that_is_gone_leaves_the_others_where_they_were(folder):
     assert differences == {("layout", "1", lost)}
 
 
+def test_a_rule_that_now_goes_wrong_is_named_unless_its_piece_is_a_secret(folder):
+    game = Game(load_rules("masks.rules"), deals={"heap": ["Fox"]}, record=True)
+    for _ in range(2):
+        game.play(game.move("bow"))
+
+    def losses(change):
+        Path("slip.rules").write_text(f'use "masks.rules"\n{change}\n')
+        return replayed(Past.of(game), load_rules("slip.rules")).losses
+
+    assert losses("on dawn: P1.fame = 1 / (P1.fame - P1.fame)") == (
+        "Of 2 moves, 1 could be replayed.",
+        "The next goes wrong in slip.rules, line 2: this divides by zero.",
+    )
+    _, secret = losses('change mask "Fox" { on dawn: fame = 1 / (fame - fame) }')
+    assert secret == "The next goes wrong: a rule of a hidden piece went wrong."
+
+
 def test_a_save_knows_its_luck_without_its_rules(sit):
     session = sit("masks.rules")
     session.play(session.game.move("gamble"))
