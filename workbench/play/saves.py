@@ -15,7 +15,8 @@ from attrs import asdict, frozen
 from ...dsl.diagnostics import Diagnostic, LudexError
 from ...dsl.encoding.decoding import decode
 from ...dsl.ir.rules import Rules
-from ...dsl.modules.files import display_name, exists, shipped_modules
+from ...dsl.modules.files import display_name, exists, named, real, shipped_modules
+from ...dsl.source import tidy
 from ...interpreter.errors import SavedGameError
 from ...interpreter.game import SAVE_FORMAT, Game, Moment
 from ..files import write_whole
@@ -224,7 +225,11 @@ def seen_from(folder: Path, target: str) -> str:
 
 
 def from_here(folder: Path, target: str) -> str:
-    return target if target in shipped_modules() else display_name((folder / target).resolve())
+    if target in shipped_modules():
+        return target
+    # A folder that has been to a Mac and back may spell its accents another way.
+    is_there = exists(folder / target)
+    return display_name(real(folder / target) if is_there else named(folder, tidy(target)))
 
 
 def is_gone(target: str) -> bool:

@@ -156,9 +156,9 @@ def test_saving_waits_until_a_guessed_encoding_is_confirmed(serve, folder):
     read = served.call("read_file", name="mine.rules")
     assert "on a guess" in served.post("save_file", name="mine.rules", **read).text
     assert path.read_bytes() == data
-    text = "# encoding: windows-1250\n" + read["text"]
+    text = "# encoding: CP1250\n" + read["text"]
     served.call("save_file", name="mine.rules", text=text, edition=read["edition"])
-    assert path.read_text("utf-8") == "# encoding: windows-1250\nuse duel\n# Łąka\n"
+    assert path.read_text("utf-8") == "# encoding: CP1250\nuse duel\n# Łąka\n"
 
 
 def test_saving_keeps_line_ends_and_another_editors_work(serve, folder):

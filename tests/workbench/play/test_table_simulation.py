@@ -135,6 +135,9 @@ def test_the_page_gives_the_command_lines_sentence_and_a_chart(served, visit):
     expect(outdated).to_contain_text("have changed")
     page.fill("#text", GOLD)
     expect(outdated).to_be_empty()
+    page.reload()
+    page.click("#show-editor")
+    expect(panel.locator(".answer")).to_have_text(answer["sentence"])
     Path("stall.rules").write_text(STALL, encoding="utf-8")
     expect(outdated).to_contain_text("have changed")
 

@@ -114,6 +114,66 @@ def test_a_file_renamed_outside_is_followed(served, old):
     served.call("pdf", name="better.rules", paper="a4")
 
 
+def test_an_older_game_follows_a_file_that_is_renamed_outside(served):
+    new_game(served)
+    Path("more.rules").rename("better.rules")
+    served.change("open_game", name="masks.save.json").raise_for_status()
+    assert (codes(served), fame(served)) == ([], served.start)
+
+
+def test_a_use_line_is_offered_the_new_name_and_never_its_own(served):
+    Path("masks.rules").rename("veils.rules")
+    (mistake,) = served.table()["mistakes"]
+    assert "veils.rules" in mistake["help"] and "more.rules" not in mistake["help"]
+
+
+def test_a_files_name_may_come_back_with_its_accents_spelt_apart(served, serve):
+    served.call("rename", name="more.rules", stem="\u017caba")
+    Path("\u017caba.rules").rename("z\u0307aba.rules")
+    again = serve("masks.rules")
+    assert (codes(again), fame(again)) == ([], served.start)
+
+
+def test_a_spreadsheet_is_ticked_tried_and_followed_like_any_file(served):
+    for name in ("cats.csv", "cats.pl.csv", "~$cats.xlsx"):
+        Path(name).write_text("mask;worth\r\nŻbik;3\r\n", "utf-8-sig")
+
+    def sheets():
+        return {x["name"]: x["in_game"] for x in served.call("files")["files"] if x["is_sheet"]}
+
+    assert sheets() == {"cats.csv": False}
+    assert served.call("pdf", name="cats.csv", paper="a4")["pdf"]
+    served.call("include", name="cats.csv", wanted=True)
+    assert served.call("scenarios", name="cats.csv") == []
+    served.call("keep", name="Kept")
+    served.call("rename", name="cats.csv", stem="koty")
+    assert [x["failures"] for x in served.call("scenarios", name="koty.csv")] == [[]]
+    Path("koty.csv").rename("żbiki.csv")
+    assert (sheets(), codes(served), fame(served)) == ({"żbiki.csv": True}, [], served.start)
+    assert "Żbik" in [piece["name"] for piece in served.call("pieces")]
+    assert served.post("save_file", name="żbiki.csv", text="", edition="").status_code == 422
+
+
+def test_two_games_share_a_folder(served, serve):
+    Path("veils.rules").write_text(Path("masks.rules").read_text().replace('"Masks"', '"Veils"'))
+    refused = served.post("include", name="veils.rules", wanted=True)
+    assert "is for Veils, and the game on the table is Masks" in refused.text
+    assert (codes(served), ticked(served)) == ([], ["masks.rules", "more.rules"])
+    served.call("include", name="more.rules", wanted=False)
+    new_game(served)
+    served.call("include", name="more.rules", wanted=True)
+    other = serve("veils.rules")
+    other.change("open_game", name="masks.save.json").raise_for_status()
+    assert "It is played without more.rules." in other.table()["notice"]
+
+
+def test_a_named_file_that_is_gone_is_not_said_to_have_a_tick(served, serve):
+    named = serve("masks.rules", "more.rules")
+    Path("more.rules").unlink()
+    helps = [table.table()["mistakes"][0]["help"] for table in (served, named)]
+    assert ["untick" in help for help in helps] == [True, False]
+
+
 def test_a_file_that_is_gone_is_missed_but_blocks_nothing(served, serve):
     Path("more.rules").unlink()
     for table in (served, serve("masks.rules")):

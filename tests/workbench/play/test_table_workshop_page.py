@@ -102,6 +102,74 @@ def test_a_conflict_offers_both_versions(page, folder, answer, files):
     assert on_disk == {name: LYNX.replace("3", worth) for name, worth in files.items()}
 
 
+@wide
+def test_the_editor_says_what_another_file_has_done_to_the_game(page):
+    expect(page.locator("#diagnostics")).to_contain_text("No mistakes")
+    Path("twin.rules").write_text(LYNX)
+    page.get_by_label("twin.rules is in the game").check()
+    for place in ("#diagnostics", "#mistakes"):
+        expect(page.locator(f"{place} .diagnostic:visible")).to_contain_text("already the mask")
+    Path("twin.rules").write_text("")
+    expect(page.locator("#diagnostics")).to_contain_text("No mistakes")
+
+
+@wide
+def test_a_save_in_one_tab_loses_no_text_of_another(served, chromium):
+    with chromium.new_context() as window:
+        tabs = first, second = window.new_page(), window.new_page()
+        for tab, worth in zip(tabs, "57", strict=True):
+            tab.goto(served.page)
+            open_file(tab, "lynx.rules")
+            tab.fill("#text", LYNX.replace("3", worth))
+        second.click("#save")
+        expect(first.locator("#file-warning")).to_contain_text("has saved this file")
+        first.on("dialog", lambda leaving: leaving.accept())
+        first.reload()
+        first.click("#show-editor")
+        expect(first.locator("#text")).to_have_value(LYNX.replace("3", "5"))
+
+
+@wide
+def test_a_guessed_encoding_is_confirmed_with_one_press(page):
+    Path("lynx.rules").write_bytes(LYNX.replace("Lynx", "Żółta Łąka").encode("cp1250"))
+    named(page, "Write # encoding: windows-1250").click()
+    expect(page.locator("#diagnostics")).to_contain_text("No mistakes")
+    page.click("#save")
+    expect(page.locator("#file-name")).to_have_text("lynx.rules")
+    assert "Żółta Łąka" in Path("lynx.rules").read_text("utf-8")
+
+
+@wide
+@pytest.mark.parametrize(
+    ("key", "has_alt", "saves"), [("S", False, True), ("ы", False, True), ("ś", True, False)]
+)
+def test_ctrl_s_saves_with_caps_lock_and_in_any_alphabet(page, key, has_alt, saves):
+    press = {"key": key, "code": "KeyS", "ctrlKey": True, "altKey": has_alt}
+    press |= {"bubbles": True, "cancelable": True}
+    is_taken = "(text, press) => !text.dispatchEvent(new KeyboardEvent('keydown', press))"
+    page.fill("#text", LYNX + "\n")
+    assert page.locator("#text").evaluate(is_taken, press) == saves
+    expect(page.locator("#file-name")).to_have_text("lynx.rules" + " not saved" * (not saves))
+
+
+@wide
+def test_a_spreadsheet_has_the_tools_and_its_mistakes_lead_to_it(page):
+    Path("cats.csv").write_text("mask,worth\nPuma,3\n")
+    page.get_by_label("cats.csv is in the game").check()
+    rewrite("cats.csv", "3", "much")
+    page.locator("#mistakes .diagnostic").click()
+    expect(page.locator("#file-warning")).to_contain_text("your spreadsheet program")
+    expect(page.locator("#text")).to_be_hidden()
+    rewrite("cats.csv", "much", "4")
+    with page.expect_download() as download:
+        page.click("#make-pdf")
+    assert download.value.suggested_filename == "cats.pdf"
+    Path("cats.csv").unlink()
+    expect(page.locator("#writing")).to_be_hidden()
+    named(page, "lynx.rules").click()
+    expect(page.locator("#text")).to_be_visible()
+
+
 def press_twice(control, how):
     """In `at once`, both presses come before any answer, and neither is marked as a repeat."""
     if how == "double click":

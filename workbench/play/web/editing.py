@@ -4,7 +4,10 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from ....dsl.diagnostics import Diagnostic, LudexError
+from attrs import evolve
+
+from ....dsl.diagnostics import Diagnostic, Fix, LudexError
+from ....dsl.encoding.doubts import warning
 from ....dsl.ir.rules import Component, Rules
 from ....dsl.source import Span
 from ....dsl.syntax import ast
@@ -16,7 +19,7 @@ from ...editing.documents import Document, title_of
 from ...editing.hover import Passage, passages
 from ...editing.positions import Position, Ruler, utf16
 from ...render.components.faces import face_svg
-from .files import own_file, targets_with
+from .files import own_file, targets_with, unconfirmed_guess
 from .state import ServerState
 
 Json = dict[str, Any]
@@ -106,7 +109,15 @@ def _mistakes(document: Document) -> list[Json]:
         mending = fix and {"title": title_of(fix), "range": placed(fix.span), "text": fix.text}
         return {**found.as_json(), "range": placed(found.span), "fix": mending}
 
-    return list(map(mistake, document.diagnostics))
+    return list(map(mistake, [*_doubts(document), *document.diagnostics]))
+
+
+def _doubts(document: Document) -> list[Diagnostic]:
+    """Save waits for a guessed encoding to be confirmed, and the text alone does not show that."""
+    if (guess := unconfirmed_guess(document.path, document.text)) is None:
+        return []
+    fix = Fix(Span(document.source, 0, 0), f"# encoding: {guess.encoding}\n")
+    return [evolve(warning(document.source, guess.encoding), fix=fix)]
 
 
 def _face(rules: Rules, component: Component, state: ServerState) -> Json:

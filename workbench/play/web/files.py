@@ -2,17 +2,20 @@
 
 import hashlib
 import os
+from codecs import lookup
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
 from ....dsl import limits
 from ....dsl.diagnostics import Diagnostic, LudexError
-from ....dsl.encoding.decoding import decode, decoded, encoding_named_in
+from ....dsl.encoding.decoding import Decoded, decode, decoded, encoding_named_in, is_encoding
 from ....dsl.encoding.doubts import refuse_guess
-from ....dsl.modules.files import display_name, is_rules, real
+from ....dsl.format.unparse import quoted
+from ....dsl.modules.files import display_name, is_rules, is_table, real
+from ....dsl.pipeline import check_rules
 from ...authoring.new import write_starter
-from ...files import rules_files, write_whole
+from ...files import write_whole
 from .. import saves
 from .state import ServerState, files_of
 
@@ -23,26 +26,23 @@ def files(state: ServerState) -> Json:
     """A file's stamp changes when it is saved, and stays when it is renamed."""
     state.refresh()
     lineup, loaded = state.lineup, state.loaded
-    stamps = {
-        display_name(path): stamp
-        for path in rules_files(state.folder)
-        if state.holds(path) and (stamp := saves.stamp_of(path))
-    }
+    stamps = {display_name(x): stamp for x in state.own_files() if (stamp := saves.stamp_of(x))}
     listed = [
         {
             "name": name,
             "stamp": str(stamps[name]) if name in stamps else None,
+            "is_sheet": is_table(Path(name)),
             "in_game": name in lineup.added or real(name) in loaded,
             "is_gone": saves.is_gone(name),
             # A file that another one uses, or that the command line named, is there to stay.
             "is_optional": name in lineup.added
-            or (name.lower().endswith(".rules") and real(name) not in loaded),
+            or (not name.lower().endswith(".scenario") and real(name) not in loaded),
         }
         # Whatever has been added can be taken out, wherever it is or was.
         for name in dict.fromkeys([*stamps, *lineup.added])
     ]
     kinds = list(state.rules.kinds) if state.rules else []
-    return {"folder": str(state.folder), "files": listed, "kinds": kinds}
+    return {"folder": str(state.folder), "version": state.version, "files": listed, "kinds": kinds}
 
 
 def read_file(state: ServerState, name: str) -> Json:
@@ -57,12 +57,18 @@ def save_file(state: ServerState, name: str, text: str, edition: str) -> str:
     if _edition(old) != edition:
         message = f'"{name}" has been changed by another program since it was opened here'
         raise LudexError(Diagnostic("stale", message, None, "choose which version to keep"))
-    read = decoded(old)
-    if (encoding_named_in(text) or "").lower() != read.encoding:
-        refuse_guess(name, read)
+    if guess := unconfirmed_guess(path, text):
+        refuse_guess(name, guess)
     new = (text.replace("\n", "\r\n") if b"\r" in old else text).encode()
     write_whole(path, new)
     return _edition(new)
+
+
+def unconfirmed_guess(path: Path, text: str) -> Decoded | None:
+    """How the file was read, if that was a guess and its edited text does not name it as right."""
+    read, named = decoded(_bytes(path)), encoding_named_in(text)
+    is_named = named and is_encoding(named) and lookup(named).name == lookup(read.encoding).name
+    return read if read.is_guess and not is_named else None
 
 
 def save_copy(state: ServerState, name: str, text: str) -> str:
@@ -98,13 +104,32 @@ def new_file(state: ServerState, kind: str, name: str) -> str:
 
 def include(state: ServerState, name: str, wanted: bool) -> None:
     """Adds a file to the game on the table, or takes an added one out."""
-    is_added = name in state.lineup.added
-    state.include(name if is_added else display_name(own_file(state, name)), wanted)
+    if name not in state.lineup.added:
+        name = display_name(listed_file(state, name))
+        _refuse_another_game(state, name)
+    state.include(name, wanted)
+
+
+def _refuse_another_game(state: ServerState, name: str) -> None:
+    ours, its = state.rules, check_rules([real(name)], warnings=False).rules
+    if ours and its and its.span.source.path not in state.loaded:
+        message = f'"{name}" is for {its.name}, and the game on the table is {ours.name}'
+        help = f"to play it, start `ludex serve {quoted(name)}`"
+        raise LudexError(Diagnostic("duplicate", message, None, help))
 
 
 def targets_with(state: ServerState, path: Path) -> list[str]:
     """The game on the table if the file is part of it; else the file with what it uses."""
-    return list(state.targets) if path in state.loaded else [str(path)]
+    if path in state.loaded:
+        return list(state.targets)
+    # A spreadsheet cannot say which game it is for.
+    return [*state.targets, str(path)] if is_table(path) else [str(path)]
+
+
+def listed_file(state: ServerState, name: str) -> Path:
+    """A file of the editor's, or a spreadsheet."""
+    path = state.inside(Path(name))
+    return path if is_table(path) and os.path.isfile(path) else own_file(state, name)  # noqa: PTH113
 
 
 def own_file(state: ServerState, name: str) -> Path:

@@ -1,7 +1,6 @@
 """The page's calls that put another game on the table: a new one, or one that was saved."""
 
 import re
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +52,7 @@ def games(state: ServerState) -> list[Json]:
     listed = [
         {"name": display_name(path), "time": stamp[0] // 10**6, "is_current": path == current}
         | _summary(path)
-        for path in saved_games(state)
+        for path in state.saved_games()
         if (stamp := saves.stamp_of(path))
     ]
     return sorted(listed, key=lambda game: (game["time"], game["name"]), reverse=True)
@@ -61,17 +60,9 @@ def games(state: ServerState) -> list[Json]:
 
 def open_game(state: ServerState, version: str, name: str) -> None:
     """Whatever the version: it does not depend on the table, and twice is the same as once."""
-    if state.inside(Path(name)) not in saved_games(state):
+    if state.inside(Path(name)) not in state.saved_games():
         raise saves.refusal(Path(name), "there is no such saved game")
     state.resume(saves.read(Path(name)))
-
-
-def saved_games(state: ServerState) -> set[Path]:
-    """With those that lie beside a game which the command line named, and are named after it."""
-    paths = {*state.folder.glob(f"*{saves.SUFFIX}")}
-    for game in filter(None, [state.wish.path, state.session and state.session.path]):
-        paths |= {game, *takewhile(Path.exists, saves.numbered(game))}
-    return {real(path) for path in paths if state.holds(path) and path.is_file()}
 
 
 def _summary(path: Path) -> Json:

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from ....dsl.modules.files import is_rules
 from ...files import rules_files
 from ...scenarios.suite import run_tests
-from .files import own_file
+from .files import listed_file
 from .state import ServerState, files_of
 
 Json = dict[str, Any]
@@ -12,9 +13,11 @@ Json = dict[str, Any]
 
 def scenarios(state: ServerState, name: str) -> list[Json]:
     """Its own, and then those of every file in the folder that uses it, such as a kept game."""
-    path = own_file(state, name)
+    path = listed_file(state, name)
     others = (str(x) for x in rules_files(state.folder) if x != path and state.holds(x))
-    results = run_tests([str(path), *(other for other in others if path in files_of([other]))])
+    users = [other for other in others if path in files_of([other])]
+    paths = [str(path), *users] if is_rules(path) else users
+    results = run_tests(paths) if paths else []
     return [{"name": x.name, "file": x.file, "failures": x.failures} for x in results]
 
 

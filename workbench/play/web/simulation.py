@@ -30,8 +30,9 @@ _CANCELLED = "It was cancelled before there was anything to report."
 
 
 class Simulation:
-    def __init__(self, order: Order, rules: Rules) -> None:
-        self.id, self.order = secrets.token_hex(8), order
+    def __init__(self, name: str, order: Order, rules: Rules) -> None:
+        """`name` is that of the file which was open."""
+        self.id, self.name, self.order = secrets.token_hex(8), name, order
         self._edition, self._has_changed = edition_of(rules), False
         paths = (file.source.path for file in rules.files if file.source.path)
         self._stamps: dict[Path, Stamp | None] = dict.fromkeys(paths)
@@ -117,12 +118,12 @@ class Simulations:
         self._lock = threading.Lock()
         self.latest: Simulation | None = None
 
-    def start(self, order: Order, rules: Rules) -> Simulation:
+    def start(self, name: str, order: Order, rules: Rules) -> Simulation:
         with self._lock:
             if self.latest:
                 self.latest.stop(REPLACED)
                 self.latest.ended.wait(_SECONDS_TO_SUM_UP)
-            self.latest = Simulation(order, rules)
+            self.latest = Simulation(name, order, rules)
             return self.latest
 
     def find(self, id: str) -> Simulation | None:

@@ -5,13 +5,14 @@ import secrets
 import threading
 from collections.abc import Generator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 
 from attrs import evolve
 
 from ....dsl.diagnostics import Diagnostic, LudexError, Report, RulesError
 from ....dsl.ir.rules import Rules
-from ....dsl.modules.files import display_name, real
+from ....dsl.modules.files import display_name, is_table, real, usable_in
 from ....dsl.modules.loader import Loader
 from ....dsl.pipeline import check_rules
 from ....interpreter.errors import PlayError, SavedGameError, SetupError
@@ -81,6 +82,19 @@ class ServerState:
             raise LudexError(Diagnostic("outside-folder", message))
         return Path(os.path.realpath(path))
 
+    def own_files(self) -> list[Path]:
+        """Rules and scenarios; then the spreadsheets that are in the game, or lie at hand."""
+        at_hand = (self.folder / name for name in usable_in(self.folder))
+        sheets = {*self.loaded, *filter(_may_hold_components, at_hand)}
+        return [*filter(self.holds, [*rules_files(self.folder), *sorted(filter(is_table, sheets))])]
+
+    def saved_games(self) -> set[Path]:
+        """With those beside a game which the command line named, that are named after it."""
+        paths = {*self.folder.glob(f"*{saves.SUFFIX}")}
+        for game in filter(None, [self.wish.path, self.session and self.session.path]):
+            paths |= {game, *takewhile(Path.exists, saves.numbered(game))}
+        return {real(path) for path in paths if self.holds(path) and path.is_file()}
+
     def seated(self) -> Session:
         if self.session is None:
             raise _no_game()
@@ -119,13 +133,14 @@ class ServerState:
         # The next run goes on with the game that was written last.
         with suppress(OSError):
             save.path.touch()
-        before = self.targets
         named = len(self.wish.targets) if has_rules(save, self.wish) else 0
-        self.lineup, self._save = Lineup.of(save, named), save
+        lineup = Lineup.of(save, named)
+        before = self.lineup if named else recall(lineup.named)[0]
+        self.lineup, self._save = lineup, save
         self.wish = Wish(self.lineup.named, bots=self.wish.bots, language=self.wish.language)
         self.session = self._sound = None
         self.reload()
-        if left_out := [each for each in before[named:] if named and each not in self.targets]:
+        if left_out := [each for each in before.targets if each not in lineup.targets]:
             self.notice += f" It is played without {', '.join(left_out)}."
 
     def include(self, target: str, wanted: bool) -> None:
@@ -134,6 +149,8 @@ class ServerState:
 
     def follow(self, old: Path, new: Path) -> None:
         """A rules file or a saved game has been renamed."""
+        for game in self.saved_games() - {self.session and real(self.session.path)}:
+            saves.follow_rename(game, old, new)
         self.lineup = self.lineup.renaming(old, new)
         self.wish = evolve(self.wish, targets=self.lineup.named)
         if self.session and real(self.session.path) == old:
@@ -144,7 +161,7 @@ class ServerState:
         changed = {path: was for path, was in self._stamps.items() if saves.stamp_of(path) != was}
         # A file that has been renamed has kept its stamp.
         if gone := {was: path for path, was in changed.items() if was and not path.exists()}:
-            for path in filter(self.holds, rules_files(self.folder)):
+            for path in self.own_files():
                 if (stamp := saves.stamp_of(path)) and stamp in gone:
                     self.follow(gone.pop(stamp), path)
         if changed:
@@ -229,8 +246,9 @@ class ServerState:
         """The rules as they are on disk, if they are sound."""
         # Stamped before they are read, so that a save in between is not missed.
         before = {path: saves.stamp_of(path) for path in self._stamps}
-        missing, checked = self.lineup.missing, check_rules(targets)
-        self._found = [*checked.diagnostics, *map(_missed, missing)]
+        missed = [_missed(each, each in self.lineup.added) for each in self.lineup.missing]
+        checked = check_rules(targets)
+        self._found = [*checked.diagnostics, *missed]
         self.version = secrets.token_hex(8)
         files = checked.rules.files if checked.rules else ()
         self.loaded = {f.source.path for f in files if f.source.path} or files_of(targets)
@@ -258,9 +276,15 @@ def _no_game() -> LudexError:
     return LudexError(Diagnostic("no-game", "there is no game until the rules are mended"))
 
 
-def _missed(target: str) -> Diagnostic:
+def _may_hold_components(sheet: Path) -> bool:
+    """It is no translation, as `tiles.pl.csv` is, and no lock that a spreadsheet program left."""
+    return len(sheet.suffixes) == 1 and not sheet.name.startswith(("~$", "."))
+
+
+def _missed(target: str, is_ticked: bool) -> Diagnostic:
     message = f'"{target}" is gone, so the game goes on without it'
-    return Diagnostic("unknown-module", message, None, "put it back, or untick it", "warning")
+    way_out = "untick it" if is_ticked else "start `ludex serve` again without it"
+    return Diagnostic("unknown-module", message, None, f"put it back, or {way_out}", "warning")
 
 
 def _left_alone(error: SavedGameError) -> str:

@@ -15,8 +15,7 @@ from ....dsl.syntax.cache import parse_once
 from ...files import is_a_device, rules_files, sheets_beside
 from ...scenarios.golden import golden_path
 from .. import saves
-from .files import own_file, read_file, save_file
-from .games import saved_games
+from .files import listed_file, read_file, save_file
 from .state import ServerState
 
 _REMOVED = Path(".removed")
@@ -43,8 +42,6 @@ def rename(state: ServerState, name: str, stem: str) -> dict[str, str]:
             for user, uses in users.items()
             if not _repoint(state, new if user == old else user, uses, new.name)
         ]
-        for game in saved_games(state) - {state.session and real(state.session.path)}:
-            saves.follow_rename(game, old, new)
         state.follow(old, new)
         state.reload()
     said = f" Its old name is still in {', '.join(behind)}." if behind else ""
@@ -80,8 +77,8 @@ def restore(state: ServerState, name: str) -> str:
 
 def _entry(state: ServerState, name: str) -> Path:
     """A link is moved itself, and not what it leads to."""
-    if state.inside(Path(name)) not in saved_games(state):
-        own_file(state, name)
+    if state.inside(Path(name)) not in state.saved_games():
+        listed_file(state, name)
     return state.inside(Path(name).parent) / Path(name).name
 
 
@@ -110,8 +107,8 @@ def _move(old: Path, new: Path) -> None:
 
 
 def _companions(path: Path) -> list[Path]:
-    """Its transcripts and translations, unless `a.rules` and `a.scenario` share them."""
-    if sum(path.with_suffix(suffix).exists() for suffix in SUFFIXES) > 1:
+    """Its transcripts and translations, unless a rules file of the same name shares them."""
+    if any(each != path and each.exists() for each in map(path.with_suffix, SUFFIXES)):
         return []
     return [each for each in (golden_path(path), *sheets_beside([path])) if each.exists()]
 

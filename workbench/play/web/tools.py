@@ -13,8 +13,8 @@ from ....dsl.pipeline import check_rules, load_rules
 from ...playtest.verdicts.questions import subjects
 from ...render.components.cutouts import own_components
 from ...render.pdf import make_pdf
-from .files import own_file, targets_with
-from .simulation import REPLACED
+from .files import listed_file, targets_with
+from .simulation import REPLACED, Simulation
 from .simulator import Order
 from .state import ServerState
 
@@ -23,14 +23,25 @@ Json = dict[str, Any]
 
 def simulate(state: ServerState, name: str, games: int, focus: str) -> Json:
     """With 0 games, until it can tell. Else as an answer advises: with a focus or no pairs."""
-    targets = targets_with(state, own_file(state, name))
+    targets = targets_with(state, listed_file(state, name))
     checked = check_rules(targets, warnings=False)
     if checked.errors:
         return {"diagnostics": checked.errors}
     order = _order(state, targets, checked.sound())
     if games > 0:
         order = evolve(order, games=games, focus=focus or None, pairs=None if focus else 0)
-    return {"run": state.simulations.start(order, checked.sound()).id, "command": order.command}
+    return _about(state.simulations.start(name, order, checked.sound()))
+
+
+def last_report(state: ServerState) -> Json | None:
+    """For a page that has been opened since."""
+    latest = state.simulations.latest
+    ending = latest.news() if latest and latest.ended.is_set() else {}
+    return _about(latest) | ending if latest and "report" in ending else None
+
+
+def _about(run: Simulation) -> Json:
+    return {"run": run.id, "name": run.name, "command": run.order.command}
 
 
 def _order(state: ServerState, targets: list[str], rules: Rules) -> Order:
@@ -74,7 +85,7 @@ def is_outdated(state: ServerState, run: str) -> bool | None:
 
 
 def pdf(state: ServerState, name: str, paper: str) -> Json:
-    rules, report = load_rules(*targets_with(state, own_file(state, name))), Report()
+    rules, report = load_rules(*targets_with(state, listed_file(state, name))), Report()
     paper = "letter" if paper == "letter" else "a4"
     made = make_pdf(
         rules,
@@ -86,4 +97,4 @@ def pdf(state: ServerState, name: str, paper: str) -> Json:
     return {"pdf": base64.b64encode(made).decode(), "warnings": report.diagnostics}
 
 
-CALLS = (simulate, simulation, cancel_simulation, is_outdated, pdf)
+CALLS = (simulate, last_report, simulation, cancel_simulation, is_outdated, pdf)

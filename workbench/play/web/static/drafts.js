@@ -32,6 +32,9 @@ export function keepDraft(name, draft) {
   inStorage((storage) => storage.setItem(prefix + name, JSON.stringify(draft)));
 }
 
+// Another tab may have stored its own draft of the same file since, or saved it and dropped ours.
+addEventListener("pagehide", () => drafts.forEach((draft, name) => keepDraft(name, draft)));
+
 export function dropDraft(name) {
   if (drafts.delete(name)) inStorage((storage) => storage.removeItem(prefix + name));
 }

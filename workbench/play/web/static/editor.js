@@ -42,7 +42,7 @@ export function goTo({ line, column }) {
   sheet.select([start, start + letters.slice(character).search(/[^\p{L}\p{M}\p{N}_]|$/u)]);
 }
 
-const check = inTurn(async () => {
+export const check = inTurn(async () => {
   const source = text.value;
   const refused = (why) => fill(byId("diagnostics"), html("p", { class: "problem" }, why));
   const found = await ask("check", { text: source }, refused);
@@ -142,7 +142,7 @@ text.addEventListener("input", afterQuiet(MILLISECONDS_OF_QUIET, check));
 const followSoon = afterQuiet(MILLISECONDS_AT_REST, followCursor);
 for (const event of ["click", "keyup", "select"]) text.addEventListener(event, followSoon);
 text.addEventListener("keydown", (event) => {
-  if (event.key !== "." || !(event.ctrlKey || event.metaKey) || event.altKey) return;
+  if (!sheet.isShortcut(event, ".", "Period")) return;
   event.preventDefault();
   if (!event.repeat) mendAtCursor();
 });

@@ -243,6 +243,13 @@ export function floatAt(element, position, ...contents) {
   element.style.top = `${isBeneath ? bottom + 2 : top - height - 2}px`;
 }
 
+// Ctrl with that key, or with the key in its place on a keyboard that has no Latin letters.
+// Windows reports AltGr as Ctrl and Alt, and it types letters.
+export function isShortcut({ key, code, ctrlKey, metaKey, altKey }, wanted, place) {
+  const isThatKey = /^[ -~]$/.test(key) ? key.toLowerCase() === wanted : code === place;
+  return isThatKey && (ctrlKey || metaKey) && !altKey;
+}
+
 // A new line starts as far in as the last, and a closing brace steps back out.
 function indent(event) {
   const { selectionStart: start, selectionEnd: end } = text;

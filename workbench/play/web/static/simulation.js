@@ -24,12 +24,21 @@ const simulate = guarded(async (name, games = 0, focus = "") => {
     ours.text = name === openName() ? typedText() : null;
     const { run, command, diagnostics } = await call("simulate", { name, games, focus });
     ours.run = run;
-    showEnding(run ? await follow(run) : { diagnostics }, command);
+    announce(showEnding(run ? await follow(run) : { diagnostics }, command));
   } finally {
     ours.isRunning = byId("simulate").disabled = false;
   }
-  while (latest === ours && panel.querySelector(".outdated")) await lookForChanges(ours);
+  await keepLookingForChanges(ours);
 });
+
+// A report may have taken many minutes, so it outlasts its page.
+async function recallReport() {
+  const last = await call("last_report").catch(() => null);
+  if (!last || latest) return;
+  latest = { run: last.run, name: last.name, text: null };
+  showEnding(last, last.command);
+  await keepLookingForChanges(latest);
+}
 
 async function follow(run) {
   const [bar, words] = [html("progress", { "aria-label": "Progress" }), html("p", {}, "Starting…")];
@@ -72,7 +81,6 @@ function showEnding({ report: found, diagnostics, stopped }, command) {
     (diagnostics && "These rules cannot be simulated") ||
     (stopped && "The simulation did not finish") ||
     (found.interrupted ? "What the games showed before you cancelled" : "What the games showed");
-  const isIdle = document.activeElement === document.body || panel.contains(document.activeElement);
   const title = html("h2", { tabindex: -1 }, heading);
   fill(
     panel,
@@ -82,10 +90,19 @@ function showEnding({ report: found, diagnostics, stopped }, command) {
     diagnostics?.map((each) => diagnostic(each, () => goTo(each))),
     command && html("small", {}, "The same in a terminal: ", html("code", {}, command)),
   );
+  return title;
+}
+
+function announce(title) {
+  const isIdle = document.activeElement === document.body;
   if (byId("editor").hidden) return notify("The simulation has ended. Its report is in Rules.");
   if (!isIdle) return notify("The simulation has ended. Its report is beneath the text.");
   title.focus({ preventScroll: true });
   panel.scrollIntoView({ block: "nearest" });
+}
+
+async function keepLookingForChanges(ours) {
+  while (latest === ours && panel.querySelector(".outdated")) await lookForChanges(ours);
 }
 
 async function lookForChanges(ours) {
@@ -106,8 +123,10 @@ async function lookForChanges(ours) {
 byId("simulate").addEventListener("click", () => simulate(openName()));
 // Should this be lost, the server stops by itself once nobody asks.
 addEventListener("pagehide", () => {
-  if (!latest?.isRunning || !latest.run) return;
+  // The browser may already have cut our questions short, so that it only seems to have ended.
+  if (!latest?.run) return;
   call("cancel_simulation", { run: latest.run, wants_report: false }, { keepalive: true }).catch(
     () => {},
   );
 });
+recallReport();

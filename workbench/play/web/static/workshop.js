@@ -4,13 +4,17 @@ import { Refusal, call, drawAway, guarded, notify, whileAway } from "./api.js";
 import { askWhichVersion } from "./conflict.js";
 import { button, byId, fill, html } from "./dom.js";
 import { draftNames, draftOf, dropDraft, keepDraft, moveDraft, recallDrafts } from "./drafts.js";
-import { connect, goTo, showText, typedText } from "./editor.js";
+import { check, connect, goTo, showText, typedText } from "./editor.js";
 import { drawFiles } from "./filelist.js";
+import { isShortcut } from "./sheet.js";
 import { askToRemove, askToRename } from "./tidying.js";
 
 const MILLISECONDS_BETWEEN_LOOKS = 800;
+const GONE = { text: null, edition: null };
+// A spreadsheet has the tools, but no text.
+const SHEET = { text: "", edition: "", isSheet: true };
 
-// As it is on disk: its `name`, `text`, `edition` and `stamp`. One that is gone has no edition.
+// As it is on disk: its `name`, `text`, `edition` and `stamp`.
 let file = null;
 let listing = { files: [], kinds: [], removed: [] };
 let lastInTurn = Promise.resolve();
@@ -32,11 +36,11 @@ const onDisk = (name) => listing.files.find((each) => each.name === name && each
 export const openEditor = inTurn(async (place) => {
   await look();
   // A kept scenario holds every player's secrets, so none is opened unasked.
-  const rules = listing.files.filter(({ name, stamp }) => stamp && /\.rules$/i.test(name));
+  const rules = listing.files.filter(({ name, stamp }) => stamp && !/\.scenario$/i.test(name));
   const usual = draftNames()[0] ?? (rules.find((each) => each.in_game) ?? rules[0])?.name;
   const wanted = onDisk(place?.file)?.name ?? file?.name ?? usual;
   if (wanted) await show(wanted);
-  if (wanted && wanted === place?.file) goTo(place);
+  if (wanted && wanted === place?.file && !file.isSheet) goTo(place);
 });
 
 const openFile = inTurn(async (name) => {
@@ -45,16 +49,15 @@ const openFile = inTurn(async (name) => {
 });
 
 async function show(name, afresh = true) {
-  const stamp = onDisk(name)?.stamp;
-  const isOnlyADraft = !stamp && draftOf(name);
-  const read = isOnlyADraft ? { text: null, edition: null } : await call("read_file", { name });
+  const { stamp, is_sheet: isSheet } = onDisk(name) ?? {};
+  const read = isSheet ? SHEET : !stamp && draftOf(name) ? GONE : await call("read_file", { name });
   if (name !== file?.name) fill(byId("results"));
   else if (read.text !== file.text) byId("results").classList.add("stale");
   file = { name, stamp, ...read };
   if (draft()?.text === file.text) dropDraft(name);
   const text = draft()?.text ?? file.text;
   // Its mistakes are asked for now, but nothing need wait for them.
-  if (afresh || text !== typedText()) guarded(showText)(name, text);
+  if (afresh || text !== typedText()) guarded(showText)(isSheet ? null : name, text);
   draw();
 }
 
@@ -68,6 +71,8 @@ function close() {
 async function list() {
   const [sent, removed] = await Promise.all([call("files"), call("removed")]);
   recallDrafts(sent.folder);
+  // What is wrong with the open file depends on the other files of the game.
+  if (sent.version !== listing.version) check();
   listing = { ...sent, removed };
 }
 
@@ -78,7 +83,8 @@ async function look() {
   const renamed = file?.stamp && listing.files.find(({ stamp }) => stamp === file.stamp);
   if (same && same.stamp !== file.stamp) await show(file.name, false);
   else if (!same && renamed) await followTo(renamed.name);
-  else if (!same && file) file = { name: file.name, text: null, edition: null };
+  else if (!same && file?.isSheet) close();
+  else if (!same && file) file = { name: file.name, ...GONE };
   draw();
 }
 
@@ -156,17 +162,20 @@ const actions = {
 function draw() {
   byId("writing").hidden = !file;
   fill(byId("file-name"), file?.name, draft() && html("small", {}, " not saved"));
-  drawWarning(isGone() ? "gone" : isInConflict() ? "conflict" : "");
+  for (const id of ["save", "desk"]) byId(id).hidden = Boolean(file?.isSheet);
+  drawWarning(file?.isSheet ? "sheet" : isGone() ? "gone" : isInConflict() ? "conflict" : "");
   const unsaved = draftNames();
   const orphans = unsaved.filter((name) => !listing.files.some((each) => each.name === name));
   const files = [...listing.files, ...orphans.map((name) => ({ name, is_gone: true }))];
-  drawFiles({ ...listing, files, unsaved, current: file?.name }, actions);
+  const { kinds, removed } = listing;
+  drawFiles({ files, kinds, removed, unsaved, current: file?.name }, actions);
 }
 
 function drawWarning(sort) {
   if (warning.dataset.sort === sort) return;
   warning.dataset.sort = sort;
   const contents = {
+    sheet: html("p", {}, "Change this in your spreadsheet program. The game follows each save."),
     gone: [
       html("p", {}, "This file is no longer in the folder. Save writes it again."),
       button("Close it", guarded(inTurn(close))),
@@ -208,7 +217,7 @@ connect({
 });
 byId("save").addEventListener("click", guarded(save));
 addEventListener("keydown", (event) => {
-  if (byId("editor").hidden || event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+  if (byId("editor").hidden || !isShortcut(event, "s", "KeyS")) return;
   event.preventDefault();
   if (!event.repeat && !byId("dialog").open) guarded(save)();
 });
