@@ -87,10 +87,13 @@ class _Asker:
             return None
         lines = made_lines(self.s.rules, self.s.placement(piece).component)
         line = next((x for x in lines if x.source == "needs" and x.is_plain), None)
-        if line is None or not line.text.startswith(_NEEDS):
-            return line and self.language.sentence(line.text)
-        clause = self.language.sentence(line.text.removeprefix(_NEEDS).removesuffix("."))
-        return self.language.phrase("Only if {clause}.", clause=clause)
+        if line is None:
+            return None
+        language, clause = self.language, line.text.removeprefix(_NEEDS).removesuffix(".")
+        if line.text.startswith(_NEEDS) and language.can_say(clause):
+            return language.phrase("Only if {clause}.", clause=language.sentence(clause))
+        # A piece with a `text:` has only that translated.
+        return language.sentence(line.text) if language.can_say(line.text) else None
 
     def _false_value(self, use: c.Value, given: Env) -> str | None:
         """Either its own formula is false, or a modifier has made it so."""
