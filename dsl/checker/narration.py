@@ -26,7 +26,7 @@ from .scope import Scope
 from .symbols import Symbols
 
 # Each field, with its meaning for an editor to show.
-NEWS = {"news": 'What the tables say when it happens, as in "{owner} builds the {tile}."'}
+NEWS = {"news": 'What the tables say when it happens, as in "{owner} takes a rest."'}
 GAME_FIELDS = {
     "called": "The name of the player who is `owner`, in quotes, or `none` for the usual one.",
     "epilogue": "A last sentence on a finished game.",

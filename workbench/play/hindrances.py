@@ -57,7 +57,7 @@ class _Asker:
     piece: Piece
 
     def why_not(self, need: c.Expression, given: Env) -> str | None:
-        """Of a condition that is false. None if no plain sentence can be made."""
+        """Of a condition that is false. None if the language has no plain sentence for it."""
         match need:
             case c.Builtin(name="and"):
                 false = next(x for x in need.arguments if not self.s.evaluate(x, given))
@@ -119,4 +119,5 @@ class _Asker:
         if not context.can_say(need):
             return None
         clause = conditions.clause(simple(need, self.s.rules), context, holds=False)
-        return None if is_rough(clause) else self.language.sentence(sentence(clause))
+        is_plain = not is_rough(clause) and self.language.can_say(sentence(clause))
+        return self.language.sentence(sentence(clause)) if is_plain else None
