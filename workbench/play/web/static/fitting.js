@@ -5,7 +5,7 @@ import { byId } from "./dom.js";
 
 // Values of `--mm`. A tall zone may have to be small, but what lies beside it need not be.
 const SMALLEST = 0.7;
-const ROOMY = { piles: 2.1, side: 1.65 };
+const ROOMY = { piles: 2.1, side: 1.6 };
 // In millimetres, the least height of the table and width of a side. Maps need their share.
 const LEAST_HEIGHT = { usual: 290, withMaps: 395 };
 const LEAST_WIDTH = 154;

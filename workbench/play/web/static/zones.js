@@ -42,7 +42,8 @@ function places(zone, ui) {
   const size = names.length ? { width: largest("width"), height: largest("height") } : ui.usualSize;
   const isItsOwners = ({ player }) => !player || [0, player].includes(ownerOf(zone));
   const over = ui.readings.filter((x) => x.at === wordOf(zone) && isItsOwners(x));
-  const columns = zone.slots.map((slot) => slot.column);
+  const slots = inUse(zone, ui);
+  const columns = slots.map((slot) => slot.column);
   const first = Math.min(...columns);
   const at = ({ column }, row) => ({
     "grid-area": `${row} / ${column - first + 1} / auto / span 2`,
@@ -56,7 +57,7 @@ function places(zone, ui) {
   return html(
     "div",
     { class: ["places", ui.sandbox && "by-hand"], style },
-    inUse(zone, ui).map((slot) => [
+    slots.map((slot) => [
       caption(slot),
       piece([slot], zone, ui, { size, style: at(slot, 2 * slot.row) }),
     ]),
