@@ -34,6 +34,12 @@ def press(page, target):
     settle(page)
 
 
+def enter_afresh(page):
+    """After another key, so that it is no double press however soon it comes."""
+    page.keyboard.press("Shift")
+    page.keyboard.press("Enter")
+
+
 def named(page, name):
     return page.get_by_role("button", name=name)
 

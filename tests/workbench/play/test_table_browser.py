@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from clicking import cut_off, named, press
+from clicking import cut_off, enter_afresh, named, press
 
 from ludex.workbench.scenarios.suite import run_tests
 
@@ -175,7 +175,7 @@ def test_the_keyboard_alone_moves_asks_for_a_hint_and_undoes(serve, visit):
     expect(page.locator('[data-key="market/2"]')).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.locator(".site:focus")).to_be_visible()
-    page.keyboard.press("Enter")
+    enter_afresh(page)
     expect(page.locator("g.hex")).to_have_count(4)
     page.wait_for_selector("#table:not([aria-busy=true])")
     page.keyboard.press("u")

@@ -3,7 +3,7 @@
 import threading
 
 import pytest
-from clicking import middle_of, named, press, settle
+from clicking import enter_afresh, middle_of, named, press, settle
 
 from ludex.dsl.ir.types import NOBODY
 from ludex.workbench.play.session import Session
@@ -83,7 +83,7 @@ def test_no_second_press_reaches_the_other_players_goal(serve, visit):
     page.keyboard.down("Enter")
     page.keyboard.up("Enter")
     assert_that_it_waits_for(2)
-    page.keyboard.press("Enter")
+    enter_afresh(page)
     expect(page.locator(".side .lit")).to_have_count(2)
 
 
@@ -123,13 +123,17 @@ def test_a_tap_on_hover_text_or_a_notice_does_not_reach_the_cell_beneath(serve, 
     expect(page.locator("#tip")).to_be_hidden()
 
 
-def test_a_double_tap_is_one_tap(serve, visit):
+@pytest.mark.parametrize("is_by_key", [False, True])
+def test_a_double_tap_or_enter_is_one_press(serve, visit, is_by_key):
     served = serve("masks.rules", bots="random")
     page = visit(served, width=768, has_touch=True)
-    # However slow the machine, the page sees the two taps at one instant.
+    # However slow the machine, the page sees the two presses at one instant.
     page.evaluate("Object.defineProperty(Event.prototype, 'timeStamp', {value: 1}) && 0")
     for _ in range(2):
-        named(page, "Bow").tap()
+        if is_by_key:
+            named(page, "Bow").press("Enter")
+        else:
+            named(page, "Bow").tap()
         settle(page)
     assert moves_made(served) >= 2
     assert not served.state.session.game.over

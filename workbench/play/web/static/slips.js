@@ -1,18 +1,21 @@
-// A double click, a double tap or a held key is one press. Its later halves would fall on whatever
+// A double click, tap or Enter, or a held key, is one press. Its later halves would fall on whatever
 // the first had brought up, so they are dropped before anything hears of them.
 
 // A browser counts clicks, but not every browser counts taps.
 const DOUBLE_TAP = { milliseconds: 400, pixels: 24 };
+const DOUBLE_KEY = { milliseconds: 250, keys: ["Enter", " "] };
 const MAY_BE_HELD = ["Tab", "Shift", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"];
 const GUARDED = "#table, #commands, #editor button, dialog button";
 
 let lastTap = null;
+let lastKey = null;
 let isByFinger = false;
 
 export function guardAgainstSlips() {
   addEventListener("pointerdown", (event) => (isByFinger = event.pointerType === "touch"), true);
   addEventListener("click", (event) => isRepeated(event) && isGuarded(event) && drop(event), true);
   addEventListener("keydown", (event) => isHeld(event) && drop(event), true);
+  addEventListener("keydown", (event) => isDouble(event) && isGuarded(event) && drop(event), true);
 }
 
 function isRepeated({ detail, timeStamp: time, clientX: x, clientY: y }) {
@@ -24,12 +27,21 @@ function isRepeated({ detail, timeStamp: time, clientX: x, clientY: y }) {
   return isSoon && Math.hypot(x - before.x, y - before.y) < DOUBLE_TAP.pixels;
 }
 
-const isGuarded = ({ target }) => target.closest(GUARDED) && !target.closest("[data-repeats]");
+function isDouble({ key, timeStamp: time }) {
+  const before = lastKey;
+  lastKey = { key, time };
+  const isAgain = DOUBLE_KEY.keys.includes(key) && key === before?.key;
+  return isAgain && time - before.time < DOUBLE_KEY.milliseconds;
+}
+
+const isGuarded = ({ target }) =>
+  target.closest(GUARDED) && !target.closest("[data-repeats], input");
 
 // A key that is held as a dialog closes goes on at the button that opened it.
-function isHeld({ repeat, key, target }) {
-  const isTyping = target.matches("input, select, textarea") && key !== "Enter";
-  return repeat && !MAY_BE_HELD.includes(key) && !isTyping && !target.closest("#text");
+function isHeld({ repeat, key, target, ctrlKey, metaKey }) {
+  const isSaving = key === "s" && (ctrlKey || metaKey);
+  const isTyping = target.matches(key === "Enter" ? "textarea" : "input, select, textarea");
+  return repeat && !MAY_BE_HELD.includes(key) && (isSaving || !isTyping);
 }
 
 function drop(event) {

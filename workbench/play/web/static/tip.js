@@ -71,7 +71,7 @@ function placeBeside(element) {
   ].map(([x, y]) => [within(x, innerWidth - width), within(y, innerHeight - height)]);
   const boxesOf = (what) =>
     [...document.querySelectorAll(what)].map((x) => x.getBoundingClientRect());
-  const wanted = boxesOf(isByFinger ? ".lit, #question" : "#question");
+  const wanted = boxesOf(isByFinger ? ".lit, .ghost, #question" : ".ghost, #question");
   // What else could be picked, to be compared with this.
   const others = isByFinger ? boxesOf(".takable") : [];
   const covers = ([x, y], box) =>
