@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from ludex.dsl.pipeline import check_rules
 from ludex.workbench.play import saves
+from ludex.workbench.play.web import state
 
 MORE = 'use "masks.rules"\nchange track fame { start: 9 }\n'
 
@@ -112,6 +114,19 @@ def test_a_file_renamed_outside_is_followed(served, old):
     assert "better.rules" in saves.read(served.state.session.path).targets
     new_game(served)
     served.call("pdf", name="better.rules", paper="a4")
+
+
+def test_a_file_that_is_saved_while_it_is_first_read_is_read_again(served, monkeypatch):
+    def overtaken(targets):
+        monkeypatch.setattr(state, "check_rules", check_rules)
+        checked = check_rules(targets)
+        rewrite("more.rules", "9", "19")
+        return checked
+
+    served.call("include", name="more.rules", wanted=False)
+    monkeypatch.setattr(state, "check_rules", overtaken)
+    served.call("include", name="more.rules", wanted=True)
+    assert fame(served) == served.start + 10
 
 
 def test_an_older_game_follows_a_file_that_is_renamed_outside(served):

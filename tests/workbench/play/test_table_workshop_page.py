@@ -103,6 +103,19 @@ def test_a_conflict_offers_both_versions(page, folder, answer, files):
 
 
 @wide
+def test_a_file_renamed_and_changed_during_play_is_not_written_again(served, page):
+    page.click("#show-table")
+    Path("lynx.rules").rename("cat.rules")
+    served.table()
+    rewrite("cat.rules", "Lynx", "Wildcat")
+    page.click("#show-editor")
+    expect(page.locator("#file-name")).to_have_text("cat.rules")
+    with page.expect_download():
+        page.click("#make-pdf")
+    assert not Path("lynx.rules").exists()
+
+
+@wide
 def test_the_editor_says_what_another_file_has_done_to_the_game(page):
     expect(page.locator("#diagnostics")).to_contain_text("No mistakes")
     Path("twin.rules").write_text(LYNX)

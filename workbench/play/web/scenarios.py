@@ -17,7 +17,7 @@ def scenarios(state: ServerState, name: str) -> list[Json]:
     others = (str(x) for x in rules_files(state.folder) if x != path and state.holds(x))
     users = [other for other in others if path in files_of([other])]
     paths = [str(path), *users] if is_rules(path) else users
-    results = run_tests(paths) if paths else []
+    results = run_tests(paths) if paths else ()
     return [{"name": x.name, "file": x.file, "failures": x.failures} for x in results]
 
 

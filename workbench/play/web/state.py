@@ -245,7 +245,8 @@ class ServerState:
     def _check(self, targets: tuple[str, ...]) -> Rules | None:
         """The rules as they are on disk, if they are sound."""
         # Stamped before they are read, so that a save in between is not missed.
-        before = {path: saves.stamp_of(path) for path in self._stamps}
+        listed = {*map(real, (*self.lineup.named, *self.lineup.added))}
+        before = {path: saves.stamp_of(path) for path in {*self._stamps, *listed}}
         missed = [_missed(each, each in self.lineup.added) for each in self.lineup.missing]
         checked = check_rules(targets)
         self._found = [*checked.diagnostics, *missed]
@@ -253,8 +254,7 @@ class ServerState:
         files = checked.rules.files if checked.rules else ()
         self.loaded = {f.source.path for f in files if f.source.path} or files_of(targets)
         sources = [found.span.source for found in checked.diagnostics if found.span]
-        paths = self.loaded | {source.path for source in sources if source.path}
-        paths |= {*map(real, (*self.lineup.named, *self.lineup.added))}
+        paths = self.loaded | listed | {source.path for source in sources if source.path}
         paths |= {*sheets_beside(paths if self.wish.language else ())}
         if checked.rules is None:
             # What is missing may come back, or turn up beside any of them.

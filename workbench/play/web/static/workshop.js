@@ -35,6 +35,8 @@ const onDisk = (name) => listing.files.find((each) => each.name === name && each
 // `place` is a diagnostic to go to, if any.
 export const openEditor = inTurn(async (place) => {
   await look();
+  // It may have been renamed and then changed meanwhile, and a tool would write the old one again.
+  if (isGone() && !draft()) close();
   // A kept scenario holds every player's secrets, so none is opened unasked.
   const rules = listing.files.filter(({ name, stamp }) => stamp && !/\.scenario$/i.test(name));
   const usual = draftNames()[0] ?? (rules.find((each) => each.in_game) ?? rules[0])?.name;
