@@ -210,7 +210,9 @@ function gains(outcome, cell) {
   const lines = brief.slice(0, MOST_GAINS).map(([track, n]) => [signed(n), track, n < 0]);
   // The rest is in its hover text.
   if (!outcome || outcome.remark || lines.length < all.length) lines.push(["…"]);
-  const step = Math.min(16, 44 / lines.length);
+  const step = Math.min(15, 40 / lines.length);
+  // Where the amounts end and their icons begin, so that the longest line is centred.
+  const edge = step * (0.3 * Math.max(...lines.map(([amount]) => amount.length)) - 0.5);
   return lines.map(([amount, track, isLoss], n) => {
     const [at, word, kind] = [
       y + step * (n - (lines.length - 1) / 2),
@@ -220,8 +222,8 @@ function gains(outcome, cell) {
     if (!word)
       return writing([amount, track].join(" "), x, at, track ? Math.min(9, step) : step, kind);
     return [
-      writing(amount, x - 0.5 * step, at, 0.85 * step, kind),
-      stamp(`icon ${word}`, x + 0.7 * step, at, 0.92 * step),
+      writing(amount, x + edge, at, 0.85 * step, ["amount", kind]),
+      stamp(`icon ${word}`, x + edge + 0.55 * step, at, 0.92 * step),
     ];
   });
 }
