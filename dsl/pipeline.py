@@ -47,6 +47,8 @@ class Checked:
     rules: Rules | None = None
     # Those of the files that were asked for, not of the files that they use.
     scenarios: tuple[scenario.Scenario, ...] = ()
+    # Whether nothing is wrong, unless it is in a scenario.
+    is_playable: bool = False
 
     @property
     def errors(self) -> list[Diagnostic]:
@@ -56,6 +58,10 @@ class Checked:
         if self.errors or self.rules is None:
             raise RulesError(*self.errors)
         return self.rules
+
+    def playable(self) -> Rules:
+        """For the workshop, where a scenario that has gone out of date must hold nothing up."""
+        return self.rules if self.rules and self.is_playable else self.sound()
 
 
 def load_rules(*targets: Target) -> Rules:
@@ -136,10 +142,11 @@ def _check_loaded(loader: Loader, report: Report, warnings: bool) -> Checked:
     rules = checker.check(tuple(loader.files.values()))
     rules = figures.with_figures(rules, shown, checker.vocabulary)
     check_phrases(rules, report)
+    is_playable = not report.errors and not report.failed
     scenarios = _check_scenarios(rules, checker.vocabulary, loader.asked)
     if warnings and not report.errors and not report.failed:
         lint.warn(rules, report, cache(partial(_concerns, loader.asked)))
-    return Checked(merge_cascades(report, rules.files), rules, scenarios)
+    return Checked(merge_cascades(report, rules.files), rules, scenarios, is_playable)
 
 
 def game_of(target: Target) -> Path | None:

@@ -85,6 +85,13 @@ def test_one_runs_at_a_time_and_cancel_reports_the_games_so_far(served, folder):
 
 
 @pytest.mark.wide
+def test_a_scenario_that_is_out_of_date_does_not_stop_it(served, folder):
+    stale = 'scenario "old" {\n  expect count("Gold") == 1\n}\n'
+    (folder / "gold.rules").write_text(GOLD + stale, encoding="utf-8")
+    assert served.table()["mistakes"]
+    assert "report" in news(served.call, start(served, games=2))
+
+
 def test_it_stops_when_nobody_asks_after_it(served, monkeypatch):
     run = start(served)
     news(served.call, run, is_playing)

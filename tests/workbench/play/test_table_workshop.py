@@ -81,6 +81,29 @@ def test_the_designers_files_stay_in_the_game_over_a_restart(served, serve, how)
     assert (ticked(again), fame(again)) == (["masks.rules", "more.rules"], 9)
 
 
+def test_a_damaged_note_is_told_of_and_written_anew(served, serve):
+    Path(".ludex-table.json").write_text("{")
+    again = serve("masks.rules")
+    assert ".ludex-table.json is damaged" in again.table()["notice"]
+    assert ticked(again) == ["masks.rules", "more.rules"]
+    assert "damaged" not in serve("masks.rules").table()["notice"]
+
+
+def test_a_leader_renamed_in_play_but_not_in_its_scenario_holds_nothing_up(serve):
+    served, seats = serve("duel.solo"), ["person", "automatic"]
+    name = served.call("new_file", kind="leader", name="Sappho")
+    served.change("new_game", seats=seats, seed="1", settings={"leader": "Sappho"})
+    rewrite(name, 'leader "Sappho"', 'leader "Dido"')
+    table = served.table()
+    assert table["mistakes"] and not table["is_held_up"]
+    assert served.state.session.game.setup.settings["leader"] == "Dido"
+    assert served.call("pdf", name=name, paper="a4")["pdf"]
+    served.change("new_game", seats=seats, seed="2", settings={"leader": "Dido"}).raise_for_status()
+    assert serve("duel.solo", seed=None).state.session.game.setup.seed == 2
+    rewrite(name, "colour", "coluor")
+    assert served.table()["is_held_up"]
+
+
 def test_an_edit_while_the_server_is_off_keeps_the_game_and_its_deal(served, serve):
     hand, before = str(served.state.session.game.value("P1.hand")), Path("masks.save.json")
     saved = before.read_bytes()

@@ -51,6 +51,15 @@ def page(served, visit):
 
 
 @wide
+def test_a_mistake_in_a_scenario_is_shown_and_the_rules_are_taken_up(served, page):
+    stale = 'scenario "old" {\n  expect count("Lynx") == 1\n}\n'
+    page.fill("#text", LYNX.replace("Lynx", "Puma") + stale)
+    page.click("#save")
+    expect(page.locator("#mistakes")).to_contain_text("A scenario has mistakes")
+    assert "Puma" in {each.name for each in served.state.session.game.rules.components}
+
+
+@wide
 def test_it_opens_on_a_typo_which_is_mended_there(served, serve, visit):
     rewrite("lynx.rules", "worth", "wroth")
     again = serve("masks.rules")

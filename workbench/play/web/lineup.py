@@ -73,6 +73,11 @@ def recall(named: tuple[str, ...]) -> tuple[Lineup, Path | None]:
     return Lineup(named), None
 
 
+def is_note_damaged() -> bool:
+    """None is ever written empty."""
+    return NOTE.is_file() and not _notes()
+
+
 def remember(lineup: Lineup, game: Path | None) -> None:
     """A folder in which there is nothing to remember gets no note."""
     is_usual = game is None or saves.number_of(game, saves.name_for(lineup.named))

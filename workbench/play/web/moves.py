@@ -40,6 +40,7 @@ def glance(state: ServerState, version: str) -> Json | None:
         "version": state.version,
         "notice": state.notice,
         "mistakes": [*state.mistakes, *faults],
+        "is_held_up": state.is_held_up or bool(faults),
         "game": game,
     }
 

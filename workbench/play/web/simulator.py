@@ -17,7 +17,7 @@ from attrs import evolve, frozen
 
 from ....dsl.diagnostics import LudexError
 from ....dsl.format.unparse import quoted
-from ....dsl.pipeline import load_rules
+from ....dsl.pipeline import check_rules
 from ...options import Options
 from ...playtest.findings import Findings
 from ...playtest.progress import Cancel, Progress, Stage
@@ -76,8 +76,9 @@ def main() -> None:
     method = Method(options, bots=(), pairs=order.pairs, focus=order.focus)
     try:
         with seldom_collecting():
-            effort = Effort(order.games, watcher=watch)
-            tell(ending={"report": _report(play_test(load_rules(*order.targets), method, effort))})
+            rules = check_rules(order.targets, warnings=False).playable()
+            found = play_test(rules, method, Effort(order.games, watcher=watch))
+            tell(ending={"report": _report(found)})
     except LudexError as error:
         tell(ending={"diagnostics": [each.as_json() for each in error.diagnostics]})
 

@@ -22,7 +22,7 @@ from .. import saves
 from ..opening import Wish, has_rules, reopen, start, wished_save
 from ..session import Session
 from .draft import Draft
-from .lineup import NOTE, Lineup, recall, remember
+from .lineup import NOTE, Lineup, is_note_damaged, recall, remember
 from .simulation import Simulations
 
 
@@ -49,6 +49,7 @@ class ServerState:
         self._found: Sequence[Diagnostic] = ()
         self._unplayable: Sequence[Diagnostic] = ()
         self._stuck: Sequence[Diagnostic] = ()
+        self._is_playable = False
         # The save is the game to go on with, as soon as the rules allow.
         self.lineup, self._save = self._as_it_was_left()
         try:
@@ -71,6 +72,11 @@ class ServerState:
     @property
     def mistakes(self) -> list[Diagnostic]:
         return [*self._found, *self._unplayable, *self._stuck]
+
+    @property
+    def is_held_up(self) -> bool:
+        """By a mistake in the rules, as against one in their scenarios."""
+        return not self._is_playable or bool(self._unplayable or self._stuck)
 
     def holds(self, path: Path) -> bool:
         """Whether a path, once its links are followed, is in the folder that we started in."""
@@ -185,10 +191,12 @@ class ServerState:
             self.wish = evolve(wish, targets=lineup.named)
             return lineup, save
         lineup, renamed = recall(wish.targets)
+        if is_note_damaged():
+            self.notice = f"{NOTE} is damaged, so see in Rules that the right files are ticked."
         try:
             save = wished_save(wish, renamed)
         except SavedGameError as error:
-            save, self.notice = None, _left_alone(error)
+            save, self.notice = None, f"{self.notice} {_left_alone(error)}".lstrip()
         return lineup, save if save and self.holds(save.path) else None
 
     def _bring_up_to_date(self) -> None:
@@ -243,13 +251,13 @@ class ServerState:
         self.notice, self.version = "", secrets.token_hex(8)
 
     def _check(self, targets: tuple[str, ...]) -> Rules | None:
-        """The rules as they are on disk, if they are sound."""
+        """The rules as they are on disk, if they can be played."""
         # Stamped before they are read, so that a save in between is not missed.
         listed = {*map(real, (*self.lineup.named, *self.lineup.added))}
         before = {path: saves.stamp_of(path) for path in {*self._stamps, *listed}}
         missed = [_missed(each, each in self.lineup.added) for each in self.lineup.missing]
         checked = check_rules(targets)
-        self._found = [*checked.diagnostics, *missed]
+        self._found, self._is_playable = [*checked.diagnostics, *missed], checked.is_playable
         self.version = secrets.token_hex(8)
         files = checked.rules.files if checked.rules else ()
         self.loaded = {f.source.path for f in files if f.source.path} or files_of(targets)
@@ -262,7 +270,7 @@ class ServerState:
         self._stamps = {
             path: before[path] if path in before else saves.stamp_of(path) for path in paths
         }
-        return None if checked.errors else checked.rules
+        return checked.rules if checked.is_playable else None
 
 
 def files_of(targets: Sequence[str]) -> set[Path]:

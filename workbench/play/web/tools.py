@@ -9,7 +9,7 @@ from attrs import evolve
 from ....dsl.diagnostics import Report
 from ....dsl.ir.rules import Rules
 from ....dsl.modules.files import display_name
-from ....dsl.pipeline import check_rules, load_rules
+from ....dsl.pipeline import check_rules
 from ...playtest.verdicts.questions import subjects
 from ...render.components.cutouts import own_components
 from ...render.pdf import make_pdf
@@ -25,12 +25,12 @@ def simulate(state: ServerState, name: str, games: int, focus: str) -> Json:
     """With 0 games, until it can tell. Else as an answer advises: with a focus or no pairs."""
     targets = targets_with(state, listed_file(state, name))
     checked = check_rules(targets, warnings=False)
-    if checked.errors:
+    if not checked.is_playable:
         return {"diagnostics": checked.errors}
-    order = _order(state, targets, checked.sound())
+    order = _order(state, targets, checked.playable())
     if games > 0:
         order = evolve(order, games=games, focus=focus or None, pairs=None if focus else 0)
-    return _about(state.simulations.start(name, order, checked.sound()))
+    return _about(state.simulations.start(name, order, checked.playable()))
 
 
 def last_report(state: ServerState) -> Json | None:
@@ -85,7 +85,8 @@ def is_outdated(state: ServerState, run: str) -> bool | None:
 
 
 def pdf(state: ServerState, name: str, paper: str) -> Json:
-    rules, report = load_rules(*targets_with(state, listed_file(state, name))), Report()
+    targets = targets_with(state, listed_file(state, name))
+    rules, report = check_rules(targets, warnings=False).playable(), Report()
     paper = "letter" if paper == "letter" else "a4"
     made = make_pdf(
         rules,

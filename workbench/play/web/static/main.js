@@ -112,9 +112,11 @@ async function look() {
 
 function mistakesIn(mistakes) {
   const isBroken = mistakes.some((found) => found.severity === "error");
-  const heading = !isBroken
-    ? "The rules have warnings."
-    : `The rules have mistakes.${table.game ? " The game keeps the last rules that worked." : ""}`;
+  const heading = table.is_held_up
+    ? `The rules have mistakes.${table.game ? " The game keeps the last rules that worked." : ""}`
+    : isBroken
+      ? "A scenario has mistakes. The game goes on under the new rules."
+      : "The rules have warnings.";
   const entries = mistakes.map((found) => diagnostic(found, () => showEditor(found)));
   return html(
     "details",
