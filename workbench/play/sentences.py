@@ -192,6 +192,8 @@ class Teller:
         if scene.piece and names.name_of(scene.piece):
             piece = names.value(scene.piece)
             return phrase("{player} chooses {what} for {piece}.", **slots, piece=piece)
+        if isinstance(pick, Player) and pick == scene.player:
+            return phrase("{player} chooses themselves.", player=player)
         return phrase("{player} chooses {what}.", **slots)
 
     def _objects(self, scene: trace.Scene, names: Names) -> str:

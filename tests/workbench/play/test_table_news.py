@@ -193,6 +193,8 @@ def test_a_prompt_says_what_is_being_chosen(shipped):
         "Choose: Player 1",
         "Choose: Player 2",
     ]
+    (other := game.copy()).play(other.move("choose", "P1"))
+    assert sentences(other)[0] == "Player 1 chooses themselves."
     game.play(game.move("choose", "P2"))
     answer = log_of(game, P1, {}, game.now.number)[0]
     assert (answer.heading, answer.why) == ("Player 1 chooses Player 2.", "")

@@ -22,7 +22,7 @@ function paragraph({ player, heading, why, at, lines }, ui) {
 
 // A click on it shows the rule behind it.
 function sentence({ text, by, rule, at }, sort, badge) {
-  const words = [badge, html("span", {}, typeset(text), by && html("small", {}, ` ${by}`))];
+  const words = [badge, html("span", {}, typeset(text), by && html("small", {}, ` (${by})`))];
   const classes = { class: ["sentence", sort, isAnnounced(text) && "announced"] };
   if (!at) return html("div", classes, html("div", {}, words));
   const source = html("p", {}, rule && html("code", {}, rule), html("small", {}, at));
