@@ -81,6 +81,15 @@ def test_the_designers_files_stay_in_the_game_over_a_restart(served, serve, how)
     assert (ticked(again), fame(again)) == (["masks.rules", "more.rules"], 9)
 
 
+def test_a_page_that_has_not_seen_an_edit_may_start_a_game_but_not_move(served):
+    version = served.table()["version"]
+    rewrite("more.rules", "9", "19")
+    served.table()
+    assert served.post("undo", version=version).json()["diagnostics"][0]["code"] == "stale"
+    served.call("new_game", version=version, seats=["person", "random"], seed="1", settings={})
+    assert fame(served) == 19
+
+
 def test_a_damaged_note_is_told_of_and_written_anew(served, serve):
     Path(".ludex-table.json").write_text("{")
     again = serve("masks.rules")

@@ -39,11 +39,12 @@ def choices(state: ServerState) -> Json:
 
 
 def new_game(state: ServerState, version: str, seats: list[Any], seed: str, settings: Json) -> None:
+    """Whatever the version: the page may not yet have seen what a file just saved has done."""
     if not all(seat in (PERSON, AUTOMATIC, *BOTS) for seat in seats):
         raise LudexError(Diagnostic("bad-setting", "each seat is for a person or a bot"))
     if not re.fullmatch(r"(-?[0-9]{1,9})?", seed.strip()):
         raise LudexError(Diagnostic("bad-setting", "the seed is a whole number"))
-    state.start(version, Options(len(seats), int(seed) if seed.strip() else None, settings), seats)
+    state.start(Options(len(seats), int(seed) if seed.strip() else None, settings), seats)
 
 
 def games(state: ServerState) -> list[Json]:

@@ -113,7 +113,9 @@ class ServerState:
 
     @contextmanager
     def changing(self, version: str) -> Generator[Session]:
-        self._turn_over(version)
+        if version != self.version:
+            raise LudexError(Diagnostic("stale", "the table has changed since; look again"))
+        self._turn_over()
         session = self.seated()
         self.inside(session.path)
         try:
@@ -125,9 +127,9 @@ class ServerState:
             raise
         self._stuck = ()
 
-    def start(self, version: str, options: Options, seats: Sequence[str]) -> None:
+    def start(self, options: Options, seats: Sequence[str]) -> None:
         """A new game. The last one stays in its file."""
-        self._turn_over(version)
+        self._turn_over()
         rules, targets = self.sound()
         self.session, self.notice = start(evolve(self.wish, options=options), rules, seats, targets)
         self._save, self._unplayable = None, ()
@@ -245,9 +247,7 @@ class ServerState:
             with suppress(LudexError):
                 remember(self.lineup, game.path if game else None)
 
-    def _turn_over(self, version: str) -> None:
-        if version != self.version:
-            raise LudexError(Diagnostic("stale", "the table has changed since; look again"))
+    def _turn_over(self) -> None:
         self.notice, self.version = "", secrets.token_hex(8)
 
     def _check(self, targets: tuple[str, ...]) -> Rules | None:

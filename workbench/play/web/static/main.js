@@ -209,7 +209,11 @@ async function keepLooking() {
 }
 
 const clicks = {
-  "show-table": () => showPage("table"),
+  // The editor may just have changed the game.
+  "show-table": guarded(() => {
+    showPage("table");
+    return isBusy || look();
+  }),
   "show-editor": () => showEditor(),
   undo,
   hint,
