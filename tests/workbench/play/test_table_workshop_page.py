@@ -153,7 +153,8 @@ def test_a_save_in_one_tab_loses_no_text_of_another(served, chromium):
 
 @wide
 def test_a_guessed_encoding_is_confirmed_with_one_press(page):
-    Path("lynx.rules").write_bytes(LYNX.replace("Lynx", "Żółta Łąka").encode("cp1250"))
+    Path("lynx.rules").write_bytes((polish := LYNX.replace("Lynx", "Żółta Łąka")).encode("cp1250"))
+    expect(page.locator("#text")).to_have_value(polish)
     named(page, "Write # encoding: windows-1250").click()
     expect(page.locator("#diagnostics")).to_contain_text("No mistakes")
     page.click("#save")

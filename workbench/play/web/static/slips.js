@@ -12,10 +12,15 @@ let lastKey = null;
 let isByFinger = false;
 
 export function guardAgainstSlips() {
-  addEventListener("pointerdown", (event) => (isByFinger = event.pointerType === "touch"), true);
+  addEventListener("pointerdown", notePointer, true);
   addEventListener("click", (event) => isRepeated(event) && isGuarded(event) && drop(event), true);
   addEventListener("keydown", (event) => isHeld(event) && drop(event), true);
   addEventListener("keydown", (event) => isDouble(event) && isGuarded(event) && drop(event), true);
+}
+
+function notePointer({ pointerType }) {
+  isByFinger = pointerType === "touch";
+  lastKey = null;
 }
 
 function isRepeated({ detail, timeStamp: time, clientX: x, clientY: y }) {
