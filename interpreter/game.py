@@ -42,6 +42,13 @@ class Moment:
     number: int = 0
     work: int = 0
 
+    def backwards(self) -> Iterator[Moment]:
+        """This one, and then each before it."""
+        moment = self
+        while moment:
+            yield moment
+            moment = moment.before
+
 
 class Game:
     """Starts a game and plays on to its first decision, or to just before the step `until`.
@@ -209,10 +216,7 @@ class Game:
         return list(self.backwards())[::-1]
 
     def backwards(self) -> Iterator[Moment]:
-        moment = self.now
-        while moment:
-            yield moment
-            moment = moment.before
+        return self.now.backwards()
 
     def _unbox(self, rules: Rules, setup: Setup, record: bool) -> None:
         self.rules, self.setup, self.recording = rules, setup, record

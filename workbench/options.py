@@ -16,3 +16,8 @@ class Options:
 
     def start(self, rules: Rules, record: bool = False) -> Game:
         return Game(rules, self.players, self.seed or 0, self.settings, record=record)
+
+
+def written(setting: object) -> str:
+    """A setting's value, as `--set` takes it."""
+    return str(setting).lower() if isinstance(setting, bool) else str(setting)

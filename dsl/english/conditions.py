@@ -7,7 +7,7 @@ import re
 from attrs import evolve
 
 from ..ir import nodes as c
-from ..ir.builtins import OPPOSITE, row_of
+from ..ir.builtins import MIRRORED, OPPOSITE, row_of
 from ..ir.equality import structure
 from ..ir.types import TRUTH
 from . import amounts, nouns, phrases, selections, values
@@ -25,7 +25,6 @@ _AGAINST = {
     "<=": "no more {} than", ">": "more {} than", ">=": "at least as {much} {} as",
 }  # fmt: skip
 _SUBJECT = re.compile(r"(you |that \w+ )(?:have|has|own|owns) ")
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 # Before a condition's name in a context, this says that it was so when the name was given.
 EARLIER = "earlier: "
 
@@ -152,7 +151,7 @@ def _built_in(node: c.Builtin, context: Context, holds: bool) -> str:
 def _comparison(node: c.Builtin, context: Context) -> str:
     operator, (left, right) = node.name, node.arguments
     if isinstance(left, c.Constant) or _is_it(right, context) > _is_it(left, context):
-        operator, left, right = _MIRRORED[operator], right, left
+        operator, left, right = MIRRORED[operator], right, left
         node = evolve(node, name=operator, arguments=(left, right))
     if left.type.base == "number" and (text := _of_amounts(left, operator, right, context)):
         return text

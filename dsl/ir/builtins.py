@@ -344,6 +344,8 @@ RANKINGS = {each.name: each for each in _RANKINGS}
 
 # Each comparison, with the one that holds when it does not.
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+# Each comparison, with its sides swapped.
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 # Fields that every kind has, and those that the interpreter reads when a kind declares them.
 COMMON_FIELDS = {

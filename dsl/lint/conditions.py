@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from ..ir import nodes as c
 from ..ir import types as t
-from ..ir.builtins import OPPOSITE
+from ..ir.builtins import MIRRORED, OPPOSITE
 from ..ir.dependencies import Dependencies
 from ..ir.equality import structure
 from ..modules.index import is_shipped
-from .ranges import ANY_NUMBER, MIRRORED, Range, may_hold, satisfying
+from .ranges import ANY_NUMBER, Range, may_hold, satisfying
 
 if TYPE_CHECKING:
     from .piece_flow import PieceFlow

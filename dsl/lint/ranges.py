@@ -29,8 +29,6 @@ class Range(NamedTuple):
 
 ANY_NUMBER = Range()
 POSITIVE, NEGATIVE = Range(1, inf), Range(-inf, -1)
-# Each comparison, with its sides swapped.
-MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
 def satisfying(comparison: str, other: Range) -> Range:

@@ -12,6 +12,7 @@ from ...dsl.english.effects import effects_text
 from ...dsl.english.inflect import capital, is_rough, sentence
 from ...dsl.english.simplify import simple
 from ...dsl.ir import nodes as c
+from ...dsl.ir.builtins import MIRRORED
 from ...dsl.ir.types import Player
 from ...dsl.translation import Language
 from ...dsl.translation.entries import ACTION
@@ -21,7 +22,6 @@ from .names import amount_of
 from .redact import sees
 
 _NEEDS = "Needs: "
-_MIRRORED = {"<=": ">=", "<": ">"}
 
 
 @frozen
@@ -65,7 +65,7 @@ class _Asker:
             case c.Builtin(name=">=" | ">", arguments=(c.Track() as track, least)):
                 return self._lack(track, least, need.name, given) or self._said(need, given)
             case c.Builtin(name="<=" | "<", arguments=(least, c.Track() as track)):
-                lack = self._lack(track, least, _MIRRORED[need.name], given)
+                lack = self._lack(track, least, MIRRORED[need.name], given)
                 return lack or self._said(need, given)
             case c.Builtin(name="fits", arguments=(piece, *_)):
                 return self._needs_of(self.s.evaluate(piece, given))

@@ -48,7 +48,7 @@ def sheet_of(game: Game, viewer: Player, language: Language = ENGLISH) -> Sheet 
 def counting_began(now: Moment) -> Position | None:
     """The position in which the game's `counted_in` step last began."""
     step = now.position.rules.narration.counted_in
-    for moment in _backwards(now) if step else ():
+    for moment in now.backwards() if step else ():
         for entry, scene in reversed(moment.trace.scenes.items()) if moment.trace else ():
             if isinstance(entry, trace.Began) and entry.step == step:
                 return now.position.as_at(scene)
@@ -62,7 +62,7 @@ def _sheet(now: Moment, viewer: Player, language: Language) -> Sheet | None:
         return None
     watch, step = Watch(now.position, viewer), rules.narration.counted_in
     s, tried = watch.position, None
-    moments = reversed(list(_backwards(now)))
+    moments = reversed(list(now.backwards()))
     entries = [(x, entry) for x in moments if x.trace for entry in x.trace.entries]
     try:
         if step and not any(isinstance(x, trace.Began) and x.step == step for _, x in entries):
@@ -78,12 +78,6 @@ def _sheet(now: Moment, viewer: Player, language: Language) -> Sheet | None:
         return None
     title = language.phrase("Score, if it were counted") if tried else language.phrase("Score")
     return Sheet(tuple(tally.rows(totals)), tuple(totals), title)
-
-
-def _backwards(moment: Moment | None) -> Iterator[Moment]:
-    while moment:
-        yield moment
-        moment = moment.before
 
 
 def _terms(formula: c.Expression, rules: r.Rules) -> Iterator[c.Expression]:

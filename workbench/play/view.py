@@ -1,7 +1,7 @@
 """The position as one player sees it, as plain data. A hidden piece is a place with no face."""
 
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache, partial
 from statistics import mode
 
 from attrs import evolve, frozen
@@ -141,7 +141,8 @@ def face_now(s: Position, piece: Piece, language: Language) -> Face:
     return face_of(s.rules, now.component, now.tags, language)
 
 
-def backs_of(s: Position) -> dict[Component, int]:
+@lru_cache(maxsize=1)
+def backs_of(s: Position) -> Mapping[Component, int]:
     """Components that cannot be told apart from behind have one number: the first one's."""
     backs, firsts = s.backs(), dict[Back, int]()
     for number, component in enumerate(s.rules.components):
@@ -168,7 +169,7 @@ def _side(s: Position, viewer: Player, player: Player, language: Language) -> Si
 def _zone(s: Position, viewer: Player, board: Board, language: Language) -> Zone:
     zone = board.zone.declared
     unseen = [x for x in board.pieces if zone.shape == "pile" and not sees(s, viewer, x)]
-    backs = backs_of(s) if unseen else {}
+    backs: Mapping[Component, int] = backs_of(s) if unseen else {}
     return Zone(
         board.zone.label,
         zone_name(zone, language),

@@ -6,17 +6,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from rewriting import rewrite
 
 from ludex import load_rules
 from ludex.dsl.diagnostics import LudexError
 from ludex.workbench.play import saves
 
 SAVE = Path("masks.save.json")
-
-
-def rewrite(path, old, new):
-    assert old in Path(path).read_text()
-    Path(path).write_text(Path(path).read_text().replace(old, new))
 
 
 def bow(session):

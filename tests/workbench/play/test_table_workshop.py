@@ -4,17 +4,13 @@ import json
 from pathlib import Path
 
 import pytest
+from rewriting import rewrite
 
 from ludex.dsl.pipeline import check_rules
 from ludex.workbench.play import saves
 from ludex.workbench.play.web import state
 
 MORE = 'use "masks.rules"\nchange track fame { start: 9 }\n'
-
-
-def rewrite(path, old, new):
-    assert old in Path(path).read_text()
-    Path(path).write_text(Path(path).read_text().replace(old, new))
 
 
 def fame(served):

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from rewriting import rewrite
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=30_000)
@@ -14,11 +15,6 @@ LYNX = 'use "masks.rules"\n\nmask "Lynx" { worth: 3 }\n'
 
 def named(page, name):
     return page.get_by_role("button", name=name, exact=True)
-
-
-def rewrite(path, old, new):
-    assert old in Path(path).read_text()
-    Path(path).write_text(Path(path).read_text().replace(old, new))
 
 
 def open_file(page, name):

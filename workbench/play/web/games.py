@@ -10,7 +10,7 @@ from ....dsl.ir.rules import Rules, Setting
 from ....dsl.modules.files import display_name, real
 from ....dsl.translation import ENGLISH
 from ....interpreter.errors import SavedGameError
-from ...options import Options
+from ...options import Options, written
 from ...playtest.bots.table import BOTS, usual_bot
 from .. import saves
 from ..session import AUTOMATIC, PERSON
@@ -29,7 +29,7 @@ def choices(state: ServerState) -> Json:
             "name": name,
             "meaning": language.text(meaning(setting.span)),
             "options": _options(rules, setting),
-            "value": _text(given.get(name)),
+            "value": "" if given.get(name) is None else written(given[name]),
         }
         for name, setting in rules.settings.items()
     ]
@@ -82,10 +82,6 @@ def _options(rules: Rules, setting: Setting) -> list[str]:
             return [each.name for each in rules.components if each.kind in setting.type.options]
         case _:
             return list(setting.type.options)
-
-
-def _text(value: object) -> str:
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 CALLS = (choices, new_game, games, open_game)

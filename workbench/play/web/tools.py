@@ -10,6 +10,7 @@ from ....dsl.diagnostics import Report
 from ....dsl.ir.rules import Rules
 from ....dsl.modules.files import display_name
 from ....dsl.pipeline import check_rules
+from ...options import written
 from ...playtest.verdicts.questions import subjects
 from ...render.components.cutouts import own_components
 from ...render.pdf import make_pdf
@@ -27,10 +28,11 @@ def simulate(state: ServerState, name: str, games: int, focus: str) -> Json:
     checked = check_rules(targets, warnings=False)
     if not checked.is_playable:
         return {"diagnostics": checked.errors}
-    order = _order(state, targets, checked.playable())
+    rules = checked.playable()
+    order = _order(state, targets, rules)
     if games > 0:
         order = evolve(order, games=games, focus=focus or None, pairs=None if focus else 0)
-    return _about(state.simulations.start(name, order, checked.playable()))
+    return _about(state.simulations.start(name, order, rules))
 
 
 def last_report(state: ServerState) -> Json | None:
@@ -56,12 +58,8 @@ def _order(state: ServerState, targets: list[str], rules: Rules) -> Order:
         for name, setting in rules.settings.items()
         if setting.type.base != "name" or asked.isdisjoint(setting.type.options)
     ]
-    settings = {name: _written(value) for name, value in setup.settings.items() if name in free}
+    settings = {name: written(value) for name, value in setup.settings.items() if name in free}
     return Order(targets, setup.players if setup.players in rules.seats else None, settings)
-
-
-def _written(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def simulation(state: ServerState, run: str) -> Json:

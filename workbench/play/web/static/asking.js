@@ -26,7 +26,7 @@ export const askAt = (question, [line, character]) =>
   ask(question, { text: text.value, line, character });
 
 // Calls that come while it is at work become one, afterwards. So a slow answer builds no queue.
-export function inTurn(work) {
+export function coalesced(work) {
   let [running, isWanted] = [null, false];
   async function run() {
     try {

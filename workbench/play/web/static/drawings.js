@@ -31,14 +31,15 @@ export async function fetchFor(build) {
   }
 }
 
-// As an image, the drawing can run no script and reach nothing.
+// As an image, a drawing can run no script and reach nothing.
+export const asImage = (svg) => `data:image/svg+xml,${encodeURIComponent(svg)}`;
+
 function measured({ svg, zoom, is_banded: isBanded, lie }) {
   const [left, top, width, height] = svg
     .match(/viewBox="(.*?)"/)[1]
     .split(" ")
     .map(Number);
-  const source = `data:image/svg+xml,${encodeURIComponent(svg)}`;
-  return { source, left, top, width, height, zoom, isBanded, lie };
+  return { source: asImage(svg), left, top, width, height, zoom, isBanded, lie };
 }
 
 // The room that it takes on the table, in millimetres.

@@ -1,8 +1,9 @@
 // The text of the open file, with its mistakes and their fixes, and the face as it will print.
 
 import { guarded } from "./api.js";
-import { afterQuiet, ask, askAbout, inTurn, shownName } from "./asking.js";
+import { afterQuiet, ask, askAbout, coalesced, shownName } from "./asking.js";
 import { button, byId, fill, html } from "./dom.js";
+import { asImage } from "./drawings.js";
 import { explainCursor } from "./meanings.js";
 import { diagnostic } from "./news.js";
 import * as sheet from "./sheet.js";
@@ -42,7 +43,7 @@ export function goTo({ line, column }) {
   sheet.select([start, start + letters.slice(character).search(/[^\p{L}\p{M}\p{N}_]|$/u)]);
 }
 
-export const check = inTurn(async () => {
+export const check = coalesced(async () => {
   const source = text.value;
   const refused = (why) => fill(byId("diagnostics"), html("p", { class: "problem" }, why));
   const found = await ask("check", { text: source }, refused);
@@ -114,22 +115,21 @@ async function mendAtCursor() {
 }
 
 // Only in a text that has been checked, or each key would set off a check.
-const followCursor = inTurn(async () => {
+const followCursor = coalesced(async () => {
   if (isUpToDate()) await Promise.all([explainCursor(), checked.isSound && drawFace()]);
 });
 
 async function drawFace() {
   const [line] = sheet.positionOf(text.selectionStart);
   const face = await ask("face", { text: text.value, line });
-  // As an image, an SVG can neither run a script nor fetch anything.
-  const src = face && `data:image/svg+xml,${encodeURIComponent(face.svg)}`;
+  const src = face && asImage(face.svg);
   if (src === byId("face").querySelector("img")?.getAttribute("src")) return;
   const shown = face && [html("h2", {}, "As it will print"), html("img", { src, alt: face.name })];
   fill(byId("face"), shown);
 }
 
 sheet.colourBy(
-  inTurn(async () => {
+  coalesced(async () => {
     const [lines, before] = [sheet.uncoloured(), checked];
     const found = lines.length > 0 && (await ask("colours", { lines }));
     // After a check, the words may be others, and it asks again itself.

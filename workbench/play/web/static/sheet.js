@@ -206,7 +206,7 @@ function spans(line, parts) {
 }
 
 // Where on the screen a letter is.
-export function boxAt([line, character]) {
+function boxAt([line, character]) {
   const row = painted.get(line)?.row;
   const nodes = row && document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
   for (let node; (node = nodes?.nextNode()); character -= node.length) {
