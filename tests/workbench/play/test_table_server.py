@@ -154,7 +154,8 @@ def test_saving_waits_until_a_guessed_encoding_is_confirmed(serve, folder):
     path.write_bytes(data)
     served = serve("masks.rules")
     read = served.call("read_file", name="mine.rules")
-    assert "on a guess" in served.post("save_file", name="mine.rules", **read).text
+    answer = served.post("save_file", name="mine.rules", text=read["text"], edition=read["edition"])
+    assert "on a guess" in answer.text
     assert path.read_bytes() == data
     text = "# encoding: CP1250\n" + read["text"]
     served.call("save_file", name="mine.rules", text=text, edition=read["edition"])

@@ -69,6 +69,20 @@ def test_it_opens_on_a_typo_which_is_mended_there(served, serve, visit):
 
 
 @wide
+def test_a_file_that_is_saved_just_as_it_is_opened_is_followed_when_renamed(page):
+    def overtaken(route):
+        rewrite("lynx.rules", "3", "4")
+        route.continue_()
+
+    page.route("**/api/read_file", overtaken, times=1)
+    named(page, "lynx.rules").click()
+    expect(page.locator("#text")).to_have_value(LYNX.replace("3", "4"))
+    Path("lynx.rules").rename("cat.rules")
+    expect(page.locator("#file-name")).to_have_text("cat.rules")
+    expect(page.get_by_label("cat.rules is in the game")).to_be_checked()
+
+
+@wide
 def test_the_open_file_follows_a_save_a_rename_and_a_deletion_elsewhere(page):
     rewrite("lynx.rules", "3", "4")
     expect(page.locator("#text")).to_have_value(LYNX.replace("3", "4"))

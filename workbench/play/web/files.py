@@ -46,6 +46,13 @@ def files(state: ServerState) -> Json:
 
 
 def read_file(state: ServerState, name: str) -> Json:
+    """A rename is told by the stamp, so the page and the table both learn that of this version."""
+    state.refresh()
+    stamp = saves.stamp_of(own_file(state, name))
+    return {**contents(state, name), "stamp": str(stamp)}
+
+
+def contents(state: ServerState, name: str) -> Json:
     data = _bytes(own_file(state, name))
     return {"text": decode(data), "edition": _edition(data)}
 
@@ -84,7 +91,7 @@ def save_copy(state: ServerState, name: str, text: str) -> str:
 
 def compare(state: ServerState, name: str, text: str) -> list[Json]:
     """The unsaved text and the file's, in stretches that are the same in both or are not."""
-    mine, theirs = text.split("\n"), read_file(state, name)["text"].split("\n")
+    mine, theirs = text.split("\n"), contents(state, name)["text"].split("\n")
     return [
         {"is_same": how == "equal", "mine": mine[a:b], "theirs": theirs[c:d]}
         for how, a, b, c, d in SequenceMatcher(None, mine, theirs).get_opcodes()

@@ -15,7 +15,7 @@ from ....dsl.syntax.cache import parse_once
 from ...files import is_a_device, rules_files, sheets_beside
 from ...scenarios.golden import golden_path
 from .. import saves
-from .files import listed_file, read_file, save_file
+from .files import contents, listed_file, save_file
 from .state import ServerState
 
 _REMOVED = Path(".removed")
@@ -117,7 +117,7 @@ def _users_of(state: ServerState, used: Path) -> dict[Path, list[ast.Text]]:
     users: dict[Path, list[ast.Text]] = {}
     for path in map(real, filter(state.holds, rules_files(state.folder))):
         with suppress(LudexError):
-            source = Source(path.name, read_file(state, str(path))["text"], path)
+            source = Source(path.name, contents(state, str(path))["text"], path)
             uses = [x for x in parse_once(source, Report()).blocks if isinstance(x, ast.Use)]
             named = [x for use in uses for x in (use.module, use.companion)]
             if found := [x for x in named if isinstance(x, ast.Text) and path_of(x, path) == used]:
@@ -127,7 +127,7 @@ def _users_of(state: ServerState, used: Path) -> dict[Path, list[ast.Text]]:
 
 def _repoint(state: ServerState, user: Path, uses: list[ast.Text], name: str) -> bool:
     with suppress(LudexError):
-        read = read_file(state, str(user))
+        read = contents(state, str(user))
         if (text := read["text"]) == uses[0].span.source.text:
             for use in reversed(uses):
                 path = PurePosixPath(use.text.replace("\\", "/")).with_name(name)
