@@ -23,6 +23,11 @@ _OVERLAPPING = """(things) => {
     .map((x) => x.ariaLabel ?? x.textContent);
 }"""
 
+_MIDDLE = """(selector) => {
+  const box = [...document.querySelectorAll(selector)].at(-1)?.getBoundingClientRect();
+  return box?.width > 0 && [box.x + box.width / 2, box.y + box.height / 2];
+}"""
+
 
 def settle(page):
     page.wait_for_selector("#table:not([aria-busy=true])")
@@ -54,6 +59,7 @@ def overlapping(page, selector):
     return page.locator(selector).evaluate_all(_OVERLAPPING)
 
 
-def middle_of(locator):
-    box = locator.first.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+def middle_of(page, selector):
+    """Of the last that matches. It is found and measured in one step, since the page may draw it
+    afresh between two."""
+    return page.wait_for_function(_MIDDLE, arg=selector).json_value()

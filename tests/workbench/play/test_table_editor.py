@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from clicking import middle_of
 
 from ludex.workbench.authoring.cookbook import recipes
 from ludex.workbench.scenarios.suite import run_tests
@@ -54,16 +55,11 @@ def offered(page):
     return page.locator("#completions:visible [role=option] span")
 
 
-def middle(word):
-    box = word.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-
 def test_words_are_coloured_completed_and_explained(edit):
     page = edit(LYNX)
     expect(painted(page, "holder")).to_have_text(["fame"])
     expect(painted(page, "deed")).to_have_text(["dawn"])
-    page.mouse.move(*middle(painted(page, "holder")))
+    page.mouse.move(*middle_of(page, "#paint .as-holder"))
     expect(page.locator("#word-tip")).to_contain_text("Your score.")
 
     put_cursor(page, "+2")
@@ -123,7 +119,7 @@ def test_a_fix_follows_its_words_and_never_falls_on_others(edit):
 @pytest.mark.wide
 def test_a_double_click_makes_one_fix(edit):
     page = edit(LYNX.replace("fame", "fmae").replace("3", "$3"))
-    page.mouse.move(*middle(page.locator(".fix").first))
+    page.mouse.move(*middle_of(page, ".mistake:first-child .fix"))
     page.mouse.down()
     page.mouse.up()
     expect(page.locator(".fix")).to_have_count(1)
@@ -199,7 +195,7 @@ def test_on_a_tablet_taps_explain_complete_and_mend(edit):
     assert page.evaluate("document.documentElement.scrollWidth") == 768
     page.tap(".fix")
     expect(page.locator("#text")).to_have_value(LYNX)
-    page.touchscreen.tap(*middle(painted(page, "deed")))
+    page.touchscreen.tap(*middle_of(page, "#paint .as-deed"))
     expect(page.locator("#meaning")).to_contain_text("Each mask scores.")
     page.tap("#suggest")
     offered(page).get_by_text("fame").tap()
@@ -218,7 +214,7 @@ def test_of_a_long_file_only_what_is_in_sight_is_painted_and_in_its_place(edit, 
     expect(painted(page, "error")).to_be_in_viewport()
     assert page.locator("#paint > *").count() < 150
     page.keyboard.press("ArrowLeft")
-    page.mouse.dblclick(*middle(painted(page, "error")))
+    page.mouse.dblclick(*middle_of(page, "#paint .as-error"))
     assert selected(page).strip() == "fmae"
 
 
@@ -254,7 +250,7 @@ def test_undo_brings_no_text_over_from_another_file(edit, folder):
 def test_names_and_meanings_stay_text(edit):
     evil = "<img src=x onerror=alert(1)>"
     page = edit(f'{LYNX}\n# {evil}\ntrack luck\nmask "{evil}" {{ worth: 1 }}\n')
-    page.mouse.move(*middle(painted(page, "holder").last))
+    page.mouse.move(*middle_of(page, "#paint .as-holder"))
     expect(page.locator("#word-tip")).to_contain_text(evil)
     put_cursor(page, "+2")
     page.keyboard.type(", lu")

@@ -63,7 +63,7 @@ def test_no_second_press_reaches_the_other_players_goal(serve, visit):
     # The second half of a double click, on whatever the first has brought up.
     pick_a_goal()
     press(page, "#question .lit")
-    page.mouse.move(*middle_of(page.locator("#curtain button")))
+    page.mouse.move(*middle_of(page, "#curtain button"))
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
     assert_that_it_waits_for(2)
@@ -109,7 +109,7 @@ def test_a_tap_on_hover_text_or_a_notice_does_not_reach_the_cell_beneath(serve, 
     page = visit(served, width=768, has_touch=True)
     page.locator(".row .lit").last.tap()
     expect(page.locator(".site").first).to_be_visible()
-    x, y = middle_of(page.locator(".site"))
+    x, y = middle_of(page, ".site")
     for cover in (page.locator("#notice"), page.locator("#tip")):
         cover.evaluate(
             "(it, [x, y]) => Object.assign(it.style, {inset: `${y - 9}px auto auto ${x - 9}px`})"
