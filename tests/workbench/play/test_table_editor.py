@@ -129,6 +129,16 @@ def test_a_double_click_makes_one_fix(edit):
 
 
 @pytest.mark.wide
+def test_a_check_that_ends_in_the_middle_of_a_press_does_not_swallow_it(edit):
+    page = edit(LYNX.replace("fame", "fmae"))
+    page.mouse.move(*middle_of(page, ".fix"))
+    page.mouse.down()
+    page.evaluate("import('./editor.js').then(({check}) => check())")
+    page.mouse.up()
+    expect(page.locator("#text")).to_have_value(LYNX)
+
+
+@pytest.mark.wide
 @pytest.mark.parametrize("delay", [0, 40])
 def test_a_file_can_be_typed_straight_through_with_no_word_put_in_unasked(edit, delay):
     text = LYNX + (

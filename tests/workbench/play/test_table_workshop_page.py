@@ -83,6 +83,16 @@ def test_a_file_that_is_saved_just_as_it_is_opened_is_followed_when_renamed(page
 
 
 @wide
+@pytest.mark.parametrize("name", ["lynx.rules", "cat.rules"])
+def test_a_file_that_was_missing_for_a_moment_is_found_again(page, name):
+    Path("lynx.rules").rename("aside")
+    expect(page.locator("#file-warning")).to_contain_text("no longer in the folder")
+    Path("aside").rename(name)
+    expect(page.locator("#file-warning")).to_be_empty()
+    expect(page.locator("#file-name")).to_have_text(name)
+
+
+@wide
 def test_the_open_file_follows_a_save_a_rename_and_a_deletion_elsewhere(page):
     rewrite("lynx.rules", "3", "4")
     expect(page.locator("#text")).to_have_value(LYNX.replace("3", "4"))

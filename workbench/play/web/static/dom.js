@@ -30,6 +30,13 @@ export function fill(element, ...children) {
   return element;
 }
 
+// Leaves what is there if it looks the same. Drawn again, a button would lose the focus, and a
+// press that was under way.
+export function refill(element, ...children) {
+  const fresh = fill(element.cloneNode(), children);
+  if (!fresh.isEqualNode(element)) fill(element, [...fresh.childNodes]);
+}
+
 export const button = (text, onclick, attributes = {}) =>
   html("button", { type: "button", onclick, ...attributes }, text);
 

@@ -2,7 +2,7 @@
 
 import { guarded } from "./api.js";
 import { afterQuiet, ask, askAbout, coalesced, shownName } from "./asking.js";
-import { button, byId, fill, html } from "./dom.js";
+import { button, byId, fill, html, refill } from "./dom.js";
 import { asImage } from "./drawings.js";
 import { explainCursor } from "./meanings.js";
 import { diagnostic } from "./news.js";
@@ -74,22 +74,24 @@ function showMistakes(source, found) {
     mistakes.filter(({ range }) => range),
   );
   const fine = html("p", { class: "fine" }, "✓ No mistakes.");
-  fill(byId("diagnostics"), mistakes.length ? mistakes.map(entry) : fine);
+  refill(byId("diagnostics"), mistakes.length ? mistakes.map(entry) : fine);
   // While the text is broken, the last good face stays, dimmed.
   byId("face").classList.toggle("stale", !checked.isSound);
 }
 
-function entry(mistake) {
+// It may outlast the check that found it, so a press goes by the latest.
+function entry(found, n) {
   const visit = guarded(async () => {
+    const mistake = checked.mistakes[n];
     const now = mistake.range && sheet.follower(checked.source)(mistake.range);
     if (now) sheet.select(now);
     else if (mistake.range) goTo(mistake);
     else await owner.open(mistake);
   });
   // A second click would fall on the next mistake's fix, which takes this one's place.
-  const onclick = ({ detail }) => detail < 2 && mend(mistake);
-  const fix = mistake.fix && button(mistake.fix.title, onclick, { class: "fix" });
-  return html("div", { class: "mistake" }, diagnostic(mistake, visit), fix);
+  const onclick = ({ detail }) => detail < 2 && mend(checked.mistakes[n]);
+  const fix = found.fix && button(found.fix.title, onclick, { class: "fix" });
+  return html("div", { class: "mistake" }, diagnostic(found, visit), fix);
 }
 
 // Nothing is done if the words that it was for have been edited since.

@@ -83,10 +83,11 @@ async function look() {
   await list();
   const same = file && onDisk(file.name);
   const renamed = file?.stamp && listing.files.find(({ stamp }) => stamp === file.stamp);
-  if (same && same.stamp !== file.stamp) await show(file.name, false);
+  if (same && (isGone() || same.stamp !== file.stamp)) await show(file.name, false);
   else if (!same && renamed) await followTo(renamed.name);
   else if (!same && file?.isSheet) close();
-  else if (!same && file) file = { name: file.name, ...GONE };
+  // It keeps its stamp: a listing that is made during a rename has neither name.
+  else if (!same && file) file = { ...file, ...GONE };
   draw();
 }
 
