@@ -23,6 +23,7 @@ STALL = (Path(__file__).parents[1] / "playtest" / "stall.rules").read_text(encod
 GOLD = 'use "stall.rules"\n\nware "<b>Złoto</b>" {\n  price: 0\n  on bought: fame +60\n}\n'
 FOR_EVER = 10**9
 PATIENCE = 120
+# A simulation gives way to all else that runs, so on a busy machine it is slow even to start.
 LONG = 1_000 * PATIENCE
 
 
@@ -153,7 +154,8 @@ def test_the_page_gives_the_command_lines_sentence_and_a_chart(served, visit):
 def test_the_page_shows_progress_plays_on_cancels_and_plays_the_games_advised(served, visit):
     page = visit(served)
     panel = simulate(page, games=FOR_EVER)
-    expect(panel).to_contain_text(re.compile(r"game [\d,]+ of 1,000,000,000, about \d+:\d\d left"))
+    pace = re.compile(r"game [\d,]+ of 1,000,000,000, about \d+:\d\d left")
+    expect(panel).to_contain_text(pace, timeout=LONG)
     expect(page.locator("#simulate")).to_be_disabled()
     page.click("#show-table")
     page.locator("#question").get_by_role("button", name=re.compile("rest", re.I)).click()
@@ -166,10 +168,10 @@ def test_the_page_shows_progress_plays_on_cancels_and_plays_the_games_advised(se
     few = {"name": "gold.rules", "games": 2, "focus": "<b>Złoto</b>"}
     page.route("**/api/simulate", lambda route: route.continue_(post_data=few), times=1)
     page.click("#simulate")
-    expect(panel.locator(".answer")).to_contain_text("too soon")
+    expect(panel.locator(".answer")).to_contain_text("too soon", timeout=LONG)
     games = re.search(r"--games (\d+)", panel.locator(".answer").inner_text())[1]
     panel.get_by_role("button", name=f"Play {int(games):,} games").click()
-    expect(panel).to_contain_text(f"of {int(games):,}")
+    expect(panel).to_contain_text(f"of {int(games):,}", timeout=LONG)
     assert served.state.simulations.latest.order.focus == "ware:<b>Złoto</b>"
 
 
@@ -178,7 +180,7 @@ def test_the_page_shows_progress_plays_on_cancels_and_plays_the_games_advised(se
 def test_it_stops_when_its_page_goes(served, visit, monkeypatch, way):
     monkeypatch.setattr(simulation, "PATIENCE_SECONDS", FOR_EVER)
     page = visit(served)
-    expect(simulate(page, games=FOR_EVER)).to_contain_text("Playing")
+    expect(simulate(page, games=FOR_EVER)).to_contain_text("Playing", timeout=LONG)
     page.unroute_all()
     page.close(run_before_unload=True) if way == "close" else page.reload()
     assert served.state.simulations.latest.ended.wait(PATIENCE)
