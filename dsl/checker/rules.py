@@ -35,7 +35,7 @@ def check_rules(items: Iterable[s.Node], scope: Scope) -> Iterator[r.Rule]:
                 pass
 
 
-def _track_details(track: r.Track) -> tuple[Variable, ...]:
+def track_details(track: r.Track) -> tuple[Variable, ...]:
     """What `on TRACK` is told, in the order that the interpreter gives it."""
     return (
         Variable("player", t.PLAYER),
@@ -63,7 +63,7 @@ def _trigger(node: s.Trigger, scope: Scope) -> Iterator[r.Trigger]:
     if name in vocabulary.events:
         declared = vocabulary.events[name]
     elif name in vocabulary.tracks and (track := vocabulary.tracks.get(name, node.event.span)):
-        declared = _track_details(track)
+        declared = track_details(track)
     else:
         return
     if not _few_enough(node.event, node.names, declared, scope):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...dsl.source import tidy
 from ...dsl.syntax.keywords import KEYWORDS
 from ...dsl.syntax.typography import TEXT
-from .cursor import LETTER
+from .cursor import NAME
 from .glossary import Glossary
 
 
@@ -33,8 +33,8 @@ class Token(NamedTuple):
     role: Role
 
 
-_TOKEN = re.compile(rf'(?P<comment>#.*)|(?P<text>{TEXT}|".*)|(?P<number>[0-9]+)|{LETTER}+')
-_FIELD = re.compile(rf"(?:^|[{{,])\s*({LETTER}+)\s*:")
+_TOKEN = re.compile(rf'(?P<comment>#.*)|(?P<text>{TEXT}|".*)|(?P<number>[0-9]+)|{NAME}')
+_FIELD = re.compile(rf"(?:^|[{{,])\s*({NAME})\s*:")
 _KEYWORDS = frozenset([*KEYWORDS, "true", "false", "none", "it"])
 _ROLES = {
     **dict.fromkeys(["kind", "tag", "group", "word"], Role.TRAIT),

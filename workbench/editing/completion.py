@@ -15,13 +15,20 @@ from ...dsl.modules import files
 from ...dsl.source import Source
 from ...dsl.syntax import ast as s
 from ...dsl.syntax.keywords import BLOCKS, DECLARATIONS, FIGURE, ITEMS, RULES, SCENARIO_LINES
-from .cursor import Cursor
-from .formulas import Formulas
+from ...dsl.syntax.typography import TEXT
+from .cursor import LETTER, NAME, Cursor
+from .formulas import Formulas, last_effect
 from .glossary import Entry, Glossary, keywords
 
 _SCENARIO_LINES = ["play until" if word == "play" else word for word in SCENARIO_LINES]
 _THEN = re.compile(r"adjust\b[^:]*:(?P<amount>.*)\bthen\s(?P<effects>.*)")
-_IN_A_SENTENCE = re.compile(r"(?:.*,\s*)?(?:news|called|epilogue)\s*:(?:.*\b(?:then|else))?\s*$")
+_IN_A_SENTENCE = re.compile(
+    r"(?:.*,\s*)?(?:news|reads|called|epilogue)\s*:(?:.*\b(?:then|else))?\s*$"
+)
+_BEFORE_A_NEW_NAME = re.compile(
+    rf"(?:action|counter)\s+|(?:on|adjust|action)\s+(?:(?:before|after)\s+)?(?:{LETTER}|\|)+"
+    rf"\s*\((?:{NAME}\s*,\s*)*"
+)
 _NARRATED = {"game": narration.GAME_FIELDS} | dict.fromkeys(
     ("track", "zone", "event"), narration.NEWS
 )
@@ -34,12 +41,14 @@ _SETTINGS = (
 
 def completions(cursor: Cursor, source: Source, glossary: Glossary | None) -> list[Entry]:
     """Without a game, as in a new file, there is only `use` to offer."""
-    if not cursor.openers and re.fullmatch(r"use\s+(?:\S.*\swith\s+)?", cursor.before):
+    if cursor.names_a_module:
         return _files(cursor.word, source.path) if cursor.quoted else _modules()
     if glossary is None:
         return [] if cursor.before or cursor.openers or cursor.quoted else keywords("use", "game")
-    found = _Completions(cursor, source, glossary).all()
-    return list({entry.name: entry for entry in reversed(found)}.values())[::-1]
+    likeliest: dict[str, Entry] = {}
+    for entry in _Completions(cursor, source, glossary).all():
+        likeliest.setdefault(entry.name, entry)
+    return list(likeliest.values())
 
 
 def as_typed(entry: Entry, cursor: Cursor) -> str:
@@ -58,9 +67,11 @@ def _modules() -> list[Entry]:
 
 
 def _files(typed: str, user: Path | None) -> list[Entry]:
-    folder, slash, _ = typed.rpartition("/")
-    names = files.usable_in(user.parent / folder) if user else []
-    return [Entry("file", folder + slash + n) for n in names if slash or not user or n != user.name]
+    if user is None or "\0" in typed:
+        return []
+    folder = re.sub(r"[^/\\]*$", "", typed)
+    names = files.usable_in(files.named(user.parent, folder))
+    return [Entry("file", folder + name) for name in names if folder or name != user.name]
 
 
 @frozen
@@ -72,9 +83,8 @@ class _Completions:
     @property
     def block(self) -> tuple[str, str]:
         """The sort and the name of the top-level block that the cursor is in."""
-        found = re.match(
-            r"(?:change\s+)?(\w+)\s*(\w*)", (*self.cursor.openers, self.cursor.before)[0]
-        )
+        header = (*self.cursor.openers, self.cursor.before)[0]
+        found = re.match(rf"(?:change\s+)?({NAME})\s*({LETTER}*)", header)
         return (found[1], found[2]) if found else ("", "")
 
     @property
@@ -137,10 +147,23 @@ class _Completions:
         if not item:
             return [] if self.cursor.quoted else self._items(fields)
         # Several fields may share a line.
-        written = re.fullmatch(r"(?:.*,\s*)?(\w+)\s*:(.*)", item)
+        written = re.fullmatch(rf"(?:.*,\s*)?({NAME})\s*:(.*)", item)
         if written is None:
             return []
-        return self._value(next((f for f in fields if f.name == written[1]), None), written[2])
+        if (sort, written[1]) == ("game", "counted_in"):
+            return self.glossary.of("step")
+        field = next((each for each in fields if each.name == written[1]), None)
+        values = self._value(field, written[2])
+        if not self._may_start_a_field(written[2]):
+            return values
+        is_single = field and field.type and not field.type.item and field.type != t.EFFECTS
+        return [*([] if is_single else values), *self._not_given(fields)]
+
+    def _may_start_a_field(self, value: str) -> bool:
+        """After a comma, in a body that is written on one line."""
+        line, _ = self.source.excerpt(self.cursor.start)
+        is_after_a_comma = value.rstrip().endswith(",") and not last_effect(value)
+        return is_after_a_comma and "{" in line and not self.cursor.quoted
 
     def _icon(self) -> list[Entry]:
         in_quotes = self.cursor.quoted
@@ -165,14 +188,17 @@ class _Completions:
         return [*_explained(_NARRATED.get(sort, {})), *others]
 
     def _items(self, fields: list[Entry]) -> list[Entry]:
-        cursor, (sort, _) = self.cursor, self.block
-        block = re.split(r"\n(?=\}|\S.*\{)", self.source.text[cursor.block :], maxsplit=1)[0]
-        others = block[: cursor.start - cursor.block] + block[cursor.end - cursor.block :]
-        given = set(re.findall(r"(?m)(?:^|[{,])\s*(\w+)\s*:", others))
+        sort, _ = self.block
         has_rules = sort == "kind" or sort in self.glossary.rules.kinds
-        removal = ["remove"] if cursor.openers[0].startswith("change") else []
-        rules = keywords(*ITEMS, *removal) if has_rules else []
-        return [*(field for field in fields if field.name not in given), *rules]
+        removal = ["remove"] if self.cursor.openers[0].startswith("change") else []
+        return [*self._not_given(fields), *(keywords(*ITEMS, *removal) if has_rules else [])]
+
+    def _not_given(self, fields: list[Entry]) -> list[Entry]:
+        cursor, text = self.cursor, self.source.text
+        rest = re.split(r"\n(?=\}|\S.*\{)", text[cursor.end :], maxsplit=1)[0]
+        others = re.sub(f"{TEXT}|#.*", "", text[cursor.block : cursor.start] + rest)
+        given = set(re.findall(rf"(?m)(?:^|[{{,])[ \t]*({NAME})[ \t]*:", others))
+        return [field for field in fields if field.name not in given]
 
     def _value(self, field: Entry | None, written: str) -> list[Entry]:
         type: Type = (field and field.type) or t.UNKNOWN
@@ -183,7 +209,11 @@ class _Completions:
             return self.glossary.of("tag")
         if each.base == "name":
             return self.glossary.components(each.options)
-        if each.base == "word" and each.options and re.fullmatch(r"(?:\s*\w+\s*,)*\s*", written):
+        if (
+            each.base == "word"
+            and each.options
+            and re.fullmatch(rf"(?:\s*{NAME}\s*,)*\s*", written)
+        ):
             known = {entry.name: entry for entry in self.glossary.of("kind", "tag")}
             return [known.get(word) or Entry("word", word) for word in each.options]
         return [] if each.base == "text" else self.formulas.value(written)
@@ -205,23 +235,23 @@ class _Completions:
             return [*self.glossary.of("event", "track"), *keywords("before", "after")]
         if re.fullmatch(r"on\s+(?:before|after)\s+", opening):
             return self.glossary.of("step", "event")
-        if re.fullmatch(r"adjust\s+(?:\w+\s*\|\s*)*", opening):
+        if re.fullmatch(rf"adjust\s+(?:{NAME}\s*\|\s*)*", opening):
             return [*self.glossary.of("value", "track"), *keywords(ANY_TRACK)]
         if re.fullmatch(r"per\s+", opening):
             return self.formulas.sets()
         if re.search(r"\bonce\s+per\s+$", opening) or re.fullmatch(
-            r"action\s+\w+\s*(?:\(.*\))?\s+in\s+", opening
+            rf"action\s+{NAME}\s*(?:\(.*\))?\s+in\s+", opening
         ):
             return self.glossary.of("step")
         if head := re.fullmatch(
-            r"(?:on|adjust)\s+(?:(?:before|after)\s+)?([\w|]+)(?:\([\w, ]*\))?\s+", opening
+            rf"(?:on|adjust)\s+(?:(?:before|after)\s+)?((?:{LETTER}|\|)+)(?:\([^()]*\))?\s+",
+            opening,
         ):
             # Looking at a value cannot use a modifier up.
             values = self.glossary.rules.values if item.startswith("adjust") else ()
             is_of_a_value = any(name in values for name in head[1].split("|"))
             return keywords("if") if is_of_a_value else keywords("if", "once per")
-        # What is being typed is a new name.
-        if re.fullmatch(r"(?:action|counter)\s+|\w+\s+\w+\s*\((?:\w+\s*,\s*)*", opening):
+        if _BEFORE_A_NEW_NAME.fullmatch(opening):
             return []
         return self.formulas.value(opening)
 
@@ -245,10 +275,11 @@ class _Completions:
         if re.fullmatch(r"deal\s+|put\s.*\sin\s+", line):
             return [*glossary.of("zone"), *seats]
         if re.match(r"put\s|deal\s|P[0-9]+\s*:", line):
-            words = [*keywords("none"), *seats] if line.split()[-1] == "choose" else []
+            options = [*keywords("none"), *seats, *glossary.of("tag", "word")]
+            words = options if line.split()[-1] == "choose" else []
             zones = glossary.of("zone") if line.startswith("P") else []
             return [*glossary.components(), *([] if cursor.quoted else [*words, *zones])]
-        if setting := re.fullmatch(r"(\w+)\s*:\s*", line):
+        if setting := re.fullmatch(rf"({NAME})\s*:\s*", line):
             return self._value(next((e for e in settings if e.name == setting[1]), None), "")
         return (
             self.formulas.effects(line[3:]) if line.startswith("do ") else self.formulas.value(line)

@@ -4,20 +4,22 @@ import re
 
 from attrs import frozen
 
-from ...dsl.syntax.keywords import BLOCKS, CONTINUATIONS, pattern
+from ...dsl.syntax.keywords import BLOCKS, pattern
+from ...dsl.syntax.lines import Line, joined
 from ...dsl.syntax.typography import TEXT
 
+# Like the grammar's names. Unlike `\w`, it takes in the marks that many scripts have for vowels.
+LETTER = r"[^\s!-/:-@\[-^`{-~\u2010-\u2027\u2212]"
+NAME = f"{LETTER}+"
 _TOKEN = re.compile(rf'{TEXT}|"[^\n]*|#[^\n]*|[{{}}\n]|[^"#{{}}\n]+')
 # A block starts here, whatever braces are missing above.
-_HEADER = re.compile(rf"{pattern(BLOCKS)} +[\w\"]|\w+ +{TEXT} *\{{")
-_UNFINISHED = re.compile(rf"(?:[,=+\-*/:(\[]|\b{pattern(CONTINUATIONS)})\s*$")
-# Like the grammar's names, which take in the marks that many scripts write their vowels with.
-LETTER = r"[^\s!-/:-@\[-^`{-~\u2010-\u2027\u2212]"
+_HEADER = re.compile(rf'(?m)^(?:{pattern(BLOCKS)} +[\w"]|{NAME} +{TEXT} *\{{)')
+_EMPTY_LINE = re.compile(r" *(?:#.*)?\n")
 
 
 @frozen
 class Cursor:
-    # The word at the cursor, or what stands between the quotes around it.
+    # The word at the cursor, or the text that the quotes around it hold.
     word: str
     start: int
     end: int
@@ -31,51 +33,58 @@ class Cursor:
     # Whether the closing quote is there.
     closed: bool = False
 
+    @property
+    def names_a_module(self) -> bool:
+        """Whether it is where a `use` line takes a module or a file."""
+        return not self.openers and bool(re.fullmatch(r"use +(?:\S.* with +)?", self.before))
+
 
 def cursor_at(text: str, offset: int) -> Cursor | None:
     """None in a comment."""
+    text = text.replace("\t", " ")
+    start, end = _word_around(text, offset)
     openers: list[str] = []
-    item, block = "", 0
-    for token in _TOKEN.finditer(text):
-        start, found = token.start(), token[0]
-        if start >= offset:
+    headers = (header.start() for header in _HEADER.finditer(text))
+    item, block = "", max((header for header in headers if header <= offset), default=0)
+    for token in _TOKEN.finditer(text, block):
+        at, found = token.start(), token[0]
+        if at >= offset:
             break
-        closed = re.fullmatch(TEXT, found) is not None if found[0] == '"' else False
+        closed = re.fullmatch(TEXT, found) is not None
         if found[0] == "#":
             if offset <= token.end():
                 return None
         elif found[0] == '"' and offset <= token.end() - closed:
-            word = found[1 : len(found) - closed]
-            end = token.end() - closed if closed else offset
-            return Cursor(word, start + 1, end, item.lstrip(), tuple(openers), block, True, closed)
+            end = token.end() - 1 if closed else offset
+            word = re.sub(r'\\(["\\])', r"\1", text[at + 1 : end])
+            return Cursor(word, at + 1, end, item.lstrip(), tuple(openers), block, True, closed)
         elif found == "{":
             openers.append(item.strip())
             item = ""
         elif found == "}":
             openers, item = openers[:-1], ""
         elif found != "\n":
-            item += found[: offset - start]
-        elif _HEADER.match(text, token.end()):
-            openers, item, block = [], "", token.end()
-        elif not _continues(item, text, token.end()):
-            item, block = "", block if openers else token.end()
-        else:
+            item += found[: max(0, start - at)]
+        elif _continues(item, text, token.end(), start):
             item += " "
-    start, end = _word_around(text, offset, dotted=item.lstrip().startswith("use "))
-    before = item[: len(item) - (offset - start)].lstrip()
-    return Cursor(text[start:end], start, end, before, tuple(openers), block)
+        else:
+            item, block = "", block if openers else token.end()
+    return Cursor(text[start:end], start, end, item.lstrip(), tuple(openers), block)
 
 
-def _continues(item: str, text: str, line_start: int) -> bool:
-    """An unfinished line goes on in one that is indented further."""
-    indent = len(item) - len(item.lstrip())
-    deeper = text[line_start : line_start + indent + 1].replace("\t", " ") == " " * (indent + 1)
-    return deeper and _UNFINISHED.search(item[-40:]) is not None
+def _continues(item: str, text: str, line_start: int, word_start: int) -> bool:
+    """As the parser joins lines. The word being typed has no say: `or` may become `order`."""
+    if _EMPTY_LINE.match(text, line_start, word_start):
+        return True
+    line_end = text.find("\n", line_start, word_start)
+    line = text[line_start : word_start if line_end < 0 else line_end]
+    return len(list(joined([Line.at(0, item.rstrip()), Line.at(len(item), line)]))) == 1
 
 
-def _word_around(text: str, offset: int, dotted: bool) -> tuple[int, int]:
-    letters = re.compile(r"[\w.]*" if dotted else f"{LETTER}*")
-    line_start = text.rfind("\n", 0, offset) + 1
-    left, right = letters.match(text[line_start:offset][::-1]), letters.match(text, offset)
+def _word_around(text: str, offset: int) -> tuple[int, int]:
+    before = text[text.rfind("\n", 0, offset) + 1 : offset]
+    # A module's name has dots.
+    letters = re.compile(rf"(?:{LETTER}|\.)*" if re.match(" *use ", before) else f"{LETTER}*")
+    left, right = letters.match(before[::-1]), letters.match(text, offset)
     assert left and right
     return offset - left.end(), right.end()

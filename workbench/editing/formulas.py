@@ -1,24 +1,34 @@
 """The words that fit inside an expression or an effect."""
 
 import re
+from collections.abc import Iterable
 
 from attrs import frozen
 
+from ...dsl.checker.rules import track_details
 from ...dsl.ir import builtins
 from ...dsl.ir import types as t
+from ...dsl.ir.nodes import Variable
 from ...dsl.ir.types import Type
 from ...dsl.source import Source, Span
 from ...dsl.syntax.keywords import EFFECTS, RULES, pattern
 from ...dsl.syntax.typography import TEXT
-from .cursor import Cursor
+from .cursor import LETTER, NAME, Cursor
 from .glossary import Entry, Glossary, keywords
 
 _BINDER = re.compile(
-    r"\b(?:let\s+(\w+)\s*=|(?:for|choose\b[^:]*?)\s+(\w+)\s+in\b)"
-    r"|\b(?:on|before|after|adjust|action|step|value)\s+[\w|]+\s*\((?P<parameters>.*)"
+    rf"\b(?:let\s+({NAME})\s*=|(?:for|choose\b[^:]*?)\s+({NAME})\s+in\b)"
+    rf"|\b(?:on|before|after|adjust|action|step|value)\s+(?:{LETTER}|\|)+\s*\((?P<parameters>.*)"
 )
-_PARAMETER = re.compile(r"(?:^|,)\s*(\w+)(?=\s*(?:[,):]|in\b))")
-_RULE_START = re.compile(rf"(?m)^\s*{pattern(RULES)}\s")
+_PARAMETER = re.compile(rf"(?:^|,)\s*({NAME})(?=\s*[,):]|\s+in\b)")
+_RULE = re.compile(
+    rf"(?m)(?:^|\{{)[ \t]*(?P<sort>{pattern(RULES)})[ \t]+"
+    rf"(?:(?P<timing>before|after)[ \t]+)?(?P<name>{LETTER}*)"
+)
+_ADJUSTED = [
+    Entry("variable", "amount", "amount", "how much it is so far"),
+    Entry("variable", "cause", "cause", "the piece whose rule moves the track", type=t.PIECE),
+]
 
 
 @frozen
@@ -32,7 +42,7 @@ class Formulas:
     def effects(self, written: str) -> list[Entry]:
         """`written` is what stands before the word, since the effects began."""
         glossary = self.glossary
-        effect = _last_effect(written)
+        effect = last_effect(written)
         if self.cursor.quoted:
             return glossary.components()
         if not effect:
@@ -47,7 +57,8 @@ class Formulas:
             return keywords("up to", "action")
         if re.fullmatch(r"move\s.*\sto\s+", effect):
             return [*glossary.of("zone"), *self.value(effect)]
-        if effect.endswith(".") and self._type_of(effect[:-1]) == t.PLAYER:
+        # A variable's type is not known, so it may hold a player.
+        if re.fullmatch(rf"{NAME}\.", effect) and self._type_of(effect[:-1]) in (t.PLAYER, None):
             return [*self.value(effect), *glossary.of("step")]
         return self.value(effect)
 
@@ -55,13 +66,13 @@ class Formulas:
         glossary = self.glossary
         if self.cursor.quoted:
             return glossary.components()
-        if dotted := re.search(r'(\w+|[)\]"])\.$', written):
+        if dotted := re.search(rf'({NAME}|[)\]"])\.$', written):
             return self._attributes(self._type_of(dotted[1]))
         tags = glossary.of("tag", "group", "kind")
         if re.search(r"(?:\bis(?:\s+not)?\s|\|)\s*$", written):
-            return tags
-        if (last := re.search(r"(\w+)\s+$", written)) and _is_set(self._type_of(last[1])):
-            return [*tags, *keywords("where")]
+            return [*tags, *glossary.of("word"), *self.variables()]
+        if (last := re.search(rf"({NAME})\s+$", written)) and _is_set(self._type_of(last[1])):
+            return [*tags, *keywords("where"), *self.variables()]
         return self._anything()
 
     def sets(self) -> list[Entry]:
@@ -82,10 +93,10 @@ class Formulas:
     def variables(self) -> list[Entry]:
         """The names that the rule has given so far, the latest first."""
         text, cursor = self.source.text, self.cursor
-        rules = [found.start() for found in _RULE_START.finditer(text, cursor.block, cursor.start)]
+        *_, rule = None, *_RULE.finditer(text, cursor.block, cursor.start)
         # `x.cost for x in own` uses its name before giving it.
         line_end = cursor.end + len(text[cursor.end :].partition("\n")[0])
-        start, names = max([cursor.block, *rules]), list[tuple[int, int]]()
+        start, names = rule.start() if rule else cursor.block, list[tuple[int, int]]()
         while binder := _BINDER.search(text, start, line_end):
             if binder["parameters"] is None:
                 names.append(binder.span(1 if binder[1] else 2))
@@ -95,43 +106,23 @@ class Formulas:
                 found = _PARAMETER.finditer(_up_to_its_bracket(binder["parameters"]))
                 names += [(start + name.start(1), start + name.end(1)) for name in found]
         spans = [Span(self.source, start, end) for start, end in reversed(names)]
-        return [*(Entry("variable", span.text, span=span) for span in spans), *self._details(rules)]
+        named = [Entry("variable", span.text, span=span) for span in spans]
+        return [*named, *(self._details(*rule.groups()) if rule else [])]
 
-    def _details(self, rule_starts: list[int]) -> list[Entry]:
-        """What an event tells besides its subject needs no name from the rule."""
-        opening = (
-            self.source.text[rule_starts[-1] : self.cursor.start].split() if rule_starts else []
-        )
-        match opening:
-            case ["on", "before" | "after", name, *_]:
-                rules, name = self.glossary.rules, re.split(r"\W", name)[0]
-                told = rules.steps.get(name) or rules.events.get(name)
-                given = told.parameters[name not in rules.steps :] if told else ()
-                return [
-                    Entry("variable", p.name, f"{p.name}: {p.type}", type=p.type) for p in given
-                ]
-            case ["on", name, *_] if event := self.glossary.rules.events.get(
-                re.split(r"\W", name)[0]
-            ):
-                return [
-                    Entry("variable", p.name, f"{p.name}: {p.type}", "", event.span, p.type)
-                    for p in event.parameters[1:]
-                ]
-            case ["on" | "adjust", name, *_] if (
-                re.split(r"\W", name)[0] not in self.glossary.rules.events
-            ):
-                return [
-                    Entry("variable", "amount", "amount", "how much it is so far"),
-                    Entry(
-                        "variable",
-                        "cause",
-                        "cause",
-                        "the piece whose rule moves the track",
-                        type=t.PIECE,
-                    ),
-                ]
-            case _:
-                return []
+    def _details(self, sort: str, timing: str | None, name: str) -> list[Entry]:
+        """What a rule is told besides its subject needs no name from the rule."""
+        rules = self.glossary.rules
+        if sort == "per":
+            return [Entry("variable", "it", "it", "the piece that is counted", type=t.PIECE)]
+        if sort == "adjust":
+            return _ADJUSTED[:1] if name in rules.values else _ADJUSTED
+        if sort != "on":
+            return []
+        if timing and (step := rules.steps.get(name)):
+            return _told(step.parameters, step.span)
+        if event := rules.events.get(name):
+            return _told(event.parameters[1:], event.span)
+        return _told(track_details(rules.tracks[name])[1:]) if name in rules.tracks else []
 
     def _anything(self) -> list[Entry]:
         glossary = self.glossary
@@ -181,11 +172,15 @@ class Formulas:
         return printed if type else [*printed, *personal]
 
 
+def _told(details: Iterable[Variable], span: Span | None = None) -> list[Entry]:
+    return [Entry("variable", x.name, f"{x.name}: {x.type}", "", span, x.type) for x in details]
+
+
 def _is_set(type: Type | None) -> bool:
     return type is not None and (type.base == "zone" or (type.item or t.NONE).base == "piece")
 
 
-def _last_effect(written: str) -> str:
+def last_effect(written: str) -> str:
     """Commas between a call's brackets start no new effect, even before it is closed."""
     depth = start = 0
     for place, letter in enumerate(re.sub(TEXT, lambda text: "_" * len(text[0]), written)):

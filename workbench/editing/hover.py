@@ -10,13 +10,12 @@ from ...dsl.ir import nodes as c
 from ...dsl.ir.rules import Component, Rules, parts_of
 from ...dsl.ir.types import UNKNOWN
 from ...dsl.modules import files
-from ...dsl.modules.loader import path_of
 from ...dsl.source import Span
 from ...dsl.syntax import ast as s
 from ..authoring.show import Face
 from .completion import completions
 from .cursor import Cursor
-from .documents import Document
+from .documents import Document, file_of
 from .glossary import Entry
 
 
@@ -40,20 +39,20 @@ def entry_at(cursor: Cursor, document: Document) -> Entry | None:
         declares = not cursor.openers and kind in glossary.rules.kinds
         known = glossary.components([kind]) if declares else fitting
     else:
-        known = [*fitting, *glossary.entries]
+        here = [entry for entry in glossary.entries if _holds(entry.span, cursor, document)]
+        known = [*fitting, *here, *glossary.entries]
         known = [entry for entry in known if entry.sort != "component"]
     return next((entry for entry in known if entry.name == cursor.word), None)
 
 
 def used_at(cursor: Cursor, document: Document) -> Path | None:
     """The file that a `use` line names."""
-    if cursor.openers or not cursor.before.startswith("use"):
+    if not cursor.names_a_module:
         return None
     module = (s.Text if cursor.quoted else s.Name)(
         Span(document.source, cursor.start, cursor.end), cursor.word
     )
-    path = path_of(module, document.path)
-    path = files.entry_of(path) if path and files.is_folder(path) else path
+    path = file_of(module, document.path)
     return path if path and files.is_file(path) else None
 
 
@@ -66,6 +65,12 @@ def passages(cursor: Cursor, document: Document) -> list[Passage]:
     return [each for each in found if each.title or each.lines]
 
 
+def _holds(span: Span | None, cursor: Cursor, document: Document) -> bool:
+    if span is None or span.source.path != document.path:
+        return False
+    return span.start <= cursor.start <= span.end
+
+
 def _of_entry(entry: Entry, document: Document) -> Passage:
     if entry.sort == "component" and document.glossary:
         rules = document.glossary.rules
@@ -75,14 +80,11 @@ def _of_entry(entry: Entry, document: Document) -> Passage:
 
 
 def _of_surroundings(cursor: Cursor, document: Document, rules: Rules) -> Passage:
-    def holds_cursor(span: Span) -> bool:
-        return span.source.path == document.path and span.start <= cursor.start <= span.end
-
-    if here := [rule for rule in rules.all_rules() if holds_cursor(rule.span)]:
+    if here := [rule for rule in rules.all_rules() if _holds(rule.span, cursor, document)]:
         sound = (x for x in here if _is_sound(parts_of(x)) and not document.has_error_in(x.span))
         return Passage([describe_rule(rules, rule) for rule in sound])
-    for component in rules.components:
-        if holds_cursor(rules.definitions[component.kind, component.name].span):
+    for span, component in document.components():
+        if _holds(span, cursor, document):
             return _of_component(component, rules, document)
     return Passage([])
 
@@ -90,7 +92,10 @@ def _of_surroundings(cursor: Cursor, document: Document, rules: Rules) -> Passag
 def _of_component(component: Component, rules: Rules, document: Document) -> Passage:
     bodies = [(v,) if isinstance(v, c.Expression) else v for v in component.fields.values()]
     is_sound = all(map(_is_sound, [*bodies, *map(parts_of, component.rules)]))
-    is_sound &= not document.has_error_in(rules.definitions[component.kind, component.name].span)
+    blocks = [span for span, each in document.components() if each is component]
+    # One whose kind is misspelt is defined under the misspelling.
+    defined = rules.definitions.get((component.kind, component.name))
+    is_sound &= defined is not None and not any(map(document.has_error_in, [defined.span, *blocks]))
     lines = str(Face.of(rules, component)).split("\n")[1:] if is_sound else []
     return Passage([line.strip() for line in lines], component.name, component.kind)
 

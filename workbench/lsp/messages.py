@@ -8,6 +8,7 @@ from attrs import frozen
 from lsprotocol import types
 
 from ...dsl.diagnostics import Diagnostic
+from ...dsl.modules import files
 from ...dsl.source import Span
 from ..editing.colours import Role, tokens
 from ..editing.completion import as_typed
@@ -57,15 +58,22 @@ class Messages:
         if path is None:
             return None
         if not span.source.editable:
-            return self.top_of(path, span.line - 1)
+            return self.start_of(path, span.line - 1)
+        if (uri := self._uri_of(path)) is None:
+            return None
+        text = self.documents[uri].text if uri in self.documents else span.source.text
+        return types.Location(uri, range_of(self.ruler(text), span))
+
+    def start_of(self, path: Path, line: int = 0) -> types.Location | None:
+        start, uri = types.Position(line, 0), self._uri_of(path)
+        return types.Location(uri, types.Range(start, start)) if uri else None
+
+    def _uri_of(self, path: Path) -> str | None:
+        """As the editor spells it, if it is open. No editor can open what is inside a zip."""
         for uri, document in self.documents.items():
             if document.path == path:
-                return types.Location(uri, range_of(self.ruler(document.text), span))
-        return types.Location(path.as_uri(), range_of(self.ruler(span.source.text), span))
-
-    def top_of(self, path: Path, line: int = 0) -> types.Location:
-        start = types.Position(line, 0)
-        return types.Location(path.as_uri(), types.Range(start, start))
+                return uri
+        return None if files.zip_around(path) else path.as_uri()
 
     def diagnostics(self, document: Document) -> list[types.Diagnostic]:
         ruler = self.ruler(document.text)
@@ -95,7 +103,7 @@ class Messages:
                 and asked.start.line <= shown.range.end.line
             )
             if near and fix:
-                edit = types.TextEdit(range_of(ruler, fix.span), fix.text)
+                edit = types.TextEdit(range_of(ruler, fix.span), _as_in(document, fix.text))
                 actions.append(
                     types.CodeAction(
                         title_of(fix),
@@ -106,6 +114,14 @@ class Messages:
                     )
                 )
         return actions
+
+    def rewriting(self, document: Document, text: str) -> list[types.TextEdit]:
+        """The edit that gives it this text, but leaves it its line ends and its byte order mark."""
+        mark = "\ufeff" * document.text.startswith("\ufeff")
+        text, lines = mark + _as_in(document, text), self.ruler(document.text).lines
+        end = types.Position(len(lines) - 1, self.width(lines[-1]))
+        whole = types.Range(types.Position(0, 0), end)
+        return [] if text == document.text else [types.TextEdit(whole, text)]
 
     def completions(
         self, entries: Sequence[Entry], cursor: Cursor, document: Document
@@ -135,6 +151,10 @@ class Messages:
                 data += [number - last[0], across, width, roles.index(role), 0]
                 last = number, column
         return types.SemanticTokens(data)
+
+
+def _as_in(document: Document, text: str) -> str:
+    return text.replace("\n", "\r\n") if "\r\n" in document.text else text
 
 
 def range_of(ruler: Ruler, part: Span | Cursor) -> types.Range:

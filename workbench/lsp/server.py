@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
+from urllib.parse import quote
 
 from lsprotocol import types
 from pygls.exceptions import FeatureNotificationError
@@ -15,7 +16,6 @@ from pygls.uris import to_fs_path
 from ...dsl.diagnostics import RulesError
 from ...dsl.format.formatter import format_text
 from ...dsl.modules import files
-from ...dsl.source import Span
 from ..editing import hover
 from ..editing.completion import completions
 from ..editing.cursor import Cursor, cursor_at
@@ -131,7 +131,9 @@ def leave(_: None) -> None:
 def opened(params: types.DidOpenTextDocumentParams) -> None:
     item = params.text_document
     # A file that has never been saved has no folder, but can still use the shipped games.
-    path = files.real(to_fs_path(item.uri) or f"unsaved {abs(hash(item.uri))}.rules")
+    # Messages name it, as "Untitled-1 (unsaved)".
+    unsaved = quote(item.uri.removeprefix("untitled:"), safe="") + " (unsaved)"
+    path = files.real(to_fs_path(item.uri) or unsaved)
     if not files.is_table(path):
         server.documents[item.uri] = Document(path, item.text, item.version)
         server.changed(path)
@@ -198,7 +200,7 @@ def definition(params: types.DefinitionParams) -> types.Location | None:
     if found is None:
         return None
     if path := hover.used_at(*found):
-        return server.messages.top_of(path)
+        return server.messages.start_of(path)
     entry = hover.entry_at(*found)
     return server.messages.location(entry.span) if entry and entry.span else None
 
@@ -209,13 +211,9 @@ def lay_out(params: types.DocumentFormattingParams) -> list[types.TextEdit] | No
     if document is None:
         return None
     try:
-        text = format_text(document.text)
+        return server.messages.rewriting(document, format_text(document.text))
     except RulesError:
         return None  # Its diagnostics already say why.
-    text = text.replace("\n", "\r\n") if "\r\n" in document.text else text
-    ruler = server.messages.ruler(document.text)
-    whole = range_of(ruler, Span(ruler.tidied, 0, len(ruler.tidied.text)))
-    return [] if text == document.text else [types.TextEdit(whole, text)]
 
 
 @server.feature(

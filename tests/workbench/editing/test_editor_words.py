@@ -109,6 +109,28 @@ def offered(rules, text, folder=EXAMPLES):
         (SCENARIO + 'given {\n    put "Farm" in §', "market P1", "money"),
         (SCENARIO + 'given {\n    put "Farm" in P1.§', "borough", "market money"),
         (SCENARIO + "expect P1.§", "money income borough", "cost market"),
+        (SCENARIO + "P1: choose §", "residential", "built"),
+        ('tile "Pier"\n{\n  §', "cost stack", "income"),
+        ('tile\t"Pier"\t{\n\ton\t§', "built", "cost"),
+        (TILE + "on built(other) if money > 1\n  and §", "other income", "built"),
+        (TILE + "on built: money +count(own\n    where §", "cost it", "built"),
+        (TILE + "on built: money +max(1\n    + §", "count income", "play_again"),
+        (TILE + "tags: civic,\n\n  # More:\n    §", "residential", "cost"),
+        (TILE + "on built: money +1\n  or§", "cost", "income"),
+        ('tile "Pier" { stack: A, §', "cost tags", "stack B"),
+        ('tile "Pier" { tags: civic, § }', "residential cost", "tags"),
+        ('tile "Pier" { cost: max(1, §', "money", "note"),
+        (TILE + 'note: "Cheap, cost: low"\n  §', "cost", "note"),
+        ('tile "Pier" { on evicted: money +§', "people", "amount"),
+        (TILE + "on money if §", "amount cause was shortfall", "built"),
+        (TILE + "adjust price(tile) if §", "tile amount", "cause"),
+        (TILE + "per adjacent civic: add_tag(§", "it", "amount"),
+        (TILE + "on built: for rich in players: rich.§", "money play_again", "built"),
+        (TILE + "on built: for sort in [civic]: if self is §", "sort civic", "money"),
+        (TILE + "on built(płytka) if §", "płytka", "built"),
+        (TILE + "on built(पत्ता) if §", "पत्ता", "built"),
+        ("change game { counted_in: §", "collect", "money"),
+        ('track fog { reads: "§', "", "Farm"),
     ],
 )
 def test_completion_fits_the_spot(shipped, text, wanted, unwanted):
@@ -143,6 +165,17 @@ def test_use_is_offered_rules_files_and_tables(shipped, tmp_path):
     assert offered(shipped("duel"), 'use "§', tmp_path) == ["other.rules", "tiles.xlsx"]
 
 
+@pytest.mark.parametrize(("typed", "folder"), [("mój/", "mój/"), ("mój\\\\", "mój\\")])
+def test_use_is_offered_the_files_of_a_folder_with_either_slash(shipped, tmp_path, typed, folder):
+    (tmp_path / "mój").mkdir()
+    (tmp_path / "mój" / "mine.rules").touch()
+    assert offered(shipped("duel"), f'use "{typed}§"', tmp_path) == [f"{folder}mine.rules"]
+
+
+def test_a_variable_comes_first_even_if_a_kind_has_its_name(shipped):
+    assert offered(shipped("suburbia"), TILE + "on built(tile) if §")[0] == "tile"
+
+
 @pytest.mark.parametrize(
     ("line", "roles"),
     [
@@ -172,6 +205,29 @@ def test_a_name_with_several_meanings_has_the_one_that_fits():
     assert [hover.entry_at(*under_cursor(text)).sort for text in spots] == ["field", "track"]
 
 
+def test_words_whose_vowels_are_marks_are_completed():
+    cursor, document = under_cursor(
+        'use duel\nkind पत्ता { रंग: one of लाल, हरा }\nपत्ता "P" { रंग: § }'
+    )
+    found = completions(cursor, document.source, document.glossary)
+    assert [entry.name for entry in found] == ["लाल", "हरा"]
+
+
+def test_a_declaration_means_itself_and_not_another_of_its_name():
+    entry = hover.entry_at(*under_cursor("use duel\nkind relic { poi§nts: number }"))
+    assert (entry.holder, entry.span.line) == ("relic", 2)
+
+
+def test_a_name_with_a_quote_in_it_is_found():
+    entry = hover.entry_at(*under_cursor('use duel\ntoken "§Łuk \\"B\\"" {}'))
+    assert entry.name == 'Łuk "B"'
+
+
+def test_only_a_use_line_leads_to_a_file():
+    assert hover.used_at(*under_cursor("use du§el")).name == "game.rules"
+    assert hover.used_at(*under_cursor("user du§el")) is None
+
+
 def test_a_variable_is_defined_where_the_rule_names_it():
     text = 'use duel\ntoken "T" {\n  on built(card) if ca§rd is red: coins +1\n}'
     span = hover.entry_at(*under_cursor(text)).span
@@ -186,6 +242,28 @@ def test_what_holds_a_mistake_is_not_put_into_english_without_it(spot):
 
     assert "+7 coins" in english("coins +7, points +1")
     assert "+7 coins" not in english("coins +7, ponts +1")
+
+
+@pytest.mark.parametrize(
+    ("spot", "title", "is_explained"),
+    [('token "U" { §\n  on built: coins +1\n}', "U", True), ('change token "§T" {}', "T", False)],
+)
+def test_a_misspelt_kind_keeps_only_its_own_component_from_being_explained(
+    spot, title, is_explained
+):
+    text = 'use duel\ntokn "T" { on built: coins +2 }\n' + spot
+    [passage] = hover.passages(*under_cursor(text))
+    assert (passage.title, bool(passage.lines)) == (title, is_explained)
+
+
+def test_a_change_is_explained_as_the_component_that_it_makes():
+    def said(cost):
+        text = 'use suburbia\nchange tile "Farm" {\n  §\n  cost: %s\n}'
+        [passage] = hover.passages(*under_cursor(text % cost))
+        return passage.title, "cost: 31" in "".join(passage.lines)
+
+    assert said("31") == ("Farm", True)
+    assert said("31\n  tags: civc") == ("Farm", False)
 
 
 def test_a_name_does_not_become_markup():

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,15 @@ def formatting(editor, uri):
     return editor.ask(types.TEXT_DOCUMENT_FORMATTING, params)
 
 
+def quick_fix(editor, uri, text):
+    [found] = editor.open(uri, text)
+    context = types.CodeActionContext([found])
+    params = types.CodeActionParams(types.TextDocumentIdentifier(uri), found.range, context)
+    [action] = editor.ask(types.TEXT_DOCUMENT_CODE_ACTION, params)
+    [edit] = action.edit.changes[uri]
+    return edit
+
+
 def test_diagnostics_follow_the_typing_and_not_the_disk(editor, uri):
     assert editor.open(uri, PIER) == []
     [found] = editor.edit(uri, TYPO)
@@ -78,12 +88,12 @@ def test_colours_are_placed_in_the_editors_units(editor, uri):
 
 
 def test_a_quick_fix_mends_a_misspelling(editor, uri):
-    [found] = editor.open(uri, TYPO)
-    context = types.CodeActionContext([found])
-    params = types.CodeActionParams(types.TextDocumentIdentifier(uri), found.range, context)
-    [action] = editor.ask(types.TEXT_DOCUMENT_CODE_ACTION, params)
-    [edit] = action.edit.changes[uri]
+    edit = quick_fix(editor, uri, TYPO)
     assert (ends(edit.range), edit.new_text) == ((6, 12, 6, 17), "income")
+
+
+def test_a_quick_fix_ends_its_line_as_the_file_does(editor, uri):
+    assert quick_fix(editor, uri, PIER.replace("}\n", "").replace("\n", "\r\n")).new_text == "\r\n}"
 
 
 def test_places_are_counted_in_utf_16_units_of_the_text_as_it_is(editor, uri):
@@ -162,6 +172,58 @@ def test_formatting_keeps_comments_and_line_ends_and_leaves_a_broken_file_alone(
     assert not formatting(editor, uri)
 
 
+def test_formatting_keeps_a_byte_order_mark_and_takes_it_for_no_change(editor, uri):
+    editor.open(uri, "\ufeffuse  suburbia")
+    [edit] = formatting(editor, uri)
+    assert (ends(edit.range), edit.new_text) == ((0, 0, 0, 14), "\ufeffuse suburbia\n")
+    editor.edit(uri, edit.new_text)
+    assert not formatting(editor, uri)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"pack.rules": 'use "pier.rules"', "pier.rules": TYPO},
+        {"pack.rules": 'use "missing.rules"'},
+        {"pack/expansion.rules": TYPO},
+    ],
+)
+def test_a_mistake_elsewhere_is_shown_on_the_use_line_that_leads_there(
+    editor, uri, tmp_path, files
+):
+    (tmp_path / "pack").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    [found] = editor.open(uri, f'use suburbia\nuse "{Path(next(iter(files))).parts[0]}"')
+    assert found.range.start.line == 1
+
+
+def test_no_definition_leads_into_a_zip(editor, uri, tmp_path):
+    with zipfile.ZipFile(tmp_path / "pack.zip", "w") as archive:
+        archive.writestr("expansion.rules", "use suburbia\ntag harbour")
+    assert editor.open(uri, 'use "pack.zip"\n' + PIER.replace("commercial", "harbour")) == []
+    for place in ((0, 7), (6, 10)):
+        assert editor.at(types.TEXT_DOCUMENT_DEFINITION, uri, *place) is None
+
+
+def test_a_file_that_is_open_by_two_uris_has_the_mistakes_of_each_text(editor, uri):
+    other = uri.replace(".rules", "%2Erules")
+    editor.open(uri, PIER)
+    assert editor.open(other, PIER) == []
+    assert [found.code for found in editor.edit(uri, TYPO)] == ["unknown-name"]
+    editor.close(other)
+
+
+def test_a_file_becomes_a_part_as_soon_as_its_folders_entry_names_it(editor, uri, tmp_path):
+    entry, text = tmp_path / "expansion.rules", "use suburbia\ntag harbour\n"
+    entry.write_text(text, encoding="utf-8")
+    editor.open(entry.as_uri(), text)
+    assert len(editor.open(uri, PIER.replace("commercial", "harbour"))) == 1
+    editor.edit(entry.as_uri(), text + 'use "my tiles.rules"')
+    assert editor.next_diagnostics(uri) == []
+    editor.close(entry.as_uri())
+
+
 def test_an_edit_to_a_used_file_reaches_the_file_that_uses_it(editor, uri, tmp_path):
     tags = (tmp_path / "tags.rules").as_uri()
     editor.open(tags, "use suburbia\ntag harbour")
@@ -193,7 +255,8 @@ def test_a_deck_that_is_too_small_shows_once_the_typing_pauses(editor, uri):
 
 
 def test_a_file_that_was_never_saved_is_checked_and_closing_clears_it(editor):
-    assert len(editor.open("untitled:Untitled-1", TYPO)) == 1
+    [found] = editor.open("untitled:Untitled-1", PIER + PIER.removeprefix("use suburbia"))
+    assert "at Untitled-1 (unsaved):3:1" in found.message
     assert editor.close("untitled:Untitled-1") == []
 
 

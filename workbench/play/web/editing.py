@@ -1,7 +1,6 @@
 """The page's calls about the text that is being typed. Places are counted as a browser counts."""
 
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Any
 
 from attrs import evolve
@@ -10,7 +9,6 @@ from ....dsl.diagnostics import Diagnostic, Fix, LudexError
 from ....dsl.encoding.doubts import warning
 from ....dsl.ir.rules import Component, Rules
 from ....dsl.source import Span
-from ....dsl.syntax import ast
 from ....dsl.translation import ENGLISH
 from ...editing.colours import tokens
 from ...editing.completion import as_typed, completions
@@ -82,7 +80,7 @@ def face(state: ServerState, name: str, text: str, line: int) -> Json | None:
     with _checked(state, name, text) as document:
         is_sound = all(each.severity != "error" for each in document.diagnostics)
         rules = document.rules if is_sound else None
-        component = rules and _component_at(rules, document.path, line + 1)
+        component = rules and _component_at(document, line + 1)
         return rules and component and _face(rules, component, state)
 
 
@@ -129,25 +127,11 @@ def _face(rules: Rules, component: Component, state: ServerState) -> Json:
     return {"name": component.name, "svg": face_svg(rules, component, language)}
 
 
-def _component_at(rules: Rules, path: Path, line: int) -> Component | None:
+def _component_at(document: Document, line: int) -> Component | None:
     """The last one that the file defines or changes from that line up; else its first."""
-    components = {(each.kind, each.name): each for each in rules.components}
-    written = [
-        (block.span.line, components[key])
-        for file in rules.files
-        if file.source.path == path
-        for block in file.blocks
-        if (key := _subject(block)) in components
-    ]
-    above = [component for start, component in written if start <= line]
+    written = document.components()
+    above = [component for span, component in written if span.line <= line]
     return above[-1] if above else written[0][1] if written else None
-
-
-def _subject(block: ast.Block) -> tuple[str, str]:
-    defined = block.definition if isinstance(block, ast.Change) else block
-    if isinstance(defined, ast.Definition) and defined.name:
-        return defined.sort.text, defined.name.text
-    return "", ""
 
 
 CALLS = (check, rehearse, colours, complete, meaning, face)
