@@ -3,8 +3,9 @@
 FILE_BYTES = 5_000_000
 # All the files of one game together.
 GAME_BYTES = 5_000_000
-# Their words, numbers and signs, which take longer to read than their size says.
-TOKENS = 350_000
+# Their words, numbers and signs, which take longer to read than their size says. Ordinary
+# components reach GAME_BYTES first.
+TOKENS = 1_500_000
 # Of those, how many are read again in a file to find its broken lines, and to find repairs.
 REREAD_TOKENS = 100_000
 REPAIR_TOKENS = 60_000

@@ -79,6 +79,17 @@ def test_each_question_to_finished_rules_has_its_own_budget():
         assert len(check_expression(rules, f"[{listed(str(n))}]").value) == N
 
 
+@pytest.mark.wide
+def test_plain_components_are_read_up_to_the_size_of_a_file(monkeypatch):
+    """At a twentieth of the size, with a twentieth of each limit."""
+    for limit in ("GAME_BYTES", "TOKENS", "CHECKING"):
+        monkeypatch.setattr(limits, limit, getattr(limits, limit) // 20)
+    form = 'lantern "Lantern #" { light: #, tags: jade\n  on hung: glow +#, candles +1 }'
+    text = lines(form, 2_900)
+    assert 0.9 * limits.GAME_BYTES < len(text) < limits.GAME_BYTES
+    assert len(check(text).sound().components) > 2_900
+
+
 def test_files_with_too_many_tokens_together_are_refused_before_they_are_parsed(monkeypatch):
     monkeypatch.setattr(limits, "TOKENS", 2 * N)
     # Each line has two tokens, and a comment has none.
