@@ -92,7 +92,7 @@ def test_a_mistake_after_odd_letters_is_underlined_mended_undone_and_saved_with_
     page.keyboard.press("Control+.")
     expect(page.locator("#text")).to_have_value(right)
     page.keyboard.press("Control+s")
-    expect(page.locator("#notice")).to_contain_text("Saved")
+    expect(page.locator("#file-name")).to_have_text("lynx.rules")
     assert (folder / "lynx.rules").read_bytes() == right.replace("\n", "\r\n").encode()
 
 
@@ -129,12 +129,11 @@ def test_a_double_click_makes_one_fix(edit):
 
 
 @pytest.mark.wide
-def test_a_check_that_ends_in_the_middle_of_a_press_does_not_swallow_it(edit):
+def test_a_fix_keeps_the_focus_through_a_check(edit):
     page = edit(LYNX.replace("fame", "fmae"))
-    page.mouse.move(*middle_of(page, ".fix"))
-    page.mouse.down()
+    page.focus(".fix")
     page.evaluate("import('./editor.js').then(({check}) => check())")
-    page.mouse.up()
+    page.keyboard.press("Enter")
     expect(page.locator("#text")).to_have_value(LYNX)
 
 
@@ -247,7 +246,7 @@ def test_undo_brings_no_text_over_from_another_file(edit, folder):
     page.keyboard.press("Backspace")
     page.keyboard.type("5")
     page.keyboard.press("Control+s")
-    expect(page.locator("#notice")).to_contain_text("Saved")
+    expect(page.locator("#file-name")).to_have_text("lynx.rules")
     page.locator("#files").get_by_role("button", name="masks.rules", exact=True).click()
     expect(page.locator("#file-name")).to_have_text("masks.rules")
     page.focus("#text")

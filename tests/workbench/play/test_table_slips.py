@@ -110,6 +110,8 @@ def test_a_tap_on_hover_text_or_a_notice_does_not_reach_the_cell_beneath(serve, 
     page.locator(".row .lit").last.tap()
     expect(page.locator(".site").first).to_be_visible()
     x, y = middle_of(page, ".site")
+    # Or the first notice, as it fades, would take this one with it.
+    page.evaluate("import('./api.js').then(({notify}) => notify(''))")
     for cover in (page.locator("#notice"), page.locator("#tip")):
         cover.evaluate(
             "(it, [x, y]) => Object.assign(it.style, {inset: `${y - 9}px auto auto ${x - 9}px`})"

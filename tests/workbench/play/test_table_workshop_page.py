@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from clicking import middle_of
 from rewriting import rewrite
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -211,6 +212,19 @@ def test_a_spreadsheet_has_the_tools_and_its_mistakes_lead_to_it(page):
     expect(page.locator("#writing")).to_be_hidden()
     named(page, "lynx.rules").click()
     expect(page.locator("#text")).to_be_visible()
+
+
+@wide
+def test_a_change_in_the_folder_swallows_no_press(page):
+    page.mouse.move(*middle_of(page, "#files .wide:first-child"))
+    page.mouse.down()
+    Path("cat.rules").touch()
+    page.evaluate("import('./workshop.js').then(({openEditor}) => void openEditor())")
+    # Time to draw the list afresh. Were it too short, the test would pass and not fail.
+    page.wait_for_timeout(1000)
+    page.mouse.up()
+    expect(page.locator("dialog")).to_contain_text("New component")
+    expect(page.locator("#files")).to_contain_text("cat.rules")
 
 
 def press_twice(control, how):

@@ -1,6 +1,7 @@
 // Calls to the server, and the ways that the page speaks up: a notice, a dialog, and a banner.
 
 import { button, byId, capital, fill, html } from "./dom.js";
+import { untilReleased } from "./slips.js";
 
 const SHORT_NOTICE = 100;
 const MILLISECONDS_TO_READ = 10000;
@@ -20,11 +21,13 @@ export async function call(name, parameters = {}, { keepalive } = {}) {
     headers: { "Content-Type": "application/json", Authorization: `Bearer ${key}` },
     body: JSON.stringify(parameters),
   }).catch(() => null);
-  sayAway(!response ? STOPPED : response.status === 403 ? RESTARTED : "");
+  const body = await response?.text().catch(() => null);
+  await untilReleased();
+  sayAway(typeof body !== "string" ? STOPPED : response.status === 403 ? RESTARTED : "");
   if (away) throw new Refusal(away);
-  if (response.ok) return response.json();
-  if (response.status !== 422) throw new Refusal(await response.text());
-  throw new Refusal((await response.json()).diagnostics.map(wording).join("\n"));
+  if (response.ok) return JSON.parse(body);
+  if (response.status !== 422) throw new Refusal(body);
+  throw new Refusal(JSON.parse(body).diagnostics.map(wording).join("\n"));
 }
 
 // `draw()` gives what the page has to offer while it cannot reach the server.

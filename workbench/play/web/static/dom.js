@@ -30,8 +30,7 @@ export function fill(element, ...children) {
   return element;
 }
 
-// Leaves what is there if it looks the same. Drawn again, a button would lose the focus, and a
-// press that was under way.
+// Leaves what is there if it looks the same, so that a button keeps the focus.
 export function refill(element, ...children) {
   const fresh = fill(element.cloneNode(), children);
   if (!fresh.isEqualNode(element)) fill(element, [...fresh.childNodes]);

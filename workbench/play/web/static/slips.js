@@ -6,6 +6,8 @@ const DOUBLE_TAP = { milliseconds: 400, pixels: 24 };
 const DOUBLE_KEY = { milliseconds: 250, keys: ["Enter", " "] };
 const MAY_BE_HELD = ["Tab", "Shift", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"];
 const GUARDED = "#table, #commands, #editor button, dialog button";
+const PRESSED = ":is(button, summary, [type=checkbox], [role=button], [role=option]):active";
+const MILLISECONDS_BETWEEN_FEELS = 20;
 
 let lastTap = null;
 let lastKey = null;
@@ -16,6 +18,13 @@ export function guardAgainstSlips() {
   addEventListener("click", (event) => isRepeated(event) && isGuarded(event) && drop(event), true);
   addEventListener("keydown", (event) => isHeld(event) && drop(event), true);
   addEventListener("keydown", (event) => isDouble(event) && isGuarded(event) && drop(event), true);
+}
+
+// A press is lost if its button is drawn afresh or moved before it ends, so answers wait for that.
+export async function untilReleased() {
+  while (document.querySelector(PRESSED)) {
+    await new Promise((resume) => setTimeout(resume, MILLISECONDS_BETWEEN_FEELS));
+  }
 }
 
 function notePointer({ pointerType }) {
