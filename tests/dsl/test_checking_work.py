@@ -79,7 +79,6 @@ def test_each_question_to_finished_rules_has_its_own_budget():
         assert len(check_expression(rules, f"[{listed(str(n))}]").value) == N
 
 
-@pytest.mark.wide
 def test_plain_components_are_read_up_to_the_size_of_a_file(monkeypatch):
     """At a twentieth of the size, with a twentieth of each limit."""
     for limit in ("GAME_BYTES", "TOKENS", "CHECKING"):

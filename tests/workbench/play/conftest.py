@@ -1,6 +1,8 @@
 import os
+import random
 import shutil
 import threading
+import time
 from pathlib import Path
 
 import httpx
@@ -8,8 +10,8 @@ import pytest
 
 from ludex.workbench.options import Options
 from ludex.workbench.play.opening import Wish, open_table
+from ludex.workbench.play.web import server
 from ludex.workbench.play.web.guard import address_of
-from ludex.workbench.play.web.server import listen, make_server
 from ludex.workbench.play.web.state import ServerState
 
 
@@ -49,11 +51,11 @@ class Served:
     """A running server, and a client that calls it as the page does."""
 
     def __init__(self, state, port=0):
-        self.state, self.listener = state, listen(port)
+        self.state, self.listener = state, server.listen(port)
         self.port = self.listener.getsockname()[1]
         self.address = f"http://127.0.0.1:{self.port}"
         self.page = address_of(self.port, state.key)
-        self.server = make_server(state, self.port)
+        self.server = server.make_server(state, self.port)
         self.thread = threading.Thread(target=self.server.run, args=[[self.listener]])
         self.thread.start()
         self.client = httpx.Client(
@@ -117,7 +119,30 @@ def chromium():
 
 
 @pytest.fixture
-def visit(chromium, serve):
+def jitter(chromium, monkeypatch):
+    """To bring out races, some answers and clicks take up to LUDEX_JITTER seconds."""
+    from playwright.sync_api import Locator, Page
+
+    def pause():
+        return float(most) * max(0, random.uniform(-1, 1)) ** 2
+
+    def answer(*given, promptly=server._answer):
+        time.sleep(pause())
+        response = promptly(*given)
+        time.sleep(pause())
+        return response
+
+    def lingering(click):
+        return lambda *given, **options: click(*given, delay=1000 * pause(), **options)
+
+    if most := os.environ.get("LUDEX_JITTER"):
+        monkeypatch.setattr(server, "_answer", answer)
+        for each in (Locator, Page):
+            monkeypatch.setattr(each, "click", lingering(each.click))
+
+
+@pytest.fixture
+def visit(chromium, serve, jitter):
     """Opens a served table. The test fails on any script error or request to another address."""
     faults, pages = [], []
 

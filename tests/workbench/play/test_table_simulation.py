@@ -23,8 +23,8 @@ STALL = (Path(__file__).parents[1] / "playtest" / "stall.rules").read_text(encod
 GOLD = 'use "stall.rules"\n\nware "<b>Złoto</b>" {\n  price: 0\n  on bought: fame +60\n}\n'
 FOR_EVER = 10**9
 PATIENCE = 120
-# A simulation gives way to all else that runs, so on a busy machine it is slow even to start.
-LONG = 1_000 * PATIENCE
+# A simulation gives way to all else that runs, so a busy machine may take minutes over it.
+LONG = 600_000
 
 
 @pytest.fixture
