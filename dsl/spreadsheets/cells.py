@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from ..format.unparse import quoted
 from ..source import tidy
 from ..syntax.lines import ALWAYS_CONTINUES
-from ..syntax.typography import TEXT
+from ..syntax.typography import TEXT, unescaped
 from .grid import BadCell
 from .kinds import TEXT as FACE_TEXT
 from .kinds import Field
@@ -41,7 +41,7 @@ def unguarded(text: str) -> str:
 
 
 def unquoted(text: str) -> str:
-    return re.sub(r'\\(["\\])', r"\1", text[1:-1])
+    return unescaped(text[1:-1])
 
 
 def name_text(cell: str) -> str:

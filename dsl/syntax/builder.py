@@ -1,6 +1,5 @@
 """Turns lark's parse tree into AST nodes: one method for each rule of the grammar."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +10,7 @@ from .. import limits
 from ..diagnostics import Diagnostic, RulesError
 from ..source import Source, Span
 from . import ast as s
+from .typography import unescaped
 
 # Rules whose children are a node's fields, in order.
 _DIRECT: dict[str, type[s.Node]] = {
@@ -70,7 +70,7 @@ class Builder:
         return s.Number(span, int(digits))
 
     def text(self, span: Span, quoted: str) -> s.Text:
-        return s.Text(span, re.sub(r'\\(["\\])', r"\1", quoted[1:-1]))
+        return s.Text(span, unescaped(quoted[1:-1]))
 
     def dotted(self, span: Span, *parts: str) -> s.Name:
         return s.Name(span, ".".join(parts))

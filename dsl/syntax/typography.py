@@ -34,6 +34,11 @@ _WHEN_PAIRED = re.compile(f"{TEXT}|{_SLIPS}")
 _WHEN_UNPAIRED = re.compile(rf'"(?:[^{_DOUBLE}\\]|\\.)*"|{_SLIPS}')
 
 
+def unescaped(text: str) -> str:
+    """What the letters between a text's quotes stand for."""
+    return re.sub(r'\\(["\\])', r"\1", text)
+
+
 def straightened(line: str, start: int, source: Source, report: Report) -> str:
     """The line with plain characters. It keeps its length, so that offsets stay true."""
 

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from ...dsl.syntax.keywords import BLOCKS, pattern
 from ...dsl.syntax.lines import Line, joined
-from ...dsl.syntax.typography import TEXT
+from ...dsl.syntax.typography import TEXT, unescaped
 
 # Like the grammar's names. Unlike `\w`, it takes in the marks that many scripts have for vowels.
 LETTER = r"[^\s!-/:-@\[-^`{-~\u2010-\u2027\u2212]"
@@ -56,7 +56,7 @@ def cursor_at(text: str, offset: int) -> Cursor | None:
                 return None
         elif found[0] == '"' and offset <= token.end() - closed:
             end = token.end() - 1 if closed else offset
-            word = re.sub(r'\\(["\\])', r"\1", text[at + 1 : end])
+            word = unescaped(text[at + 1 : end])
             return Cursor(word, at + 1, end, item.lstrip(), tuple(openers), block, True, closed)
         elif found == "{":
             openers.append(item.strip())
