@@ -149,6 +149,15 @@ def _check_loaded(loader: Loader, report: Report, warnings: bool) -> Checked:
     return Checked(merge_cascades(report, rules.files), rules, scenarios, is_playable)
 
 
+def files_of(
+    targets: Sequence[Target], unsaved: Mapping[Path, str] | None = None
+) -> dict[Path, ast.File]:
+    """These, and all that they use, whatever mistakes they have."""
+    loader = Loader(Report(), unsaved or {})
+    loader.load(targets)
+    return loader.files
+
+
 def game_of(target: Target) -> Path | None:
     """The file that declares the game which a module or file is for."""
     loader = Loader(Report())

@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ...dsl.diagnostics import Report
 from ...dsl.modules.files import real
-from ...dsl.modules.loader import Loader
-from ...dsl.pipeline import Target
+from ...dsl.pipeline import Target, files_of
 
 
 def users_of(
@@ -16,7 +14,7 @@ def users_of(
 
     Failing that, the user that loads the most files, and so is nearest to the whole.
     """
-    loads = {each: _loaded_by(each, unsaved) for each in candidates} if parts else {}
+    loads = {each: set(files_of([each], unsaved)) for each in candidates} if parts else {}
     ranked = sorted(loads, key=lambda user: (user in parts, -len(loads[user])))
     found: dict[Path, Target] = {}
     for part in parts:
@@ -25,9 +23,3 @@ def users_of(
         if user := next(users, None):
             found[part] = user
     return found
-
-
-def _loaded_by(target: Target, unsaved: Mapping[Path, str]) -> set[Path]:
-    loader = Loader(Report(), unsaved)
-    loader.load([target])
-    return set(loader.files)

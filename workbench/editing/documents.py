@@ -5,11 +5,11 @@ from pathlib import Path
 
 from attrs import Factory, define
 
-from ...dsl.diagnostics import Diagnostic, Fix, Report
+from ...dsl.diagnostics import Diagnostic, Fix
 from ...dsl.ir.rules import Component, Rules
 from ...dsl.modules import files
-from ...dsl.modules.loader import Loader, Module, path_of
-from ...dsl.pipeline import Target, check_rules
+from ...dsl.modules.loader import Module, path_of
+from ...dsl.pipeline import Target, check_rules, files_of
 from ...dsl.source import Source, Span, tidy
 from ...dsl.syntax import ast as s
 from ..authoring.smoke_test import smoke_test
@@ -57,7 +57,7 @@ class Document:
         self.rehearsed = bool(checked.errors)
         if checked.rules:
             self.glossary = Glossary(checked.rules)
-        self._files = checked.rules.files if checked.rules else _files_of(targets, unsaved)
+        self._files = self.rules.files if self.rules else [*files_of(targets, unsaved).values()]
 
     def smoke_test(self) -> bool:
         """Adds the mistakes that only show in a set-up, and says whether there were any."""
@@ -126,9 +126,3 @@ def _subject(block: s.Block) -> tuple[str, str]:
     if isinstance(defined, s.Definition) and defined.name:
         return defined.sort.text, defined.name.text
     return "", ""
-
-
-def _files_of(targets: Sequence[Target], unsaved: Mapping[Path, str]) -> list[s.File]:
-    loader = Loader(Report(), unsaved)
-    loader.load(targets)
-    return list(loader.files.values())

@@ -13,11 +13,11 @@ from ....dsl.encoding.decoding import Decoded, decode, decoded, encoding_named_i
 from ....dsl.encoding.doubts import refuse_guess
 from ....dsl.format.unparse import quoted
 from ....dsl.modules.files import display_name, is_rules, is_table, real
-from ....dsl.pipeline import check_rules
+from ....dsl.pipeline import check_rules, files_of
 from ...authoring.new import write_starter
 from ...files import write_whole
 from .. import saves
-from .state import ServerState, files_of
+from .state import ServerState
 
 Json = dict[str, Any]
 
@@ -103,7 +103,8 @@ def new_file(state: ServerState, kind: str, name: str) -> str:
     (rules, targets), added = state.sound(), state.lineup.added
     home = rules.kinds[kind].span.source.path if kind in rules.kinds else None
     # It leans on no added file but one that declares its kind.
-    needed = [t for t in targets if t not in added or home in files_of([t]) - files_of(targets[:1])]
+    is_added = bool(added) and home not in files_of(targets[:1])
+    needed = [t for t in targets if t not in added or (is_added and home in files_of([t]))]
     path = write_starter(rules, kind, name, [saves.seen_from(state.folder, t) for t in needed])
     include(state, str(path), True)
     return str(path)

@@ -3,10 +3,11 @@
 from typing import Any
 
 from ....dsl.modules.files import is_rules
+from ....dsl.pipeline import files_of
 from ...files import rules_files
 from ...scenarios.suite import run_tests
 from .files import listed_file
-from .state import ServerState, files_of
+from .state import ServerState
 
 Json = dict[str, Any]
 

@@ -10,11 +10,10 @@ from pathlib import Path
 
 from attrs import evolve
 
-from ....dsl.diagnostics import Diagnostic, LudexError, Report, RulesError
+from ....dsl.diagnostics import Diagnostic, LudexError, RulesError
 from ....dsl.ir.rules import Rules
 from ....dsl.modules.files import display_name, is_table, real, usable_in
-from ....dsl.modules.loader import Loader
-from ....dsl.pipeline import check_rules
+from ....dsl.pipeline import check_rules, files_of
 from ....interpreter.errors import PlayError, SavedGameError, SetupError
 from ...files import rules_files, sheets_beside
 from ...options import Options
@@ -260,7 +259,7 @@ class ServerState:
         self._found, self._is_playable = [*checked.diagnostics, *missed], checked.is_playable
         self.version = secrets.token_hex(8)
         files = checked.rules.files if checked.rules else ()
-        self.loaded = {f.source.path for f in files if f.source.path} or files_of(targets)
+        self.loaded = {f.source.path for f in files if f.source.path} or set(files_of(targets))
         sources = [found.span.source for found in checked.diagnostics if found.span]
         paths = self.loaded | listed | {source.path for source in sources if source.path}
         paths |= {*sheets_beside(paths if self.wish.language else ())}
@@ -271,13 +270,6 @@ class ServerState:
             path: before[path] if path in before else saves.stamp_of(path) for path in paths
         }
         return checked.rules if checked.is_playable else None
-
-
-def files_of(targets: Sequence[str]) -> set[Path]:
-    """These, and all that they use, whatever mistakes they have."""
-    loader = Loader(Report())
-    loader.load(targets)
-    return set(loader.files)
 
 
 def _no_game() -> LudexError:
