@@ -93,6 +93,7 @@ def test_a_scenario_that_is_out_of_date_does_not_stop_it(served, folder):
     assert "report" in news(served.call, start(served, games=2))
 
 
+@pytest.mark.wide
 def test_it_stops_when_nobody_asks_after_it(served, monkeypatch):
     run = start(served)
     news(served.call, run, is_playing)

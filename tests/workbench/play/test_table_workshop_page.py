@@ -57,6 +57,16 @@ def test_a_mistake_in_a_scenario_is_shown_and_the_rules_are_taken_up(served, pag
 
 
 @wide
+def test_a_save_is_confirmed(page):
+    """Of a file outside the game, since the table's own notice would soon replace this one."""
+    Path("aside.rules").touch()
+    open_file(page, "aside.rules")
+    page.fill("#text", LYNX)
+    page.keyboard.press("Control+s")
+    expect(page.locator("#notice")).to_contain_text("Saved aside.rules.")
+
+
+@wide
 def test_it_opens_on_a_typo_which_is_mended_there(served, serve, visit):
     rewrite("lynx.rules", "worth", "wroth")
     again = serve("masks.rules")
