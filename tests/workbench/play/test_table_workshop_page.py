@@ -281,6 +281,21 @@ def test_no_double_press_writes_twice(page, how):
 
 
 @wide
+def test_a_held_ctrl_s_saves_once(page):
+    page.fill("#text", first := LYNX + "# first\n")
+    page.keyboard.down("Control")
+    page.keyboard.down("s")
+    expect(page.locator("#file-name")).to_have_text("lynx.rules")
+    page.fill("#text", LYNX + "# second\n")
+    page.keyboard.down("s")
+    page.keyboard.up("s")
+    page.keyboard.up("Control")
+    # A file opens only after any save that was asked for before.
+    open_file(page, "masks.rules")
+    assert Path("lynx.rules").read_text() == first
+
+
+@wide
 def test_a_page_left_open_over_a_restart_says_what_to_do_and_loses_no_text(served, page):
     page.fill("#text", mine := LYNX + "# mine\n")
     open_file(page, "masks.rules")

@@ -52,10 +52,9 @@ const isGuarded = ({ target }) =>
   target.closest(GUARDED) && !target.closest("[data-repeats], input");
 
 // A key that is held as a dialog closes goes on at the button that opened it.
-function isHeld({ repeat, key, target, ctrlKey, metaKey }) {
-  const isSaving = key === "s" && (ctrlKey || metaKey);
+function isHeld({ repeat, key, target }) {
   const isTyping = target.matches(key === "Enter" ? "textarea" : "input, select, textarea");
-  return repeat && !MAY_BE_HELD.includes(key) && (isSaving || !isTyping);
+  return repeat && !MAY_BE_HELD.includes(key) && !isTyping;
 }
 
 function drop(event) {
